@@ -8,38 +8,8 @@ import { Testbed } from '../testbed/testbed.ts';
 import { Floor } from './floor.ts';
 import { medians, type Row, timed } from './measure.ts';
 
-const FORM_CONTROLS = 20;
-
 function treeOf(reply: string): string[] {
   return reply.match(/^ *#\d+ .*/gm) ?? [];
-}
-
-async function manyControls(testbed: Testbed, client: McpClient): Promise<Row[]> {
-  using floor = new Floor(testbed);
-  await using app = await ClassicApp.start(testbed);
-  await app.tell('addButtons', 200 - FORM_CONTROLS);
-  const { handle } = await app.tell('state');
-  const call =
-    (tool: string, input = {}) =>
-    (): Promise<number> =>
-      timed(() => client.ok(tool, { window: app.title, ...input }));
-  const [snapshot, walk, find] = await medians(
-    31,
-    call('Snapshot'),
-    () => floor.time('walk', handle),
-    call('Find', { name: 'Key 150' }),
-  );
-  return [
-    {
-      work: 'Snapshot, 200 classic controls',
-      unit: 'ms',
-      value: snapshot,
-      against: 'a bare walk',
-      baseline: walk,
-      limit: 1.5,
-    },
-    { work: 'Find one of them', unit: 'ms', value: find, against: 'that Snapshot', baseline: snapshot, limit: 1 / 3 },
-  ];
 }
 
 async function lists(testbed: Testbed, client: McpClient): Promise<Row[]> {
@@ -119,7 +89,7 @@ async function onStandIn(): Promise<Row[]> {
     const after = async (snapshots: number): Promise<{ megabytes: number; handles: number }> => {
       for (let round = 0; round < snapshots; round += 1) await snapshot();
       const { desktop } = await agentStatus(testbed);
-      return { megabytes: (desktop?.residentBytes ?? 0) / 1e6, handles: await floor.time('handles', desktop?.pid) };
+      return { megabytes: (desktop?.residentBytes ?? 0) / 1e6, handles: await floor.fact('handles', desktop?.pid) };
     };
     const [before, later] = [await after(300), await after(1000)];
     const flat = { work: 'Desktop process after 1,000 more snapshots', against: 'before them', limit: 1.1 };
@@ -135,6 +105,6 @@ async function onStandIn(): Promise<Row[]> {
 
 export async function controls(testbed: Testbed): Promise<Row[]> {
   await using client = await McpClient.start(testbed.config);
-  const rows = [...(await manyControls(testbed, client)), ...(await lists(testbed, client))];
+  const rows = await lists(testbed, client);
   return process.platform === 'win32' ? rows : [...rows, ...(await onStandIn())];
 }

@@ -68,8 +68,8 @@ export async function endurance(testbed: Testbed): Promise<Row[]> {
       await residentMegabytes(client.pid),
       now.agent.residentBytes / 1e6,
       (now.desktop?.residentBytes ?? 0) / 1e6,
-      await floor.time('handles', agent.pid),
-      await floor.time('handles', desktop?.pid),
+      await floor.fact('handles', agent.pid),
+      await floor.fact('handles', desktop?.pid),
     ];
   };
   const [before, later] = [await after(WARM_UP_CALLS), await after(CALLS)];
@@ -85,7 +85,7 @@ export async function endurance(testbed: Testbed): Promise<Row[]> {
   );
 
   await sleep(SETTLING_MS);
-  const busyMs = (): Promise<number> => floor.time('cpu', agent.pid);
+  const busyMs = (): Promise<number> => floor.fact('cpu', agent.pid);
   const start = await busyMs();
   await sleep(IDLE_MS);
   const idle = {

@@ -8,7 +8,7 @@ import { createInterface } from 'node:readline';
 import { z } from 'zod';
 import { TESTING_DIST } from '../checkout.ts';
 import { McpClient } from '../testbed/client.ts';
-import { during, median, medians, type Row, residentMegabytes, timed } from './measure.ts';
+import { during, medians, type Row, residentMegabytes, spreadOf, timed } from './measure.ts';
 
 const [FEW, MANY] = [50, 500];
 const Agents = z.array(z.object({ address: z.string(), key: z.string(), live: z.boolean() }));
@@ -58,7 +58,7 @@ async function measure(folder: string, agents: Agents): Promise<Row[]> {
   await using many = await McpClient.start(configOf(folder, agents));
   const [small, large] = [sweeps(few, FEW), sweeps(many, MANY)];
   const rows: Row[] = [];
-  const linear = (work: string, baseline: number, value: number): unknown =>
+  const linear = (work: string, baseline: Row['value'], value: Row['value']): unknown =>
     rows.push({
       work: `${work}, ${MANY} in-memory hosts`,
       unit: 'ms',
@@ -91,9 +91,9 @@ async function measure(folder: string, agents: Agents): Promise<Row[]> {
   rows.push({
     work: `The same while a call waits for the ${MANY / 10} dead ones`,
     unit: 'ms',
-    value: median(pairs.map(([, time]) => time)),
+    value: spreadOf(pairs.map(([, time]) => time)),
     against,
-    baseline: median(pairs.map(([time]) => time)),
+    baseline: spreadOf(pairs.map(([time]) => time)),
     limit: 1.5,
   });
   const peak = Math.max(...memory, await residentMegabytes(many.pid));

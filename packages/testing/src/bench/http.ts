@@ -4,7 +4,7 @@ import { ROOT } from '../checkout.ts';
 import { McpClient } from '../testbed/client.ts';
 import { HttpProcess, httpClient } from '../testbed/http-server.ts';
 import type { Testbed } from '../testbed/testbed.ts';
-import { medians, type Row, timed } from './measure.ts';
+import { medians, type Row, type Spread, timed } from './measure.ts';
 
 const ROUNDS = 501;
 const BARE = join(ROOT, 'packages', 'testing');
@@ -13,6 +13,10 @@ const MODES = [
   { mode: 'stateless', name: 'Stateless HTTP', flags: ['--transport', 'streamable-http', '--stateless-http'] },
   { mode: 'sse', name: 'SSE', flags: ['--transport', 'sse'] },
 ];
+
+function less(spread: Spread, { median }: Spread): Spread {
+  return { ...spread, median: spread.median - median, p95: spread.p95 - median };
+}
 
 /** What a transport adds is a call's time over it, less the same call's over stdio. Deskwire's guards are on. */
 async function added(config: string, { mode, name, flags }: (typeof MODES)[number]): Promise<Row> {
@@ -34,9 +38,9 @@ async function added(config: string, { mode, name, flags }: (typeof MODES)[numbe
   return {
     work: `${name}, added to a call`,
     unit: 'ms',
-    value: overHttp - overStdio,
+    value: less(overHttp, overStdio),
     against: 'a bare SDK server',
-    baseline: bareOverHttp - bareOverStdio,
+    baseline: less(bareOverHttp, bareOverStdio),
     limit: 1.5,
   };
 }

@@ -25,7 +25,7 @@ export async function hugeInputs(testbed: Testbed, client: McpClient): Promise<R
 
   using floor = new Floor(testbed);
   const { agent } = await agentStatus(testbed);
-  const memory = (): Promise<number> => floor.time('memory', agent.pid);
+  const memory = (): Promise<number> => floor.fact('memory', agent.pid);
   const quoted = (path: string): string => `'${path.replaceAll("'", "''")}'`;
   const calls = [
     [

@@ -2,19 +2,44 @@ import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { run } from '../rig/commands.ts';
 
+/** What repeated measurements came to. */
+export interface Spread {
+  median: number;
+  p95: number;
+  samples: number;
+  /** The median of the fixed waits that were taken out of the samples. */
+  fixedWaits?: number;
+  /** Why there is no figure. */
+  notRun?: string;
+}
+
 export interface Row {
   work: string;
   unit: string;
-  value: number;
-  /** What it is compared with, and the most that `value` may be as a multiple of that. */
+  value: number | Spread;
+  /** What it is compared with, and the most that `value` may be as a multiple of that, if there is a target. */
   against: string;
-  baseline: number;
-  limit: number;
+  baseline: number | Spread;
+  limit?: number;
+  note?: string;
+}
+
+/** Takes a contender out of a comparison, which goes on without it. */
+export class NotRun extends Error {}
+
+export function notRun(reason: string): Spread {
+  return { median: Number.NaN, p95: Number.NaN, samples: 0, notRun: reason };
 }
 
 export function median(values: readonly number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
-  return ((sorted[(sorted.length - 1) >> 1] ?? 0) + (sorted[sorted.length >> 1] ?? 0)) / 2;
+  return ((sorted[(sorted.length - 1) >> 1] ?? Number.NaN) + (sorted[sorted.length >> 1] ?? Number.NaN)) / 2;
+}
+
+/** The percentile is by nearest rank, so of fewer than 20 values it is the greatest. */
+export function spreadOf(values: readonly number[]): Spread {
+  const p95 = values.toSorted((a, b) => a - b)[Math.ceil((95 * values.length) / 100) - 1] ?? Number.NaN;
+  return { median: median(values), p95, samples: values.length };
 }
 
 export async function timed(work: () => Promise<unknown>): Promise<number> {
@@ -23,19 +48,42 @@ export async function timed(work: () => Promise<unknown>): Promise<number> {
   return performance.now() - started;
 }
 
+/** A figure, or a time and how much of it was fixed waits. */
+export type Sample = number | { ms: number; waitedMs: number };
+export type Contender = (round: number) => Promise<Sample>;
+
+function summarise(samples: readonly Sample[]): Spread {
+  const spread = spreadOf(samples.map((sample) => (typeof sample === 'number' ? sample : sample.ms - sample.waitedMs)));
+  const waits = samples.flatMap((sample) => (typeof sample === 'number' ? [] : sample.waitedMs));
+  return waits.length > 0 ? { ...spread, fixedWaits: median(waits) } : spread;
+}
+
 const WARM_UP = 2;
 
-/** The median of what each contender measures. They take turns, so that a noisy moment is shared. */
-export async function medians<const T extends readonly ((round: number) => Promise<number>)[]>(
+/** The median and spread of what each contender measures. They take turns, so that a noisy moment is shared. */
+export async function medians<const T extends readonly Contender[]>(
   rounds: number,
   ...contenders: T
-): Promise<{ [I in keyof T]: number }> {
-  const samples = contenders.map((): number[] => []);
+): Promise<{ [I in keyof T]: Spread }> {
+  const entries = contenders.map((measure): { measure: Contender; samples: Sample[]; out?: string } => ({
+    measure,
+    samples: [],
+  }));
   for (let round = 0; round < WARM_UP + rounds; round += 1) {
-    for (const [index, contender] of contenders.entries()) samples[index]?.push(await contender(round));
+    for (const entry of entries.filter(({ out }) => out === undefined)) {
+      try {
+        entry.samples.push(await entry.measure(round));
+      } catch (error) {
+        if (!(error instanceof NotRun)) throw error;
+        entry.out = error.message;
+      }
+    }
   }
-  // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- one median for each contender
-  return samples.map((values) => median(values.slice(WARM_UP))) as { [I in keyof T]: number };
+  const spreads = entries.map(({ samples, out }) =>
+    out === undefined ? summarise(samples.slice(WARM_UP)) : notRun(out),
+  );
+  // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- one for each contender
+  return spreads as { [I in keyof T]: Spread };
 }
 
 /** Of a process on this machine. */
@@ -43,18 +91,6 @@ export async function residentMegabytes(pid: number): Promise<number> {
   if (process.platform === 'win32')
     return Number(await run(['powershell', '-NoProfile', '-Command', `(Get-Process -Id ${pid}).WorkingSet64`])) / 1e6;
   return (Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) * 1024) / 1e6;
-}
-
-export function formatRows(rows: readonly Row[]): string {
-  const figure = (value: number, unit: string): string =>
-    `${value < 10 ? Number(value.toFixed(2)) : Math.round(value)} ${unit}`;
-  const lines = rows.map(({ work, unit, value, against, baseline, limit }) => {
-    const ratio = value / baseline;
-    return `| ${work} | ${figure(value, unit)} | ${against}: ${figure(baseline, unit)} | ${ratio.toFixed(2)} | ${Number(limit.toFixed(2))} | ${ratio <= limit ? 'yes' : 'NO'} |`;
-  });
-  return ['| Work | Deskwire | Compared with | Ratio | Target | Met |', '|---|---|---|---|---|---|', ...lines].join(
-    '\n',
-  );
 }
 
 /** Measures again and again until `work` ends. */

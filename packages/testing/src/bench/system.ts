@@ -11,7 +11,7 @@ import { agentStatus } from '../testbed/agent-status.ts';
 import { McpClient } from '../testbed/client.ts';
 import { type Testbed, writeConfig } from '../testbed/testbed.ts';
 import { hugeInputs } from './huge-inputs.ts';
-import { during, median, medians, type Row, residentMegabytes, timed } from './measure.ts';
+import { during, medians, type Row, residentMegabytes, spreadOf, timed } from './measure.ts';
 
 const BYTES = 1024 ** 3;
 const MODES = ['upload', 'download'] as const;
@@ -82,8 +82,8 @@ async function transfers(testbed: Testbed, client: McpClient, folder: string): P
       ours.push(await copy());
       bare.push(await timed(() => bareStream(port, key, mode)));
     }
-    const [value, baseline] = [median(ours), median(bare)];
-    const busy = median(await during(copy(), 200, screenshot));
+    const [value, baseline] = [spreadOf(ours), spreadOf(bare)];
+    const busy = spreadOf(await during(copy(), 200, screenshot));
     const added = (side: number): number => Math.max(...peaks.map((peak) => (peak[side] ?? 0) - (before[side] ?? 0)));
     rows.push(
       { work: `1 GB ${mode}`, unit: 'ms', value, against: 'a bare TLS stream', baseline, limit: 2 },

@@ -1,8 +1,9 @@
 // The benchmark's floor: the bare Win32 calls and encoder for a piece of work, in one process.
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import sharp from 'sharp';
-import { bind, int32s, memoryAt } from '../fixtures/win32.ts';
+import { z } from 'zod';
+import { bind, int32s, kernel, memoryAt, rectOf } from '../fixtures/win32.ts';
 
 const user = bind('user32', {
   GetDC: 'pp',
@@ -12,6 +13,8 @@ const user = bind('user32', {
   GetWindowRect: 'ipp',
   GetWindowLongW: 'ipi',
   SendMessageTimeoutW: 'ppippiip',
+  InternalGetWindowText: 'ippi',
+  SendInput: 'iipi',
 });
 const gdi = bind('gdi32', {
   CreateCompatibleDC: 'pp',
@@ -60,47 +63,91 @@ function family(pid: number): Running[] {
   return processes().filter(({ id, parent }) => id === pid || parent === pid);
 }
 
-const WORK: Record<string, (argument: number) => unknown> = {
-  /** Each child's class, text, place and style. */
-  walk(window) {
-    const [GW_HWNDNEXT, GW_CHILD, GWL_STYLE, WM_GETTEXT] = [2, 5, -16, 0xd];
-    const [text, answer] = [Buffer.alloc(512), Buffer.alloc(16)];
-    for (let child = user.GetWindow(window, GW_CHILD); child; child = user.GetWindow(child, GW_HWNDNEXT)) {
-      user.GetClassNameW(child, text, 256);
-      user.SendMessageTimeoutW(child, WM_GETTEXT, 256, text, 0, 2000, answer);
-      user.GetWindowRect(child, answer);
-      user.GetWindowLongW(child, GWL_STYLE);
-    }
-  },
-  // These three are not timed: they answer with a fact about a process, or about it and its children.
+const [GW_HWNDNEXT, GW_CHILD, GWL_STYLE, WM_GETTEXT] = [2, 5, -16, 0xd];
+const [characters, result] = [Buffer.alloc(512), Buffer.alloc(16)];
+
+function* children(window: number): Generator<number> {
+  for (let child = user.GetWindow(window, GW_CHILD); child; child = user.GetWindow(child, GW_HWNDNEXT)) yield child;
+}
+
+function textOf(control: number): string {
+  user.SendMessageTimeoutW(control, WM_GETTEXT, 256, characters, 0, 2000, result);
+  return characters.toString('utf16le', 0, 2 * result.readUInt32LE());
+}
+
+/** Each child's class, text, place and style. */
+function walk(window: number): string[] {
+  return Array.from(children(window), (child) => {
+    user.GetClassNameW(child, characters, 256);
+    user.GetWindowRect(child, result);
+    user.GetWindowLongW(child, GWL_STYLE);
+    return textOf(child);
+  });
+}
+
+function find(window: number, name: string): number[] | undefined {
+  for (const child of children(window)) {
+    if (characters.toString('utf16le', 0, 2 * user.InternalGetWindowText(child, characters, 256)) !== name) continue;
+    const { left, top, right, bottom } = rectOf(child);
+    return [(left + right) >> 1, (top + bottom) >> 1];
+  }
+  return undefined;
+}
+
+/** Until the field holds the text. */
+function type(field: number, text: string): void {
+  const [INPUT_KEYBOARD, UNICODE_DOWN, UNICODE_UP] = [1, 4, 6];
+  const events = text
+    .split('')
+    .flatMap((unit) =>
+      [UNICODE_DOWN, UNICODE_UP].map((flags) =>
+        int32s(INPUT_KEYBOARD, 0, unit.charCodeAt(0) << 16, flags, 0, 0, 0, 0, 0, 0),
+      ),
+    );
+  user.SendInput(events.length, Buffer.concat(events), 40);
+  for (const end = performance.now() + 5000; textOf(field) !== text && performance.now() < end; ) kernel.Sleep(1);
+}
+
+function screenshot(): Promise<Buffer> {
+  const SRCCOPY = 0xcc0020;
+  gdi.BitBlt(memory, 0, 0, width, height, screen, 0, 0, SRCCOPY);
+  const pixels = memoryAt(Number(bits.readBigUInt64LE()), 4 * width * height);
+  const rgb = Buffer.allocUnsafe(3 * width * height);
+  for (let from = 0, to = 0; from < pixels.length; from += 4, to += 3) {
+    rgb[to] = pixels[from + 2] ?? 0;
+    rgb[to + 1] = pixels[from + 1] ?? 0;
+    rgb[to + 2] = pixels[from] ?? 0;
+  }
+  return sharp(rgb, { raw: { width, height, channels: 3 } })
+    .resize(1568, 1568, { fit: 'inside' })
+    .png({ compressionLevel: 3 })
+    .toBuffer();
+}
+
+const [handle, handleAndText] = [z.number(), z.tuple([z.number(), z.string()])];
+
+const WORK: Record<string, (argument: unknown) => unknown> = {
+  screen: () => [width, height],
+  screenshot,
+  snapshot: (window) => walk(handle.parse(window)),
+  find: (argument) => find(...handleAndText.parse(argument)),
+  type: (argument) => type(...handleAndText.parse(argument)),
   handles: (pid) => processes().find(({ id }) => id === pid)?.handles,
-  cpu: (pid) => family(pid).reduce((sum, { cpuMs }) => sum + cpuMs, 0),
-  memory: (pid) => family(pid).reduce((sum, { bytes }) => sum + bytes / 1e6, 0),
-  screenshot() {
-    const SRCCOPY = 0xcc0020;
-    gdi.BitBlt(memory, 0, 0, width, height, screen, 0, 0, SRCCOPY);
-    const pixels = memoryAt(Number(bits.readBigUInt64LE()), 4 * width * height);
-    const rgb = Buffer.allocUnsafe(3 * width * height);
-    for (let from = 0, to = 0; from < pixels.length; from += 4, to += 3) {
-      rgb[to] = pixels[from + 2] ?? 0;
-      rgb[to + 1] = pixels[from + 1] ?? 0;
-      rgb[to + 2] = pixels[from] ?? 0;
-    }
-    return sharp(rgb, { raw: { width, height, channels: 3 } })
-      .resize(1568, 1568, { fit: 'inside' })
-      .png({ compressionLevel: 3 })
-      .toBuffer();
-  },
+  cpu: (pid) => family(Number(pid)).reduce((sum, { cpuMs }) => sum + cpuMs, 0),
+  memory: (pid) => family(Number(pid)).reduce((sum, { bytes }) => sum + bytes / 1e6, 0),
+  family: (pid) => family(Number(pid)),
 };
 
+const requests = process.argv[2] ?? '';
 for (let done = 0; ; await sleep(25)) {
-  for (const line of readFileSync(process.argv[2] ?? '', 'utf8')
-    .split('\n')
-    .slice(done, -1)) {
-    const [name = '', argument] = line.split(' ');
+  for (const line of readFileSync(requests, 'utf8').split('\n').slice(done, -1)) {
+    const [name, argument] = z.tuple([z.string(), z.unknown()]).parse(JSON.parse(line));
     const started = performance.now();
-    const answer = await WORK[name]?.(Number(argument));
-    console.log(`took ${typeof answer === 'number' ? answer : performance.now() - started}`);
+    const answer = await WORK[name]?.(argument);
+    const ms = performance.now() - started;
+    // A picture goes to the file that the argument names.
+    if (Buffer.isBuffer(answer)) writeFileSync(String(argument), answer);
+    console.log(`done ${JSON.stringify(Buffer.isBuffer(answer) ? { ms } : { ms, answer })}`);
     done += 1;
   }
 }

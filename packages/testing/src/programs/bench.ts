@@ -1,34 +1,55 @@
+import { existsSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
-import { runCommand } from '@deskwire/runtime/command';
-import { Argument, Command } from 'commander';
-import { basics } from '../bench/basics.ts';
+import { join, resolve } from 'node:path';
+import { examples, runCommand } from '@deskwire/runtime/command';
+import { errorCode, SetupError } from '@deskwire/runtime/text-file';
+import { Argument, Command, InvalidArgumentError } from 'commander';
 import { controls } from '../bench/controls.ts';
 import { endurance, faults } from '../bench/endurance.ts';
 import { fleet } from '../bench/fleet.ts';
 import { http } from '../bench/http.ts';
-import { formatRows, type Row } from '../bench/measure.ts';
+import type { Row } from '../bench/measure.ts';
+import { type PeerOptions, peers, WORKS } from '../bench/peers/suite.ts';
+import { formatTable, type Judged, judge } from '../bench/report.ts';
 import { startup } from '../bench/startup.ts';
 import { system, transfer } from '../bench/system.ts';
 import { Testbed } from '../testbed/testbed.ts';
 
+type Options = PeerOptions & { json?: string };
+
 interface Suite {
   where: string;
-  run(): Promise<Row[]>;
+  run(options: Options): Promise<Row[]>;
+}
+
+const report = {
+  version: 1,
+  machine: { cores: cpus().length, processor: cpus()[0]?.model, node: process.versions.node },
+  suites: [] as { name: string; where: string; rows: Judged[] }[],
+  failures: [] as { work: string; error: string }[],
+};
+
+function failed(work: string, error: unknown): void {
+  if (error instanceof SetupError) throw error;
+  const message = error instanceof Error ? error.message : String(error);
+  report.failures.push({ work, error: message });
+  console.error(`bench: ${work} FAILED. ${message}`);
+  process.exitCode = 1;
 }
 
 /** It gets a fresh desktop, and may ask for others. */
-function onDesktop(suite: (testbed: Testbed) => Promise<Row[]>): Suite {
+function onDesktop(suite: (testbed: Testbed, options: Options) => Promise<Row[]>): Suite {
   return {
     where: process.platform === 'win32' ? 'on Windows' : 'under Wine',
-    async run() {
+    async run(options) {
       const testbed = await Testbed.open();
-      return suite(testbed).finally(() => testbed.close());
+      return suite(testbed, options).finally(() => testbed.close());
     },
   };
 }
 
 const SUITES: Record<string, Suite> = {
-  basics: onDesktop(basics),
+  peers: onDesktop((testbed, options) => peers(testbed, options, failed)),
   controls: onDesktop(controls),
   system: onDesktop(system),
   transfer: onDesktop(transfer),
@@ -39,18 +60,68 @@ const SUITES: Record<string, Suite> = {
   fleet: { where: 'on in-memory desktops, a tenth of them dead or silent', run: fleet },
 };
 
-async function bench(names: string[]): Promise<void> {
-  console.log(`Medians on ${cpus().length} cores (${cpus()[0]?.model}), server on Node ${process.versions.node}`);
-  for (const [name, suite] of Object.entries(SUITES)) {
-    if (names.length > 0 && !names.includes(name)) continue;
-    console.log(`\n${name}, ${suite.where}\n`);
-    console.log(formatRows(await suite.run()));
+function save(file: string | undefined): void {
+  try {
+    if (file !== undefined) writeFileSync(file, `${JSON.stringify(report, undefined, 2)}\n`);
+  } catch (error) {
+    throw new SetupError(`${file} cannot be written (${errorCode(error)}). Give --json another file.`);
   }
+}
+
+async function bench(names: string[], options: Options): Promise<void> {
+  // The peers suite was first called basics.
+  const chosen = [...names.map((name) => (name === 'basics' ? 'peers' : name)), ...(options.only ? ['peers'] : [])];
+  save(options.json);
+  const { cores, processor, node } = report.machine;
+  console.log(`On ${cores} cores (${processor}), server on Node ${node}`);
+  for (const [name, suite] of Object.entries(SUITES)) {
+    if (chosen.length > 0 && !chosen.includes(name)) continue;
+    console.log(`\n${name}, ${suite.where}\n`);
+    try {
+      const rows = (await suite.run(options)).map(judge);
+      report.suites.push({ name, where: suite.where, rows });
+      console.log(formatTable(rows));
+    } catch (error) {
+      failed(name, error);
+    }
+    save(options.json);
+  }
+}
+
+function parseWorks(text: string, earlier: string[] = []): string[] {
+  const names = text.split(',').map((name) => name.trim().toLowerCase());
+  if (names.every((name) => Object.hasOwn(WORKS, name))) return [...earlier, ...names];
+  throw new InvalidArgumentError(`Choose among ${Object.keys(WORKS).join(', ')}.`);
+}
+
+function parseRounds(text: string): number {
+  if (/^[1-9]\d{0,4}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number from 1 to 99999.');
+}
+
+function parsePython(folder: string): string {
+  if (existsSync(join(folder, 'python.exe'))) return resolve(folder);
+  throw new InvalidArgumentError('Give the folder that holds python.exe.');
 }
 
 await runCommand(
   new Command('bench')
-    .description('Measures Deskwire through a real MCP client.')
-    .addArgument(new Argument('[suite...]', 'the suites to run (default: all)').choices(Object.keys(SUITES)))
+    .description('Measures Deskwire through a real MCP client, beside its peers and the bare Windows calls.')
+    .addArgument(
+      new Argument('[suite...]', 'the suites to run (default: all)').choices([...Object.keys(SUITES), 'basics']),
+    )
+    .option('--json <file>', 'also write the figures to this file')
+    .option('--only <rows>', `only these rows of the peers suite: ${Object.keys(WORKS).join(', ')}`, parseWorks)
+    .option('--rounds <count>', 'the samples of each contender in the peers suite', parseRounds)
+    .option('--no-peers', 'neither install nor run the other products')
+    .option('--python <folder>', 'a Windows Python that has pywinauto (default: one from conda-forge)', parsePython)
+    .addHelpText(
+      'after',
+      examples(
+        'npm run bench -- peers --json figures.json',
+        'npm run bench -- --only screenshot,memory --no-peers',
+        'npm run bench -- system transfer',
+      ),
+    )
     .action(bench),
 );

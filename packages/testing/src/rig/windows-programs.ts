@@ -19,17 +19,14 @@ const RELEASES = {
   },
 };
 
-async function fromCondaForge(folder: string): Promise<void> {
+/** `packages` may begin with flags for micromamba. */
+export async function fromCondaForge(folder: string, packages: readonly string[]): Promise<void> {
   // micromamba makes the folder itself.
   rmSync(folder, { recursive: true });
-  const packages = [`nodejs=${NODE}`, `powershell=${POWERSHELL}`];
-  await run(
-    ['micromamba', 'create', '-y', '-p', folder, '--platform', 'win-64', '-c', 'conda-forge', '--no-deps', ...packages],
-    {
-      env: { ...process.env, CONDA_OVERRIDE_WIN: '10' },
-      advice: 'Check that conda-forge can be reached, then run this again.',
-    },
-  );
+  await run(['micromamba', 'create', '-y', '-p', folder, '--platform', 'win-64', '-c', 'conda-forge', ...packages], {
+    env: { ...process.env, CONDA_OVERRIDE_WIN: '10' },
+    advice: 'Check that conda-forge can be reached, then run this again.',
+  });
 }
 
 export async function fromMakers(
@@ -46,7 +43,9 @@ export async function fromMakers(
 
 /** A folder with `node.exe` and `powershell/pwsh.exe`. */
 export function installWindowsPrograms(): Promise<string> {
-  const build = (folder: string): Promise<void> => (which('micromamba') ? fromCondaForge(folder) : fromMakers(folder));
+  const packages = ['--no-deps', `nodejs=${NODE}`, `powershell=${POWERSHELL}`];
+  const build = (folder: string): Promise<void> =>
+    which('micromamba') ? fromCondaForge(folder, packages) : fromMakers(folder);
   return cached({
     name: 'windows',
     recipe: [NODE, POWERSHELL],
