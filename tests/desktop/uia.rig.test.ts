@@ -119,7 +119,13 @@ test('real input reaches a handler that the pattern does not, and a pattern repa
 test('the legacy pattern and paging stand in where others are missing', async ({ testbed, client }) => {
   const far: ProviderNode[] = [
     ...items('Text', ...'abcdefghijklmnopqrst'.split('')),
-    { type: 'Button', name: 'Far', patterns: ['Invoke'] },
+    // The nearest container has the Scroll pattern and nothing to scroll, so it refuses to be paged.
+    {
+      type: 'Pane',
+      patterns: ['Scroll'],
+      height: 60,
+      children: [{ type: 'Button', name: 'Far', patterns: ['Invoke'] }],
+    },
   ];
   await using app = await open(testbed, client, [
     { type: 'Button', name: 'Old', patterns: ['LegacyIAccessible'] },
@@ -298,6 +304,30 @@ test('a provider that hangs or crashes its caller costs one call, and older refs
   expect((await agentStatus(testbed)).desktop?.pid).not.toBe(desktop?.pid);
 });
 
+test('a request that fails once is not taken for empty text, nor for a provider with no bulk cache', async ({
+  testbed,
+  client,
+}) => {
+  await using app = await open(testbed, client, [
+    {
+      type: 'Window',
+      name: 'Ask',
+      isModal: true,
+      children: [{ type: 'Group', name: 'Box', children: [FORM.at(-1)!] }],
+    },
+  ]);
+  const snapshot = () => client.ok('Snapshot', { window: app.title });
+  const walks = async () => (await app.tell('requests')).byKind.FindAll ?? 0;
+  await app.tell('failRequests', { kind: 'BuildUpdatedCache' });
+  expect(await snapshot()).toMatch(/Window "Ask" modal\n.*Group "Box"\n.*Document "Letter"/);
+  const before = await walks();
+  await snapshot();
+  expect([before > 0, await walks()]).toEqual([true, before]);
+  await app.tell('failRequests', { kind: 'Range.GetText' });
+  expect(await client.ok('Read', { target: 'Letter' })).toContain('1| Dear reader,');
+  expect(app.events({ type: 'mishap' })).toHaveLength(2);
+});
+
 test('a provider that dies under a request costs that call', async ({ testbed, client }) => {
   await using survivor = await open(testbed, client, items('Button', 'Go'));
   const go = refIn(await client.ok('Find', { name: 'Go' }), '"Go"');
@@ -350,6 +380,7 @@ describe('browsers and Store apps', () => {
 test('words of a document are read through the Text pattern and clicked', async ({ testbed, client }) => {
   await using app = await open(testbed, client, [FORM.at(-1)!]);
   const tree = await client.ok('Snapshot', { window: app.title, use_words: true });
+  expect(tree.match(/(?<=Text ").*(?=")/g)).toEqual(['Dear', 'reader,', 'hello', 'there']);
   expect(await client.ok('Read', { target: 'Letter' })).toContain('1| Dear reader,\n2| hello there');
   await client.ok('Act', { target: refIn(tree, 'Text "hello"') });
   const { rect } = await app.node('Letter');

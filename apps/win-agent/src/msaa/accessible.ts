@@ -1,5 +1,5 @@
-import { type ElementState, Fault, type Rect } from '@deskwire/protocol/model';
-import type { Instance } from '../native/com.ts';
+import { type ElementState, type Rect } from '@deskwire/protocol/model';
+import { type Instance, requireDone } from '../native/com.ts';
 import { IAccessible, IUnknown, oleacc, VARIANT } from '../native/declarations/automation.ts';
 import { uia } from '../native/declarations/automation-constants.ts';
 import { bstr, receiveBstr, receiveInt, receivePlain, Variant } from '../native/variant.ts';
@@ -114,23 +114,21 @@ export class Accessible {
 
   /** MSAA has one default action, whose meaning follows from the role. */
   abilities({ toggle, selected, expanded, readOnly }: ElementState, type: string): Abilities {
-    const done = (result: number): void => {
-      if (result < 0) throw new Fault('providerFailed', { how: 'error', error: result >>> 0 });
-    };
-    const press = (): void => done(this.object.accDoDefaultAction(this.self));
+    const press = (): void => requireDone(this.object.accDoDefaultAction(this.self));
     const can: Abilities = {};
     if (PRESSED.has(type)) can.invoke = press;
     if (toggle) can.toggle = press;
     if (expanded !== undefined || (type === 'MenuItem' && this.has(uia.STATE_SYSTEM_HASPOPUP))) can.expand = press;
     if (type === 'RadioButton' || type === 'TabItem') can.select = press;
     else if (selected !== undefined)
-      can.select = () => done(this.object.accSelect(uia.SELFLAG_TAKEFOCUS | uia.SELFLAG_TAKESELECTION, this.self));
+      can.select = () =>
+        requireDone(this.object.accSelect(uia.SELFLAG_TAKEFOCUS | uia.SELFLAG_TAKESELECTION, this.self));
     if (type === 'Edit' || selected !== undefined)
-      can.focus = () => done(this.object.accSelect(uia.SELFLAG_TAKEFOCUS, this.self));
+      can.focus = () => requireDone(this.object.accSelect(uia.SELFLAG_TAKEFOCUS, this.self));
     if (type === 'Edit' && !readOnly) {
       can.setValue = (text) => {
         using value = bstr(text);
-        done(this.object.put_accValue(this.self, value.value));
+        requireDone(this.object.put_accValue(this.self, value.value));
       };
     }
     return can;
@@ -138,12 +136,12 @@ export class Accessible {
 
   /** A child that is listed by its number may have an object of its own all the same. */
   private objectOf(id: Variant): Instance<typeof IAccessible> | undefined {
-    using child = IUnknown.receive((out) => this.object.get_accChild(id.copy(), out));
+    using child = IUnknown.receive((out) => this.object.get_accChild(id.byValue(), out));
     return child && IAccessible.receive((out) => child.QueryInterface(IAccessible.iid, out));
   }
 
   private get self(): Buffer {
-    return Variant.of(this.childId).bytes;
+    return Variant.of(this.childId).byValue();
   }
 
   private number(call: (self: Buffer, out: Buffer) => number): number | undefined {

@@ -13,6 +13,7 @@ import {
   type Table,
   type TextField,
 } from '../ui/element.ts';
+import { MAX_COLUMNS, pageOfRows } from '../ui/rows.ts';
 import type { Accessible } from './accessible.ts';
 
 /** Each child costs several calls into its program, so of a long list only a screenful is read. */
@@ -109,7 +110,7 @@ export class MsaaElement implements Element {
   table(offset: number, limit: number, keepGoing: () => boolean): Table | undefined {
     if (this.type !== 'DataGrid' && this.type !== 'List') return undefined;
     const cellsOf = (row: Accessible | undefined): Accessible[] =>
-      row?.children(0, Math.min(row.childCount(), 100)).filter((cell) => cell !== undefined) ?? [];
+      row?.children(0, Math.min(row.childCount(), MAX_COLUMNS)).filter((cell) => cell !== undefined) ?? [];
     const count = this.accessible.childCount();
     const headers = cellsOf(this.accessible.children(0, Math.min(count, 1))[0]).filter(
       (cell) => cell.type() === 'HeaderItem',
@@ -118,12 +119,11 @@ export class MsaaElement implements Element {
     // Scroll bars and an editing control come after the rows.
     const tail = this.accessible.children(Math.max(first, count - 3), Math.min(3, count - first));
     const total = count - first - tail.filter((child) => !isRow(child?.type() ?? '')).length;
-    const rows: string[][] = [];
-    for (let index = offset; index < Math.min(total, offset + limit) && keepGoing(); index += 1) {
+    const rows = pageOfRows(total, offset, limit, keepGoing, (index) => {
       const [row] = this.accessible.children(first + index, 1);
       const cells = cellsOf(row).filter((cell) => cell.type() !== 'Header');
-      rows.push(cells.length > 0 ? cells.map((cell) => cell.value() ?? '') : [row?.name() ?? '']);
-    }
+      return cells.length > 0 ? cells.map((cell) => cell.value() ?? '') : [row?.name() ?? ''];
+    });
     // Over a column of row headers stands a corner cell that calls itself a column header.
     const width = rows[0]?.length ?? headers.length;
     return { headers: headers.slice(Math.max(0, headers.length - width)).map((cell) => cell.name()), rows, total };

@@ -1,4 +1,5 @@
 /* oxlint-disable typescript/no-unsafe-type-assertion -- the FFI edge */
+import { Fault } from '@deskwire/protocol/model';
 import { type CType, declared, guid, type Signature } from './declarations/registry.ts';
 import { type Arguments, indirect, POINTER_SIZE, pointerAt } from './ffi.ts';
 
@@ -67,4 +68,9 @@ export function comInterface<const M extends Record<string, Method>>(
       return pointer === 0 ? undefined : (new Typed(pointer) as unknown as Com<M>);
     },
   };
+}
+
+/** For a call that asks another program to do something. */
+export function requireDone(result: number): void {
+  if (result < 0) throw new Fault('providerFailed', { how: 'error', error: result >>> 0 });
 }

@@ -1,11 +1,11 @@
 import type { Com, ComInterface, Method } from './com.ts';
 import { IUnknown, oleaut32, SAFEARRAY, VARIANT } from './declarations/automation.ts';
 import { uia } from './declarations/automation-constants.ts';
-
-import { memoryAt, POINTER_SIZE, pointerAt } from './ffi.ts';
+import { addressOf, memoryAt, POINTER_SIZE, pointerAt } from './ffi.ts';
 import { checked, type Owned, owned } from './resources.ts';
 
 const VALUE_OFFSET = 8;
+const ARGUMENT_ALIGNMENT = 16;
 
 export type Plain = string | number | boolean | number[];
 
@@ -24,12 +24,12 @@ function readBstr(address: number): string {
         .toWellFormed();
 }
 
-/** Runs a call that hands out a BSTR, and frees it. */
+/** Runs a call that hands out a BSTR, and frees it. A null one is empty; a failure gives `undefined`. */
 export function receiveBstr(call: (out: Buffer) => number): string | undefined {
   const out = Buffer.alloc(POINTER_SIZE);
   if (call(out) < 0) return undefined;
   using text = owned(pointerAt(out), (value) => oleaut32.SysFreeString(value));
-  return text.value === 0 ? undefined : readBstr(text.value);
+  return readBstr(text.value);
 }
 
 /** A vector of 32-bit integers or of doubles. */
@@ -72,9 +72,12 @@ export class Variant implements Disposable {
     return variant;
   }
 
-  /** For passing by value: the callee may overwrite what it is given. */
-  copy(): Buffer {
-    return Buffer.from(this.bytes);
+  /** A copy to pass by value. The callee may overwrite it, and may load it with instructions that fault if unaligned. */
+  byValue(): Buffer {
+    const room = Buffer.alloc(VARIANT.size + ARGUMENT_ALIGNMENT);
+    const aligned = room.subarray(ARGUMENT_ALIGNMENT - (addressOf(room) % ARGUMENT_ALIGNMENT));
+    aligned.set(this.bytes);
+    return aligned;
   }
 
   /** An object, such as UI Automation's mark for "not supported", gives `undefined`. */

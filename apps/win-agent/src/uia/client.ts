@@ -169,7 +169,7 @@ export class UiaClient implements Disposable {
   private having(property: Property, value: Plain): Condition | undefined {
     using variant = Variant.of(value);
     return IUIAutomationCondition.receive((out) =>
-      this.automation.CreatePropertyCondition(propertyId(property), variant.copy(), out),
+      this.automation.CreatePropertyCondition(propertyId(property), variant.byValue(), out),
     );
   }
 

@@ -1,7 +1,7 @@
-import { type ElementState, Fault, isRow, type ScrollPosition, sizeOf } from '@deskwire/protocol/model';
+import { Fault, isRow, type ScrollPosition, sizeOf } from '@deskwire/protocol/model';
 import { IUIAutomationElement } from '../native/declarations/automation.ts';
 import { uia } from '../native/declarations/automation-constants.ts';
-import { bstr, receiveInt, receivePlain, Variant } from '../native/variant.ts';
+import { receivePlain, Variant } from '../native/variant.ts';
 import {
   type Abilities,
   type Address,
@@ -15,32 +15,22 @@ import {
   type Word,
 } from '../ui/element.ts';
 import { isField } from '../ui/types.ts';
+import { abilitiesOf } from './abilities.ts';
 import { answered, propertyId, type RawElement } from './client.ts';
-import {
-  documentText,
-  isPassword,
-  itemsNamed,
-  selectedNames,
-  tableOf,
-  toRect,
-  valueOf,
-  visibleWords,
-} from './content.ts';
+import { itemsNamed, selectedNames, tableOf } from './items.ts';
 import type { UiaNode } from './node.ts';
+import { isPassword, scrollPercent, stateOf } from './state.ts';
+import { documentText, visibleWords } from './text.ts';
 
 const TYPES = new Map<number, string>(
   Object.entries(uia).flatMap(([name, id]) =>
     name.endsWith('ControlTypeId') ? [[id, name.slice(4, -13)] as const] : [],
   ),
 );
-const TOGGLES: Record<number, ElementState['toggle']> = {
-  [uia.ToggleState_On]: 'on',
-  [uia.ToggleState_Indeterminate]: 'mixed',
-};
 const MAX_CHILDREN = 4 * MAX_ROWS;
 const TALLEST_LINE = 48;
 
-/** Windows whose whole tree could not be had in one request. They are walked level by level from then on. */
+/** Windows whose whole tree took too long for one request. They are walked level by level from then on. */
 const walkedByLevel = new Set<number>();
 
 function labelOf(node: UiaNode): string | undefined {
@@ -56,8 +46,12 @@ export class UiaElement implements Element {
   readonly type: string;
   readonly automationId: string;
   readonly blocking = ['invoke'] as const;
-  readonly state = lazy(() => this.readState());
+  readonly state = lazy(() => stateOf(this.node));
   private readonly fullName = lazy(() => this.node.string('Name') || (isField(this.type) && labelOf(this.node)) || '');
+  /** Whatever moved this element since it was first read may have moved its containers too. */
+  private readonly holder = lazy(
+    (): Element | undefined => (this.reread && this.above instanceof UiaElement && this.above.again()) || this.above,
+  );
 
   /** `cached` says how much of its subtree came with it. */
   constructor(
@@ -65,6 +59,7 @@ export class UiaElement implements Element {
     host: number,
     private readonly cached?: Reach,
     private readonly above?: Element,
+    private readonly reread = false,
   ) {
     this.address = { source: 'uia', host, path: node.numbers('RuntimeId') };
     this.type = TYPES.get(node.number('ControlType') ?? 0) ?? 'Custom';
@@ -86,11 +81,11 @@ export class UiaElement implements Element {
 
   again(): UiaElement | undefined {
     const node = this.node.refreshed();
-    return node && new UiaElement(node, this.address.host, undefined, this.above);
+    return node && new UiaElement(node, this.address.host, undefined, this.above, true);
   }
 
   parent(): Element | undefined {
-    if (this.above || this.handle === this.address.host) return this.above;
+    if (this.above || this.handle === this.address.host) return this.holder();
     const { client, arena, raw } = this.node;
     const node = this.node.sibling(client.parentOf(arena, raw));
     return node && new UiaElement(node, this.address.host);
@@ -119,36 +114,7 @@ export class UiaElement implements Element {
   }
 
   abilities(): Abilities {
-    const { node } = this;
-    const legacy = node.has('LegacyIAccessible');
-    const can: Abilities = {};
-    if (node.has('Invoke')) can.invoke = () => node.perform('Invoke', (pattern) => pattern.Invoke());
-    else if (legacy && node.string('LegacyIAccessibleDefaultAction'))
-      can.invoke = () => node.perform('LegacyIAccessible', (pattern) => pattern.DoDefaultAction());
-    if (node.has('Toggle')) can.toggle = () => node.perform('Toggle', (pattern) => pattern.Toggle());
-    if (node.has('SelectionItem')) can.select = () => node.perform('SelectionItem', (pattern) => pattern.Select());
-    if (this.state().expanded !== undefined)
-      can.expand = (open) =>
-        node.perform('ExpandCollapse', (pattern) => (open ? pattern.Expand() : pattern.Collapse()));
-    if (node.has('RangeValue'))
-      can.setRange = (value) => node.perform('RangeValue', (pattern) => pattern.SetValue(value));
-    if (node.has('ScrollItem'))
-      can.scrollIntoView = () => node.perform('ScrollItem', (pattern) => pattern.ScrollIntoView());
-    if (node.get('IsKeyboardFocusable') === true) can.focus = () => void answered(node.raw.SetFocus());
-    if (node.has('Scroll')) {
-      const amount = (forward: boolean): number =>
-        forward ? uia.ScrollAmount_LargeIncrement : uia.ScrollAmount_LargeDecrement;
-      can.scrollPage = (forward) =>
-        node.perform('Scroll', (pattern) => pattern.Scroll(uia.ScrollAmount_NoAmount, amount(forward)));
-    }
-    if (node.has('Value')) {
-      can.setValue = (text) => {
-        using value = bstr(text);
-        node.perform('Value', (pattern) => pattern.SetValue(value.value));
-      };
-    } else if (legacy && this.type === 'Edit')
-      can.setValue = (text) => node.perform('LegacyIAccessible', (pattern) => pattern.SetValue(text));
-    return can;
+    return abilitiesOf(this.node, this.type, this.state());
   }
 
   field(): TextField | undefined {
@@ -186,13 +152,8 @@ export class UiaElement implements Element {
   }
 
   scrollPosition(horizontal: boolean): ScrollPosition | undefined {
-    const percent = this.node.has('Scroll')
-      ? this.node.number(horizontal ? 'ScrollHorizontalScrollPercent' : 'ScrollVerticalScrollPercent')
-      : undefined;
-    // -1 stands for an axis that does not scroll.
-    return percent === undefined || percent < 0
-      ? undefined
-      : { position: Math.round(percent * 100) / 100, min: 0, max: 100 };
+    const percent = scrollPercent(this.node, horizontal);
+    return percent === undefined ? undefined : { position: Math.round(percent * 100) / 100, min: 0, max: 100 };
   }
 
   private child(raw: RawElement, cached?: Reach): UiaElement[] {
@@ -207,14 +168,14 @@ export class UiaElement implements Element {
     try {
       const tree = this.cached === reach ? raw : client.withSubtree(arena, raw, reach);
       const found = tree && client.elements(arena, (out) => tree.GetCachedChildren(out), MAX_CHILDREN);
-      if (found) return { items: found.items.flatMap((item) => this.child(item, reach)), total: found.total };
+      // One element that is being replaced can fail the whole request. The next may well succeed.
+      return found && { items: found.items.flatMap((item) => this.child(item, reach)), total: found.total };
     } catch (error) {
-      // Too slow as a whole. If the provider is stuck, the next request says so.
       if (!(error instanceof Fault)) throw error;
+      // Too slow as a whole. If the provider is stuck, this request says so.
+      if (this.node.refreshed()) walkedByLevel.add(host);
+      return undefined;
     }
-    // An element that has merely vanished says nothing about its window.
-    if (this.node.refreshed()) walkedByLevel.add(host);
-    return undefined;
   }
 
   private childrenByLevel(reach: Reach): { items: UiaElement[]; total: number } {
@@ -224,35 +185,5 @@ export class UiaElement implements Element {
       .flatMap((item) => this.child(item))
       .flatMap((item) => (item.node.get('IsControlElement') === false ? item.childrenByLevel(reach).items : item));
     return { items, total: items.length + found.total - found.items.length };
-  }
-
-  private readState(): ElementState {
-    const { node } = this;
-    const expansion = node.has('ExpandCollapse') ? node.number('ExpandCollapseExpandCollapseState') : undefined;
-    const position = node.has('RangeValue') ? node.number('RangeValueValue') : undefined;
-    const window = node.has('Window') ? node.pattern('Window') : undefined;
-    const rect = toRect(node.numbers('BoundingRectangle'));
-    return {
-      rect,
-      enabled: node.get('IsEnabled') !== false,
-      offscreen: node.get('IsOffscreen') === true || !rect,
-      focused: node.get('HasKeyboardFocus') === true,
-      password: isPassword(node),
-      value: valueOf(node),
-      readOnly:
-        (node.has('Value') && node.get('ValueIsReadOnly') === true) ||
-        (position !== undefined && node.get('RangeValueIsReadOnly') === true),
-      toggle: node.has('Toggle') ? (TOGGLES[node.number('ToggleToggleState') ?? 0] ?? 'off') : undefined,
-      selected: node.has('SelectionItem') ? node.get('SelectionItemIsSelected') === true : undefined,
-      expanded:
-        expansion === undefined || expansion === uia.ExpandCollapseState_LeafNode
-          ? undefined
-          : expansion !== uia.ExpandCollapseState_Collapsed,
-      range:
-        position === undefined
-          ? undefined
-          : { value: position, min: node.number('RangeValueMinimum'), max: node.number('RangeValueMaximum') },
-      modal: window && Boolean(receiveInt((out) => window.get_CurrentIsModal(out))),
-    };
   }
 }

@@ -1,5 +1,4 @@
-import { Fault } from '@deskwire/protocol/model';
-import type { Instance } from '../native/com.ts';
+import { type Instance, requireDone } from '../native/com.ts';
 import { patterns } from '../native/declarations/automation.ts';
 import { uia } from '../native/declarations/automation-constants.ts';
 import { type Plain, receivePlain } from '../native/variant.ts';
@@ -70,7 +69,6 @@ export class UiaNode {
   perform<P extends PatternName>(name: P, call: (pattern: Pattern<P>) => number): void {
     const pattern = this.pattern(name);
     const result = pattern ? call(pattern) : uia.UIA_E_ELEMENTNOTAVAILABLE;
-    if (result < 0 && result !== uia.UIA_E_TIMEOUT)
-      throw new Fault('providerFailed', { how: 'error', error: result >>> 0 });
+    if (result !== uia.UIA_E_TIMEOUT) requireDone(result);
   }
 }

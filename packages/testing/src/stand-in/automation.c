@@ -82,7 +82,10 @@ METHOD walker(Self *self, Test *condition, IUIAutomationTreeWalker **out) {
   return S_OK;
 }
 
-METHOD property(Self *self, PROPERTYID id, VARIANT value, Test **out) { return property_condition(id, &value, 0, out); }
+METHOD property(Self *self, PROPERTYID id, const VARIANT *value, Test **out) {
+  BY_VALUE(value);
+  return property_condition(id, value, 0, out);
+}
 
 METHOD property_ex(Self *self, PROPERTYID id, VARIANT value, enum PropertyConditionFlags flags, Test **out) {
   return property_condition(id, &value, flags, out);
@@ -115,7 +118,7 @@ VTABLE(IUIAutomation2, vtable, .CompareElements = compare_elements, .CompareRunt
        .get_ContentViewWalker = content_walker, .get_RawViewCondition = always,
        .get_ControlViewCondition = control_view, .get_ContentViewCondition = content_view,
        .CreateCacheRequest = cache_request, .CreateTrueCondition = always, .CreateFalseCondition = never,
-       .CreatePropertyCondition = property, .CreatePropertyConditionEx = property_ex, .CreateNotCondition = negation,
+       .CreatePropertyCondition = (void *)property, .CreatePropertyConditionEx = property_ex, .CreateNotCondition = negation,
        .CreateAndCondition = and_pair, .CreateAndConditionFromArray = and_array,
        .CreateAndConditionFromNativeArray = and_list, .CreateOrCondition = or_pair,
        .CreateOrConditionFromArray = or_array, .CreateOrConditionFromNativeArray = or_list,

@@ -120,10 +120,12 @@ TableItemProperties(DEFINE)
 VTABLE(IUIAutomationTableItemPattern, TableItem_vtable, TableItemProperties(SLOTS))
 
 METHOD ItemContainer_FindItemByProperty(IUIAutomationItemContainerPattern *self,
-    IUIAutomationElement *after, PROPERTYID id, VARIANT value, IUIAutomationElement **out) {
-  return ask_object(ELEMENT(self), "ItemContainer.FindItemByProperty", NULL, out, "eiv", after, id, &value);
+    IUIAutomationElement *after, PROPERTYID id, const VARIANT *value, IUIAutomationElement **out) {
+  BY_VALUE(value);
+  return ask_object(ELEMENT(self), "ItemContainer.FindItemByProperty", NULL, out, "eiv", after, id, value);
 }
-VTABLE(IUIAutomationItemContainerPattern, ItemContainer_vtable, .FindItemByProperty = ItemContainer_FindItemByProperty)
+VTABLE(IUIAutomationItemContainerPattern, ItemContainer_vtable,
+       .FindItemByProperty = (void *)ItemContainer_FindItemByProperty)
 
 ACTION(VirtualizedItem, Realize)
 VTABLE(IUIAutomationVirtualizedItemPattern, VirtualizedItem_vtable, .Realize = VirtualizedItem_Realize)

@@ -11,6 +11,8 @@
 #define TRY(call) do { HRESULT tried = (call); if (FAILED(tried)) return tried; } while (0)
 #define CLEAR(out) do { if (!(out)) return E_POINTER; memset((out), 0, sizeof *(out)); } while (0)
 #define NEED(argument) do { if (!(argument)) return E_INVALIDARG; } while (0)
+// A VARIANT passed by value arrives as a pointer to a copy, which compilers may take to be aligned to 16 bytes.
+#define BY_VALUE(variant) NEED((UINT_PTR)(variant) % 16 == 0)
 
 // IUnknown's slots and the E_NOTIMPL ones are filled in when the library loads.
 #define VTABLE(Interface, name, ...) \

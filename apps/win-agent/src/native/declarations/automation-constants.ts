@@ -6,9 +6,9 @@ export const uia = constants({
   UIA_SelectionItemPatternId: 10010, UIA_SelectionPatternId: 10001, UIA_ExpandCollapsePatternId: 10005,
   UIA_ScrollPatternId: 10004, UIA_ScrollItemPatternId: 10017, UIA_TextPatternId: 10014, UIA_GridPatternId: 10006,
   UIA_TablePatternId: 10012, UIA_ItemContainerPatternId: 10019, UIA_VirtualizedItemPatternId: 10020,
-  UIA_WindowPatternId: 10009, UIA_LegacyIAccessiblePatternId: 10018,
+  UIA_LegacyIAccessiblePatternId: 10018,
 
-  UIA_RuntimeIdPropertyId: 30000, UIA_BoundingRectanglePropertyId: 30001, UIA_ProcessIdPropertyId: 30002,
+  UIA_RuntimeIdPropertyId: 30000, UIA_BoundingRectanglePropertyId: 30001,
   UIA_ControlTypePropertyId: 30003, UIA_NamePropertyId: 30005, UIA_HasKeyboardFocusPropertyId: 30008,
   UIA_IsKeyboardFocusablePropertyId: 30009, UIA_IsEnabledPropertyId: 30010, UIA_AutomationIdPropertyId: 30011,
   UIA_IsControlElementPropertyId: 30016, UIA_LabeledByPropertyId: 30018, UIA_IsPasswordPropertyId: 30019,
@@ -19,7 +19,7 @@ export const uia = constants({
   UIA_ScrollVerticalViewSizePropertyId: 30056, UIA_GridRowCountPropertyId: 30062, UIA_GridColumnCountPropertyId: 30063,
   UIA_ExpandCollapseExpandCollapseStatePropertyId: 30070, UIA_SelectionItemIsSelectedPropertyId: 30079,
   UIA_ToggleToggleStatePropertyId: 30086, UIA_LegacyIAccessibleValuePropertyId: 30093,
-  UIA_LegacyIAccessibleStatePropertyId: 30096, UIA_LegacyIAccessibleDefaultActionPropertyId: 30100,
+  UIA_WindowIsModalPropertyId: 30077, UIA_LegacyIAccessibleDefaultActionPropertyId: 30100,
   UIA_IsInvokePatternAvailablePropertyId: 30031, UIA_IsValuePatternAvailablePropertyId: 30043,
   UIA_IsRangeValuePatternAvailablePropertyId: 30033, UIA_IsTogglePatternAvailablePropertyId: 30041,
   UIA_IsSelectionItemPatternAvailablePropertyId: 30036, UIA_IsSelectionPatternAvailablePropertyId: 30037,
@@ -27,7 +27,7 @@ export const uia = constants({
   UIA_IsScrollItemPatternAvailablePropertyId: 30035, UIA_IsTextPatternAvailablePropertyId: 30040,
   UIA_IsGridPatternAvailablePropertyId: 30030, UIA_IsTablePatternAvailablePropertyId: 30038,
   UIA_IsItemContainerPatternAvailablePropertyId: 30108, UIA_IsVirtualizedItemPatternAvailablePropertyId: 30109,
-  UIA_IsWindowPatternAvailablePropertyId: 30044, UIA_IsLegacyIAccessiblePatternAvailablePropertyId: 30090,
+  UIA_IsLegacyIAccessiblePatternAvailablePropertyId: 30090,
 
   UIA_ButtonControlTypeId: 50000, UIA_CalendarControlTypeId: 50001, UIA_CheckBoxControlTypeId: 50002,
   UIA_ComboBoxControlTypeId: 50003, UIA_EditControlTypeId: 50004, UIA_HyperlinkControlTypeId: 50005,
@@ -44,7 +44,7 @@ export const uia = constants({
   UIA_TableControlTypeId: 50036, UIA_TitleBarControlTypeId: 50037, UIA_SeparatorControlTypeId: 50038,
   UIA_SemanticZoomControlTypeId: 50039, UIA_AppBarControlTypeId: 50040,
 
-  UIA_E_ELEMENTNOTENABLED: 0x80040200 | 0, UIA_E_ELEMENTNOTAVAILABLE: 0x80040201 | 0, UIA_E_TIMEOUT: 0x80131505 | 0,
+  UIA_E_ELEMENTNOTAVAILABLE: 0x80040201 | 0, UIA_E_TIMEOUT: 0x80131505 | 0,
   E_NOTIMPL: 0x80004001 | 0, CLSCTX_INPROC_SERVER: 1, COINIT_MULTITHREADED: 0,
 
   TreeScope_Children: 2, TreeScope_Subtree: 7, ToggleState_On: 1, ToggleState_Indeterminate: 2,

@@ -46,6 +46,7 @@ const ELEMENTS_OUT = 'IUIAutomationElementArray**';
 const CACHE = 'IUIAutomationCacheRequest*';
 const CONDITION = 'IUIAutomationCondition*';
 const CONDITION_OUT = 'IUIAutomationCondition**';
+const ENDPOINT = 'enum TextPatternRangeEndpoint';
 
 export const IUIAutomation2 = comInterface('IUIAutomation2', '34723aff-0c9d-49d0-9896-7ab52df8cd8a', {
   ElementFromHandle: [6, 'UIA_HWND', ELEMENT_OUT],
@@ -106,17 +107,12 @@ export const IUIAutomationTreeWalker = comInterface('IUIAutomationTreeWalker', '
 
 export const IUIAutomationTextRange = comInterface('IUIAutomationTextRange', 'a543cc6a-f4ae-494b-8239-c814481187a8', {
   Clone: [3, 'IUIAutomationTextRange**'],
-  CompareEndpoints: [
-    5,
-    'enum TextPatternRangeEndpoint',
-    'IUIAutomationTextRange*',
-    'enum TextPatternRangeEndpoint',
-    'int*',
-  ],
+  CompareEndpoints: [5, ENDPOINT, 'IUIAutomationTextRange*', ENDPOINT, 'int*'],
   ExpandToEnclosingUnit: [6, 'enum TextUnit'],
   GetBoundingRectangles: [10, 'SAFEARRAY**'],
   GetText: [12, 'int', 'WCHAR**'],
   Move: [13, 'enum TextUnit', 'int', 'int*'],
+  MoveEndpointByRange: [15, ENDPOINT, 'IUIAutomationTextRange*', ENDPOINT],
 });
 
 export const IUIAutomationTextRangeArray = comInterface(
@@ -167,9 +163,6 @@ export const patterns = {
   }),
   VirtualizedItem: comInterface('IUIAutomationVirtualizedItemPattern', '6ba3d7a6-04cf-4f11-8793-a8d1cde9969f', {
     Realize: [3],
-  }),
-  Window: comInterface('IUIAutomationWindowPattern', '0faef453-9208-43ef-bbb2-3b485177864f', {
-    get_CurrentIsModal: [8, 'BOOL*'],
   }),
   LegacyIAccessible: comInterface('IUIAutomationLegacyIAccessiblePattern', '828055ad-355b-4435-86d5-3b51c14a9b1b', {
     DoDefaultAction: [4],
