@@ -1,6 +1,17 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { Fault } from '@deskwire/protocol/model';
 import { kindOf } from '@deskwire/protocol/transfer/disk';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
@@ -8,6 +19,7 @@ import { resolvePath } from '../src/files/paths.ts';
 import { readText } from '../src/files/read.ts';
 import { removeTree } from '../src/files/remove.ts';
 import { wildcard } from '../src/files/wildcards.ts';
+import { writeText } from '../src/files/write.ts';
 import { currentEnvironment, findPowerShell } from '../src/shell/environment.ts';
 import { Output } from '../src/shell/output.ts';
 import { protectionOf } from '../src/system/processes.ts';
@@ -128,4 +140,24 @@ test("a local server and its ancestors are protected, but not a process that has
     undefined,
     'critical',
   ]);
+});
+
+test.for([
+  ['waits for a virus scanner to let go', 'fileBusy', 'new'],
+  ['does not try again what is denied', 'fileDenied', 'old'],
+] as const)('replacing a file %s', async ([, reason, left]) => {
+  const path = join(mkdtempSync(join(folder, 'write-')), 'a.txt');
+  writeFileSync(path, 'old');
+  let refusals = 2;
+  const replaceFile = (target: string, replacement: string) => {
+    if (refusals-- > 0) throw new Fault(reason, { path });
+    renameSync(replacement, target);
+  };
+  const parts = { pages: { ansi: 1252, oem: 437 }, replaceFile };
+  const outcome = await writeText({ path, content: 'new', append: false }, parts, new AbortController().signal).then(
+    () => 'written',
+    (error: Fault) => error.reason,
+  );
+  expect([outcome, readFileSync(path, 'utf8')]).toEqual([left === 'new' ? 'written' : reason, left]);
+  expect(readdirSync(join(path, '..'))).toEqual(['a.txt']);
 });

@@ -3,6 +3,20 @@ import { dirname } from 'node:path';
 import { errorCode, SetupError } from './text-file.ts';
 import { changeAccess, userSid } from './windows-tools.ts';
 
+const RENAME_TRIES = 6;
+
+/** Windows renames nothing that a virus scanner holds, and nothing onto a file that another process is reading. */
+export function renamePatiently(from: string, to: string): void {
+  for (let tries = 1; ; tries += 1) {
+    try {
+      return renameSync(from, to);
+    } catch (error) {
+      if (tries === RENAME_TRIES || !/^E(PERM|BUSY|ACCES)$/.test(errorCode(error) ?? '')) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10 * 2 ** tries);
+    }
+  }
+}
+
 function followLinks(file: string): string {
   try {
     return realpathSync(file);
@@ -30,7 +44,7 @@ export function replaceFile(
     } finally {
       closeSync(descriptor);
     }
-    renameSync(draft, target);
+    renamePatiently(draft, target);
   } catch (error) {
     if (errorCode(error) !== 'ENOTDIR') rmSync(draft, { force: true });
     if (error instanceof SetupError) throw error;

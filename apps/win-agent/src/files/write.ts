@@ -1,10 +1,13 @@
 import { mkdir, open, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Fault, type Params, type Result } from '@deskwire/protocol/model';
 import { canonical, entryAt, tidy } from '@deskwire/protocol/transfer/disk';
 import { occupied, renamePatiently, stagingName } from '@deskwire/protocol/transfer/placing';
 import iconv from 'iconv-lite';
 import { detectEncoding, encodeExactly, encodingNamed, readAt } from './encodings.ts';
+
+const REPLACE_TRIES = 6;
 
 export interface WriteParts {
   pages: { ansi: number; oem: number };
@@ -43,6 +46,18 @@ async function append(params: Params<'file.write'>, { pages }: WriteParts, signa
   }
 }
 
+/** ReplaceFile shares the new file with nobody, and a virus scanner or the indexer may still be reading it. */
+async function patiently(attempt: () => void): Promise<void> {
+  for (let tries = 1; ; tries += 1) {
+    try {
+      return attempt();
+    } catch (error) {
+      if (tries === REPLACE_TRIES || Fault.from(error).reason !== 'fileBusy') throw error;
+      await sleep(10 * 2 ** tries);
+    }
+  }
+}
+
 async function replace(params: Params<'file.write'>, parts: WriteParts, existed: boolean): Promise<Written> {
   const { path, content } = params;
   const { name, marked } = encodingNamed(params.encoding ?? 'utf-8', parts.pages);
@@ -51,7 +66,7 @@ async function replace(params: Params<'file.write'>, parts: WriteParts, existed:
   if (!(await entryAt(dirname(path)))) await mkdir(dirname(path), { recursive: true });
   try {
     await writeFile(fresh, bytes, { flag: 'wx', flush: true });
-    if (existed) parts.replaceFile(path, fresh, backup);
+    if (existed) await patiently(() => parts.replaceFile(path, fresh, backup));
     else await renamePatiently(fresh, path);
   } finally {
     // ReplaceFile can fail halfway, with the old file under the backup's name.
