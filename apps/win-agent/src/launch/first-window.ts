@@ -34,9 +34,10 @@ export async function firstWindow(
   const look = (): WindowInfo | 'none' | undefined => {
     const parents = desktop.processParents();
     for (const [pid, parent] of parents) {
+      // Windows reuses ids at once, so an older process's parent may have had the id that the program has now.
+      if (before.processes.get(pid) === parent) continue;
       // A go-between may start and exit between two looks, which leaves its child without a parent.
-      const orphaned = !before.processes.has(pid) && !parents.has(parent);
-      if (family.has(parent) || orphaned) family.add(pid);
+      if (family.has(parent) || !parents.has(parent)) family.add(pid);
     }
     const exitCode = running?.exitCode();
     const alive = [...family].some((pid) => (pid === running?.pid ? exitCode === undefined : parents.has(pid)));
