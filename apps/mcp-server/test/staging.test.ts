@@ -1,4 +1,8 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import {
+  chmodSync,
+  copyFileSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
@@ -81,6 +85,24 @@ test('changed code or modules get a new folder, and only ours that went unused f
   await stage(staged, current);
   expect(readdirSync(staged).toSorted()).toEqual([recent.name, current.name, 'ba9876543210.tmp', 'notes'].toSorted());
   expect(existsSync(join(staged, old.name))).toBe(false);
+});
+
+test('an old folder stays for as long as a program runs from it', async () => {
+  const [old, current] = [build('old'), build('current')];
+  await stage(staged, old);
+  utimesSync(join(staged, old.name, 'last-used'), 0, 0);
+  // Linux too lets nobody write to a program that is running.
+  const program = join(staged, old.name, 'node_modules', 'running.exe');
+  copyFileSync(process.platform === 'win32' ? process.execPath : '/bin/sh', program);
+  chmodSync(program, 0o755);
+  const child = spawn(program, { argv0: 'sh', stdio: ['pipe', 'ignore', 'ignore'] });
+  const ended = once(child, 'exit');
+  await once(child, 'spawn');
+  await stage(staged, current).finally(() => child.stdin.end());
+  expect(readFileSync(join(staged, old.name, 'agent/main.js'), 'utf8')).toBe('old');
+  await ended;
+  await stage(staged, current);
+  expect(readdirSync(staged)).toEqual([current.name]);
 });
 
 const OFF = '# Zoë\r\n[boot]\r\nsystemd=true\r\n[Interop]\r\nenabled = "False" # for now\r\n';
