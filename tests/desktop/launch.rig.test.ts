@@ -4,6 +4,7 @@ import { poll } from '@deskwire/testing/poll';
 import type { Testbed } from '@deskwire/testing/testbed/testbed';
 import { expect } from 'vitest';
 import { test } from './harness.ts';
+import { nodeScript } from './system/harness.ts';
 
 let reports = 0;
 
@@ -68,6 +69,16 @@ test('arguments reach the program as they are, in its own console and the given 
   const started = await report();
   expect(started).toMatchObject({ args, cwd: 'C:\\windows', console: true });
   expect(reply).toContain(`(pid ${started.pid})`);
+});
+
+test('Ctrl+C reaches a console program that was launched', async ({ testbed, client }) => {
+  const file = join(testbed.machine.scratch, 'interrupted.txt');
+  const source = `process.on('SIGINT', () => process.exit(require('node:fs').writeFileSync(args[0], '')));
+bind('kernel32', 'GenerateConsoleCtrlEvent', 'int', 'uint', 'uint')(0, 0);
+setTimeout(() => {}, 30000);`;
+  const [executable, ...args] = nodeScript(testbed, source, testbed.machine.windowsPath(file));
+  await client.ok('App', { mode: 'launch_executable', executable, args });
+  await expect.poll(() => existsSync(file)).toBe(true);
 });
 
 test.for([

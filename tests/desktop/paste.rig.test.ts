@@ -2,6 +2,7 @@
 import { poll } from '@deskwire/testing/poll';
 import { expect } from 'vitest';
 import { test } from './harness.ts';
+import { nodeScript } from './system/harness.ts';
 
 const [CF_DIB, CF_UNICODETEXT, CF_HDROP] = [8, 13, 15];
 const utf16 = (text: string) => Buffer.from(`${text}\0`, 'utf16le').toString('hex');
@@ -17,6 +18,25 @@ test('long text is pasted, and the earlier text, image and file list come back',
   expect((await app.tell('state')).notes).toBe(text.replaceAll('\n', '\r\n'));
   for (const [format, bytes] of Object.entries(earlier))
     expect(await app.tell('clipboard', Number(format))).toBe(bytes);
+});
+
+test("a password manager's marker comes back, though it has no data", async ({ testbed, app, client }) => {
+  const source = `const call = (name, ...values) =>
+  bind('user32', name, 'intptr', ...values.map((value) => (typeof value === 'number' ? 'intptr' : 'str16')))(...values);
+const marker = call('RegisterClipboardFormatW', 'ExcludeClipboardContentFromMonitorProcessing') & 0xffff;
+const window = call('CreateWindowExW', 0, 'Static', 0, 0, 0, 0, 0, 0, -3, 0, 0, 0);
+while (!(call('OpenClipboard', window) & 0xff));
+call('EmptyClipboard');
+call('SetClipboardData', marker, 0);
+call('CloseClipboard');
+require('node:fs').writeSync(1, 'marker ' + marker + '.');
+bind('user32', 'GetMessageW', 'int', 'void *', 'intptr', 'uint', 'uint')(Buffer.alloc(64), 0, 0x400, 0x400);`;
+  const manager = testbed.start(nodeScript(testbed, source));
+  using _manager = { [Symbol.dispose]: () => manager.kill() };
+  const marker = await poll('the marker', () => /marker (\d+)\./.exec(manager.output())?.[1]);
+  expect(await client.ok('Type', { text: 'x', method: 'paste' })).toMatch(/^Verified: pasted/);
+  expect(await app.tell('clipboard', CF_UNICODETEXT)).toBeNull();
+  expect(await app.tell('clipboard', Number(marker))).toBe(ints(0));
 });
 
 test('a slow target still pastes the text, not the earlier content', async ({ app, client }) => {

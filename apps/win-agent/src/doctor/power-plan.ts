@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { win32 } from 'node:path';
+import { systemPath } from '@deskwire/runtime/windows-tools';
 
 const ANSWER_MS = 10_000;
 
@@ -18,10 +18,9 @@ export function mainsValue(printed: string): number | undefined {
 /** A timeout of the active power plan, in seconds. */
 export function planTimeout(name: keyof typeof POWER_SETTINGS, signal: AbortSignal): Promise<number | undefined> {
   const { group, guid } = POWER_SETTINGS[name];
-  const powercfg = win32.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'powercfg.exe');
   const options = { signal, timeout: ANSWER_MS, windowsHide: true, encoding: 'latin1' } as const;
   return new Promise((resolve) => {
-    execFile(powercfg, ['/query', 'SCHEME_CURRENT', group, guid], options, (error, printed) =>
+    execFile(systemPath('powercfg.exe'), ['/query', 'SCHEME_CURRENT', group, guid], options, (error, printed) =>
       resolve(error ? undefined : mainsValue(printed)),
     );
   });

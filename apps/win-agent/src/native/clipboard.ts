@@ -5,16 +5,18 @@ import type { SavedFormat } from '../clipboard/loan.ts';
 import type { TextClipboard } from '../clipboard/text.ts';
 import { win } from './declarations/constants.ts';
 import { gdi32 } from './declarations/graphics.ts';
-import { MSG, WNDCLASSW } from './declarations/structs.ts';
+import { WNDCLASSW } from './declarations/structs.ts';
 import { kernel32 } from './declarations/system.ts';
 import { sys, user } from './declarations/system-tools.ts';
 import { user32, WNDPROC } from './declarations/user32.ts';
 import { memoryAt } from './ffi.ts';
 import { pidOf } from './hwnd.ts';
 import { processName } from './processes.ts';
-import { checked, owned, Strings, wide } from './resources.ts';
+import { pumpMessages } from './pump.ts';
+import { checked, dword, owned, Strings, wide } from './resources.ts';
 
 const CLASS_NAME = 'DeskwireClipboard';
+const PUMP_MS = 2;
 const MAX_SAVED_BYTES = 256 * 1024 * 1024;
 /** These keep borrowed text out of the clipboard's history, the cloud and clipboard managers. */
 const PRIVACY_FORMATS = [
@@ -22,14 +24,20 @@ const PRIVACY_FORMATS = [
   'CanIncludeInClipboardHistory',
   'CanUploadToCloudClipboard',
 ];
+/** A password manager may put these there with no data at all. What it copied must not come back without them. */
+const MARKERS = [...PRIVACY_FORMATS, 'Clipboard Viewer Ignore'];
 /** These point at objects in the program that copied, which are released once the clipboard is emptied. */
 const OLE_FORMATS = ['DataObject', 'Ole Private Data'];
+
+function isAmong(names: readonly string[], format: number): boolean {
+  return names.some((name) => user32.RegisterClipboardFormatW(name) === format);
+}
 
 /** Windows makes bitmaps, palettes and old metafiles again from the DIB and the enhanced metafile that are saved. */
 function canBeSaved(format: number): boolean {
   if (format === win.CF_BITMAP || format === win.CF_PALETTE || format === win.CF_METAFILEPICT) return false;
   if (format >= win.CF_OWNERDISPLAY && format <= win.CF_GDIOBJLAST) return false;
-  return !OLE_FORMATS.some((name) => user32.RegisterClipboardFormatW(name) === format);
+  return !isAmong(OLE_FORMATS, format);
 }
 
 function read(format: number, room: number): Buffer | undefined {
@@ -87,17 +95,14 @@ function registerClass(instance: number): void {
 
 export class ClipboardWindow implements TextClipboard {
   private readonly handle: number;
-  private readonly pump: NodeJS.Timeout;
+  private readonly pump: Disposable;
 
   constructor() {
     const instance = kernel32.GetModuleHandleW(null);
     registerClass(instance);
     const handle = user32.CreateWindowExW(0, CLASS_NAME, null, 0, 0, 0, 0, 0, win.HWND_MESSAGE, 0, instance, null);
     this.handle = checked('CreateWindowExW', handle);
-    const message = MSG.make();
-    this.pump = setInterval(() => {
-      while (user32.PeekMessageW(message, 0, 0, 0, win.PM_REMOVE)) user32.DispatchMessageW(message);
-    }, 2);
+    this.pump = pumpMessages(PUMP_MS);
   }
 
   open(): Disposable | undefined {
@@ -117,7 +122,8 @@ export class ClipboardWindow implements TextClipboard {
     const saved: SavedFormat[] = [];
     let room = MAX_SAVED_BYTES;
     for (let format = user32.EnumClipboardFormats(0); format !== 0; format = user32.EnumClipboardFormats(format)) {
-      const bytes = canBeSaved(format) ? read(format, room) : undefined;
+      if (!canBeSaved(format)) continue;
+      const bytes = read(format, room) ?? (isAmong(MARKERS, format) ? dword() : undefined);
       if (bytes) saved.push({ format, bytes });
       room -= bytes?.length ?? 0;
     }
@@ -132,8 +138,7 @@ export class ClipboardWindow implements TextClipboard {
     };
     // With no data, Windows asks for the text at the moment a program reads it.
     user32.SetClipboardData(win.CF_UNICODETEXT, 0);
-    for (const name of PRIVACY_FORMATS)
-      write({ format: user32.RegisterClipboardFormatW(name), bytes: Buffer.alloc(4) });
+    for (const name of PRIVACY_FORMATS) write({ format: user32.RegisterClipboardFormatW(name), bytes: dword() });
   }
 
   content(longest: number): Result<'clipboard.get'> {
@@ -161,7 +166,7 @@ export class ClipboardWindow implements TextClipboard {
 
   [Symbol.dispose](): void {
     render = undefined;
-    clearInterval(this.pump);
+    this.pump[Symbol.dispose]();
     user32.DestroyWindow(this.handle);
   }
 }

@@ -3,41 +3,27 @@
 // where leaving fails, or this process is elevated and the program should not be, the user's shell stands as its parent.
 import { Fault } from '@deskwire/protocol/model';
 import type { Running } from '../launch/ports.ts';
+import { type Command, createProcess, type Started } from './create-process.ts';
 import { win } from './declarations/constants.ts';
 import { own, processCalls, STARTUPINFOEXW } from './declarations/instance.ts';
-import { PROCESS_INFORMATION, STARTUPINFOW } from './declarations/structs.ts';
 import { kernel, sys } from './declarations/system-tools.ts';
 import { kernel32 } from './declarations/system.ts';
 import { addressOf, POINTER_SIZE } from './ffi.ts';
-import { isElevated, shellProcess, userOf } from './identity.ts';
+import { shellProcess } from './identity.ts';
 import { openProcess } from './processes.ts';
 import { programFiles } from './programs.ts';
-import { checked, lastError, owned, wide } from './resources.ts';
+import { checked, lastError, owned } from './resources.ts';
+import { isElevated, userOf } from './token.ts';
 
-export interface Detachment {
-  path: string;
-  commandLine: string;
-  cwd: string;
-  environment: readonly string[];
+export interface Detachment extends Command {
   keepElevation: boolean;
 }
 
-type Suspended = ReturnType<typeof PROCESS_INFORMATION.read>;
-
-function create(
-  request: Detachment,
-  extraFlags: number,
-  startup = STARTUPINFOW.make({ cb: STARTUPINFOW.size }),
-): Suspended | undefined {
-  const { path, commandLine, cwd, environment } = request;
-  const flags = sys.CREATE_SUSPENDED | own.DETACHED_PROCESS | sys.CREATE_UNICODE_ENVIRONMENT | extraFlags;
-  const block = wide(`${environment.join('\0')}\0`);
-  const started = PROCESS_INFORMATION.make();
-  const created = kernel32.CreateProcessW(path, wide(commandLine), null, null, 0, flags, block, cwd, startup, started);
-  return created ? PROCESS_INFORMATION.read(started) : undefined;
+function create(request: Detachment, extraFlags: number, startup?: Buffer): Started | undefined {
+  return createProcess(request, { flags: sys.CREATE_SUSPENDED | own.DETACHED_PROCESS | extraFlags, startup });
 }
 
-function createUnder(parentPid: number, request: Detachment): Suspended | undefined {
+function createUnder(parentPid: number, request: Detachment): Started | undefined {
   using parent = openProcess(parentPid, own.PROCESS_CREATE_PROCESS);
   if (!parent.value) return undefined;
   const size = Buffer.alloc(POINTER_SIZE);
@@ -58,7 +44,7 @@ function createUnder(parentPid: number, request: Detachment): Suspended | undefi
 }
 
 /** With nested jobs, leaving succeeds even when an outer one keeps the process. */
-function createFree(request: Detachment): Suspended | undefined {
+function createFree(request: Detachment): Started | undefined {
   const started = create(request, win.CREATE_BREAKAWAY_FROM_JOB);
   const inJob = Buffer.alloc(4);
   if (!started || !processCalls.IsProcessInJob(started.hProcess, 0, inJob) || inJob.readInt32LE() === 0) return started;

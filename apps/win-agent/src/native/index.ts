@@ -13,7 +13,8 @@ export { ClipboardWindow } from './clipboard.ts';
 export { wakeThread } from './panel.ts';
 export { programFiles } from './programs.ts';
 export { printWindow } from './screen.ts';
-export { listStartMenu, shellOpen } from './shell.ts';
+export { shellOpen } from './shell.ts';
+export { listStartMenu } from './start-menu.ts';
 export { startNative } from './startup.ts';
 export * from './system/index.ts';
 

@@ -43,7 +43,12 @@ function keyboard(wVk: number, wScan: number, flags: number, down: boolean): Buf
   });
 }
 
-function encode(event: InputEvent): Buffer {
+/** A console's window names a thread that has no layout. */
+function layoutOf(window: number): number {
+  return user32.GetKeyboardLayout(threadOf(window)) || user32.GetKeyboardLayout(0);
+}
+
+function encode(event: InputEvent, layout: () => number): Buffer {
   switch (event.kind) {
     case 'move':
       return mouse(event.at, 0);
@@ -58,11 +63,16 @@ function encode(event: InputEvent): Buffer {
     case 'character':
       return keyboard(0, event.unit, win.KEYEVENTF_UNICODE, event.down);
     case 'key': {
-      // Consoles, games and remote-desktop clients go by the scan code.
-      const scan = user32.MapVirtualKeyW(event.key.vk, win.MAPVK_VK_TO_VSC);
+      // Consoles, games and remote-desktop clients go by the scan code, which depends on their layout.
+      const scan = user32.MapVirtualKeyExW(event.key.vk, win.MAPVK_VK_TO_VSC, layout());
       return keyboard(event.key.vk, scan, event.key.extended ? win.KEYEVENTF_EXTENDEDKEY : 0, event.down);
     }
   }
+}
+
+function encodeAll(events: readonly InputEvent[]): Buffer[] {
+  let layout: number | undefined;
+  return events.map((event) => encode(event, () => (layout ??= layoutOf(user32.GetForegroundWindow()))));
 }
 
 function inject(inputs: Buffer[]): boolean {
@@ -85,7 +95,7 @@ function releaseAll(): void {
   const keys = [...namedKeys.values()].filter(({ vk }) => isDown(vk));
   inject([
     ...buttons.map(({ up }) => MOUSE_INPUT.make({ type: win.INPUT_MOUSE, mi: { dwFlags: up } })),
-    ...keys.map((key) => encode({ kind: 'key', key, down: false })),
+    ...encodeAll(keys.map((key) => ({ kind: 'key', key, down: false }))),
   ]);
 }
 
@@ -106,7 +116,7 @@ function sparingHeldModifiers(events: readonly InputEvent[]): readonly InputEven
 export const inputDevice: InputDevice = {
   releaseAll,
   send(events) {
-    if (inject(sparingHeldModifiers(events).map(encode))) return;
+    if (inject(encodeAll(sparingHeldModifiers(events)))) return;
     const cause = lastError();
     releaseAll();
     throw new Fault('inputRejected', cause);
@@ -125,7 +135,7 @@ export const inputDevice: InputDevice = {
     return routing.readUInt32LE() === win.MOUSEWHEEL_ROUTING_MOUSE_POS;
   },
   keyFor(character, window) {
-    const found = user32.VkKeyScanExW(character.charCodeAt(0), user32.GetKeyboardLayout(threadOf(window)));
+    const found = user32.VkKeyScanExW(character.charCodeAt(0), layoutOf(window));
     // A character that needs AltGr would turn the chord into another one.
     return found === -1 || found & 0xfe00 ? undefined : { vk: found & 0xff, shift: (found & 0x100) !== 0 };
   },

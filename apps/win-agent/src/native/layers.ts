@@ -1,15 +1,13 @@
 import type { Layer } from '../desktop/ports.ts';
-import { win } from './declarations/constants.ts';
-import { user32 } from './declarations/user32.ts';
 import { topLevelWindows } from './hwnd.ts';
-import { windowList } from './windows.ts';
+import { extendedStyleOf, SEE_THROUGH, windowList, windowsAbove } from './windows.ts';
 
-const SEE_THROUGH = win.WS_EX_LAYERED | win.WS_EX_TRANSPARENT;
-
-/** Every window that is drawn, front to back. */
+/** Every window that is drawn, front to back. Start and notifications draw on only a part of theirs. */
 export function layers(): Layer[] {
-  return topLevelWindows().flatMap((handle) => {
+  const enumerated = topLevelWindows();
+  const above = windowsAbove(enumerated);
+  return [...above, ...enumerated].flatMap((handle) => {
     const window = windowList.get(handle);
-    return window ? { window, opaque: (user32.GetWindowLongW(handle, win.GWL_EXSTYLE) & SEE_THROUGH) === 0 } : [];
+    return window ? { window, opaque: !above.includes(handle) && (extendedStyleOf(handle) & SEE_THROUGH) === 0 } : [];
   });
 }

@@ -20,6 +20,12 @@ export function owned(
   };
 }
 
+export function dword(value = 0): Buffer {
+  const buffer = Buffer.alloc(4);
+  buffer.writeUInt32LE(value);
+  return buffer;
+}
+
 export function wide(text: string): Buffer {
   return Buffer.from(`${text}\0`, 'utf16le');
 }

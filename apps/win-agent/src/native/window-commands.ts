@@ -7,8 +7,8 @@ import { kernel32 } from './declarations/system.ts';
 import { user32 } from './declarations/user32.ts';
 import { classOf, pidOf, rectOf, send, threadOf } from './hwnd.ts';
 import { nudgePointer } from './input.ts';
-import { integrityOf } from './processes.ts';
 import { checked, owned } from './resources.ts';
+import { integrityOf } from './token.ts';
 import { frameOf, GHOST } from './windows.ts';
 
 const SHOW = { minimize: win.SW_MINIMIZE, maximize: win.SW_MAXIMIZE, restore: win.SW_RESTORE };
@@ -39,6 +39,8 @@ let ownIntegrity: number | undefined;
 export const windowCommands: WindowCommands = {
   responds,
   outranksAgent(handle) {
+    // It belongs to the window manager, and what is wrong is that the window behind it does not respond.
+    if (classOf(handle) === GHOST) return false;
     ownIntegrity ??= integrityOf(process.pid);
     const theirs = integrityOf(pidOf(handle));
     if (theirs !== undefined && ownIntegrity !== undefined) return theirs > ownIntegrity;

@@ -23,7 +23,9 @@ const KIND_BY_CLASS: Record<string, WindowInfo['kind']> = {
 /** Windows puts a window of this class in the place of one that has stopped responding. */
 export const GHOST = 'Ghost';
 const UNLISTED = new Set([GHOST, 'tooltips_class32', 'SysShadow']);
-const CLICK_THROUGH = win.WS_EX_LAYERED | win.WS_EX_TRANSPARENT;
+const CORE_WINDOW = 'Windows.UI.Core.CoreWindow';
+/** Either of these may let what is behind show. Together they let clicks through too. */
+export const SEE_THROUGH = win.WS_EX_LAYERED | win.WS_EX_TRANSPARENT;
 
 const attribute = Buffer.alloc(RECT.size);
 
@@ -40,7 +42,7 @@ export function frameOf(handle: number): Rect | undefined {
   return known ? RECT.read(attribute) : rectOf(handle);
 }
 
-function extendedStyleOf(handle: number): number {
+export function extendedStyleOf(handle: number): number {
   return user32.GetWindowLongW(handle, win.GWL_EXSTYLE);
 }
 
@@ -54,14 +56,38 @@ function kindOf(handle: number, className: string, title: string, owner: number)
   return framed || title !== '' ? 'app' : 'popup';
 }
 
+/** The taskbar or the desktop. Asked to close, these offer to shut Windows down. */
+export function isShell(handle: number): boolean {
+  const kind = KIND_BY_CLASS[classOf(handle)];
+  return kind === 'taskbar' || kind === 'desktop';
+}
+
+/** A Store app's frame belongs to ApplicationFrameHost, and the app owns a child of it. */
+export function pidBehind(handle: number, className = classOf(handle)): number {
+  const hosted = className === 'ApplicationFrameWindow' ? user32.FindWindowExW(handle, 0, CORE_WINDOW, null) : 0;
+  return pidOf(hosted || handle);
+}
+
+/**
+ * EnumWindows leaves out what the shell keeps above all programs: Start, search, notifications, and the taskbar while
+ * one of those is open. They can still be found by their class, or as the foreground window.
+ */
+export function windowsAbove(enumerated: readonly number[]): number[] {
+  const found = new Set<number>();
+  for (const className of [CORE_WINDOW, 'Shell_TrayWnd']) {
+    const next = (after: number): number => user32.FindWindowExW(0, after, className, null);
+    // Windows that are reordered meanwhile can make the chain circular.
+    for (let handle = next(0); handle !== 0 && !found.has(handle); handle = next(handle)) found.add(handle);
+  }
+  const known = new Set([0, user32.GetDesktopWindow(), ...enumerated]);
+  return [...new Set([user32.GetForegroundWindow(), ...found])].filter((handle) => !known.has(handle));
+}
+
 /** Keyed by window as well as process, since a process id can be reused once its windows are gone. */
 const names = new Map<string, string>();
 
 function programOf(handle: number, className: string): { pid: number; process: string } {
-  // A Store app's frame belongs to ApplicationFrameHost, and the app owns a child of it.
-  const hosted =
-    className === 'ApplicationFrameWindow' ? user32.FindWindowExW(handle, 0, 'Windows.UI.Core.CoreWindow', null) : 0;
-  const pid = pidOf(hosted || handle);
+  const pid = pidBehind(handle, className);
   const key = `${handle} ${pid}`;
   const name = names.get(key) ?? processName(pid);
   if (names.size > 1000) names.clear();
@@ -94,14 +120,15 @@ function get(handle: number): WindowInfo | undefined {
 function isWorthListing(window: WindowInfo | undefined): window is WindowInfo {
   if (!window || UNLISTED.has(classOf(window.handle))) return false;
   const { width, height } = sizeOf(window.rect);
-  const overlay = window.kind === 'popup' && (extendedStyleOf(window.handle) & CLICK_THROUGH) === CLICK_THROUGH;
+  const overlay = window.kind === 'popup' && (extendedStyleOf(window.handle) & SEE_THROUGH) === SEE_THROUGH;
   return window.state === 'minimized' || (width > 1 && height > 1 && !overlay);
 }
 
 export const windowList: WindowList = {
   get,
   all() {
-    const windows = topLevelWindows().map(get).filter(isWorthListing);
+    const enumerated = topLevelWindows();
+    const windows = [...windowsAbove(enumerated), ...enumerated].map(get).filter(isWorthListing);
     const backdrop = windows.some(({ kind }) => kind === 'desktop') ? undefined : get(user32.GetDesktopWindow());
     return backdrop ? [...windows, backdrop] : windows;
   },

@@ -19,8 +19,6 @@ export const processCalls = library('kernel32', {
   UpdateProcThreadAttribute: ['BOOL', 'struct _PROC_THREAD_ATTRIBUTE_LIST*', 'DWORD', 'ULONG_PTR', 'void*', 'SIZE_T', 'void*', 'SIZE_T*'],
 });
 
-export const shellWindow = library('user32', { GetShellWindow: ['HWND'] });
-
 export const STARTUPINFOEXW = new Struct('STARTUPINFOEXW', { StartupInfo: STARTUPINFOW, lpAttributeList: 'void*' });
 
 export const FOLDERID_ProgramFiles = guid('FOLDERID_ProgramFiles', '905e63b6-c1bf-494e-b29c-65b732d3d21a');

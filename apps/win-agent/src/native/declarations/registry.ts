@@ -15,7 +15,7 @@ export const SCALARS = {
   HANDLE: 'intptr', HWND: 'intptr', HDC: 'intptr', HBITMAP: 'intptr', HGDIOBJ: 'intptr', HMONITOR: 'intptr',
   HDESK: 'intptr', HWINSTA: 'intptr', HKL: 'intptr', HKEY: 'intptr', HMENU: 'intptr', HINSTANCE: 'intptr',
   HENHMETAFILE: 'intptr', HICON: 'intptr', DPI_AWARENESS_CONTEXT: 'intptr', FARPROC: 'intptr', UIA_HWND: 'intptr',
-  WNDPROC: 'intptr', WNDENUMPROC: 'intptr', MONITORENUMPROC: 'intptr',
+  WNDPROC: 'intptr', WNDENUMPROC: 'intptr', MONITORENUMPROC: 'intptr', PHANDLER_ROUTINE: 'intptr',
 } as const;
 
 export type Scalar = keyof typeof SCALARS;

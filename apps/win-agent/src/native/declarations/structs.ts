@@ -111,7 +111,17 @@ export const PROCESSENTRY32W = new Struct('PROCESSENTRY32W', {
   szExeFile: ['WCHAR', 260],
 });
 
-export const STARTUPINFOW = new Struct('STARTUPINFOW', { cb: 'DWORD', _rest: ['HANDLE', 12] });
+export const STARTUPINFOW = new Struct('STARTUPINFOW', {
+  cb: 'DWORD',
+  _names: ['HANDLE', 3],
+  _placement: ['DWORD', 7],
+  dwFlags: 'DWORD',
+  _show: ['HANDLE', 2],
+  hStdInput: 'HANDLE',
+  hStdOutput: 'HANDLE',
+  hStdError: 'HANDLE',
+});
+
 export const PROCESS_INFORMATION = new Struct('PROCESS_INFORMATION', {
   hProcess: 'HANDLE',
   hThread: 'HANDLE',

@@ -5,7 +5,8 @@ import { constants, guid } from './registry.ts';
 // biome-ignore format: one row per family
 export const sys = constants({
   ERROR_FILE_NOT_FOUND: 2, ERROR_PATH_NOT_FOUND: 3, ERROR_SHARING_VIOLATION: 32, ERROR_LOCK_VIOLATION: 33,
-  ERROR_DISK_FULL: 112, ERROR_MORE_DATA: 234, ERROR_KEY_DELETED: 1018, ERROR_UNABLE_TO_REMOVE_REPLACED: 1175,
+  ERROR_DISK_FULL: 112, ERROR_MORE_DATA: 234, ERROR_KEY_DELETED: 1018, ERROR_NO_MORE_FILES: 18,
+  ERROR_UNABLE_TO_REMOVE_REPLACED: 1175, ERROR_UNABLE_TO_MOVE_REPLACEMENT: 1176,
   GENERIC_READ: 0x80000000, GENERIC_WRITE: 0x40000000, FILE_READ_ATTRIBUTES: 0x80, OPEN_EXISTING: 3,
   FILE_SHARE_READ: 1, FILE_SHARE_WRITE: 2, REPLACEFILE_IGNORE_MERGE_ERRORS: 2, KF_FLAG_DONT_VERIFY: 0x4000,
   FILE_ATTRIBUTE_READONLY: 1, FILE_ATTRIBUTE_HIDDEN: 2, FILE_ATTRIBUTE_SYSTEM: 4, FILE_ATTRIBUTE_REPARSE_POINT: 0x400,
@@ -28,7 +29,6 @@ export const kernel = library('kernel32', {
   FindFirstFileW: ['HANDLE', 'LPCWSTR', 'WIN32_FIND_DATAW*'],
   FindNextFileW: ['BOOL', 'HANDLE', 'WIN32_FIND_DATAW*'],
   GetACP: ['UINT'],
-  GetCurrentProcess: ['HANDLE'],
   GetOEMCP: ['UINT'],
   GetProcessTimes: ['BOOL', 'HANDLE', 'FILETIME*', 'FILETIME*', 'FILETIME*', 'FILETIME*'],
   IsProcessCritical: ['BOOL', 'HANDLE', 'BOOL*'],
@@ -76,17 +76,6 @@ export const SECURITY_ATTRIBUTES = new Struct('SECURITY_ATTRIBUTES', {
   nLength: 'DWORD',
   lpSecurityDescriptor: 'void*',
   bInheritHandle: 'BOOL',
-});
-
-export const REDIRECTED_STARTUP = new Struct('STARTUPINFOW', {
-  cb: 'DWORD',
-  _names: ['HANDLE', 3],
-  _placement: ['DWORD', 7],
-  dwFlags: 'DWORD',
-  _show: ['HANDLE', 2],
-  hStdInput: 'HANDLE',
-  hStdOutput: 'HANDLE',
-  hStdError: 'HANDLE',
 });
 
 const JOBOBJECT_BASIC_LIMIT_INFORMATION = new Struct('JOBOBJECT_BASIC_LIMIT_INFORMATION', {

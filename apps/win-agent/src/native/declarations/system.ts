@@ -9,6 +9,7 @@ export const kernel32 = library('kernel32', {
   GetLastError: ['DWORD'],
   GetModuleHandleW: ['HINSTANCE', 'LPCWSTR'],
   GetProcAddress: ['FARPROC', 'HINSTANCE', 'LPCSTR'],
+  SetConsoleCtrlHandler: ['BOOL', 'PHANDLER_ROUTINE', 'BOOL'],
   VirtualAlloc: ['void*', 'void*', 'SIZE_T', 'DWORD', 'DWORD'],
 
   GlobalAlloc: ['HANDLE', 'UINT', 'SIZE_T'],
@@ -31,7 +32,6 @@ export const kernel32 = library('kernel32', {
 });
 
 export const advapi32 = library('advapi32', {
-  GetSidSubAuthority: ['DWORD*', 'void*', 'DWORD'],
   GetTokenInformation: ['BOOL', 'HANDLE', 'TOKEN_INFORMATION_CLASS', 'void*', 'DWORD', 'DWORD*'],
   OpenProcessToken: ['BOOL', 'HANDLE', 'DWORD', 'HANDLE*'],
   RegGetValueW: ['LONG', 'HKEY', 'LPCWSTR', 'LPCWSTR', 'DWORD', 'DWORD*', 'void*', 'DWORD*'],

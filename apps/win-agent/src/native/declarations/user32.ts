@@ -15,6 +15,7 @@ export const user32 = library('user32', {
   GetForegroundWindow: ['HWND'],
   GetGUIThreadInfo: ['BOOL', 'DWORD', 'GUITHREADINFO*'],
   GetScrollInfo: ['BOOL', 'HWND', 'int', 'SCROLLINFO*'],
+  GetShellWindow: ['HWND'],
   GetWindow: ['HWND', 'HWND', 'UINT'],
   GetWindowLongW: ['LONG', 'HWND', 'int'],
   GetWindowRect: ['BOOL', 'HWND', 'RECT*'],
@@ -38,7 +39,7 @@ export const user32 = library('user32', {
   GetCursorPos: ['BOOL', 'POINT*'],
   GetDoubleClickTime: ['UINT'],
   GetKeyboardLayout: ['HKL', 'DWORD'],
-  MapVirtualKeyW: ['UINT', 'UINT', 'UINT'],
+  MapVirtualKeyExW: ['UINT', 'UINT', 'UINT', 'HKL'],
   SendInput: ['UINT', 'UINT', 'INPUT*', 'int'],
   VkKeyScanExW: ['SHORT', 'WCHAR', 'HKL'],
 

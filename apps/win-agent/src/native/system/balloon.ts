@@ -22,7 +22,8 @@ export function showBalloon(title: string, message: string): { cut: boolean } | 
   const balloon = NOTIFYICONDATAW.make({
     ...identity,
     uFlags: sys.NIF_INFO,
-    szInfo: fit(message, MESSAGE_UNITS),
+    // An empty text would mean taking the notification away.
+    szInfo: fit(message, MESSAGE_UNITS) || ' ',
     szInfoTitle: fit(title, TITLE_UNITS),
     dwInfoFlags: sys.NIIF_INFO,
   });

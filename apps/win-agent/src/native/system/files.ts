@@ -2,15 +2,21 @@
 import { win32 } from 'node:path';
 import { Fault, type FileEntry } from '@deskwire/protocol/model';
 import { win } from '../declarations/constants.ts';
-import { ole32, shell32 } from '../declarations/shell.ts';
 import { kernel32 } from '../declarations/system.ts';
 import { FOLDERID_Desktop, kernel, sys, WIN32_FIND_DATAW } from '../declarations/system-tools.ts';
-import { POINTER_SIZE, pointerAt, wideStringAt } from '../ffi.ts';
+import { knownFolder } from '../known-folders.ts';
 import { owned } from '../resources.ts';
 
 const FILETIME_AT_1970_MS = 11_644_473_600_000;
 /** Set in the tag of a reparse point that stands for another name, unlike those of OneDrive or deduplication. */
 const NAME_SURROGATE = 0x20000000;
+
+const BUSY = new Set<number>([
+  sys.ERROR_SHARING_VIOLATION,
+  sys.ERROR_LOCK_VIOLATION,
+  sys.ERROR_UNABLE_TO_REMOVE_REPLACED,
+  sys.ERROR_UNABLE_TO_MOVE_REPLACEMENT,
+]);
 
 const ATTRIBUTES = {
   'read-only': sys.FILE_ATTRIBUTE_READONLY,
@@ -30,8 +36,7 @@ function faultFor(error: number, path: string): Fault {
     return new Fault('fileMissing', { path });
   if (error === win.ERROR_ACCESS_DENIED) return new Fault('fileDenied', { path });
   if (error === sys.ERROR_DISK_FULL) return new Fault('diskFull', { path });
-  const busy: number[] = [sys.ERROR_SHARING_VIOLATION, sys.ERROR_LOCK_VIOLATION, sys.ERROR_UNABLE_TO_REMOVE_REPLACED];
-  return busy.includes(error) ? new Fault('fileBusy', { path }) : new Fault('fileFailed', { path, code: `${error}` });
+  return BUSY.has(error) ? new Fault('fileBusy', { path }) : new Fault('fileFailed', { path, code: `${error}` });
 }
 
 function toEntry(buffer: Buffer): FileEntry {
@@ -62,6 +67,9 @@ function* find(query: string, about: string): Generator<FileEntry> {
     const entry = toEntry(buffer);
     if (entry.name !== '.' && entry.name !== '..') yield entry;
   } while (kernel.FindNextFileW(search.value, buffer));
+  // A share that drops halfway must not pass for a shorter folder: a move would then delete what it never copied.
+  const error = kernel32.GetLastError();
+  if (error !== sys.ERROR_NO_MORE_FILES) throw faultFor(error, about);
 }
 
 /** One pass gives each entry's kind, size and time, with no call for each file. */
@@ -92,12 +100,8 @@ export function replaceFile(path: string, replacement: string, backup: string): 
     throw faultFor(kernel32.GetLastError(), path);
 }
 
-/** OneDrive and group policy move it. It is not checked to exist, since it may be on a network share. */
 export function desktopFolder(): string | undefined {
-  const out = Buffer.alloc(POINTER_SIZE);
-  const result = shell32.SHGetKnownFolderPath(FOLDERID_Desktop, sys.KF_FLAG_DONT_VERIFY, 0, out);
-  using text = owned(pointerAt(out), (memory) => ole32.CoTaskMemFree(memory));
-  return result >= 0 && text.value ? wideStringAt(text.value) : undefined;
+  return knownFolder(FOLDERID_Desktop);
 }
 
 export function legacyCodePages(): { ansi: number; oem: number } {

@@ -1,8 +1,9 @@
-export { integrityOf } from '../processes.ts';
+export { userEnvironment } from '../environment.ts';
+export { integrityOf } from '../token.ts';
 export { automationLevel } from './automation-level.ts';
 export { showBalloon } from './balloon.ts';
 export { attributesOf, desktopFolder, entriesIn, entryNamed, legacyCodePages, replaceFile } from './files.ts';
-export { startInJob, userEnvironment } from './jobs.ts';
+export { startInJob } from './jobs.ts';
 export { processTable } from './process-table.ts';
 export {
   deleteFromRegistry,

@@ -5,8 +5,9 @@ import { kernel32 } from '../declarations/system.ts';
 import { kernel, ntdll, SYSTEM_PROCESS_INFORMATION, sys } from '../declarations/system-tools.ts';
 import { user32 } from '../declarations/user32.ts';
 import { addressOf } from '../ffi.ts';
-import { pidOf, styleOf, topLevelWindows } from '../hwnd.ts';
-import { openProcess } from '../processes.ts';
+import { styleOf, topLevelWindows } from '../hwnd.ts';
+import { hasEnded, openProcess } from '../processes.ts';
+import { isShell, pidBehind } from '../windows.ts';
 import { milliseconds } from './files.ts';
 
 /** This one call has times and memory for every process, those that a user may not open included. */
@@ -60,13 +61,15 @@ export const processTable: ProcessTable = {
     }
     return {
       critical: isCritical(handle.value),
-      ended: () => kernel32.WaitForSingleObject(handle.value, 0) === win.WAIT_OBJECT_0,
+      ended: () => hasEnded(handle.value),
       terminate: () => void kernel.TerminateProcess(handle.value, 1),
       closeWindows() {
-        const windows = topLevelWindows().filter((window) => pidOf(window) === pid && styleOf(window) & win.WS_VISIBLE);
+        const windows = topLevelWindows().filter(
+          (window) => styleOf(window) & win.WS_VISIBLE && pidBehind(window) === pid,
+        );
         // A disabled window is waiting for its dialog, and a person could not close it either.
         for (const window of windows)
-          if (!(styleOf(window) & win.WS_DISABLED)) user32.PostMessageW(window, win.WM_CLOSE, 0, 0);
+          if (!(styleOf(window) & win.WS_DISABLED) && !isShell(window)) user32.PostMessageW(window, win.WM_CLOSE, 0, 0);
         return windows.length > 0;
       },
       [Symbol.dispose]: () => handle[Symbol.dispose](),

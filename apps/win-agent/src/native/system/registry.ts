@@ -9,7 +9,7 @@ import {
 import { win } from '../declarations/constants.ts';
 import { reg, sys } from '../declarations/system-tools.ts';
 import { POINTER_SIZE, pointerAt } from '../ffi.ts';
-import { type Owned, owned } from '../resources.ts';
+import { dword, type Owned, owned } from '../resources.ts';
 
 const HIVES = {
   HKCU: win.HKEY_CURRENT_USER,
@@ -26,12 +26,6 @@ const VITAL_ALIASES =
   /^(HKU\\[^\\]+\\[^\\]+|HK(LM|CU|U\\[^\\]+)\\Software\\(Classes|WOW6432Node)|HKLM\\System\\(CurrentControlSet|ControlSet\d+))$/i;
 
 const nameOf = ({ hive, parts }: RegistryKey): string => [hive, ...parts].join('\\');
-
-function dword(value = 0): Buffer {
-  const buffer = Buffer.alloc(4);
-  buffer.writeUInt32LE(value);
-  return buffer;
-}
 
 function check(status: number, key: RegistryKey): void {
   if (status === 0) return;

@@ -1,0 +1,19 @@
+// One agent for each logon session.
+import { win } from './declarations/constants.ts';
+import { processCalls } from './declarations/instance.ts';
+import { kernel32 } from './declarations/system.ts';
+import { owned } from './resources.ts';
+
+const SESSION_MUTEX = 'Local\\deskwire-agent';
+
+/** False when this logon session has an agent already. The claim lasts until the process ends. */
+export function claimSession(): boolean {
+  const mutex = kernel32.CreateMutexW(null, 0, SESSION_MUTEX);
+  return mutex !== 0 && kernel32.GetLastError() !== win.ERROR_ALREADY_EXISTS;
+}
+
+export function sessionIsClaimed(): boolean {
+  using mutex = owned(processCalls.OpenMutexW(win.SYNCHRONIZE, 0, SESSION_MUTEX));
+  // An elevated agent's mutex cannot be opened from below.
+  return mutex.value !== 0 || kernel32.GetLastError() === win.ERROR_ACCESS_DENIED;
+}
