@@ -65,8 +65,9 @@ export async function fanOut(
       const call = new ToolCall(shared, seat);
       const about = { name: seat.host.name, place, refs: call.given };
       try {
-        const { lines, effects, image } = await inTurn(seat, () => tool.run(input, () => call));
-        folder.add({ ...about, text: joinLines([...lines, effectsLine('Effects', effects)]), image });
+        const { lines, effects, image, moreImages, failed } = await inTurn(seat, () => tool.run(input, () => call));
+        const text = joinLines([...lines, effectsLine('Effects', effects)]);
+        folder.add({ ...about, text, image: moreImages?.at(-1) ?? image, code: failed, where: seat.host.link.where });
       } catch (error) {
         if (error instanceof OneHostOnly) refusals.push(error);
         const { code, message, effects } = call.explain(error);

@@ -2,7 +2,6 @@
 import { EventEmitter } from 'node:events';
 import type { ErrorCode, Progress } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
-import { didYouMean } from '@deskwire/runtime/suggest';
 import type { Settings } from './config/settings.ts';
 import { fanOut } from './fan-out.ts';
 import type { Hosts } from './hosts/hosts.ts';
@@ -10,12 +9,13 @@ import { LEASE_TIMING } from './hosts/seat.ts';
 import { Seats } from './hosts/seats.ts';
 import { RefTable } from './refs/table.ts';
 import { effectsLine } from './replies/effects.ts';
-import { invalid, type Reply, ToolError } from './replies/reply.ts';
+import { type Reply, ToolError } from './replies/reply.ts';
 import { joinLines, MAX_REPLY_CHARACTERS, quote, someOf } from './replies/text.ts';
+import { Recording } from './steps/recording.ts';
 import { type CallParts, ToolCall } from './tool-call.ts';
+import { Toolbox } from './toolbox.ts';
 import { tools } from './tools/index.ts';
-import { selectTools } from './tools/selection.ts';
-import type { ClientOffers, Tool } from './tools/tool.ts';
+import type { ClientOffers, Tool, ToolContext } from './tools/tool.ts';
 
 export interface RunOptions {
   signal: AbortSignal;
@@ -34,7 +34,8 @@ const MAX_RUNNING = 256;
 const EARLIER_ROOM = 4000;
 
 export class Session extends EventEmitter<{ call: [CallRecord] }> {
-  readonly tools: readonly Tool[];
+  private readonly toolbox: Toolbox;
+  private readonly recording = new Recording();
   private readonly seats: Seats;
   private readonly refs: RefTable;
   private running = 0;
@@ -52,7 +53,11 @@ export class Session extends EventEmitter<{ call: [CallRecord] }> {
     const idleMs = (): number => (this.running > 0 ? 0 : timing.now() - this.lastCall);
     this.seats = new Seats(hosts, { client, home: settings.home, log, timing, idleMs });
     this.refs = new RefTable(settings.home);
-    this.tools = selectTools(tools, settings.tools);
+    this.toolbox = new Toolbox(tools, settings.tools);
+  }
+
+  get tools(): readonly Tool[] {
+    return this.toolbox.offered;
   }
 
   /** Never throws: a failure is a reply too. */
@@ -77,8 +82,13 @@ export class Session extends EventEmitter<{ call: [CallRecord] }> {
         const text = joinLines(code ? [folded.text, late] : [late, folded.text]);
         return { text, image, moreImages, isError: code !== undefined };
       }
-      const { lines, effects, image } = await tool.run(input, (named) => call.to(named));
-      return { text: joinLines([...earlier(), ...lines, effectsLine('Effects', effects)]), image, isError: false };
+      const { lines, effects, image, moreImages, failed, value, status } = await call.perform(tool, input);
+      code = failed;
+      const text = joinLines([
+        ...(failed ? [...lines, ...earlier()] : [...earlier(), ...lines]),
+        effectsLine('Effects', effects),
+      ]);
+      return { text, image, moreImages, value, status, isError: failed !== undefined };
     } catch (error) {
       const failure = call.explain(error);
       code = failure.code;
@@ -95,13 +105,25 @@ export class Session extends EventEmitter<{ call: [CallRecord] }> {
     }
   }
 
+  /** For a command that runs steps itself, on `host` or the default. What `work` throws passes through. */
+  async work<T>(host: string | undefined, options: RunOptions, work: (context: ToolContext) => Promise<T>): Promise<T> {
+    this.seats.introduce(options.client?.who);
+    this.running += 1;
+    try {
+      return await work(new ToolCall(this.partsFor('Flow', options)).to(host));
+    } finally {
+      this.running -= 1;
+      this.lastCall = this.timing.now();
+    }
+  }
+
   /** Releases its leases and lets go of the links, which outlive it. `Hosts.close` waits for the releases. */
   close(): void {
     this.seats.close();
   }
 
   private partsFor(tool: string, { signal, onProgress, client = {} }: RunOptions): CallParts {
-    const { seats, refs, log } = this;
+    const { toolbox, recording, seats, refs, log } = this;
     const { file, hosts, defaultHost, privatePaths } = this.hosts.settings;
     // Key files that the config has come to name since the start are private too.
     const own = this.settings.privatePaths;
@@ -112,21 +134,13 @@ export class Session extends EventEmitter<{ call: [CallRecord] }> {
       defaultHost,
       privatePaths: own === privatePaths ? own : [...own, ...privatePaths],
     };
-    return { tool, seats, refs, log, settings, client, signal, onProgress };
+    return { tool, toolbox, recording, seats, refs, log, settings, client, signal, onProgress };
   }
 
   private admit(name: string): Tool {
     if (this.running > MAX_RUNNING)
       throw new ToolError('LimitExceeded', `${MAX_RUNNING} calls of this client are under way. Wait for one to end.`);
-    const tool = this.tools.find((candidate) => candidate.name === name);
-    if (tool) return tool;
-    if (tools.some((candidate) => candidate.name === name))
-      throw new ToolError(
-        'PolicyDenied',
-        `${name} is switched off in this server's settings. Ask the user to allow it.`,
-      );
-    const names = this.tools.map((candidate) => candidate.name);
-    throw invalid(`there is no tool ${quote(name)}.${didYouMean(name, names)} Tools: ${names.join(', ')}.`);
+    return this.toolbox.admit(name);
   }
 
   private earlier(): (string | undefined)[] {

@@ -1,6 +1,5 @@
 import {
   type Effect,
-  type ErrorCode,
   Fault,
   type MethodName,
   type Params,
@@ -16,14 +15,17 @@ import type { Seat } from './hosts/seat.ts';
 import type { Seats } from './hosts/seats.ts';
 import type { RefTable } from './refs/table.ts';
 import { wordFault } from './replies/faults.ts';
-import { invalid, OneHostOnly, ToolError } from './replies/reply.ts';
+import { type Failure, invalid, OneHostOnly, Rehearsed, ToolError } from './replies/reply.ts';
 import { quote } from './replies/text.ts';
-import type { ClientOffers, ToolContext } from './tools/tool.ts';
+import { type Exchange, isRecorded, type Recording } from './steps/recording.ts';
+import type { Toolbox } from './toolbox.ts';
+import type { ClientOffers, StepSetting, Tool, ToolContext, ToolOutput } from './tools/tool.ts';
 
 const CALL_MS = 20_000;
 
-export interface CallParts {
-  tool: string;
+export interface CallParts extends StepSetting {
+  toolbox: Toolbox;
+  recording: Recording;
   seats: Seats;
   refs: RefTable;
   settings: Settings;
@@ -33,46 +35,90 @@ export interface CallParts {
   onProgress: ((progress: Progress) => void) | undefined;
 }
 
-export interface Failure {
-  code: ErrorCode;
-  message: string;
-  effects?: Effect[];
+/** The host of a call, which its steps share. */
+interface Place {
+  seat: Seat | undefined;
+  /** It was given its host, as part of a call to several. */
+  readonly shared: boolean;
 }
 
 /** One run of a tool. Once it has a host it keeps it, whatever becomes of the config or the client's default. */
 export class ToolCall implements ToolContext {
   named: string | undefined;
-  /** The refs that it has given out. */
-  readonly given = new Set<number>();
+  /** The refs that it and its steps have given out. */
+  readonly given: Set<number>;
+  readonly depth: number;
+  readonly toolbox;
+  readonly recording;
   readonly seats;
   readonly refs;
   readonly settings;
   readonly log;
   readonly client;
   readonly signal;
-  private seat: Seat | undefined;
+  readonly hold;
+  readonly variables;
+  readonly rehearsal;
+  private readonly place: Place;
+  private exchange: Exchange | undefined;
 
-  /** `share` is its host, when it is part of a call to several. */
+  /** `within` is its host when it is part of a call to several, or the call that it is a step of. */
   constructor(
     private readonly parts: CallParts,
-    private readonly share?: Seat,
+    within?: Seat | ToolCall,
   ) {
-    this.seat = share;
+    const whole = within instanceof ToolCall ? within : undefined;
+    this.place = within instanceof ToolCall ? within.place : { seat: within, shared: within !== undefined };
+    this.given = whole?.given ?? new Set();
+    this.depth = whole ? whole.depth + 1 : 0;
+    this.toolbox = parts.toolbox;
+    this.recording = parts.recording;
     this.seats = parts.seats;
     this.refs = parts.refs;
     this.settings = parts.settings;
     this.log = parts.log;
     this.client = parts.client;
     this.signal = parts.signal;
+    this.hold = parts.hold;
+    this.variables = parts.variables;
+    this.rehearsal = parts.rehearsal ?? false;
   }
 
   /** A wrong name is an error even for a tool that needs no host. Hosts reads its own. */
   to(named: string | undefined): this {
     this.named = named;
-    if (named === undefined || this.share || this.parts.tool === 'Hosts') return this;
-    if (isSeveral(named)) this.seats.hosts.select(named);
+    if (named === undefined || this.parts.tool === 'Hosts') return this;
+    if (this.depth > 0) {
+      if (isSeveral(named) || this.seats.choose(named) !== this.seated())
+        throw invalid('all steps run on one host. Leave host out of the step, and pass it to the whole.');
+    } else if (this.place.shared) return this;
+    else if (isSeveral(named)) this.seats.hosts.select(named);
     else this.seated();
     return this;
+  }
+
+  step(setting: StepSetting): ToolCall {
+    const { signal = this.signal, hold = this.hold, variables, tool } = setting;
+    const rehearsal = this.rehearsal || setting.rehearsal;
+    const unrecorded = this.parts.unrecorded || setting.unrecorded;
+    const parts = { ...this.parts, tool, signal, hold, variables, rehearsal, unrecorded, onProgress: undefined };
+    return new ToolCall(parts, this);
+  }
+
+  async perform(tool: Tool, input: Record<string, unknown>): Promise<ToolOutput> {
+    const output = await tool.run(input, (named) => this.to(named));
+    const { seat, shared } = this.place;
+    if (seat && !this.rehearsal && !this.parts.unrecorded && !shared)
+      this.recording.note({ host: seat.host.name, tool, input, exchange: this.exchange }, output);
+    return output;
+  }
+
+  takeLateEffects(): Effect[] {
+    return this.seat?.caller.takeEffects() ?? [];
+  }
+
+  finishFirst<T>(work: Promise<T>): Promise<T> {
+    return this.seat?.host.finishFirst(work) ?? work;
   }
 
   host(): string {
@@ -80,17 +126,17 @@ export class ToolCall implements ToolContext {
   }
 
   useHost(id: string): void {
-    if (this.share) throw new OneHostOnly('a ref');
+    if (this.place.shared) throw new OneHostOnly('a ref');
     const name = nameInId(id);
     if (this.seats.hosts.find(name)?.id !== id)
       throw new ToolError(
         'StaleTarget',
         `that ref is from before host ${quote(name)} was changed or removed in the config. Use Find or Snapshot again.`,
       );
-    this.seat ??= this.seats.choose(name);
-    if (this.seat.host.id !== id)
+    const { host } = (this.place.seat ??= this.seats.choose(name));
+    if (host.id !== id)
       throw invalid(
-        `that ref is on host ${quote(name)}, not ${quote(this.seat.host.name)}. Use refs of one host, and leave host out.`,
+        `that ref is on host ${quote(name)}, not ${quote(host.name)}. Use refs of one host, and leave host out.`,
       );
   }
 
@@ -105,11 +151,15 @@ export class ToolCall implements ToolContext {
   }
 
   async call<M extends MethodName>(method: M, params: Params<M>, timeoutMs = CALL_MS): Promise<Result<M>> {
-    const { signal, onProgress, tool } = this.parts;
+    if (this.rehearsal) throw new Rehearsed();
+    const { signal, onProgress, tool, hold } = this.parts;
     const { host, caller } = this.seated();
     if (host.retired) throw this.hostChanged();
     try {
-      return await caller.call(method, params, { signal, onProgress, timeoutMs, tool });
+      const result = await caller.call(method, params, { signal, onProgress, timeoutMs, tool, hold });
+      const exchange = { method, params, result };
+      if (isRecorded(exchange)) this.exchange = exchange;
+      return result;
     } catch (error) {
       if (error instanceof Fault && error.code === 'HostUnreachable')
         host.trouble = { fault: error, at: performance.now() };
@@ -137,8 +187,12 @@ export class ToolCall implements ToolContext {
     );
   }
 
+  private get seat(): Seat | undefined {
+    return this.place.seat;
+  }
+
   private seated(): Seat {
-    this.seat ??= this.seats.choose(this.named);
-    return this.seat;
+    this.place.seat ??= this.seats.choose(this.named);
+    return this.place.seat;
   }
 }

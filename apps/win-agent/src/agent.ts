@@ -121,6 +121,7 @@ export function createAgent(parts: AgentParts): Handlers {
       return { ...outcome, ...windowList(scene) };
     },
     'ui.find': async (params, call) => (await inspect('ui.find', params, call)).outcome,
+    'ui.locate': async (params, call) => (await inspect('ui.locate', params, call)).outcome,
     'ui.read': async (params, call) => (await inspect('ui.read', params, call)).outcome,
     'ui.wait': async (params, call) => {
       const result = await waitFor(

@@ -13,7 +13,7 @@ const KINDS: Record<string, string> = {
   array: 'a list in [brackets]',
 };
 
-/** A TOML table in which a misspelt key is an error that suggests the right one. */
+/** A table or mapping in which a misspelt key is an error that suggests the right one. */
 export function table<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
   const known = Object.keys(shape);
   return z.strictObject(shape, {

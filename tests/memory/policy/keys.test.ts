@@ -63,7 +63,7 @@ const SYSTEM_USES: Uses = {
   Notification: [{ title: 't', message: 'm' }],
 };
 /** These take several calls in a row, and have tests of their own: here, and on the rig. */
-const OTHER_TOOLS = ['Hosts', 'Transfer'];
+const OTHER_TOOLS = ['Hosts', 'Transfer', 'Batch', 'Flow'];
 
 const limit = (host: MemoryHost, policy: Policy) => changePolicy(host.agent.home, 'test', policy);
 const allBut = (...names: string[]) => TOOL_NAMES.filter((name) => !names.includes(name));

@@ -1,4 +1,4 @@
-import { type Gap, isRow, type UiNode } from '@deskwire/protocol';
+import { type Gap, isRow, isSerialId, type UiNode } from '@deskwire/protocol';
 import { controlName, point } from './describe.ts';
 import { count, quote } from './text.ts';
 
@@ -31,7 +31,7 @@ export function foundLine(node: UiNode, refOf: RefOf): string {
   const at =
     rect && !offscreen ? ` at ${point({ x: (rect.left + rect.right) >> 1, y: (rect.top + rect.bottom) >> 1 })}` : '';
   const { automationId } = node.locator;
-  const id = /^(\d*|Item \d+)$/.test(automationId) ? '' : ` id=${quote(automationId, 60)}`;
+  const id = isSerialId(automationId) ? '' : ` id=${quote(automationId, 60)}`;
   return `e${refOf(node)} ${controlName(node)}${at}${patterns.length > 0 ? ` [${patterns.join(', ')}]` : ''}${id}${stateOf(node)}`;
 }
 

@@ -1,4 +1,4 @@
-import type { ErrorCode } from '@deskwire/protocol';
+import type { Effect, ErrorCode } from '@deskwire/protocol';
 
 export interface Image {
   bytes: Uint8Array;
@@ -10,7 +10,16 @@ export interface Reply {
   image?: Image;
   /** Those after the first, from a call to several hosts. */
   moreImages?: Image[];
+  /** As in `ToolOutput`. */
+  value?: string;
+  status?: number;
   isError: boolean;
+}
+
+export interface Failure {
+  code: ErrorCode;
+  message: string;
+  effects?: Effect[];
 }
 
 /** A failure that the server finds by itself. The message says what failed and what to do next. */
@@ -37,3 +46,6 @@ export class OneHostOnly extends ToolError {
     super('InvalidArgument', `${what} belongs to one host, so a call with one cannot go to several. ${next}.`);
   }
 }
+
+/** The end of a rehearsal: the arguments were good enough to be sent. */
+export class Rehearsed extends Error {}

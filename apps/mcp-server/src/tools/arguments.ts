@@ -35,6 +35,10 @@ const KINDS: Record<string, string> = {
   array: 'a list',
 };
 
+export function toBoolean(word: string): boolean | undefined {
+  return BOOLEANS.get(word.trim().toLowerCase());
+}
+
 export function advertise(shape: z.ZodRawShape): InputSchema {
   const { properties, required } = z.toJSONSchema(z.object(shape), {
     io: 'input',
@@ -78,7 +82,7 @@ function coerce(value: unknown, property: Property): unknown {
   const choice = word?.trim().toLowerCase().replace(/[ -]/g, '_');
   if (property.enum) return property.enum.find((known) => String(known).toLowerCase() === choice) ?? choice ?? value;
   if (type === 'string') return word ?? value;
-  if (type === 'boolean') return BOOLEANS.get(word?.trim().toLowerCase() ?? '') ?? value;
+  if (type === 'boolean') return toBoolean(word ?? '') ?? value;
   if (type !== 'array') return toNumber(value);
   const list = toList(value, items);
   if (!Array.isArray(list) || !items) return list;

@@ -87,6 +87,12 @@ export const read = defineTool({
         ? `${unit}s ${offset} to ${next - 1}${total === undefined ? '' : ` of ${total}`}`
         : `it has ${count(total ?? 0, unit)}`;
     return {
+      value: page.rows
+        .map(
+          (row, index) =>
+            row.join('\t') + (page.continued.includes(index) || index === page.rows.length - 1 ? '' : '\n'),
+        )
+        .join(''),
       lines: [
         `#${context.refOf(node)} ${controlName(node)}: ${extent}.${lines.length === 0 && total ? ` There is none from ${offset} on.` : ''}`,
         page.continued.length > 0 ? 'A + after the number marks a long line that goes on in the next.' : undefined,

@@ -183,6 +183,7 @@ export const hostsTool = defineTool({
     offset: z.int().min(0).default(1),
   },
   fanOut: () => 'once',
+  unrehearsed: true,
   async run({ mode, tag, wait, idle, offset }, context) {
     const { seats, named } = context;
     if (tag !== undefined && named !== undefined) throw invalid('Hosts takes host or tag, not both. Leave one out.');

@@ -1,6 +1,8 @@
 import { act } from './act.ts';
 import { app } from './app.ts';
+import { batch } from './batch.ts';
 import { find, read } from './find.ts';
+import { flow } from './flow.ts';
 import { hostsTool } from './hosts.ts';
 import { shortcut, type } from './keyboard.ts';
 import { multiEdit, multiSelect } from './many.ts';
@@ -30,4 +32,6 @@ export const tools: readonly Tool[] = [
   waitFor,
   ...systemTools,
   hostsTool,
+  batch,
+  flow,
 ];

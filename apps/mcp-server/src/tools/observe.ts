@@ -107,6 +107,7 @@ export const wait = defineTool({
   safety: LOOKS,
   input: { duration: z.number().min(0).max(3600).describe('Seconds') },
   fanOut: () => 'once',
+  unrehearsed: true,
   async run({ duration }, context) {
     const started = performance.now();
     for (let elapsed = 0; elapsed < duration; elapsed = (performance.now() - started) / 1000) {

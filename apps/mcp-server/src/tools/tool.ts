@@ -1,11 +1,13 @@
-import type { Effect, MethodName, Params, Progress, Result, UiNode } from '@deskwire/protocol';
+import type { Effect, ErrorCode, MethodName, Params, Progress, Result, UiNode } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
 import { z } from 'zod';
 import type { Settings } from '../config/settings.ts';
 import { isSeveral } from '../hosts/hosts.ts';
 import type { Seats } from '../hosts/seats.ts';
 import type { RefTable } from '../refs/table.ts';
-import { type Image, OneHostOnly } from '../replies/reply.ts';
+import { type Failure, type Image, OneHostOnly } from '../replies/reply.ts';
+import type { Recording } from '../steps/recording.ts';
+import type { Toolbox } from '../toolbox.ts';
 import { forWindows } from '../wsl/paths.ts';
 import { advertise, type InputSchema, readArguments } from './arguments.ts';
 
@@ -21,7 +23,36 @@ export interface ClientOffers {
   sample?: (instructions: string, prompt: string) => Promise<string | undefined>;
 }
 
+/** What sets a step apart from the call that it is a step of. */
+export interface StepSetting {
+  tool: string;
+  signal?: AbortSignal;
+  hold?: string;
+  /** For a PowerShell script. */
+  variables?: Record<string, string>;
+  /** It ends with `Rehearsed` where it would first call the host. */
+  rehearsal?: boolean;
+  /** It is left out of the client's recording, as are its own steps. */
+  unrecorded?: boolean;
+}
+
 export interface ToolContext {
+  readonly toolbox: Toolbox;
+  readonly recording: Recording;
+  /** How many runs of steps lie around it. */
+  readonly depth: number;
+  readonly hold: string | undefined;
+  readonly rehearsal: boolean;
+  readonly variables: Record<string, string> | undefined;
+  /** A step of this call, on the same host. */
+  step(setting: StepSetting): ToolContext;
+  /** Runs a tool as this call. */
+  perform(tool: Tool, input: Record<string, unknown>): Promise<ToolOutput>;
+  explain(error: unknown): Failure;
+  /** The effects that have been streamed from its host since they were last taken. */
+  takeLateEffects(): Effect[];
+  /** Keeps its host's link open until this has ended, even when the server is stopping. */
+  finishFirst<T>(work: Promise<T>): Promise<T>;
   readonly client: ClientOffers;
   readonly settings: Settings;
   readonly signal: AbortSignal;
@@ -47,6 +78,13 @@ export interface ToolOutput {
   lines: (string | undefined)[];
   effects?: Effect[];
   image?: Image;
+  moreImages?: Image[];
+  /** What was read, without the words around it. */
+  value?: string;
+  /** A script's exit status. */
+  status?: number;
+  /** The call failed after all, with more to show than an error has room for. The first line starts with this code. */
+  failed?: ErrorCode;
 }
 
 export interface Safety {
@@ -80,6 +118,8 @@ interface ToolRecord<Shape extends z.ZodRawShape> {
   paths?(args: z.infer<z.ZodObject<Shape>>): { [Name in keyof Shape]?: 'link' | 'target' };
   /** Needed where `safety.readOnly` does not say it. It throws for a call that cannot go to several hosts. */
   fanOut?(args: z.infer<z.ZodObject<Shape>>): FanOutKind;
+  /** It does work of its own before it calls the host, so a rehearsal stops at its schema. */
+  unrehearsed?: boolean;
   run(args: z.infer<z.ZodObject<Shape>>, context: ToolContext): Promise<ToolOutput>;
 }
 
@@ -93,6 +133,8 @@ export interface Tool {
   readonly description: string;
   readonly safety: Safety;
   inputSchema(): InputSchema;
+  /** Whether a call with these arguments only looks. */
+  looks(input: Record<string, unknown>): boolean;
   /** Nothing for a call that is to run once. */
   fanOut(input: Record<string, unknown>): FanOutPlan | undefined;
   run(input: Record<string, unknown>, contextFor: (host: string | undefined) => ToolContext): Promise<ToolOutput>;
@@ -138,6 +180,13 @@ export function defineTool<Shape extends z.ZodRawShape>(record: ToolRecord<Shape
     description,
     safety,
     inputSchema,
+    looks(input) {
+      try {
+        return safety.readOnly || record.fanOut?.(readArguments(name, inputSchema(), input)(own)) === 'looks';
+      } catch {
+        return false;
+      }
+    },
     fanOut(input) {
       if (typeof input.host !== 'string' || !isSeveral(input.host)) return undefined;
       const read = readArguments(name, inputSchema(), input);
@@ -149,6 +198,7 @@ export function defineTool<Shape extends z.ZodRawShape>(record: ToolRecord<Shape
     async run(input, contextFor) {
       const read = readArguments(name, inputSchema(), input);
       const [args, context] = [read(own), contextFor(read(Routing).host)];
+      if (context.rehearsal) return record.unrehearsed ? { lines: [] } : record.run(args, context);
       return record.run(record.paths ? await translatePaths(args, record.paths(args), context) : args, context);
     },
   };

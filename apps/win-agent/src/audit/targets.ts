@@ -46,6 +46,10 @@ const TARGETS: { [M in MethodName]?: Describe<M> } = {
     inside(result?.window),
   ],
   'ui.read': ({ target }) => [control(target, undefined)],
+  'ui.locate': (_, result) => [
+    control(undefined, result?.window.kind === 'taskbar' ? undefined : result?.node),
+    inside(result?.window),
+  ],
   'ui.selectMany': ({ places }, result) => [`${places.length} places`, inside(result?.clicks[0]?.hit.window)],
   'ui.editMany': ({ fields }, result) => [`${fields.length} fields`, inside(result?.fields[0]?.window)],
   'screen.capture': (_, result) => [result?.window?.process],

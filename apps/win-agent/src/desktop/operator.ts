@@ -9,6 +9,7 @@ import type { Programs } from '../launch/ports.ts';
 import { veiled } from '../policy/veil.ts';
 import { act } from '../ui/act.ts';
 import type { Presser } from '../ui/doing.ts';
+import { locate } from '../ui/locate.ts';
 import { find } from '../ui/lookup.ts';
 import { editMany, selectMany } from '../ui/many.ts';
 import { probe } from '../ui/probe.ts';
@@ -21,7 +22,7 @@ import type { Desktop } from './ports.ts';
 import { requireUsableSession } from './session.ts';
 
 /** The reads that ask other programs about their controls, and so can block as an action can. */
-export type Inspection = 'ui.snapshot' | 'ui.find' | 'ui.read' | 'ui.wait';
+export type Inspection = 'ui.snapshot' | 'ui.find' | 'ui.locate' | 'ui.read' | 'ui.wait';
 export type Task = ActionName | Inspection;
 
 /** A result, before the agent adds what it knows itself. */
@@ -64,6 +65,7 @@ export class Operator implements Performer {
       'keys.press': pressChords,
       'ui.snapshot': snapshot,
       'ui.find': find,
+      'ui.locate': locate,
       'ui.read': read,
       'ui.wait': probe,
       'ui.act': (action, params) => act(action, means, params),

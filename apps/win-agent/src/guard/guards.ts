@@ -8,6 +8,7 @@ import { Policies } from '../policy/policies.ts';
 import { StopSwitch } from '../stop-switch/stop-switch.ts';
 import { Watch } from '../watch/watch.ts';
 import { type Guard, type GuardParts, guarded } from './guard.ts';
+import { Holds } from './holds.ts';
 import { Leases } from './leases.ts';
 
 /** The handlers as the link may call them. */
@@ -21,6 +22,7 @@ export function withGuards(inner: Handlers, parts: GuardParts): { handlers: Hand
     new Policies(parts),
     stopSwitch,
     new Leases(parts),
+    new Holds(parts),
   ];
   const status: Handlers = {
     'host.status': (_, call) =>

@@ -30,8 +30,9 @@ export interface Aim {
 }
 
 export function describeControl(element: Element, label?: string): ControlInfo {
-  const { enabled, password } = element.state();
-  return { type: element.type, name: element.name || label || '', enabled, password: password || undefined };
+  const { enabled, password, rect } = element.state();
+  const { type, automationId } = element;
+  return { type, name: element.name || label || '', enabled, password: password || undefined, automationId, rect };
 }
 
 export function describeHit({ at, window, element, label }: Aim): Hit {

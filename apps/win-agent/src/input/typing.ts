@@ -87,18 +87,19 @@ function sameControl(a: Element | undefined, b: Element | undefined): boolean {
   return a !== undefined && b !== undefined && keyOf(a.address) === keyOf(b.address);
 }
 
-/** Gives false when an Enter or Tab in the text acted on the window instead of going into the field. */
+/** `stayed` is false when an Enter or Tab in the text acted on the window instead of going into the field. */
 async function sendKeys(
   action: Action,
   keyboard: Keyboard,
   text: string,
   control: Element | undefined,
   field: TextField | undefined,
-): Promise<boolean> {
+): Promise<{ stayed: boolean; passedPassword?: boolean }> {
   const { window } = keyboard;
   const total = countCharacters(text);
   let count = 0;
   let inField = field;
+  let passedPassword: boolean | undefined;
   for (const batch of batchesOf(text)) {
     const length = inField?.length();
     const goal = length === undefined ? undefined : length + batch.length + Number(batch.endsWith('\n'));
@@ -112,9 +113,12 @@ async function sendKeys(
       goal,
       quietMs: navigates || goal !== undefined ? 30 : 8,
     });
-    if (navigates && (!inField?.multiline || !sameControl(action.ui.focused(window), control))) inField = undefined;
+    if (!navigates) continue;
+    const focused = ifProviderAnswers(() => action.ui.focused(window));
+    if (!inField?.multiline || !sameControl(focused, control)) inField = undefined;
+    if (count < total && ifProviderAnswers(() => focused?.state().password)) passedPassword = true;
   }
-  return inField === field;
+  return { stayed: inField === field, passedPassword };
 }
 
 export async function readBack(
@@ -174,7 +178,7 @@ export async function typeText(
   await placeCaret(action, keyboard, field, request, pastes || /^[^\n\t]/.test(text));
   const start = field?.read();
   const clipboard = pastes ? await paste(action, keyboard, lender, text, field) : undefined;
-  const stayed = pastes || (await sendKeys(action, keyboard, text, control, field));
+  const { stayed, passedPassword } = pastes ? { stayed: true } : await sendKeys(action, keyboard, text, control, field);
   let busy = await settle(action, window);
 
   let result: ReadBack = { outcome: 'unread', why: field?.password ? 'password' : 'noText' };
@@ -199,6 +203,7 @@ export async function typeText(
     method: pastes ? 'paste' : 'keys',
     readBack: result,
     enter: presses > 0 ? enter : undefined,
+    passedPassword,
     clipboard,
     busy,
   };

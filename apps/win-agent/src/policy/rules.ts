@@ -23,6 +23,8 @@ const NEEDS: { [M in Listed]: Need | ((params: Params<M>) => Need) } & {
 } = {
   'host.status': 'anyKey',
   'agent.status': 'anyKey',
+  'hold.renew': 'anyKey',
+  'hold.release': 'anyKey',
   'control.pause': 'notViewOnly',
   'control.resume': 'allTools',
   'doctor.facts': 'allTools',
@@ -38,6 +40,7 @@ const NEEDS: { [M in Listed]: Need | ((params: Params<M>) => Need) } & {
   'ui.snapshot': ['Snapshot'],
   'ui.find': ['Find'],
   'ui.read': ({ dom, target }) => (dom && !target ? ['Read', 'Scrape'] : ['Read']),
+  'ui.locate': ({ text }) => (text ? ['Read'] : ['Find', 'Snapshot', 'Read', 'Act']),
   'ui.wait': ['WaitFor'],
 
   'ui.act': ({ action, via }) => (action === 'set_value' && via === 'uia' ? ['Act', 'Type'] : ['Act']),
@@ -53,6 +56,7 @@ const NEEDS: { [M in Listed]: Need | ((params: Params<M>) => Need) } & {
   'keys.press': ['Shortcut'],
 
   'shell.run': ['PowerShell'],
+  'shell.runWith': ['PowerShell'],
   'file.read': FILES,
   'file.write': FILES,
   'file.copy': FILES,

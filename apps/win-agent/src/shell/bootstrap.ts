@@ -1,6 +1,6 @@
 // What a PowerShell process runs while it waits for its one script. It is the same for PowerShell 7 and Windows
 // PowerShell 5.1, and is passed with -Command, since -EncodedCommand turns errors into CLIXML. The script itself comes
-// over a pipe as one line of base64, so its length and its quotes do not matter, and stdin stays empty.
+// over a pipe in base64, as its variables do, so lengths and quotes do not matter, and stdin stays empty.
 //
 // PowerShell holds a table's rows back to size its columns, and drops them at an exit. So an empty table, which ends
 // the one before it, is put in front of each exit whose output goes straight to the console. A finally block would be
@@ -18,8 +18,9 @@ $deskwireScript = & {
   $env:${PIPE_VARIABLE} = $null
   $pipe.Connect()
   $pipe.WriteByte(0)
-  $text = $OutputEncoding.GetString([Convert]::FromBase64String([IO.StreamReader]::new($pipe).ReadLine()))
+  $parts = @(foreach ($part in [IO.StreamReader]::new($pipe).ReadLine().Split(',')) { $OutputEncoding.GetString([Convert]::FromBase64String($part)) })
   $pipe.Dispose()
+  $text = $parts[0]
   $problems = $null
   $tree = [Management.Automation.Language.Parser]::ParseInput($text, [ref]$null, [ref]$problems)
   if ($problems) { [Console]::Error.WriteLine([Management.Automation.ParseException]::new($problems).Message); exit 1 }
@@ -32,6 +33,7 @@ $deskwireScript = & {
   }
   if ($tree.EndBlock.Unnamed) { $text += [string][char]10 * 2 + '$global:deskwireOk = $?' }
   [scriptblock]::Create($text)
+  for ($at = 1; $at -lt $parts.Count; $at += 2) { Set-Variable -Scope Global -Name $parts[$at] -Value $parts[$at + 1] }
 }
 $deskwireFlush = { [pscustomobject]@{ none = '' } | Format-Table -HideTableHeaders }
 $deskwireOk = $true
@@ -43,6 +45,11 @@ if ($deskwireOk) { exit 0 } elseif ($LASTEXITCODE) { exit $LASTEXITCODE } else {
 export const ARGUMENTS = [
   '-NoLogo', '-NoProfile', '-NonInteractive', '-InputFormat', 'None', '-OutputFormat', 'Text', '-Command', BOOTSTRAP,
 ];
+
+/** The one line that a waiting process reads: the script, then each variable's name and value. */
+export function request(script: string, variables: Record<string, string>): string {
+  return `${[script, ...Object.entries(variables).flat()].map((part) => Buffer.from(part).toString('base64')).join()}\n`;
+}
 
 /** Write-Error points at the line that called the script, which is ours and tells the reader nothing. */
 export function withoutBootstrap(errors: string): string {

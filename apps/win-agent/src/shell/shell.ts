@@ -57,7 +57,7 @@ export class Shell implements Disposable {
 
   /** `timeoutMs` counts from when the process is ready, so a slow start is not charged to the script. */
   async run(
-    script: string,
+    request: string,
     timeoutMs: number,
     signal: AbortSignal,
     progress: (progress: Progress) => void,
@@ -68,7 +68,7 @@ export class Shell implements Disposable {
       await this.drain();
       throw new Fault('shellDidNotStart', { path: this.path, output: this.stderr.printed().head.slice(0, 500) });
     }
-    this.control.write(`${Buffer.from(script).toString('base64')}\n`);
+    this.control.write(request);
     const started = performance.now();
     const reporter = setInterval(() => {
       const message = this.stdout.news() + this.stderr.news();

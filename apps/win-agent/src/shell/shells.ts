@@ -1,6 +1,7 @@
 import type { Progress } from '@deskwire/protocol';
 import { Fault, type Params, type Result, SYSTEM_LIMITS } from '@deskwire/protocol/model';
 import type { Native } from '../system/native.ts';
+import { request } from './bootstrap.ts';
 import { currentEnvironment, environmentLines, findPowerShell } from './environment.ts';
 import { Shell } from './shell.ts';
 
@@ -15,7 +16,7 @@ export class Shells {
   constructor(private readonly native: Native) {}
 
   async run(
-    { command, timeoutMs }: Params<'shell.run'>,
+    { command, variables, timeoutMs }: Params<'shell.runWith'>,
     signal: AbortSignal,
     progress: (progress: Progress) => void,
   ): Promise<Result<'shell.run'>> {
@@ -26,7 +27,7 @@ export class Shells {
     this.running += 1;
     const timer = setTimeout(() => this.startAhead(), SPARE_AFTER_MS);
     try {
-      return await shell.run(command, timeoutMs, signal, progress);
+      return await shell.run(request(command, variables), timeoutMs, signal, progress);
     } finally {
       this.running -= 1;
       clearTimeout(timer);

@@ -57,7 +57,8 @@ export function systemJobs(native: Native, clock: Clock): SystemJobs {
   }
 
   return {
-    'shell.run': (params, { signal, note }) => shells.run(params, signal, note),
+    'shell.run': (params, { signal, note }) => shells.run({ ...params, variables: {} }, signal, note),
+    'shell.runWith': (params, { signal, note }) => shells.run(params, signal, note),
     'file.read': (params, { signal }) => onFile(params, (resolved) => readText(resolved, pages, signal)),
     'file.write': (params, { signal }) =>
       onFile(params, (resolved) => writeText(resolved, { pages, replaceFile: native.replaceFile }, signal)),

@@ -19,7 +19,7 @@ import { isPassive } from './types.ts';
 import { type Branch, flatten, leaf, nameOf, rowName, toNode } from './walk.ts';
 import { wordElement } from './words.ts';
 
-const MAX_CANDIDATES = 8;
+export const MAX_CANDIDATES = 8;
 
 function rowAbove(element: Element, up: number): Element | undefined {
   if (up === 0) return element;
@@ -61,7 +61,7 @@ interface Ranked {
   rank: Rank;
 }
 
-function hasType({ element: { type } }: Branch, wanted: string | undefined): boolean {
+export function hasType({ element: { type } }: Branch, wanted: string | undefined): boolean {
   if (wanted === undefined || type === wanted) return true;
   return (
     (wanted === 'Edit' && type === 'Document') ||
@@ -106,7 +106,7 @@ function best(matches: readonly Ranked[]): Ranked[] {
 }
 
 /** Every control in some windows. When `name` is given, that includes its namesakes far down long lists. */
-async function gather(
+export async function gather(
   action: Action,
   windows: WindowInfo[],
   reach: Reach,
@@ -153,7 +153,7 @@ export async function find(action: Action, request: Params<'ui.find'>): Promise<
 }
 
 /** What comes closest when one demand is dropped: the type, then whole words of the name, then the name. */
-function nearMisses(branches: readonly Branch[], { name, type, automationId }: Query): Ranked[] {
+export function nearMisses(branches: readonly Branch[], { name, type, automationId }: Query): Ranked[] {
   const text = name ?? automationId;
   const words = (text ?? '').split(/\s+/).filter((word) => word.length > 2);
   const operable = branches.filter((branch) => !isPassive(branch.element.type) && nameOf(branch) !== '');

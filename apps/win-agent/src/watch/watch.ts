@@ -12,7 +12,7 @@ import { subjectOf } from './subjects.ts';
 const LINGER_MS = 30_000;
 /** Each client that acted lately is told of the same late effect, within this time. */
 const ECHO_MS = 1000;
-const ROUTINE = /^(watch\.|(host|agent)\.status$|lease\.renew$)/;
+const ROUTINE = /^((watch|hold)\.|(host|agent)\.status$|lease\.renew$)/;
 /** The pieces of a transfer, which are of interest only when one fails. */
 const PIECE = /^transfer\.(seek|read|digest|write|close)$/;
 

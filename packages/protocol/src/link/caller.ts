@@ -15,11 +15,13 @@ export interface CallOptions {
   onProgress?: (progress: Progress) => void;
   /** The tool that the call is for. */
   tool?: string;
+  hold?: string;
 }
 
 interface Attempt {
   id: string;
   readonly tool: string | undefined;
+  readonly hold: string | undefined;
   readonly method: MethodName;
   readonly params: unknown;
   readonly agentDeadline: number;
@@ -79,12 +81,21 @@ export class Caller {
   private withinDeadline(
     method: MethodName,
     params: unknown,
-    { timeoutMs, signal, onProgress, tool }: CallOptions,
+    { timeoutMs, signal, onProgress, tool, hold }: CallOptions,
   ): Promise<Answer> {
     if (signal?.aborted) return Promise.reject(new Fault('cancelled', {}));
     const stop = new AbortController();
     const agentDeadline = performance.now() + timeoutMs - Math.min(this.link.options.timing.graceMs, timeoutMs / 2);
-    const attempt: Attempt = { id: newId(), tool, method, params, agentDeadline, signal: stop.signal, onProgress };
+    const attempt: Attempt = {
+      id: newId(),
+      tool,
+      hold,
+      method,
+      params,
+      agentDeadline,
+      signal: stop.signal,
+      onProgress,
+    };
     const abandoned = new Promise<never>((_, reject) => {
       stop.signal.addEventListener('abort', () => {
         this.withdraw(attempt);
@@ -116,7 +127,9 @@ export class Caller {
     const { method, signal } = attempt;
     const { mutating } = schemas[method];
     let connection: Connection | undefined = await this.link.connect();
-    if (!connection.welcome.capabilities.includes(method)) throw new Fault('unknownMethod', { method });
+    // An agent that knows nothing of holds would run the call without one.
+    for (const needed of attempt.hold === undefined ? [method] : [method, 'hold.release'])
+      if (!connection.welcome.capabilities.includes(needed)) throw new Fault('unknownMethod', { method: needed });
     for (let drops = 0; connection && drops <= MAX_DROPS; drops += 1) {
       signal.throwIfAborted();
       // A repeated read gets a new id, since the agent may not have noticed yet that the first one's link is gone.
@@ -152,6 +165,7 @@ export class Caller {
       tool: attempt.tool?.slice(0, 64),
       who: this.who?.slice(0, 128),
       lease: this.lease,
+      hold: attempt.hold,
       memo: this.memo,
     };
   }

@@ -51,6 +51,8 @@ const frames = [
     who: z.string().max(128).optional(),
     /** The lease under which it is made. The call changes nothing once that lease has ended. */
     lease: id.optional(),
+    /** The hold on the desktop that it takes, or is made under. */
+    hold: id.optional(),
     memo: Memo.optional(),
   }),
   z.object({ t: z.literal('cancel'), id }),

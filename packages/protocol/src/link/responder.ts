@@ -17,6 +17,7 @@ export interface Call {
   readonly tool: string | undefined;
   readonly who: string | undefined;
   readonly lease: string | undefined;
+  readonly hold?: string | undefined;
   /** Aborts with a `timeout` or `cancelled` fault. A handler must end soon after. */
   readonly signal: AbortSignal;
   /** On the clock of `performance.now()`. */
@@ -114,13 +115,14 @@ export class Responder {
   }
 
   private describe(frame: FrameOf<'call'>, entry: Entry, now: number): Call {
-    const { id, client, tool, who, lease, memo, deadline, timeoutMs } = frame;
+    const { id, client, tool, who, lease, hold, memo, deadline, timeoutMs } = frame;
     return {
       client: this.scoped(client),
       key: this.options.keyName,
       tool,
       who,
       lease,
+      hold,
       signal: entry.controller.signal,
       deadline: Math.min(deadline, now + timeoutMs),
       memo,

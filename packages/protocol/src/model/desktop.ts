@@ -28,6 +28,9 @@ export const ControlInfo = z.object({
   enabled: z.boolean(),
   password: z.boolean().optional(),
   toggle: z.enum(['on', 'off', 'mixed']).optional(),
+  /** These two let a recording find the control again. */
+  automationId: z.string().optional(),
+  rect: Rect.optional(),
 });
 export type ControlInfo = z.infer<typeof ControlInfo>;
 

@@ -5,6 +5,7 @@ import { ControlInfo, DialogContent, type Effect, Effects, SessionState, WindowI
 import { Gap, Locator, UiNode } from './elements.ts';
 import { Point, Rect } from './geometry.ts';
 import { auditFaults } from './audit.ts';
+import { holdFaults } from './holds.ts';
 import { leaseFaults } from './leases.ts';
 import { policyFaults } from './policy.ts';
 import { reason } from './reason.ts';
@@ -26,6 +27,7 @@ export type ErrorCode =
   | 'ClipboardBusy'
   | 'LaunchFailed'
   | 'NotFound'
+  | 'CheckFailed'
   | 'Timeout'
   | 'Cancelled'
   | 'HostUnreachable'
@@ -48,6 +50,7 @@ const node = UiNode;
 export const faults = {
   ...systemFaults,
   ...leaseFaults,
+  ...holdFaults,
   ...stopSwitchFaults,
   ...auditFaults,
   ...policyFaults,

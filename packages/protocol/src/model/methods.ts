@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { ControlInfo, DialogContent, Display, SessionState, WindowInfo } from './desktop.ts';
 import { doctorMethods } from './doctor-methods.ts';
 import { Point, Rect, Size } from './geometry.ts';
+import { holdMethods } from './holds.ts';
 import { LeaseStatus, leaseMethods } from './leases.ts';
 import { auditMethods } from './audit.ts';
 import { Paused, stopSwitchMethods } from './stop-switch.ts';
@@ -51,6 +52,7 @@ export const methods = {
   ...systemMethods,
   ...doctorMethods,
   ...leaseMethods,
+  ...holdMethods,
   ...stopSwitchMethods,
   ...auditMethods,
   ...watchMethods,
@@ -152,6 +154,8 @@ export const methods = {
       method: z.enum(['keys', 'paste']),
       readBack: ReadBack,
       enter: z.enum(['pressed', 'withheld']).optional(),
+      /** A Tab or Enter in the text led into a password field. */
+      passedPassword: z.boolean().optional(),
       clipboard: z.enum(['restored', 'superseded', 'pending', 'lost']).optional(),
       busy,
     },

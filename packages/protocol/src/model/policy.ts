@@ -7,11 +7,11 @@ export const VIEW_TOOLS = [
   'Screenshot', 'Snapshot', 'Find', 'Read', 'Wait', 'WaitFor', 'DisplayInventory', 'Scrape',
 ] as const;
 
-/** The tools that a key's policy can name. */
+/** The tools that a key's policy can name. Batch and Flow grant nothing: each step needs its own tool. */
 // biome-ignore format: compact
 export const TOOL_NAMES = [
   ...VIEW_TOOLS, 'App', 'Act', 'Click', 'Type', 'Shortcut', 'Scroll', 'Move', 'MultiSelect', 'MultiEdit',
-  'PowerShell', 'FileSystem', 'Transfer', 'Registry', 'Process', 'Clipboard', 'Notification', 'Hosts',
+  'PowerShell', 'FileSystem', 'Transfer', 'Registry', 'Process', 'Clipboard', 'Notification', 'Hosts', 'Batch', 'Flow',
 ] as const;
 export type ToolName = (typeof TOOL_NAMES)[number];
 

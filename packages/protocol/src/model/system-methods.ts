@@ -54,18 +54,22 @@ const processIdentity = { pid: z.int(), name: z.string() };
 const relocation = { path, destination: path, overwrite: z.boolean() };
 const relocated = { path, destination: path, kind: Kind, replaced: z.boolean() };
 
+export const VARIABLE_NAME = /^[A-Za-z_]\w{0,63}$/;
+
+const script = {
+  command: z.string().max(SYSTEM_LIMITS.scriptCharacters),
+  timeoutMs: z
+    .number()
+    .min(1)
+    .max(SYSTEM_LIMITS.shellSeconds * 1000),
+};
+/** No `exitCode` means that time ran out. */
+const ran = { exitCode: z.number().optional(), stdout: Printed, stderr: Printed };
+
 export const systemMethods = {
-  'shell.run': once(
-    {
-      command: z.string().max(SYSTEM_LIMITS.scriptCharacters),
-      timeoutMs: z
-        .number()
-        .min(1)
-        .max(SYSTEM_LIMITS.shellSeconds * 1000),
-    },
-    /** No `exitCode` means that time ran out. */
-    { exitCode: z.number().optional(), stdout: Printed, stderr: Printed },
-  ),
+  'shell.run': once(script, ran),
+  /** It is a method of its own, because an older agent would run the script without them. */
+  'shell.runWith': once({ ...script, variables: z.record(z.string().regex(VARIABLE_NAME), z.string()) }, ran),
 
   'file.read': repeatable(
     { path, encoding: encoding.optional(), offset: z.int().min(1), limit: z.int().min(1).optional() },

@@ -19,6 +19,23 @@ const name = z.string().max(2000);
 const Target = z.object({ locator: Locator.optional(), name: name.optional(), type: z.string().max(64).optional() });
 export type Target = z.infer<typeof Target>;
 
+/** A description of a control that holds from one run of its program to the next. An empty one means the window. */
+const Selector = z.object({
+  id: name.optional(),
+  name: name.optional(),
+  type: z.string().max(64).optional(),
+  /** The name of a row or group around it. */
+  inside: name.optional(),
+  /** Which of several that fit, from 1 in reading order. */
+  nth: z.int().min(1).optional(),
+});
+export type Selector = z.infer<typeof Selector>;
+
+/** An id that only numbers a control within its dialog or toolbar, where another dialog has the same numbers. */
+export function isSerialId(id: string): boolean {
+  return /^(-?\d*|Item \d+)$/.test(id);
+}
+
 /** Where to look, and the programs that must never be walked. */
 const scope = { window: windowQuery, exclude: z.array(z.string().max(260)).max(200) };
 const gaps = z.array(Gap);
@@ -47,6 +64,11 @@ export const uiMethods = {
       limit: z.int().min(1).max(100),
     },
     { matches: z.array(UiNode), total: z.int(), near: z.array(UiNode), searched: z.array(WindowInfo), gaps },
+  ),
+  /** `text` asks for all that the control holds, which for a password is nothing. */
+  'ui.locate': observes(
+    { ...scope, selector: Selector, text: z.boolean() },
+    { node: UiNode, window: WindowInfo, text: z.string().optional() },
   ),
   'ui.read': observes(
     { ...scope, target: Target.optional(), dom: z.boolean(), offset: z.int().min(0), limit: z.int().min(1).max(5000) },

@@ -29,7 +29,10 @@ export const clipboard = defineTool({
   },
   fanOut: looksIn('get'),
   async run(args, context) {
-    if (args.mode === 'get') return { lines: contentLines(await context.call('clipboard.get', {})) };
+    if (args.mode === 'get') {
+      const content = await context.call('clipboard.get', {});
+      return { lines: contentLines(content), value: content.text ?? '' };
+    }
     const text = needed(args.text, 'text', 'Clipboard', 'set');
     const { matches } = await context.call('clipboard.set', { text });
     const found = matches ? '' : ', but it read back differently';

@@ -93,14 +93,14 @@ function infoLines(info: Result<'file.info'>): Lines {
   ];
 }
 
-async function perform(args: Arguments, context: ToolContext): Promise<Lines> {
+async function perform(
+  args: Arguments,
+  encoding: string | undefined,
+  offset: number,
+  context: ToolContext,
+): Promise<Lines> {
   const { mode, path, append, overwrite, recursive } = args;
-  // The default says nothing about a file that exists.
-  const encoding = /^utf-?8$/i.test(args.encoding) ? undefined : args.encoding;
-  const offset = args.offset || 1;
   switch (mode) {
-    case 'read':
-      return readLines(await context.call('file.read', { path, encoding, offset, limit: args.limit }, LONG_MS), offset);
     case 'write': {
       const content = needed(args.content, 'content', 'FileSystem', mode);
       const file = await context.call('file.write', { path, content, encoding, append }, LONG_MS);
@@ -139,5 +139,12 @@ export const fileSystem = defineTool({
   input,
   paths: ({ mode }) => ({ path: ['delete', 'move', 'info'].includes(mode) ? 'link' : 'target', destination: 'target' }),
   fanOut: looksIn('read', 'list', 'search', 'info'),
-  run: async (args, context) => ({ lines: await perform(args, context) }),
+  async run(args, context) {
+    // The default says nothing about a file that exists.
+    const encoding = /^utf-?8$/i.test(args.encoding) ? undefined : args.encoding;
+    const offset = args.offset || 1;
+    if (args.mode !== 'read') return { lines: await perform(args, encoding, offset, context) };
+    const file = await context.call('file.read', { path: args.path, encoding, offset, limit: args.limit }, LONG_MS);
+    return { lines: readLines(file, offset), value: file.lines.join('\n') };
+  },
 });

@@ -38,8 +38,16 @@ export const powerShell = defineTool({
   },
   async run({ command, timeout }, context) {
     const timeoutMs = timeout * 1000;
-    const { exitCode, stdout, stderr } = await context.call('shell.run', { command, timeoutMs }, timeoutMs + MARGIN_MS);
-    if (exitCode !== undefined) return { lines: [transcript(stdout, stderr), `Status Code: ${exitCode}`] };
+    const { variables } = context;
+    const { exitCode, stdout, stderr } = await (variables
+      ? context.call('shell.runWith', { command, variables, timeoutMs }, timeoutMs + MARGIN_MS)
+      : context.call('shell.run', { command, timeoutMs }, timeoutMs + MARGIN_MS));
+    if (exitCode !== undefined)
+      return {
+        lines: [transcript(stdout, stderr), `Status Code: ${exitCode}`],
+        value: clip(stdout, ROOM),
+        status: exitCode,
+      };
     throw new ToolError(
       'Timeout',
       `the command was still running after ${timeout} s, and was ended with all that it started. Pass a larger timeout, or use Start-Process to leave a program running.\n${transcript(stdout, stderr)}`,

@@ -77,18 +77,30 @@ export function encodeValue(text: string, type: TypeName): Buffer {
   return Buffer.from(`${strings.map((item) => `${item}\0`).join('')}\0`, 'utf16le');
 }
 
-function contentOf({ type, data }: RegistryValue, longest: number): string {
+/** The value alone, as `encodeValue` would take it. */
+export function plainValue({ type, data }: RegistryValue): string {
   const bytes = Buffer.from(data);
   const text = bytes.toString('utf16le');
-  if (type === TYPES.String || type === TYPES.ExpandString) return quote(text.split('\0', 1)[0] ?? '', longest);
+  if (type === TYPES.String || type === TYPES.ExpandString) return text.split('\0', 1)[0] ?? '';
+  if (type === TYPES.MultiString) return text.replace(/\0+$/, '').replaceAll('\0', '\n');
+  return numberIn(type, bytes)?.toString() ?? bytes.toString('hex').replace(/..(?!$)/g, '$& ');
+}
+
+function numberIn(type: number, bytes: Buffer): number | bigint | undefined {
+  if (type === TYPES.DWord && bytes.length === 4) return bytes.readUInt32LE();
+  return type === TYPES.QWord && bytes.length === 8 ? bytes.readBigUInt64LE() : undefined;
+}
+
+function contentOf(value: RegistryValue, longest: number): string {
+  const { type, data } = value;
+  const plain = plainValue(value);
+  if (type === TYPES.String || type === TYPES.ExpandString) return quote(plain, longest);
   if (type === TYPES.MultiString) {
-    const items = text.replace(/\0+$/, '').split('\0');
-    return `[${items.join('') === '' ? '' : items.map((item) => quote(item, longest)).join(', ')}]`;
+    const items = Buffer.from(data).toString('utf16le').replace(/\0+$/, '').split('\0');
+    return `[${plain === '' ? '' : items.map((item) => quote(item, longest)).join(', ')}]`;
   }
-  const isNumber = (type === TYPES.DWord && bytes.length === 4) || (type === TYPES.QWord && bytes.length === 8);
-  if (!isNumber) return bytes.toString('hex').replace(/..(?!$)/g, '$& ') || '(no bytes)';
-  const number = bytes.length === 4 ? bytes.readUInt32LE() : bytes.readBigUInt64LE();
-  return `${number} (0x${number.toString(16)})`;
+  const number = numberIn(type, Buffer.from(data));
+  return number === undefined ? plain || '(no bytes)' : `${number} (0x${number.toString(16)})`;
 }
 
 export function describeValue(value: RegistryValue, longest: number): string {

@@ -5,7 +5,7 @@ import { pathName } from '../../replies/system-faults.ts';
 import { count, quote } from '../../replies/text.ts';
 import { defineTool, looksIn, type Tool } from '../tool.ts';
 import { fitting, needed, ROOM, verdict } from './modes.ts';
-import { describeValue, encodeValue, parseKey, TYPES } from './registry-values.ts';
+import { describeValue, encodeValue, plainValue, parseKey, TYPES } from './registry-values.ts';
 
 const PREVIEW = 180;
 const DELETE_MS = 120_000;
@@ -50,10 +50,10 @@ const record = defineTool({
     const name = given === undefined || given.toLowerCase() === '(default)' ? '' : given;
     const place = `${valueName(name)} in ${keyName(key)}`;
     if (mode === 'list') return { lines: listLines(key, await context.call('registry.list', { key })) };
-    if (mode === 'get')
-      return {
-        lines: [`${place} = ${describeValue((await context.call('registry.get', { key, name })).value, ROOM)}`],
-      };
+    if (mode === 'get') {
+      const found = (await context.call('registry.get', { key, name })).value;
+      return { lines: [`${place} = ${describeValue(found, ROOM)}`], value: plainValue(found) };
+    }
     if (mode === 'delete') {
       const { gone } = await context.call(
         'registry.delete',

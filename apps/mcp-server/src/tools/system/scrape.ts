@@ -29,6 +29,7 @@ export const scrape = defineTool({
     use_sampling: z.boolean().default(true).describe("Have the client's model summarise it, if the client can"),
   },
   fanOut: (args) => (args.use_dom ? 'looks' : 'once'),
+  unrehearsed: true,
   async run({ url, query, use_dom: useDom, use_sampling: useSampling }, context) {
     const page = useDom
       ? await readBrowserTab(context)

@@ -27,6 +27,7 @@ export const transfer = defineTool({
       'a download from several hosts would write them all to one local path. Download from one at a time, each to a path of its own.',
     );
   },
+  unrehearsed: true,
   async run({ mode, ...request }, context) {
     const access = await localAccess(context.settings, context.client);
     const done = await (mode === 'upload' ? upload : download)(request, access, context);

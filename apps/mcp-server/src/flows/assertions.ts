@@ -1,0 +1,110 @@
+// What a flow demands of a control, and of a step's output. Each function gives what is wrong, if anything is.
+import { runInNewContext } from 'node:vm';
+import type { Result } from '@deskwire/protocol';
+import { controlName } from '../replies/describe.ts';
+import { invalid, ToolError } from '../replies/reply.ts';
+import { quote } from '../replies/text.ts';
+import type { Outcome } from '../steps/stepper.ts';
+import { toBoolean } from '../tools/arguments.ts';
+import type { Check, Expect } from './steps.ts';
+import { fill, type Values } from './template.ts';
+
+const SHOWN = 200;
+const PATTERN_MS = 1000;
+
+type AboutText = Pick<Expect, 'equals' | 'contains' | 'lacks' | 'matches'>;
+
+export const STATES = ['exists', 'enabled', 'checked', 'selected', 'expanded', 'focused'] as const;
+
+const oneBreak = (text: string): string => text.replace(/\r\n?/g, '\n');
+
+/** A parameter in a pattern stands for its own text. */
+export function toPattern(template: string, values: Values): RegExp {
+  try {
+    return new RegExp(
+      fill(template, values, (value) => value.replace(/[\\^$.*+?()[\]{}|-]/g, '\\$&')),
+      'm',
+    );
+  } catch {
+    throw invalid(`${quote(template)} is not a regular expression. Correct it, or use contains.`);
+  }
+}
+
+/** One bad pattern must not stop the server for every client. */
+function matchesInTime(pattern: RegExp, text: string): boolean {
+  try {
+    return runInNewContext('pattern.test(text)', { pattern, text }, { timeout: PATTERN_MS }) === true;
+  } catch {
+    throw new ToolError('LimitExceeded', 'the pattern of matches ran for over a second. Make it simpler.');
+  }
+}
+
+export function asksForText({ equals, contains, lacks, matches }: AboutText): boolean {
+  return (equals ?? contains ?? lacks ?? matches) !== undefined;
+}
+
+function textFault(wanted: AboutText, given: string, values: Values): string | undefined {
+  const text = oneBreak(given);
+  const filled = (template: string): string => oneBreak(fill(template, values));
+  const equal = wanted.equals === undefined ? undefined : filled(wanted.equals);
+  const missing = wanted.contains?.map(filled).find((part) => !text.includes(part));
+  const present = wanted.lacks?.map(filled).find((part) => text.includes(part));
+  const unmet = [
+    // A YAML block ends with a line break, and so do many documents.
+    equal !== undefined && text.replace(/\n$/, '') !== equal.replace(/\n$/, '') && quote(equal, SHOWN),
+    missing !== undefined && `text with ${quote(missing, SHOWN)}`,
+    present !== undefined && `text without ${quote(present, SHOWN)}`,
+    wanted.matches !== undefined &&
+      !matchesInTime(toPattern(wanted.matches, values), text) &&
+      `a match of ${quote(wanted.matches, SHOWN)}`,
+  ].find(Boolean);
+  return unmet ? `expected ${unmet}, found ${quote(text, SHOWN)}` : undefined;
+}
+
+export function wantedState(check: Check, state: (typeof STATES)[number], values: Values): boolean | undefined {
+  const template = check[state];
+  if (template === undefined) return undefined;
+  const wanted = toBoolean(fill(template, values));
+  if (wanted === undefined) throw invalid(`${state} must be true or false. Correct it.`);
+  return wanted;
+}
+
+export function controlFault(
+  check: Check,
+  { node, window, text }: Result<'ui.locate'>,
+  values: Values,
+): string | undefined {
+  const found = {
+    exists: true,
+    enabled: node.enabled && window.enabled,
+    checked: node.toggle === 'mixed' ? undefined : node.toggle ? node.toggle === 'on' : node.selected,
+    selected: node.selected ?? (node.toggle && node.toggle === 'on'),
+    expanded: node.expanded,
+    focused: node.focused ?? false,
+  };
+  for (const state of STATES) {
+    const wanted = wantedState(check, state, values);
+    if (wanted === undefined || wanted === found[state]) continue;
+    if (state === 'exists') return `expected no ${controlName(node)}, but it is there`;
+    const actual = found[state] === undefined ? 'it is neither' : found[state] ? 'it is' : 'it is not';
+    return `expected ${controlName(node)} ${wanted ? '' : 'not '}to be ${state}, but ${actual}`;
+  }
+  if (!asksForText(check)) return undefined;
+  if (text === undefined)
+    throw invalid(`${controlName(node)} holds a password, which is never read. Check something else.`);
+  const fault = textFault(check, text, values);
+  return fault && `in ${controlName(node)}, ${fault}`;
+}
+
+/** For a step that ended without an error, or that is expected to end with one. */
+export function outputFault(
+  expect: Expect | undefined,
+  { code, status, text, value }: Outcome,
+  values: Values,
+): string | undefined {
+  if (expect?.error !== undefined && code?.toLowerCase() !== expect.error.toLowerCase())
+    return `expected the error ${quote(expect.error)}, but the step had ${code ?? 'none'}`;
+  const wanted = expect?.status ?? 0;
+  if (!code && (status ?? 0) !== wanted) return `expected status ${wanted}, found ${status ?? 'none'}`;
+  return expect && textFault(expect, code ? text : value, values);
+}

@@ -1,0 +1,90 @@
+// How a recording describes the windows and controls that it met, so that they are found again on another day.
+import {
+  type ControlInfo,
+  isRow,
+  isSerialId,
+  type Locator,
+  type Place,
+  type Point,
+  type WindowInfo,
+} from '@deskwire/protocol';
+
+export type Fields = Record<string, unknown>;
+
+/** It matters where in one of these a click lands. Anywhere in any other control is as good as its middle. */
+const SURFACES =
+  /^(Window|Pane|Custom|Document|Image|Group|Slider|Spinner|ScrollBar|ProgressBar|List|Tree|DataGrid|Table|Tab|ToolBar|MenuBar|Menu|TitleBar|StatusBar|Header|Calendar)$/;
+
+/** An item's id, where it has one, mostly tells its place in the list. */
+function isItem(type: string): boolean {
+  return isRow(type) || type === 'TabItem';
+}
+
+export function selectorOf(
+  { type, name, automationId }: Pick<ControlInfo, 'type' | 'name' | 'automationId'>,
+  locator?: Locator,
+): Fields | undefined {
+  const id = locator?.automationId ?? automationId ?? '';
+  const row = locator?.row?.up ? locator.row.name : undefined;
+  const lasting = id !== '' && !(name !== '' && isItem(type));
+  // A window's own handle stands in for a control that was given no number, and is another one next time.
+  const keepsId = lasting && (!isSerialId(id) || !(Math.abs(Number(id)) > 0xffff));
+  if (!keepsId && name === '' && !locator) return undefined;
+  return { id: keepsId ? id : undefined, name: name || undefined, type, inside: row || undefined };
+}
+
+function sharedPart(titles: readonly string[]): string | undefined {
+  const [first = ''] = titles;
+  const words = first.split(' ');
+  const runs = words.flatMap((_, from) =>
+    words.slice(from).map((__, more) => words.slice(from, from + more + 1).join(' ')),
+  );
+  return runs
+    .map((run) => run.replace(/^[\s*:|–—-]+|[\s*:|–—-]+$/g, ''))
+    .filter((run) => run.length >= 3 && titles.every((title) => title.includes(run)))
+    .toSorted((a, b) => b.length - a.length)[0];
+}
+
+/** Names each window by what stayed the same in its title. */
+export class WindowNames {
+  private readonly titles = new Map<number, Set<string>>();
+  private last: WindowInfo | undefined;
+
+  meet({ handle, title }: Pick<WindowInfo, 'handle' | 'title'>): void {
+    this.titles.set(handle, (this.titles.get(handle) ?? new Set<string>()).add(title.slice(0, 300)));
+  }
+
+  /** A menu or a drop-down list is found through the window that opened it. */
+  holderOf(window: WindowInfo): WindowInfo {
+    if (window.kind !== 'menu' && window.kind !== 'popup') this.last = window;
+    return this.last ?? window;
+  }
+
+  nameOf(window: WindowInfo): string {
+    const { kind, handle, title, process } = this.holderOf(window);
+    if (kind === 'taskbar' || kind === 'desktop') return kind;
+    const titles = [...(this.titles.get(handle) ?? [title])];
+    return (titles.length === 1 ? titles[0] : sharedPart(titles)) || process;
+  }
+
+  /** A control where that says it all. Otherwise a place within the control, or within the window. */
+  placeOf(at: Place, window: WindowInfo, control: ControlInfo | undefined): { label: Fields } | { loc: Fields } {
+    const inWindow = { window: this.nameOf(window) };
+    if ('source' in at) {
+      const known = {
+        ...at,
+        name: at.name ?? (control?.type === at.type ? control.name : undefined) ?? at.label ?? '',
+      };
+      return { label: { ...selectorOf(known, at), ...inWindow } };
+    }
+    const selector = control && selectorOf(control);
+    if (selector && control && !SURFACES.test(control.type)) return { label: { ...selector, ...inWindow } };
+    const rect = selector && control?.type !== 'Window' ? control?.rect : undefined;
+    const within = rect ? selector : undefined;
+    return { loc: { ...within, ...inWindow, offset: offsetIn(rect ?? this.holderOf(window).rect, at) } };
+  }
+}
+
+function offsetIn({ left, top }: { left: number; top: number }, { x, y }: Point): number[] {
+  return [x - left, y - top];
+}

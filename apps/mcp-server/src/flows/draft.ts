@@ -1,0 +1,232 @@
+// From a client's recorded actions to the text of a flow.
+import type { ControlInfo, Hit, Place, WindowInfo } from '@deskwire/protocol';
+import { Document, isPair, visit } from 'yaml';
+import type { Deed, Exchange } from '../steps/recording.ts';
+import { tools as builtIn } from '../tools/index.ts';
+import { type Fields, selectorOf, WindowNames } from './describing.ts';
+import { isMapping, literal, mapFields } from './template.ts';
+
+/** A client can run only flows whose variables start so, which keeps the rest of the server's environment from it. */
+export const VARIABLE_PREFIX = 'FLOW_';
+/** A shorter password would be found by chance in other text. */
+const TELLING_PASSWORD = 4;
+
+export interface Draft {
+  text: string;
+  steps: number;
+  variables: string[];
+  /** The tools whose calls cannot be steps of a flow. */
+  leftOut: string[];
+}
+
+interface Drafted {
+  tool: string;
+  args: Fields;
+  optional?: boolean;
+}
+
+/** In place of a password until the texts have been escaped. */
+class Hidden {
+  constructor(readonly name: string) {}
+}
+
+function windowsIn({ result }: Exchange): WindowInfo[] {
+  const hits = 'clicks' in result ? result.clicks.map(({ hit }) => hit) : 'hit' in result ? [result.hit] : [];
+  const holders = [
+    ...hits,
+    ...('fields' in result ? result.fields : []),
+    'before' in result && 'reached' in result ? { window: result.before } : result,
+  ];
+  return holders.flatMap((holder) => ('window' in holder && holder.window ? holder.window : []));
+}
+
+/** A flip that is replayed as a flip would undo itself on a form that remembers, so the state reached is what is kept. */
+function clickOn(target: Fields, toggle: ControlInfo['toggle']): Fields {
+  return toggle && target.type === 'CheckBox' ? { target, action: 'toggle', value: toggle } : { target };
+}
+
+class Drafter {
+  readonly names = new WindowNames();
+  /** The name of each password's parameter. */
+  readonly passwords = new Map<string, string>();
+
+  constructor(deeds: readonly Deed[]) {
+    for (const { exchange } of deeds) {
+      if (!exchange) continue;
+      for (const window of windowsIn(exchange)) this.names.meet(window);
+      for (const effect of 'effects' in exchange.result ? exchange.result.effects : [])
+        if (effect.kind === 'retitled') this.names.meet({ ...effect.window, title: effect.from });
+    }
+  }
+
+  stepsOf({ tool, input, exchange }: Deed): Drafted[] {
+    const { host: _host, shot: _shot, ...given } = input;
+    const args = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
+    return exchange ? this.onDesktop(exchange, args) : [{ tool: tool.name, args }];
+  }
+
+  private onDesktop({ method, params, result }: Exchange, given: Fields): Drafted[] {
+    const { names } = this;
+    const placed = (
+      at: Place,
+      { window, control }: Pick<Hit, 'window' | 'control'>,
+    ): ReturnType<WindowNames['placeOf']> => names.placeOf(at, window, control);
+    const pixel = (at: Place, hit: Hit): Fields => Object.values<Fields>(placed(at, hit))[0] ?? {};
+    const one = (tool: string, args: Fields): Drafted[] => [{ tool, args }];
+    switch (method) {
+      case 'ui.act': {
+        const { node, window } = result;
+        const target = { ...selectorOf(node, node.locator), window: names.nameOf(window) };
+        if (params.action === 'click' && params.via === 'auto') return one('Act', clickOn(target, result.toggle));
+        const action = params.action === 'click' ? undefined : params.action;
+        const flipped = action === 'toggle' ? result.check?.expected : undefined;
+        const value = params.value === undefined ? flipped : this.textFor(params.value, node);
+        return one('Act', { target, action, value, via: params.via === 'auto' ? undefined : params.via });
+      }
+      case 'pointer.click': {
+        const { at, button, clicks } = params;
+        const place = placed(at, result.hit);
+        const action = { left1: 'click', left2: 'double_click', right1: 'right_click' }[button + clicks];
+        if ('label' in place && action === 'click') return one('Act', clickOn(place.label, result.hit.control?.toggle));
+        if ('label' in place && action) return one('Act', { target: place.label, action });
+        return one('Click', { ...place, button: given.button, clicks: given.clicks });
+      }
+      case 'pointer.move': {
+        const from = result.start && pixel(result.start.at, result.start);
+        return one('Move', {
+          from_loc: from,
+          ...placed(params.to, result.hit),
+          drag: params.drag || undefined,
+          duration: given.duration,
+        });
+      }
+      case 'pointer.scroll':
+        return one('Scroll', {
+          ...placed(params.at ?? result.hit.at, result.hit),
+          direction: params.direction,
+          wheel_times: given.wheel_times,
+        });
+      case 'keys.type': {
+        const { text: _text, loc: _loc, label: _label, window: _window, ...manner } = given;
+        const where = params.at ? placed(params.at, result) : { window: names.nameOf(result.window) };
+        return one('Type', {
+          ...where,
+          text: this.textFor(params.text, result.control, result.passedPassword),
+          ...manner,
+        });
+      }
+      case 'keys.press':
+        return one('Shortcut', { ...given, window: result.window && names.nameOf(result.window) });
+      case 'ui.selectMany': {
+        const places = result.clicks.map(({ hit }, index) => placed(params.places[index] ?? hit.at, hit));
+        const locs = places.flatMap((place) => ('loc' in place ? place.loc : []));
+        const labels = places.flatMap((place) => ('label' in place ? place.label : []));
+        return one('MultiSelect', { locs: locs[0] && locs, labels: labels[0] && labels, press_ctrl: given.press_ctrl });
+      }
+      case 'ui.editMany':
+        return params.fields.flatMap(({ at, text }, index) => {
+          const field = result.fields[index];
+          const how = /[\r\n\t]/.test(text) ? 'paste' : undefined;
+          return field
+            ? one('Type', { ...placed(at, field), text: this.textFor(text, field.control), clear: true, method: how })
+            : [];
+        });
+      case 'window.arrange': {
+        const { handle: _handle, ...rest } = given;
+        return [{ tool: 'App', args: { ...rest, name: names.nameOf(result.before) }, optional: !result.reached }];
+      }
+      case 'ui.wait': {
+        const byTitle = params.condition.includes('window') && !/^0x/i.test(params.window ?? '');
+        const named =
+          result.window && !byTitle && !/^(all|\*)$/i.test(params.window ?? '')
+            ? names.nameOf(result.window)
+            : params.window;
+        return one('WaitFor', { ...given, window_name: named });
+      }
+      default:
+        return one('App', given);
+    }
+  }
+
+  /** Text that ran on through Tab into a password field is a password as a whole, since nothing says which part was. */
+  private textFor(text: string, control: ControlInfo | undefined, passedPassword = false): unknown {
+    if (text === '' || !(control?.password || passedPassword)) return text;
+    const label = control?.password
+      ? control.name
+          .toLowerCase()
+          .match(/[a-z][a-z\d]*/g)
+          ?.join('_')
+          .slice(0, 40)
+      : 'login_keys';
+    const base = label === undefined || label === 'pwd' ? 'password' : label;
+    const taken = new Set(this.passwords.values());
+    const name = this.passwords.get(text) ?? (taken.has(base) ? `${base}_${taken.size + 1}` : base);
+    this.passwords.set(text, name);
+    return new Hidden(name);
+  }
+}
+
+/** With a parameter for each password, wherever else it was used too. */
+function asTemplates({ tool, args }: Drafted, passwords: ReadonlyMap<string, string>): Fields {
+  const known = [...passwords]
+    .filter(([password]) => password.length >= TELLING_PASSWORD)
+    .toSorted(([a], [b]) => b.length - a.length);
+  const template = (text: string, escape: (part: string) => string, rest = known): string => {
+    const [first, ...others] = rest;
+    if (!first) return escape(text);
+    return text
+      .split(first[0])
+      .map((part) => template(part, escape, others))
+      .join(`\${${first[1]}}`);
+  };
+  const entries = Object.entries(args).map(([key, value]) => {
+    if (value instanceof Hidden) return [key, `\${${value.name}}`];
+    const escape = tool === 'PowerShell' && key === 'command' ? String : literal;
+    return [key, mapFields({ value }, (text) => template(text, escape)).value];
+  });
+  return Object.fromEntries(entries);
+}
+
+function descriptionsIn(args: Fields): Fields[] {
+  return [args.target, args.label, args.loc, args.from_loc, args.labels, args.locs].flat().filter(isMapping);
+}
+
+/** Takes the window that most controls lie in out of their descriptions, and gives it. */
+function liftWindow(steps: readonly Drafted[]): unknown {
+  const descriptions = steps.flatMap(({ args }) => descriptionsIn(args));
+  const uses = (window: unknown): number => descriptions.filter((other) => other.window === window).length;
+  const [usual] = descriptions.map(({ window }) => window).toSorted((a, b) => uses(b) - uses(a));
+  for (const description of descriptions) if (description.window === usual) delete description.window;
+  return usual;
+}
+
+export function draftFlow(name: string, deeds: readonly Deed[]): Draft {
+  const fit = deeds.filter(({ tool }) => builtIn.includes(tool) && tool.name !== 'Flow');
+  const drafter = new Drafter(fit);
+  const drafted = fit.flatMap((deed) => drafter.stepsOf(deed));
+  const steps = drafted.map((step) => ({ ...step, args: asTemplates(step, drafter.passwords) }));
+  const window = liftWindow(steps);
+  const params = [...drafter.passwords.values()].map(
+    (param) => [param, { env: VARIABLE_PREFIX + param.toUpperCase() }] as const,
+  );
+  const flow = {
+    version: 1,
+    name,
+    window,
+    params: params.length > 0 ? Object.fromEntries(params) : undefined,
+    steps: steps.map(({ tool, args, optional }) => ({ [tool]: args, optional: optional || undefined })),
+  };
+  // YAML 1.1 quotes the most, so whatever else reads the file takes on and 007 as text too.
+  const document = new Document(flow, { compat: 'yaml-1.1', aliasDuplicateObjects: false });
+  const inline = (_: unknown, node: { flow?: boolean }, path: readonly unknown[]): void => {
+    const keys = path.filter(isPair).length;
+    node.flow = keys > 2 || (keys === 2 && /^params$/.test(String(path.find(isPair)?.key)));
+  };
+  visit(document, { Map: inline, Seq: inline });
+  return {
+    text: document.toString({ lineWidth: 0, singleQuote: true }),
+    steps: steps.length,
+    variables: params.map(([, { env }]) => env),
+    leftOut: [...new Set(deeds.filter((deed) => !fit.includes(deed)).map(({ tool }) => tool.name))],
+  };
+}

@@ -1,0 +1,38 @@
+import { stepsReply } from '../replies/steps.ts';
+import { count } from '../replies/text.ts';
+import type { ToolOutput } from '../tools/tool.ts';
+import type { RunReport, StepReport } from './run.ts';
+
+/** With more steps than this, a reply has a line only for the last ones and for those that did not pass. */
+const MOST_TOLD = 100;
+
+/** Such as `step 4 (Act "Save") at form.yaml:12`. */
+export function stepName({ phase, number, title, at }: StepReport): string {
+  return `${phase === 'steps' ? '' : `${phase} `}step ${number} (${title}) at ${at}`;
+}
+
+/** The reply of a tool that ran steps. `what` names it, as in `flow "login"`. */
+export function runReply(what: string, { steps, failure, returned }: RunReport): ToolOutput {
+  const ran = steps.filter(({ status }) => status !== 'not run');
+  const shown = ran.filter(({ status }, index) => status === 'failed' || index >= ran.length - MOST_TOLD);
+  const told = shown.map((step) => {
+    const label = `${step.phase === 'steps' ? '' : `${step.phase} `}${step.number}.`;
+    const effects = step.effects.filter((line) => step.code !== undefined || !/^\w+: focus is on [^;]*$/.test(line));
+    if (step.status !== 'skipped') return { ...step, label, effects };
+    return { ...step, label: `${label} Skipped, being optional:`, reply: step.reply.split('\n', 1).join('') };
+  });
+  const earlier = shown.length < ran.length ? ` The first ${ran.length - shown.length} are not listed.` : '';
+  if (failure) {
+    const failed = failure.code ?? 'CheckFailed';
+    const left = steps.length - ran.length;
+    const rest = left > 0 ? ` ${count(left, 'later step')} did not run.` : '';
+    return { ...stepsReply(`${failed}: ${what} failed in ${stepName(failure)}.${rest}${earlier}`, told), failed };
+  }
+  const output = stepsReply(`Result: ${what} passed, in ${count(ran.length, 'step')}.${earlier}`, told);
+  if (returned === undefined) return output;
+  return {
+    ...output,
+    lines: [returned || '(empty)', ...told.flatMap(({ effects }) => effects).slice(-5)],
+    value: returned,
+  };
+}

@@ -1,0 +1,124 @@
+// The steps of a flow or of a profile's tool, as they are written.
+import { didYouMean } from '@deskwire/runtime/suggest';
+import { SetupError } from '@deskwire/runtime/text-file';
+import { table } from '@deskwire/runtime/toml-file';
+import { z } from 'zod';
+import { quote } from '../replies/text.ts';
+import { requireNewName } from './params.ts';
+import { Duration, Switch, Whole } from './scalars.ts';
+import { isMapping, namesIn, variablesIn } from './template.ts';
+import { type Path, type Source, validate } from './yaml-file.ts';
+
+export const MAX_FLOW_STEPS = 2000;
+
+/** PowerShell's own, which cannot be set or would change how it works. */
+const AUTOMATIC =
+  /^(_|args|error|executioncontext|false|foreach|home|host|input|is(coreclr|linux|macos|windows)|lastexitcode|matches|myinvocation|null|ofs|outputencoding|pid|ps(item|home|culture|uiculture|edition|style|versiontable)|pwd|shellid|switch|this|true|\w+preference|deskwire\w*)$/i;
+
+const text = z.string().optional();
+const texts = z.preprocess((one) => (typeof one === 'string' ? [one] : one), z.array(z.string())).optional();
+const aboutText = { equals: text, contains: texts, lacks: texts, matches: text };
+
+const Expect = z.preprocess(
+  (given) => (typeof given === 'string' ? { contains: given } : given),
+  table({ ...aboutText, status: Whole.optional(), error: text }),
+);
+export type Expect = z.infer<typeof Expect>;
+
+/** Its switches stay text until the step runs, since they may be parameters. */
+const Check = table({
+  target: z.custom((target) => target !== undefined && target !== null, 'it is missing. Name the control to check'),
+  window: text,
+  ...aboutText,
+  exists: text,
+  enabled: text,
+  checked: text,
+  selected: text,
+  expanded: text,
+  focused: text,
+});
+export type Check = z.infer<typeof Check>;
+
+const Manner = z.object({
+  title: z.string().max(200).optional(),
+  optional: Switch.default(false),
+  timeout: Duration.optional(),
+  expect: Expect.optional(),
+  save: text,
+});
+const MANNER_KEYS = Object.keys(Manner.shape);
+
+export type Step = z.infer<typeof Manner> & {
+  /** Such as `form.yaml:12`. */
+  at: string;
+  line: number;
+} & ({ tool: string; args: Record<string, unknown>; check?: undefined } | { tool?: undefined; check: Check });
+
+export function isScript(step: { tool?: string | undefined }): boolean {
+  return step.tool?.toLowerCase() === 'powershell';
+}
+
+/** The part of a step in which `${name}` is replaced. A script is not: it gets variables. */
+function templatesOf(step: Step): unknown {
+  if (step.check) return step.check;
+  return [isScript(step) ? { ...step.args, command: undefined } : step.args, step.expect];
+}
+
+/** The names among `known` that a step uses. */
+export function namesUsed(step: Step, known: Iterable<string>): string[] {
+  const script = !step.check && isScript(step) ? step.args.command : undefined;
+  return [...namesIn(templatesOf(step)), ...(typeof script === 'string' ? variablesIn(script, known) : [])];
+}
+
+function readStep(source: Source, path: Path, given: unknown): Step {
+  const at = source.at(path);
+  const raw = typeof given === 'string' && /^[\w.-]+$/.test(given) ? { [given]: null } : given;
+  const [first, second] = isMapping(raw) ? Object.keys(raw).filter((key) => !MANNER_KEYS.includes(key)) : [];
+  if (!isMapping(raw) || first === undefined)
+    throw new SetupError(
+      `${at}: a step names a tool and its arguments, like "- Act: { target: Save }", or is a check.`,
+    );
+  const long = 'tool' in raw;
+  const stray = long ? Object.keys(raw).find((key) => ![...MANNER_KEYS, 'tool', 'args'].includes(key)) : second;
+  if (stray !== undefined)
+    throw new SetupError(
+      `${source.at([...path, stray])}: ${quote(stray)} is no part of a step.${didYouMean(stray, MANNER_KEYS)} Indent an argument further than its tool, and start each step with a dash.`,
+    );
+  const manner = { ...validate(source, path, raw, Manner), at, line: source.lineOf(path) };
+  const key = long ? 'args' : first;
+  if (key === 'check') {
+    if (manner.expect)
+      throw new SetupError(`${at}: a check has no expect. Put equals or contains in the check itself.`);
+    return { ...manner, check: validate(source, [...path, key], raw[key], Check) };
+  }
+  const tool = long ? validate(source, [...path, 'tool'], raw.tool, z.string()) : first;
+  return { ...manner, tool, args: validate(source, [...path, key], raw[key] ?? {}, z.record(z.string(), z.unknown())) };
+}
+
+export function requireKnownNames(at: string, used: readonly string[], known: ReadonlySet<string>): void {
+  const unknown = used.find((name) => !known.has(name));
+  if (unknown !== undefined)
+    throw new SetupError(
+      `${at}: ${quote(unknown)} is neither a parameter nor saved by an earlier step.${didYouMean(unknown, [...known])} Declare it under params, or write $\${ for the text \${.`,
+    );
+}
+
+/** `known` holds the names that these steps may use, and gains those that they save. */
+export function readSteps(source: Source, path: Path, raw: unknown, known: Set<string>): Step[] {
+  const list = validate(source, path, raw ?? [], z.array(z.unknown()));
+  if (list.length > MAX_FLOW_STEPS)
+    throw new SetupError(`${source.at(path)}: there are more than ${MAX_FLOW_STEPS} steps. Split the flow.`);
+  return list.map((given, index) => {
+    const step = readStep(source, [...path, index], given);
+    const used = namesUsed(step, known);
+    requireKnownNames(step.at, used, known);
+    const automatic = isScript(step) ? used.find((name) => AUTOMATIC.test(name)) : undefined;
+    if (automatic !== undefined)
+      throw new SetupError(`${step.at}: $${automatic} is one of PowerShell's own variables. Give yours another name.`);
+    if (step.save !== undefined && !known.has(step.save)) {
+      requireNewName(source, [...path, index, 'save'], step.save, known);
+      known.add(step.save);
+    }
+    return step;
+  });
+}

@@ -1,0 +1,48 @@
+// `${name}` in the text of a step. It is replaced once, after the file has been parsed, so a value is never read as
+// YAML or as another template. `$${` stands for `${` itself.
+const SLOT = /\$\$\{|\$\{([^{}\n]{0,80})\}/g;
+
+export type Values = ReadonlyMap<string, string>;
+
+export function isMapping(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** The same lists and mappings, with each text changed. */
+export function mapTexts(value: unknown, change: (text: string) => string): unknown {
+  if (typeof value === 'string') return change(value);
+  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change));
+  return isMapping(value) ? mapFields(value, change) : value;
+}
+
+export function mapFields(fields: Record<string, unknown>, change: (text: string) => string): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(fields).map(([key, value]) => [key, mapTexts(value, change)]));
+}
+
+export function namesIn(value: unknown): string[] {
+  const names: string[] = [];
+  mapTexts(value, (text) => {
+    for (const [, name] of text.matchAll(SLOT)) if (name !== undefined) names.push(name);
+    return text;
+  });
+  return names;
+}
+
+export function fill(text: string, values: Values, escape = (value: string): string => value): string {
+  return text.replace(SLOT, (_, name: string | undefined) =>
+    name === undefined ? '${' : escape(values.get(name) ?? ''),
+  );
+}
+
+/** The template that gives this very text. */
+export function literal(text: string): string {
+  return text.replaceAll('${', () => '$${');
+}
+
+/** Those of these names that a PowerShell script uses as variables. */
+export function variablesIn(script: string, names: Iterable<string>): string[] {
+  const used = new Set(
+    Array.from(script.matchAll(/\$\{?(?:(?:global|using):)?(\w+)/gi), ([, name = '']) => name.toLowerCase()),
+  );
+  return [...names].filter((name) => used.has(name.toLowerCase()));
+}

@@ -1,0 +1,76 @@
+// The reply to a run of steps: a line for each, and under it what a step that looked has seen.
+import type { Outcome } from '../steps/stepper.ts';
+import type { ToolOutput } from '../tools/tool.ts';
+import { effectsLine } from './effects.ts';
+import type { Image } from './reply.ts';
+import { count, MAX_REPLY_CHARACTERS } from './text.ts';
+
+const MAX_IMAGES = 4;
+/** Leaves room for the heading, and for the effects that came before the call. */
+const ROOM = MAX_REPLY_CHARACTERS - 3000;
+
+export interface Told {
+  /** Its number, and whatever else tells which step it is. */
+  label: string;
+  reply: string;
+  /** As lines. */
+  effects: string[];
+  images: Image[];
+}
+
+export function toldOf(label: string, { text, late, effects, images, code, unverified }: Outcome): Told {
+  // The focus moves with nearly every step, and the next one says where it acted.
+  const news = (all: Outcome['effects']): Outcome['effects'] =>
+    code || unverified ? all : all.filter(({ kind }) => kind !== 'focus');
+  const lines = [effectsLine('Meanwhile', news(late)), effectsLine('Effects', news(effects))];
+  return { label, reply: text, effects: lines.flatMap((line) => line ?? []), images };
+}
+
+function linesOf({ reply, effects }: Told): string[] {
+  const lines = reply.split('\n');
+  if (!/^(Verified|Result):/.test(reply)) return [...lines, ...effects];
+  return [[...lines.filter((line) => !line.startsWith('- Verified')), ...effects].join(' ')];
+}
+
+/** The most that any one text may keep, for all of them to fit. */
+function fairShare(lengths: readonly number[], room: number): number {
+  let left = room;
+  const sorted = lengths.toSorted((a, b) => a - b);
+  for (const [index, length] of sorted.entries()) {
+    const share = Math.floor(left / (sorted.length - index));
+    if (length > share) return share;
+    left -= length;
+  }
+  return room;
+}
+
+function cut(text: string, longest: number): string {
+  if (text.length <= longest) return text;
+  return `${text.slice(0, Math.max(0, longest - 60))}… [Cut for room. Call it alone for the rest.]`;
+}
+
+/** What a step printed is indented, so that it cannot pass for another step's line. */
+export function stepsReply(heading: string, steps: readonly Told[]): ToolOutput {
+  const texts = steps.map((step) => `${step.label} ${linesOf(step).join('\n  ')}`);
+  const share = fairShare(
+    texts.map(({ length }) => length + 1),
+    ROOM - heading.length,
+  );
+  const images = steps.flatMap((step) => step.images);
+  const [image, ...moreImages] = images.slice(-MAX_IMAGES);
+  const dropped = images.length - MAX_IMAGES;
+  return {
+    lines: [
+      heading,
+      ...texts.map((text) => cut(text, share)),
+      dropped > 0 ? `[${count(dropped, 'earlier image')} left out: a reply holds the last ${MAX_IMAGES}.]` : undefined,
+    ],
+    image,
+    moreImages,
+  };
+}
+
+/** Such as `steps 4 to 9`. */
+export function stepRange(first: number, last: number): string {
+  return first === last ? `step ${first}` : `steps ${first} ${last === first + 1 ? 'and' : 'to'} ${last}`;
+}

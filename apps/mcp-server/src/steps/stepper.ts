@@ -1,0 +1,114 @@
+// The one way that Batch, flows and profiles run a step: as an ordinary tool call, so the server's settings and the
+// agent's policy and audit log apply to each.
+import { randomBytes } from 'node:crypto';
+import { type Effect, type ErrorCode, Fault, HOLD_MS } from '@deskwire/protocol';
+import { type Image, Rehearsed, ToolError } from '../replies/reply.ts';
+import type { StepSetting, Tool, ToolContext } from '../tools/tool.ts';
+import { isUnverified } from './recording.ts';
+
+export const MAX_DEPTH = 4;
+const TIDYING_MS = 4000;
+
+/** What came of one step. */
+export interface Outcome {
+  /** The reply, without its effects. An error's starts with its code. */
+  text: string;
+  /** What was read, or else the reply. */
+  value: string;
+  /** Those that came late from earlier steps, and its own. */
+  late: Effect[];
+  effects: Effect[];
+  images: Image[];
+  code?: ErrorCode;
+  unverified?: boolean;
+  /** A script's exit status. */
+  status?: number;
+  /** The agent refused it before any input went out. */
+  refused?: boolean;
+}
+
+export interface StepperOptions {
+  /** See `Toolbox.admit`. */
+  trusted: boolean;
+  recorded: boolean;
+}
+
+export class Stepper implements Disposable {
+  private hold: string | undefined;
+  private renewal: NodeJS.Timeout | undefined;
+
+  constructor(
+    readonly context: ToolContext,
+    private readonly options: StepperOptions,
+  ) {
+    if (context.depth >= MAX_DEPTH)
+      throw new ToolError('LimitExceeded', `runs of steps are nested ${MAX_DEPTH} deep. See that none runs itself.`);
+  }
+
+  tool(name: string): Tool {
+    const { toolbox } = this.context;
+    const spelt = toolbox.all.find((tool) => tool.name.toLowerCase() === name.trim().toLowerCase())?.name;
+    const exact = toolbox.all.some((tool) => tool.name === name);
+    return toolbox.admit(exact ? name : (spelt ?? name), this.options.trusted);
+  }
+
+  /** Throws what the tool would throw for these arguments, and does nothing. */
+  async rehearse(tool: Tool, input: Record<string, unknown>): Promise<void> {
+    try {
+      await this.context.step({ tool: tool.name, rehearsal: true }).perform(tool, input);
+    } catch (error) {
+      if (error instanceof Rehearsed || (error instanceof ToolError && error.code === 'StaleTarget')) return;
+      throw error;
+    }
+  }
+
+  /** From the next step until it is disposed of, other actions on the host wait. */
+  holdDesktop(): void {
+    if (this.hold !== undefined || this.context.hold !== undefined) return;
+    const hold = randomBytes(9).toString('base64url');
+    this.hold = hold;
+    const renew = (): void => void this.context.settle('hold.renew', { hold }, TIDYING_MS).catch(() => undefined);
+    this.renewal = setInterval(renew, HOLD_MS / 4).unref();
+  }
+
+  /** The context in which to work for a step. */
+  within(setting: StepSetting): ToolContext {
+    return this.context.step({ ...setting, hold: this.hold, unrecorded: !this.options.recorded });
+  }
+
+  /** Never throws. */
+  async run(tool: Tool, input: Record<string, unknown>, setting?: Omit<StepSetting, 'tool'>): Promise<Outcome> {
+    const step = this.within({ ...setting, tool: tool.name });
+    try {
+      if (step.signal.aborted) throw new ToolError('Cancelled', 'the call was cancelled before this step started.');
+      const output = await step.perform(tool, input);
+      const { lines, effects = [], image, moreImages = [], status, failed } = output;
+      const text = lines.filter(Boolean).join('\n');
+      const read = { text, value: output.value ?? text, images: image ? [image, ...moreImages] : [], status };
+      return { ...read, late: step.takeLateEffects(), effects, code: failed, unverified: isUnverified(output) };
+    } catch (error) {
+      return this.failed(error);
+    }
+  }
+
+  failed(error: unknown): Outcome {
+    const { code, message, effects = [] } = this.context.explain(error);
+    const refused = error instanceof Fault && error.sent === undefined;
+    const late = this.context.takeLateEffects();
+    return { text: `${code}: ${message}`, value: '', late, effects, images: [], code, refused };
+  }
+
+  /** The reply need not wait for the release: whatever is sent next waits for it at the agent. */
+  [Symbol.dispose](): void {
+    const { hold, context } = this;
+    clearInterval(this.renewal);
+    if (hold === undefined) return;
+    void context.finishFirst(context.settle('hold.release', { hold }, TIDYING_MS)).catch(() => undefined);
+  }
+}
+
+/** The same failure, saying which step it is about. */
+export function aboutStep(where: string, error: unknown): unknown {
+  if (!(error instanceof ToolError)) return error;
+  return new ToolError(error.code, `${where}: ${error.message} No step has run.`);
+}

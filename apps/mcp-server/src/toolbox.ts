@@ -1,0 +1,34 @@
+import { didYouMean } from '@deskwire/runtime/suggest';
+import type { ToolChoice } from './config/tool-choice.ts';
+import { invalid, ToolError } from './replies/reply.ts';
+import { quote } from './replies/text.ts';
+import { selectTools } from './tools/selection.ts';
+import type { Tool } from './tools/tool.ts';
+
+/** The tools that there are, and which of them this server's settings allow. */
+export class Toolbox {
+  /** Those that a client sees. */
+  readonly offered: readonly Tool[];
+  private readonly notExcluded: readonly Tool[];
+
+  constructor(
+    readonly all: readonly Tool[],
+    choice: ToolChoice,
+  ) {
+    this.offered = selectTools(all, choice);
+    this.notExcluded = selectTools(all, { ...choice, only: undefined });
+  }
+
+  /** Steps that are `trusted` come from whoever set the server up, and may use a tool that is merely not offered. */
+  admit(name: string, trusted = false): Tool {
+    const tool = this.all.find((candidate) => candidate.name === name);
+    if (tool && (this.offered.includes(tool) || (trusted && this.notExcluded.includes(tool)))) return tool;
+    if (tool)
+      throw new ToolError(
+        'PolicyDenied',
+        `${name} is switched off in this server's settings. Ask the user to allow it.`,
+      );
+    const names = (trusted ? this.notExcluded : this.offered).map((candidate) => candidate.name);
+    throw invalid(`there is no tool ${quote(name)}.${didYouMean(name, names)} Tools: ${names.join(', ')}.`);
+  }
+}

@@ -1,0 +1,86 @@
+import { z } from 'zod';
+import { invalid, ToolError } from '../replies/reply.ts';
+import { stepRange, stepsReply, type Told, toldOf } from '../replies/steps.ts';
+import { bare, count } from '../replies/text.ts';
+import { aboutStep, type Outcome, Stepper } from '../steps/stepper.ts';
+import { defineTool, OPERATES, type Tool } from './tool.ts';
+
+export const MAX_BATCH_STEPS = 100;
+
+const Arguments = z.record(z.string(), z.unknown());
+
+/** Some clients send an object as its JSON. */
+function parsed(value: unknown): unknown {
+  if (typeof value !== 'string') return value;
+  try {
+    return JSON.parse(value);
+  } catch {
+    return value === '' ? undefined : value;
+  }
+}
+
+function readStep(given: unknown, stepper: Stepper): { tool: Tool; args: Record<string, unknown> } {
+  const { tool: name, args: raw, ...strays } = Arguments.safeParse(parsed(given)).data ?? {};
+  const args = Arguments.safeParse(parsed(raw) ?? {}).data;
+  const [stray] = Object.keys(strays);
+  if (typeof name !== 'string' || !args || stray !== undefined)
+    throw invalid(
+      `${stray === undefined ? '' : `${bare(stray)} is no part of a step. `}Write it like {"tool":"Act","args":{"target":"Save"}}.`,
+    );
+  const tool = stepper.tool(name);
+  if (tool.name === 'Batch') throw invalid('Batch cannot be a step. List its steps here instead.');
+  return { tool, args };
+}
+
+function trouble({ code, unverified, status }: Outcome): string | undefined {
+  if (code) return 'failed';
+  return unverified ? 'was NOT verified' : status ? `ended with status ${status}` : undefined;
+}
+
+export const batch = defineTool({
+  name: 'Batch',
+  description:
+    'Runs up to 100 tool calls in order, in one call, with nobody else acting between. Stops at the first error or NOT verified. Use it whenever you know the next steps.',
+  safety: OPERATES,
+  input: {
+    steps: z.array(z.unknown()).meta({
+      description: '[{"tool":"Act","args":{"target":"Save"}}, …]',
+      items: { type: 'object', properties: { tool: { type: 'string' }, args: { type: 'object' } }, required: ['tool'] },
+    }),
+  },
+  async run({ steps: given }, context) {
+    if (given.length === 0) throw invalid('steps is empty. Pass at least one, like {"tool":"Snapshot"}.');
+    if (given.length > MAX_BATCH_STEPS)
+      throw new ToolError('LimitExceeded', `a Batch takes ${MAX_BATCH_STEPS} steps, not ${given.length}. Split it.`);
+    using stepper = new Stepper(context, { trusted: false, recorded: true });
+    const steps = [];
+    for (const [index, step] of given.entries()) {
+      try {
+        const { tool, args } = readStep(step, stepper);
+        await stepper.rehearse(tool, args);
+        steps.push({ tool, args });
+      } catch (error) {
+        throw aboutStep(`step ${index + 1}`, error);
+      }
+    }
+    if (context.rehearsal) return { lines: [] };
+    if (steps.some(({ tool, args }) => !tool.looks(args))) stepper.holdDesktop();
+    const told: Told[] = [];
+    for (const [index, { tool, args }] of steps.entries()) {
+      const outcome = await stepper.run(tool, args);
+      const number = index + 1;
+      told.push(toldOf(`${number}.`, outcome));
+      const why = trouble(outcome);
+      if (why) {
+        const failed = outcome.code ?? 'CheckFailed';
+        const before = index > 0 ? ` Before it, ${stepRange(1, index)} ran.` : '';
+        const rest = number < steps.length ? ` After it, ${stepRange(number + 1, steps.length)} did not run.` : '';
+        const heading = `${failed}: step ${number} of ${steps.length} (${tool.name}) ${why}.${before}${rest}`;
+        return { ...stepsReply(heading, told), failed };
+      }
+      context.progress({ done: number, total: steps.length });
+    }
+    const verified = told.every(({ reply }) => reply.startsWith('Verified'));
+    return stepsReply(`${verified ? 'Verified' : 'Result'}: ${count(steps.length, 'step')} ran.`, told);
+  },
+});

@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { invalid } from '../replies/reply.ts';
+import { needed } from './system/modes.ts';
+import { defineTool, OPERATES, type Tool } from './tool.ts';
+
+const record = defineTool({
+  name: 'Flow',
+  description:
+    'Saves your actions since the last save as a YAML flow that replays without you, runs a flow, or lists them.',
+  safety: OPERATES,
+  input: {
+    mode: z.enum(['save', 'run', 'list']),
+    name: z.string().max(4096).optional().describe('A name, or the path of a .yaml'),
+    params: z.array(z.string()).max(200).optional().describe('["city=Oslo"]'),
+    last: z.int().min(1).optional().describe('Save only this many actions'),
+    overwrite: z.boolean().default(false),
+  },
+  fanOut: ({ mode }) => {
+    if (mode === 'save')
+      throw invalid('a flow is saved from the actions on one host. Name that host, or leave host out.');
+    return mode === 'run' ? 'changes' : 'once';
+  },
+  async run({ mode, name, params = [], last, overwrite }, context) {
+    const flows = await import('../flows/flow-tool.ts');
+    if (mode === 'list') return flows.list(context);
+    const named = needed(name, 'name', 'Flow', mode);
+    return mode === 'save' ? flows.save(named, last, overwrite, context) : flows.run(named, params, context);
+  },
+});
+
+/** Clients also send `params` as an object, or as its JSON. */
+function withPairs(input: Record<string, unknown>): Record<string, unknown> {
+  let { params } = input;
+  try {
+    if (typeof params === 'string' && params.trimStart().startsWith('{')) params = JSON.parse(params);
+  } catch {
+    return input;
+  }
+  const fields = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])).safeParse(params).data;
+  return fields ? { ...input, params: Object.entries(fields).map(([name, value]) => `${name}=${value}`) } : input;
+}
+
+export const flow: Tool = {
+  ...record,
+  fanOut: (input) => record.fanOut(withPairs(input)),
+  run: (input, contextFor) => record.run(withPairs(input), contextFor),
+};

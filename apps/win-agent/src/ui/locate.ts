@@ -1,0 +1,78 @@
+// From a lasting selector to a live control: by its automation id, or else by its name and type.
+import { Fault, isSerialId, type Params, type Result, type Selector, type UiNode } from '@deskwire/protocol/model';
+import type { Action } from '../desktop/action.ts';
+import type { Element } from './element.ts';
+import { equals, gather, hasType, MAX_CANDIDATES, nearMisses } from './lookup.ts';
+import { normalizeName } from './names.ts';
+import { requireWalkable, windowsFor, withDialogs } from './survey.ts';
+import { isPassive } from './types.ts';
+import { type Branch, leaf, nameOf, rowName, toNode } from './walk.ts';
+
+const MAX_TEXT = 100_000;
+
+function isInside({ parent }: Branch, wanted: string): boolean {
+  for (let above = parent; above; above = above.parent)
+    if ([nameOf(above), rowName(above.element)].some((name) => normalizeName(name) === wanted)) return true;
+  return false;
+}
+
+function orElse(preferred: Branch[], others: Branch[]): Branch[] {
+  return preferred.length > 0 ? preferred : others;
+}
+
+function fitting(branches: readonly Branch[], { id, name, type, inside }: Selector): Branch[] {
+  const around = inside === undefined ? undefined : normalizeName(inside);
+  const all = branches.filter((branch) => hasType(branch, type) && (around === undefined || isInside(branch, around)));
+  const withId = (among: Branch[]): Branch[] =>
+    among.filter(({ element }) => element.automationId.toLowerCase() === id?.toLowerCase());
+  if (name === undefined) return id === undefined ? all : withId(all);
+  // Number 1 is OK in one dialog and Delete in the next, so such an id only chooses among namesakes.
+  const identified = id === undefined || isSerialId(id) ? [] : withId(all);
+  if (identified.length > 0) return orElse(equals(identified, { name }), identified);
+  const named = equals(all, { name });
+  return orElse(withId(named), named);
+}
+
+function textIn(element: Element, name: string): string | undefined {
+  const { password, value, range } = element.state();
+  if (password) return undefined;
+  const whole = element.type === 'Edit' || element.type === 'Document' ? element.text?.() : undefined;
+  const text = whole ?? value ?? range?.value.toString() ?? element.selection?.()?.join('\n') ?? name;
+  return text.slice(0, MAX_TEXT).toWellFormed();
+}
+
+async function select(action: Action, { selector, window: query, exclude }: Params<'ui.locate'>): Promise<Branch> {
+  const { id, name, type, nth } = selector;
+  const windows = withDialogs(action, windowsFor(action, query, 'act'));
+  const [window] = windows;
+  if (!window) throw new Fault('noForeground', {});
+  const wanted = name ?? id ?? type;
+  if (wanted === undefined) {
+    requireWalkable(action, window, exclude);
+    return leaf(action.ui.root(window), window);
+  }
+  let { branches, gaps } = await gather(action, windows, 'visible', exclude);
+  let matches = fitting(branches, selector);
+  if (nth !== undefined || matches.every(({ element }) => isPassive(element.type) && element.type !== type)) {
+    ({ branches, gaps } = await gather(action, windows, 'all', exclude, { name }));
+    matches = fitting(branches, selector);
+  }
+  // What lies behind a modal dialog cannot be meant when the dialog has the like in it.
+  const usable = orElse(
+    matches.filter((branch) => branch.window.enabled),
+    matches,
+  );
+  const nodes = (list: Branch[]): UiNode[] => list.slice(0, MAX_CANDIDATES).map((branch) => toNode(action, branch));
+  if (nth === undefined && usable.length > 1)
+    throw new Fault('elementAmbiguous', { query: wanted, matches: nodes(usable) });
+  const only = usable[(nth ?? 1) - 1];
+  if (only) return only;
+  const near = nearMisses(branches, { name, type, automationId: id }).map(({ branch }) => branch);
+  throw new Fault('elementNotFound', { query: wanted, window, gaps, near: nodes(orElse(usable, near)) });
+}
+
+export async function locate(action: Action, request: Params<'ui.locate'>): Promise<Result<'ui.locate'>> {
+  const branch = await select(action, request);
+  const text = request.text ? textIn(branch.element, nameOf(branch)) : undefined;
+  return { node: toNode(action, branch), window: branch.window, text };
+}
