@@ -9,7 +9,8 @@ import { readKeys } from '@deskwire/win-agent/cli/key-store';
 import { plainHome } from '@deskwire/win-agent/instance/site';
 import { reachableAt } from '@deskwire/win-agent/pairing/addresses';
 import { PairingCodes } from '@deskwire/win-agent/pairing/codes';
-import { keepListening, savedAddress } from '@deskwire/win-agent/pairing/listening';
+import { savedAddress } from '@deskwire/win-agent/instance/settings';
+import { keepListening } from '@deskwire/win-agent/pairing/listening';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { dial, linked, PRESS, WAIT } from './harness.ts';
 

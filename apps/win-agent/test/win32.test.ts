@@ -5,7 +5,7 @@ import { dwmapi } from '../src/native/declarations/graphics.ts';
 import { ole32, shell32 } from '../src/native/declarations/shell.ts';
 import { KEY_INPUT, RECT, SHELLEXECUTEINFOW } from '../src/native/declarations/structs.ts';
 import { kernel32 } from '../src/native/declarations/system.ts';
-import { kernel, NOTIFYICONDATAW, sys, tray, user, WIN32_FIND_DATAW } from '../src/native/declarations/system-tools.ts';
+import { kernel, NOTIFYICONDATAW, sys, tray, WIN32_FIND_DATAW } from '../src/native/declarations/system-tools.ts';
 import { user32 } from '../src/native/declarations/user32.ts';
 import { indirect } from '../src/native/ffi.ts';
 import { inputDevice } from '../src/native/input.ts';
@@ -166,8 +166,7 @@ test("a Store app is opened through its menu, and the shell's hidden windows are
 test('a notification with only a title has a text, since an empty one would take it away', () => {
   vi.useFakeTimers();
   const sent: Buffer[] = [];
-  answer(user32, { CreateWindowExW: () => 10 });
-  answer(user, { LoadIconW: () => 1 });
+  answer(user32, { CreateWindowExW: () => 10, LoadIconW: () => 1 });
   answer(tray, { Shell_NotifyIconW: (_, data) => sent.push(data as Buffer) });
   showBalloon('Done', '');
   expect(NOTIFYICONDATAW.read(sent.at(-1)!)).toMatchObject({ szInfoTitle: 'Done', szInfo: ' ' });

@@ -10,7 +10,7 @@ import { ask } from '../instance/pipe-client.ts';
 import { installRoot, openSite, programsFolder, type Site } from '../instance/site.ts';
 import { isLoopback } from '../pairing/addresses.ts';
 import { closeFirewall } from '../pairing/firewall.ts';
-import { saveAddress, savedAddress } from '../pairing/listening.ts';
+import { saveAddress, savedAddress } from '../instance/settings.ts';
 import { keyFileIn, readKeys } from './key-store.ts';
 
 const say = (line: string): void => void process.stdout.write(`${line}\n`);

@@ -10,7 +10,7 @@ import { openSite, type Site } from '../instance/site.ts';
 import { isLoopback, reachableAt } from '../pairing/addresses.ts';
 import { PairingCodes } from '../pairing/codes.ts';
 import { closeFirewall, openFirewall } from '../pairing/firewall.ts';
-import { savedAddress } from '../pairing/listening.ts';
+import { savedAddress } from '../instance/settings.ts';
 import { changesFrom } from '../policy/changes.ts';
 import type { PolicyFlags } from '../policy/flags.ts';
 import { describePolicy } from '../policy/policy.ts';

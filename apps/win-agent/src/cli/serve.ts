@@ -5,7 +5,7 @@ import { replaceFile } from '@deskwire/runtime/private-file';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { failureFile } from '../instance/lifecycle.ts';
 import { openSite } from '../instance/site.ts';
-import { savedAddress } from '../pairing/listening.ts';
+import { savedAddress } from '../instance/settings.ts';
 import { keyFileIn, readKeys } from './key-store.ts';
 
 export async function serve({ host, port, debug }: Partial<Address> & { debug: boolean }): Promise<void> {

@@ -6,7 +6,7 @@ import type { Report } from '../instance/control.ts';
 import { failureFile, stopAgent } from '../instance/lifecycle.ts';
 import { ask } from '../instance/pipe-client.ts';
 import { openSite, type Site } from '../instance/site.ts';
-import { savedAddress } from '../pairing/listening.ts';
+import { savedAddress } from '../instance/settings.ts';
 import { PauseFile } from '../stop-switch/pause-file.ts';
 import { readKeys } from './key-store.ts';
 

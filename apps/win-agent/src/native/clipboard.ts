@@ -7,7 +7,7 @@ import { win } from './declarations/constants.ts';
 import { gdi32 } from './declarations/graphics.ts';
 import { WNDCLASSW } from './declarations/structs.ts';
 import { kernel32 } from './declarations/system.ts';
-import { sys, user } from './declarations/system-tools.ts';
+import { sys } from './declarations/system-tools.ts';
 import { user32, WNDPROC } from './declarations/user32.ts';
 import { memoryAt } from './ffi.ts';
 import { pidOf } from './hwnd.ts';
@@ -143,12 +143,12 @@ export class ClipboardWindow implements TextClipboard {
 
   content(longest: number): Result<'clipboard.get'> {
     const holds: Result<'clipboard.get'>['holds'] = [];
-    if (user.IsClipboardFormatAvailable(sys.CF_DIB)) holds.push('image');
-    if (user.IsClipboardFormatAvailable(sys.CF_HDROP)) holds.push('files');
+    if (user32.IsClipboardFormatAvailable(sys.CF_DIB)) holds.push('image');
+    if (user32.IsClipboardFormatAvailable(sys.CF_HDROP)) holds.push('files');
     const handle = user32.GetClipboardData(win.CF_UNICODETEXT);
     using memory = owned(handle && kernel32.GlobalLock(handle), () => kernel32.GlobalUnlock(handle));
     if (!memory.value)
-      return { length: 0, holds: holds.length > 0 || !user.CountClipboardFormats() ? holds : ['other'] };
+      return { length: 0, holds: holds.length > 0 || !user32.CountClipboardFormats() ? holds : ['other'] };
     const bytes = memoryAt(memory.value, kernel32.GlobalSize(handle));
     const units = new Uint16Array(bytes.buffer, 0, bytes.length >> 1);
     const length = units.includes(0) ? units.indexOf(0) : units.length;

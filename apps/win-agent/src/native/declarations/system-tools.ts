@@ -62,12 +62,6 @@ export const userenv = library('userenv', {
   DestroyEnvironmentBlock: ['BOOL', 'void*'],
 });
 
-export const user = library('user32', {
-  CountClipboardFormats: ['int'],
-  IsClipboardFormatAvailable: ['BOOL', 'UINT'],
-  LoadIconW: ['HICON', 'HINSTANCE', 'const WCHAR*'],
-});
-
 export const tray = library('shell32', { Shell_NotifyIconW: ['BOOL', 'DWORD', 'NOTIFYICONDATAW*'] });
 
 export const FOLDERID_Desktop = guid('FOLDERID_Desktop', 'b4bfcc3a-db2c-424c-b029-7fe99a87c641');

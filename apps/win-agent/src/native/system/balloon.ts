@@ -1,5 +1,5 @@
 import { win } from '../declarations/constants.ts';
-import { NOTIFYICONDATAW, sys, tray, user } from '../declarations/system-tools.ts';
+import { NOTIFYICONDATAW, sys, tray } from '../declarations/system-tools.ts';
 import { user32 } from '../declarations/user32.ts';
 
 const SHOWN_MS = 15_000;
@@ -16,7 +16,7 @@ export function showBalloon(title: string, message: string): { cut: boolean } | 
   const icon = NOTIFYICONDATAW.make({
     ...identity,
     uFlags: sys.NIF_ICON | sys.NIF_TIP,
-    hIcon: user.LoadIconW(0, sys.IDI_INFORMATION),
+    hIcon: user32.LoadIconW(0, sys.IDI_INFORMATION),
     szTip: 'Deskwire',
   });
   const balloon = NOTIFYICONDATAW.make({
