@@ -2,6 +2,7 @@
 import { EventEmitter } from 'node:events';
 import type { ErrorCode, Progress } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
+import { builtInCatalog } from './catalog.ts';
 import type { Settings } from './config/settings.ts';
 import { fanOut } from './fan-out.ts';
 import type { Hosts } from './hosts/hosts.ts';
@@ -13,8 +14,6 @@ import { type Reply, ToolError } from './replies/reply.ts';
 import { joinLines, MAX_REPLY_CHARACTERS, quote, someOf } from './replies/text.ts';
 import { Recording } from './steps/recording.ts';
 import { type CallParts, ToolCall } from './tool-call.ts';
-import { Toolbox } from './toolbox.ts';
-import { tools } from './tools/index.ts';
 import type { ClientOffers, Tool, ToolContext } from './tools/tool.ts';
 
 export interface RunOptions {
@@ -34,7 +33,6 @@ const MAX_RUNNING = 256;
 const EARLIER_ROOM = 4000;
 
 export class Session extends EventEmitter<{ call: [CallRecord] }> {
-  private readonly toolbox: Toolbox;
   private readonly recording = new Recording();
   private readonly seats: Seats;
   private readonly refs: RefTable;
@@ -47,17 +45,17 @@ export class Session extends EventEmitter<{ call: [CallRecord] }> {
     private readonly settings: Settings,
     private readonly log: Log,
     private readonly timing = LEASE_TIMING,
+    readonly catalog = builtInCatalog(settings),
   ) {
     super();
     this.lastCall = timing.now();
     const idleMs = (): number => (this.running > 0 ? 0 : timing.now() - this.lastCall);
     this.seats = new Seats(hosts, { client, home: settings.home, log, timing, idleMs });
     this.refs = new RefTable(settings.home);
-    this.toolbox = new Toolbox(tools, settings.tools);
   }
 
   get tools(): readonly Tool[] {
-    return this.toolbox.offered;
+    return this.catalog.toolbox.offered;
   }
 
   /** Never throws: a failure is a reply too. */
@@ -101,7 +99,7 @@ export class Session extends EventEmitter<{ call: [CallRecord] }> {
       this.log.debug(
         code ? `${quote(name)} failed with ${code} after ${Math.round(ms)} ms.` : `${name} took ${Math.round(ms)} ms.`,
       );
-      this.emit('call', { tool: tools.find((tool) => tool.name === name)?.name, code, ms });
+      this.emit('call', { tool: parts.toolbox.all.find((tool) => tool.name === name)?.name, code, ms });
     }
   }
 
@@ -123,7 +121,8 @@ export class Session extends EventEmitter<{ call: [CallRecord] }> {
   }
 
   private partsFor(tool: string, { signal, onProgress, client = {} }: RunOptions): CallParts {
-    const { toolbox, recording, seats, refs, log } = this;
+    const { recording, seats, refs, log } = this;
+    const { toolbox } = this.catalog;
     const { file, hosts, defaultHost, privatePaths } = this.hosts.settings;
     // Key files that the config has come to name since the start are private too.
     const own = this.settings.privatePaths;
@@ -140,7 +139,7 @@ export class Session extends EventEmitter<{ call: [CallRecord] }> {
   private admit(name: string): Tool {
     if (this.running > MAX_RUNNING)
       throw new ToolError('LimitExceeded', `${MAX_RUNNING} calls of this client are under way. Wait for one to end.`);
-    return this.toolbox.admit(name);
+    return this.catalog.toolbox.admit(name);
   }
 
   private earlier(): (string | undefined)[] {

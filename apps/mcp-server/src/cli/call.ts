@@ -3,12 +3,13 @@ import { tmpdir } from 'node:os';
 import { extname, join, resolve } from 'node:path';
 import { openLog } from '@deskwire/runtime/log';
 import { errorCode, SetupError } from '@deskwire/runtime/text-file';
+import { openCatalog } from '../catalog.ts';
 import type { Settings } from '../config/settings.ts';
 import { Hosts } from '../hosts/hosts.ts';
+import { LEASE_TIMING } from '../hosts/seat.ts';
 import { localUser, whoIs } from '../hosts/who.ts';
 import type { Image } from '../replies/reply.ts';
 import { Session } from '../session.ts';
-import { tools } from '../tools/index.ts';
 
 function parsePairs(pairs: readonly string[]): Record<string, string> {
   const input = new Map<string, string>();
@@ -48,13 +49,16 @@ export async function call(
 ): Promise<void> {
   const input = parsePairs(pairs);
   const log = openLog({ file: join(settings.home, 'logs', 'server.log'), debug: settings.debug, quiet: true });
+  const catalog = await openCatalog(settings, log);
   const hosts = new Hosts(settings, log);
   const interrupt = new AbortController();
   process.once('SIGINT', () => interrupt.abort()).once('SIGTERM', () => interrupt.abort());
-  const tool = tools.find((candidate) => candidate.name.toLowerCase() === name.toLowerCase())?.name ?? name;
+  const tool =
+    catalog.toolbox.all.find((candidate) => candidate.name.toLowerCase() === name.toLowerCase())?.name ?? name;
   // With no session of its own, the key is the client: the agent remembers the window from one run to the next.
   const client = { who: whoIs(localUser(), 'deskwire call'), folders: async () => [process.cwd()] };
-  const reply = await new Session('', hosts, settings, log).run(tool, input, { signal: interrupt.signal, client });
+  const session = new Session('', hosts, settings, log, LEASE_TIMING, catalog);
+  const reply = await session.run(tool, input, { signal: interrupt.signal, client });
   await hosts.close();
   process.stdout.on('error', () => undefined).write(`${reply.text}\n`);
   const images = reply.image ? [reply.image, ...(reply.moreImages ?? [])] : [];

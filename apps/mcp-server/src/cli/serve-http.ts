@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { type Environment, VERSION } from '@deskwire/runtime/environment';
 import { openLog } from '@deskwire/runtime/log';
 import { errorCode } from '@deskwire/runtime/text-file';
+import { openCatalog } from '../catalog.ts';
 import { type HttpFlags, httpSettings } from '../config/http-settings.ts';
 import type { Settings } from '../config/settings.ts';
 import { Hosts } from '../hosts/hosts.ts';
+import { LEASE_TIMING } from '../hosts/seat.ts';
 import { startHttp } from '../http/server.ts';
 import { Session } from '../session.ts';
-import { tools } from '../tools/index.ts';
-import { selectTools } from '../tools/selection.ts';
 
 const PARENT_POLL_MS = 500;
 
@@ -32,16 +32,16 @@ export async function serveHttp(
 ): Promise<void> {
   const http = httpSettings(flags, env, loaded);
   const settings = { ...loaded, privatePaths: [...loaded.privatePaths, ...(http.tls ? [http.tls.keyFile] : [])] };
-  // A misspelt tool stops the server now, and not each client later.
-  selectTools(tools, settings.tools);
   const log = openLog({ file: join(settings.home, 'logs', 'server.log'), debug: settings.debug });
+  const catalog = await openCatalog(settings, log);
   const hosts = new Hosts(settings, log);
   hosts.follow(reload);
   const signalled = new Promise<string>((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGBREAK']) process.once(signal, () => resolve(signal));
     if (flags.exitWithParent) onParentGone(() => resolve('the end of its parent'));
   });
-  const newSession = (): Session => new Session(randomBytes(12).toString('base64url'), hosts, settings, log);
+  const newSession = (): Session =>
+    new Session(randomBytes(12).toString('base64url'), hosts, settings, log, LEASE_TIMING, catalog);
   const server = await startHttp(http, hosts, newSession, log);
   log.info(
     `deskwire ${VERSION} is serving MCP on ${server.url} with ${settings.hosts.size} host(s) from ${settings.file}.`,

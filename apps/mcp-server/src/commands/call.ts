@@ -1,7 +1,7 @@
 import { examples } from '@deskwire/runtime/command';
 import type { Command } from 'commander';
 import { loadSettings } from '../config/settings.ts';
-import { type CommonFlags, configured } from './common.ts';
+import { type CommonFlags, configured, extensible } from './common.ts';
 
 function addTransfer(program: Command, usage: string, description: string, mode: 'upload' | 'download'): Command {
   return configured(program, usage, `${description}; end the destination with a slash to put it inside that folder`)
@@ -16,10 +16,12 @@ function addTransfer(program: Command, usage: string, description: string, mode:
 }
 
 export function addCallCommands(program: Command): void {
-  configured(
-    program,
-    'call <tool> [name=value...]',
-    'run one tool and print its reply; the exit status is 1 if it fails on any host',
+  extensible(
+    configured(
+      program,
+      'call <tool> [name=value...]',
+      'run one tool and print its reply; the exit status is 1 if it fails on any host',
+    ),
   )
     .option('--out <file>', 'where to save an image; several are numbered (default: a new temporary folder)')
     .addHelpText(

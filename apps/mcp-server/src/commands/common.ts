@@ -13,3 +13,14 @@ export function configured(parent: Command, usage: string, description: string):
     .option('--config <file>', 'config file (default: ~/.deskwire/config.toml)')
     .option('--debug', 'log every call');
 }
+
+function collect(file: string, earlier: string[] = []): string[] {
+  return [...earlier, file];
+}
+
+/** A subcommand that takes more tools from files. */
+export function extensible(command: Command): Command {
+  return command
+    .option('--profile <file>', 'add the tools of this YAML profile; repeat it for several', collect)
+    .option('--plugin <file>', 'add the tools of this JavaScript module; repeat it for several', collect);
+}

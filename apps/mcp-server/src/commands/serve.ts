@@ -4,7 +4,7 @@ import type { AuthFlags } from '../cli/auth.ts';
 import type { HttpFlags } from '../config/http-settings.ts';
 import { TRANSPORTS } from '../config/sections.ts';
 import { loadSettings, type Settings } from '../config/settings.ts';
-import { type CommonFlags, configured } from './common.ts';
+import { type CommonFlags, configured, extensible } from './common.ts';
 
 function listening(command: Command, fallback: string): Command {
   return command
@@ -16,7 +16,7 @@ function listening(command: Command, fallback: string): Command {
 }
 
 export function addServeCommands(program: Command): void {
-  listening(configured(program, 'serve', 'serve MCP on stdio or over HTTP'), 'stdio')
+  extensible(listening(configured(program, 'serve', 'serve MCP on stdio or over HTTP'), 'stdio'))
     .option('--tools <names>', 'offer only these tools, e.g. Screenshot,Click')
     .option('--exclude-tools <names>', 'offer all but these tools, e.g. PowerShell,Registry')
     .optionsGroup('HTTP options:')

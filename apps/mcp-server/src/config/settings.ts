@@ -8,7 +8,7 @@ import { Host, type HostSettings, hostSettings } from './hosts.ts';
 import { type TreeSettings, treeSettings } from './tree-settings.ts';
 import { defaultConfigFile, expandHome, inheritedFolder } from './paths.ts';
 import { type SavedHttp, sections, type Transport } from './sections.ts';
-import { type ToolChoice, toolChoice } from './tool-choice.ts';
+import { type ToolChoice, type ToolFlags, toolChoice } from './tool-choice.ts';
 
 export interface Settings {
   /** The config file that was read, or where one would be. */
@@ -20,12 +20,15 @@ export interface Settings {
   hostFiles: string[];
   debug: boolean;
   tools: ToolChoice;
+  /** The files that add tools. */
+  profiles: string[];
+  plugins: string[];
   savedTransport: Transport;
   /** As written. They are checked only when HTTP is served, so that they cannot stop a server on stdio. */
   savedHttp: SavedHttp;
   /** The folders that Transfer may use, when the config names them. */
   transferFolders: string[] | undefined;
-  /** Config and keys, which no tool may read or write. */
+  /** Config, keys, profiles and plugins, which no tool may read or write. */
   privatePaths: string[];
   screenshotScale: number;
   tree: TreeSettings;
@@ -47,11 +50,12 @@ function screenshotScale(env: Environment): number {
   throw new SetupError(`${found?.name} is "${found?.value}". Set it to a number from 0.1 to 1.`);
 }
 
+function distinctFiles(paths: readonly string[] = []): string[] {
+  return [...new Set(paths.map((path) => resolve(expandHome(path))))];
+}
+
 /** A flag comes before the environment, which comes before the config file. */
-export function loadSettings(
-  flags: { config?: string; debug?: boolean; tools?: string; excludeTools?: string },
-  env: Environment,
-): Settings {
+export function loadSettings(flags: { config?: string; debug?: boolean } & ToolFlags, env: Environment): Settings {
   const home = homeFolder(env);
   const named = flags.config ?? variable(env, 'CONFIG')?.value;
   const file = named === undefined ? defaultConfigFile(home) : resolve(named);
@@ -69,7 +73,10 @@ export function loadSettings(
   const debug = flags.debug ?? isSwitchedOn(env, 'DEBUG');
   const besideFile = (path: string): string => resolve(dirname(file), expandHome(path));
   const keyFiles = [...Object.values(config?.hosts ?? {}).map((host) => host.key_file), config?.server?.ssl_keyfile];
+  const [profiles, plugins] = [distinctFiles(flags.profile), distinctFiles(flags.plugin)];
   return {
+    profiles,
+    plugins,
     tools: toolChoice(flags, env, { name: `${file}: tools.exclude`, value: config?.tools?.exclude?.join(',') }),
     savedTransport: config?.server?.transport ?? 'stdio',
     savedHttp: { ...config?.server, ...config?.security },
@@ -79,6 +86,8 @@ export function loadSettings(
       home,
       homeFolder({}),
       inheritedFolder(),
+      ...profiles,
+      ...plugins,
       ...[variable(env, 'SSL_KEYFILE')].flatMap((found) => (found ? resolve(expandHome(found.value)) : [])),
       ...keyFiles.flatMap((path) => (path ? besideFile(path) : [])),
     ],

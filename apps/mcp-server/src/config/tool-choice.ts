@@ -8,6 +8,13 @@ export interface NameList {
   strength: number;
 }
 
+export interface ToolFlags {
+  tools?: string;
+  excludeTools?: string;
+  profile?: string[];
+  plugin?: string[];
+}
+
 export interface ToolChoice {
   only: NameList | undefined;
   except: NameList | undefined;
@@ -20,7 +27,7 @@ function strongest(...sources: ({ name: string; value: string | undefined } | un
 }
 
 export function toolChoice(
-  flags: { tools?: string; excludeTools?: string },
+  flags: ToolFlags,
   env: Environment,
   file: { name: string; value: string | undefined },
 ): ToolChoice {
