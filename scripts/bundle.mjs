@@ -22,6 +22,10 @@ const { metafile } = await build({
   bundle: true,
   splitting: true,
   format: 'esm',
+  // Node keeps a module's text in memory, at two bytes a character if one comment has an accent. Names stay, for stacks.
+  minifyWhitespace: true,
+  legalComments: 'none',
+  lineLimit: 200,
   platform: 'node',
   target: 'node20.19',
   external: ['koffi', 'sharp', 'bufferutil', 'utf-8-validate'],

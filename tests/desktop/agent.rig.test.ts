@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Caller, Link } from '@deskwire/protocol';
 import { McpClient } from '@deskwire/testing/testbed/client';
 import { type Testbed, writeConfig } from '@deskwire/testing/testbed/testbed';
 import { expect } from 'vitest';
@@ -23,6 +24,25 @@ test('a missing image module fails screenshots by name, and nothing else', async
   expect(app.typed('name')).toBe('fine');
   await testbed.killAgent();
   await testbed.startAgent();
+});
+
+test('pictures are made in a process that starts on first use, and is replaced if it dies', async ({
+  testbed,
+  client,
+}) => {
+  const link = new Link({ address: testbed.address, key: testbed.key, software: 'test' });
+  await using _link = { [Symbol.asyncDispose]: () => link.close() };
+  const nodes = async () => {
+    const request = { name: 'node', sort: 'name', limit: 100 } as const;
+    const { processes } = await new Caller(link, 'test').call('process.list', request, { timeoutMs: 30_000 });
+    return processes.map(({ pid }) => pid);
+  };
+  const before = await nodes();
+  await client.ok('Screenshot');
+  const started = (await nodes()).filter((pid) => !before.includes(pid));
+  expect(started).toHaveLength(1);
+  expect((await testbed.run(['taskkill', '/f', '/pid', String(started[0])])).status).toBe(0);
+  expect((await client.call('Screenshot')).image?.mimeType).toBe('image/png');
 });
 
 test('without koffi.node the agent names the file and the likely cause', async ({ testbed }) => {

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { examples, runCommand } from '@deskwire/runtime/command';
 import { VERSION } from '@deskwire/runtime/environment';
+import { keepHeapSmall } from '@deskwire/runtime/heap';
 import { Command } from 'commander';
 import { addAuditCommand } from './commands/audit.ts';
 import { addBundleCommands } from './commands/bundle.ts';
@@ -10,6 +11,8 @@ import { addInstallCommands } from './commands/install.ts';
 import { addServeCommands } from './commands/serve.ts';
 import { addSetupCommands } from './commands/setup.ts';
 import { addWatchCommand } from './commands/watch.ts';
+
+keepHeapSmall();
 
 const program = new Command('deskwire')
   .description('An MCP server through which an AI client operates Windows desktops.')

@@ -1,6 +1,7 @@
 // The dispatcher. Looking is answered here, so it never waits behind an action; acting takes its turn in the queue.
 import type { Call, Handlers } from '@deskwire/protocol';
 import { type ActionName, type Effect, Fault, type Params, type Result, type Sent } from '@deskwire/protocol/model';
+import { type Photographer, photographerAt } from './capture/photographer.ts';
 import { takeScreenshot, type WindowPrinter } from './capture/screenshot.ts';
 import type { Note } from './desktop/action.ts';
 import type { Clock } from './desktop/clock.ts';
@@ -12,6 +13,7 @@ import type { Acted, Client } from './effects/client.ts';
 import { Clients } from './effects/clients.ts';
 import type { Scene } from './effects/scene.ts';
 import { isHandsOff } from './guard/hands-off.ts';
+import { hiddenPrograms } from './policy/hidden.ts';
 import { waitFor } from './ui/wait.ts';
 import { closeWindows, isOrdinary, matchWindows } from './windows/resolve.ts';
 
@@ -22,6 +24,7 @@ export interface AgentParts {
   clock: Clock;
   performer: Performer;
   print: WindowPrinter;
+  photographer?: Photographer;
   desktopStatus(): Result<'agent.status'>['desktop'];
   onError(error: unknown): void;
 }
@@ -32,7 +35,7 @@ function windowList({ windows, foreground }: Scene): Result<'windows.list'> {
 }
 
 export function createAgent(parts: AgentParts): Handlers {
-  const { desktop, clock, performer, print } = parts;
+  const { desktop, clock, performer, print, photographer = photographerAt(desktop) } = parts;
   const clients = new Clients(
     desktop,
     () => clock.now(),
@@ -159,8 +162,10 @@ export function createAgent(parts: AgentParts): Handlers {
     },
     'screen.capture': (params, call) =>
       pictures.run(call.signal, async () => {
+        await photographer.ready(call.signal);
         const { client, scene } = caughtUp(call);
-        const picture = await takeScreenshot(client.sight(), print, scene, params, call.signal);
+        const means = { print, photographer, hidden: hiddenPrograms(call) };
+        const picture = await takeScreenshot(client.sight(), means, scene, params, call.signal);
         // A window that drew itself was seen whole, as if it were in front.
         client.saw(
           picture.cover?.drawn && picture.window ? { ...scene, windows: [picture.window, ...scene.windows] } : scene,

@@ -163,7 +163,7 @@ const span = (left: number, right: number, top = 0, bottom = 3): Rect => ({ left
 function picture(desktop: MemoryDesktop, during: () => unknown = () => undefined): string[] {
   desktop.screen.capture = () => {
     during();
-    return { width: 10, height: 3, rgb: Buffer.alloc(90), blank: true };
+    return { width: 10, height: 3, rgb: Buffer.alloc(90), blank: true, [Symbol.dispose]: () => undefined };
   };
   const { rgb } = captureFor(desktop, ['KeePass.exe'], AREA, [AREA]);
   const pixels = Array.from({ length: 30 }, (_, at) => (rgb[3 * at] === BLANKED_GREY ? '#' : '.')).join('');

@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { basename, sep } from 'node:path';
 import { Fault } from '@deskwire/protocol';
-import { free } from '@deskwire/protocol/link/spare-buffers';
+import { free } from '@deskwire/protocol/free';
 import { diskFault } from '@deskwire/protocol/transfer/disk';
 import { type Manifest, packManifest, scan, totalBytes, unpackManifest } from '@deskwire/protocol/transfer/manifest';
 import { Receiver } from '@deskwire/protocol/transfer/receiver';

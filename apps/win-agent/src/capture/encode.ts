@@ -1,3 +1,5 @@
+import { createRequire } from 'node:module';
+import { free } from '@deskwire/protocol/free';
 import { MAX_IMAGE_BYTES, MAX_IMAGE_SIDE, type Rect, type Size } from '@deskwire/protocol/model';
 import type { Sharp } from 'sharp';
 import { loadNative } from '../native/load.ts';
@@ -18,13 +20,17 @@ export interface Picture {
 }
 
 const JPEG_QUALITIES = [85, 60];
+/** Each holds rows of its own, and a picture of this size gains nothing from more. */
+const MAX_THREADS = 4;
 
 let opener: Promise<(frame: Frame) => Sharp> | undefined;
 
-function loadSharp(): Promise<(frame: Frame) => Sharp> {
+export function loadSharp(): Promise<(frame: Frame) => Sharp> {
   opener ??= loadNative('sharp', async () => {
-    const { default: sharp } = await import('sharp');
+    // Imported, it would start a WebAssembly parser for its CommonJS parts, at a cost of several megabytes.
+    const sharp: typeof import('sharp').default = createRequire(import.meta.url)('sharp');
     sharp.cache(false);
+    sharp.concurrency(Math.min(sharp.concurrency(), MAX_THREADS));
     return ({ rgb, width, height }: Frame) =>
       sharp(rgb, { raw: { width, height, channels: 3 }, limitInputPixels: false });
   });
@@ -36,22 +42,32 @@ export function fit({ width, height }: Size, scale: number): Size {
   return { width: Math.max(1, Math.round(width * factor)), height: Math.max(1, Math.round(height * factor)) };
 }
 
-/** PNG while that fits the caps, since it keeps text sharp; then JPEG; then a smaller picture. */
+/** Unlike sharp's own buffers, this one can be freed. */
+async function bytesOf(image: Sharp): Promise<Buffer> {
+  const { data } = await image.toUint8Array();
+  return Buffer.from(data.buffer, data.byteOffset, data.length);
+}
+
+/** PNG while that fits the cap, since it keeps text sharp; then JPEG. */
+async function compress(image: Sharp): Promise<Pick<Picture, 'bytes' | 'format'> | undefined> {
+  for (const quality of [undefined, ...JPEG_QUALITIES]) {
+    const bytes = await bytesOf(quality ? image.jpeg({ quality }) : image.png({ compressionLevel: 3 }));
+    if (bytes.length <= MAX_IMAGE_BYTES) return { bytes, format: quality ? 'jpeg' : 'png' };
+    free(bytes);
+  }
+  return undefined;
+}
+
+/** The picture is made smaller for as long as no format fits the caps. */
 export async function encodePicture(frame: Frame, { area, scale, marks }: PictureRequest): Promise<Picture> {
   const open = await loadSharp();
   for (let size = fit(frame, scale); ; size = fit(size, 0.8)) {
-    let image = open(frame).resize(size.width, size.height, { fit: 'fill' });
-    if (marks) {
-      const shrunk = { ...frame, ...size, rgb: await image.raw().toBuffer() };
-      drawMarks(shrunk, area, marks);
-      image = open(shrunk);
-    }
+    const image = open(frame).resize(size.width, size.height, { fit: 'fill' });
     const { blank } = frame;
-    const png = await image.png({ compressionLevel: 3 }).toBuffer();
-    if (png.length <= MAX_IMAGE_BYTES) return { bytes: png, format: 'png', size, blank };
-    for (const quality of JPEG_QUALITIES) {
-      const jpeg = await image.jpeg({ quality }).toBuffer();
-      if (jpeg.length <= MAX_IMAGE_BYTES) return { bytes: jpeg, format: 'jpeg', size, blank };
-    }
+    const marked = marks && { ...size, blank, rgb: await bytesOf(image.raw()) };
+    if (marked) drawMarks(marked, area, marks);
+    const compressed = await compress(marked ? open(marked) : image);
+    if (marked) free(marked.rgb);
+    if (compressed) return { ...compressed, size, blank };
   }
 }

@@ -7,14 +7,16 @@ export interface Frame extends Size {
   blank: boolean;
 }
 
-/** Copies `area` out of a Windows bitmap that spans `canvas`. */
+/** A frame that still lies in the bitmap that it was drawn on. */
+export type Capture = Frame & Disposable;
+
+/** Turns `area` of a Windows bitmap that spans `canvas` into a frame, in place. */
 export function frameFromBgrx(bitmap: Buffer, canvas: Rect, area: Rect): Frame {
   const { width, height } = sizeOf(area);
   const stride = sizeOf(canvas).width;
   const pixels = new Uint32Array(bitmap.buffer, bitmap.byteOffset, bitmap.length / 4);
-  // One byte more than the picture, since each pixel is written as four and the next overwrites the last of them.
-  const out = Buffer.allocUnsafeSlow(3 * width * height + 1);
-  const view = new DataView(out.buffer);
+  // Each pixel is written as four bytes, and the next overwrites the last of them. Writing never overtakes reading.
+  const view = new DataView(bitmap.buffer, bitmap.byteOffset, bitmap.length);
   const corner = (area.top - canvas.top) * stride + (area.left - canvas.left);
   const first = pixels[corner] ?? 0;
   let differing = 0;
@@ -25,14 +27,14 @@ export function frameFromBgrx(bitmap: Buffer, canvas: Rect, area: Rect): Frame {
       view.setUint32(to, pixel << 8);
     }
   }
-  return { width, height, rgb: out.subarray(0, -1), blank: (differing & 0xffffff) === 0 };
+  return { width, height, rgb: bitmap.subarray(0, 3 * width * height), blank: (differing & 0xffffff) === 0 };
 }
 
 /** Each of red, green and blue in what is blanked. Black would pass for a console, or for no display. */
 export const BLANKED_GREY = 0x60;
 
 /** Blanks parts of a frame that spans `area`, in place. */
-export function paintOver(frame: Frame, area: Rect, rects: readonly Rect[]): Frame {
+export function paintOver<F extends Frame>(frame: F, area: Rect, rects: readonly Rect[]): F {
   const { rgb, width } = frame;
   const parts = rects.flatMap((rect) => intersect(rect, area) ?? []);
   for (const { left, top, right, bottom } of parts) {

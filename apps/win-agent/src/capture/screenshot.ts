@@ -1,4 +1,3 @@
-import { free } from '@deskwire/protocol/link/spare-buffers';
 import {
   type Display,
   enclose,
@@ -14,8 +13,8 @@ import { requireUsableSession } from '../desktop/session.ts';
 import type { Scene } from '../effects/scene.ts';
 import { requireShown } from '../policy/veil.ts';
 import { findWindow, isEveryWindow, isOrdinary } from '../windows/resolve.ts';
-import { encodePicture, type Picture, type PictureRequest } from './encode.ts';
-import type { Frame } from './frame.ts';
+import type { Picture, PictureRequest } from './encode.ts';
+import type { Photographer } from './photographer.ts';
 
 type Request = Params<'screen.capture'>;
 
@@ -63,16 +62,9 @@ function coverOf(scene: Scene, window: WindowInfo, area: Rect): WindowInfo | und
   );
 }
 
-/** Left to the collector, a burst of screenshots would hold a dozen frames. */
-async function encodeOnce(frame: Frame, request: PictureRequest): Promise<Picture> {
-  const picture = await encodePicture(frame, request);
-  free(frame.rgb);
-  return picture;
-}
-
 export async function takeScreenshot(
   desktop: Desktop,
-  print: WindowPrinter,
+  { print, photographer, hidden }: { print: WindowPrinter; photographer: Photographer; hidden: readonly string[] },
   scene: Scene,
   request: Request,
   signal: AbortSignal,
@@ -100,6 +92,6 @@ export async function takeScreenshot(
 
   const by = window && coverOf(scene, window, area);
   const printed = window && by && !window.hung ? await print(window.handle, wanted, signal) : undefined;
-  const picture = printed ?? (await encodeOnce(desktop.screen.capture(area, parts), wanted));
+  const picture = printed ?? (await photographer.shoot({ ...wanted, parts, hidden }, signal));
   return { ...picture, area, cursor, displays, window, cover: by && { by, drawn: printed !== undefined } };
 }

@@ -1,6 +1,6 @@
 // What the agent's logic needs from a desktop. `native/` provides it on Windows.
 import type { ControlInfo, DialogContent, Display, Point, Rect, WindowInfo } from '@deskwire/protocol/model';
-import type { Frame } from '../capture/frame.ts';
+import type { Capture } from '../capture/frame.ts';
 import type { Ui } from '../ui/element.ts';
 import type { SessionFacts } from './session.ts';
 
@@ -74,7 +74,7 @@ export interface InputDevice {
 export interface Screen {
   displays(): Display[];
   /** Copies `parts` of the screen into a frame that spans `area` and is black elsewhere. */
-  capture(area: Rect, parts: readonly Rect[]): Frame;
+  capture(area: Rect, parts: readonly Rect[]): Capture;
 }
 
 export interface Desktop {

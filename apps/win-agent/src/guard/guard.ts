@@ -5,6 +5,7 @@ import type { Log } from '@deskwire/runtime/log';
 import type { Clock } from '../desktop/clock.ts';
 import type { Desktop } from '../desktop/ports.ts';
 import type { Home } from '../instance/site.ts';
+import type { Camera } from '../watch/camera.ts';
 
 /** It throws to refuse. The call that it passes on may be another, as one with a signal of its own is. */
 export type Gate = <M extends MethodName>(
@@ -26,6 +27,8 @@ export interface GuardParts {
   log: Log;
   clock: Clock;
   desktop: Desktop;
+  /** Without one, pictures for watchers are made in this process. */
+  camera?: Pick<Camera, 'next'>;
 }
 
 /** Whether a method can change the machine, as opposed to looking at it or saying who may use it. */

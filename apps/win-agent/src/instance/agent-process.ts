@@ -17,6 +17,7 @@ import { keepListening, listenOn } from '../pairing/listening.ts';
 import { savedAddress, savedHotkeys } from './settings.ts';
 import { DesktopProcess } from '../processes/desktop.ts';
 import { printHelper } from '../processes/helpers.ts';
+import { PictureProcess } from '../processes/pictures.ts';
 import { chooseHotkeys } from '../stop-switch/hotkeys.ts';
 import { DesktopPanel } from '../stop-switch/panel.ts';
 import { systemHandlers } from '../system/handlers.ts';
@@ -67,6 +68,7 @@ export async function startAgent(site: Site, { address, debug }: { address?: Add
   const log = openLog({ file: join(home.folder, 'logs', 'agent.log'), debug });
   const performer = new DesktopProcess(desktop.input, log);
   await performer.process.start().catch(explainNative);
+  const pictures = new PictureProcess();
   const codes = new PairingCodes(home);
   const local = localCredential(home);
   // A file that has become unreadable lets nobody new in, but ends no link: it may be in the middle of an edit.
@@ -80,11 +82,12 @@ export async function startAgent(site: Site, { address, debug }: { address?: Add
         clock: systemClock,
         performer,
         print: printHelper(),
+        photographer: pictures,
         desktopStatus: () => performer.process.status(),
         onError: (error) => log.error(`Watching for effects failed: ${String(error)}`),
       }),
     },
-    { home, log, clock: systemClock, desktop },
+    { home, log, clock: systemClock, desktop, camera: pictures },
   );
   const hotkeys = chooseHotkeys(logged(log, () => savedHotkeys(home)) ?? {});
   const panel = site.hasDesktop

@@ -6,8 +6,10 @@ import { memoryAt, POINTER_SIZE, pointerAt } from './ffi.ts';
 import { checked } from './resources.ts';
 
 const KEEP_MS = 3000;
+/** Room for 2560x1600. A larger one would hold more memory than the time that it saves is worth. */
+const KEPT_BYTES = 16 * 1024 * 1024;
 
-export interface Bitmap {
+interface Bitmap {
   handle: number;
   width: number;
   height: number;
@@ -15,12 +17,13 @@ export interface Bitmap {
   pixels: Buffer;
 }
 
-let kept: Bitmap | undefined;
+let spare: Bitmap | undefined;
 let expiry: NodeJS.Timeout | undefined;
 
-function release(): void {
-  if (kept) gdi32.DeleteObject(kept.handle);
-  kept = undefined;
+function dropSpare(): void {
+  clearTimeout(expiry);
+  if (spare) gdi32.DeleteObject(spare.handle);
+  spare = undefined;
 }
 
 function create(width: number, height: number): Bitmap {
@@ -38,12 +41,19 @@ function create(width: number, height: number): Bitmap {
   return { handle, width, height, pixels: memoryAt(pointerAt(bits), 4 * width * height) };
 }
 
-/** It is good only until the caller returns to the event loop, or asks again. */
-export function blackBitmap(width: number, height: number): Bitmap {
-  clearTimeout(expiry);
-  expiry = setTimeout(release, KEEP_MS).unref();
-  if (kept?.width === width && kept.height === height) kept.pixels.fill(0);
-  else release();
-  kept ??= create(width, height);
-  return kept;
+function giveBack(bitmap: Bitmap): void {
+  dropSpare();
+  spare = bitmap;
+  if (bitmap.pixels.length > KEPT_BYTES) dropSpare();
+  else expiry = setTimeout(dropSpare, KEEP_MS).unref();
+}
+
+/** Its pixels are native memory, which nothing may touch once it has been disposed of. */
+export function blackBitmap(width: number, height: number): Bitmap & Disposable {
+  const reused = spare?.width === width && spare.height === height ? spare : undefined;
+  if (reused) spare = undefined;
+  dropSpare();
+  reused?.pixels.fill(0);
+  const bitmap = reused ?? create(width, height);
+  return { ...bitmap, [Symbol.dispose]: () => giveBack(bitmap) };
 }

@@ -1,5 +1,5 @@
 import { type Display, intersect, type Rect, sizeOf } from '@deskwire/protocol/model';
-import { type Frame, frameFromBgrx } from '../capture/frame.ts';
+import { type Capture, frameFromBgrx } from '../capture/frame.ts';
 import type { Screen } from '../desktop/ports.ts';
 import { blackBitmap } from './bitmap.ts';
 import { win } from './declarations/constants.ts';
@@ -30,20 +30,31 @@ function describe(monitor: number): Omit<Display, 'index'> | undefined {
   };
 }
 
-/** Lets `draw` paint a bitmap whose corner is the corner of `canvas`, and gives back the part called `area`. */
-function paint(canvas: Rect, area: Rect, draw: (target: number, screen: number) => void): Frame {
-  const { width, height } = sizeOf(canvas);
+type Draw = (target: number, screen: number) => void;
+
+function drawOn(bitmap: number, draw: Draw): void {
   using display = owned(checked('GetDC', user32.GetDC(0)), (dc) => user32.ReleaseDC(0, dc));
-  const bitmap = blackBitmap(width, height);
   using memory = owned(checked('CreateCompatibleDC', gdi32.CreateCompatibleDC(display.value)), (dc) =>
     gdi32.DeleteDC(dc),
   );
-  using _previous = owned(gdi32.SelectObject(memory.value, bitmap.handle), (object) =>
+  using _previous = owned(gdi32.SelectObject(memory.value, bitmap), (object) =>
     gdi32.SelectObject(memory.value, object),
   );
   draw(memory.value, display.value);
   gdi32.GdiFlush();
-  return frameFromBgrx(bitmap.pixels, canvas, area);
+}
+
+/** Lets `draw` paint a bitmap whose corner is the corner of `canvas`, and gives back the part called `area`. */
+function paint(canvas: Rect, area: Rect, draw: Draw): Capture {
+  const { width, height } = sizeOf(canvas);
+  const { handle, pixels, [Symbol.dispose]: dispose } = blackBitmap(width, height);
+  try {
+    drawOn(handle, draw);
+    return { ...frameFromBgrx(pixels, canvas, area), [Symbol.dispose]: dispose };
+  } catch (error) {
+    dispose();
+    throw error;
+  }
 }
 
 export const screen: Screen = {
@@ -68,7 +79,7 @@ export const screen: Screen = {
 };
 
 /** Has a window draw itself, covered or not. This blocks for as long as the window's program likes. */
-export function printWindow(handle: number, area: Rect): Frame | undefined {
+export function printWindow(handle: number, area: Rect): Capture | undefined {
   const outer = rectOf(handle);
   const part = outer && intersect(outer, area);
   if (!outer || !part) return undefined;

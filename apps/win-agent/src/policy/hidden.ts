@@ -1,7 +1,7 @@
 // Programs whose windows a key may neither read nor operate.
 import type { Call } from '@deskwire/protocol';
 import { enclose, intersect, type Rect, type WindowInfo } from '@deskwire/protocol/model';
-import { type Frame, paintOver } from '../capture/frame.ts';
+import { type Capture, paintOver } from '../capture/frame.ts';
 import type { Desktop, Layer, WindowList } from '../desktop/ports.ts';
 import { ownersOf, programName } from '../windows/resolve.ts';
 import { policyOf } from './policy.ts';
@@ -53,7 +53,7 @@ function exposures({ windows }: Desktop, hidden: readonly string[]): Map<number,
  * A capture with the hidden programs blanked. Windows may move while the screen is copied, so they are listed before
  * and after: all the way between a hidden window's two places is blanked, but for what was covered both times.
  */
-export function captureFor(desktop: Desktop, hidden: readonly string[], area: Rect, parts: readonly Rect[]): Frame {
+export function captureFor(desktop: Desktop, hidden: readonly string[], area: Rect, parts: readonly Rect[]): Capture {
   if (hidden.length === 0) return desktop.screen.capture(area, parts);
   const before = exposures(desktop, hidden);
   const frame = desktop.screen.capture(area, parts);

@@ -23,9 +23,9 @@ export function helperJobs(native: typeof import('../native/index.ts'), lender: 
     startMenu: native.listStartMenu,
     open: native.shellOpen,
     async print({ handle, request }) {
-      const frame = native.printWindow(handle, request.area);
+      using frame = native.printWindow(handle, request.area);
       // Windows that draw with the GPU may report success and draw nothing.
-      return frame && !frame.blank ? encodePicture(frame, request) : undefined;
+      return frame && !frame.blank ? await encodePicture(frame, request) : undefined;
     },
   };
 }

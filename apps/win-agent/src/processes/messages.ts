@@ -12,6 +12,6 @@ export type ToChild =
   { t: 'run'; id: number; name: string; input: unknown } | { t: 'abort'; id: number; fault: WireFault };
 
 export type FromChild =
-  | { t: 'ready'; fault?: WireFault }
+  | { t: 'ready'; fault?: WireFault; residentBytes?: number }
   | { t: 'note'; id: number; note: unknown }
   | { t: 'done'; id: number; output?: unknown; fault?: WireFault; residentBytes: number };

@@ -43,7 +43,7 @@ export async function serveParent(start: () => Promise<{ jobs: Jobs; finish?: ()
       const ended = run(jobs, message, controller.signal).finally(() => running.delete(message.id));
       running.set(message.id, { controller, ended });
     });
-    tell({ t: 'ready' });
+    tell({ t: 'ready', residentBytes: process.memoryUsage.rss() });
   } catch (error) {
     tell({ t: 'ready', fault: Fault.from(error).toWire() });
   }

@@ -12,6 +12,8 @@ export interface SubprocessOptions {
   script: string;
   /** Lets the process go after this long without a job. */
   idleMs?: number;
+  /** The most that each half of V8's young generation may take. */
+  youngMegabytes?: number;
   /** Called once a process that was ready has died or been ended, before its jobs fail. */
   onLost?: (lost: { midJob: boolean; why: string }) => void;
 }
@@ -31,6 +33,7 @@ interface Instance {
   child: ChildProcess;
   ready: Promise<void>;
   pending: Map<number, Pending>;
+  started: boolean;
   stuck: boolean;
 }
 
@@ -41,6 +44,10 @@ export class Subprocess<J extends Jobs> {
   private residentBytes = 0;
 
   constructor(private readonly options: SubprocessOptions) {}
+
+  get started(): boolean {
+    return this.instance?.started ?? false;
+  }
 
   /** Its memory is as of its last job. */
   status(): { pid: number; residentBytes: number } | undefined {
@@ -112,15 +119,16 @@ export class Subprocess<J extends Jobs> {
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
       detached: true,
-      execArgv: [],
+      // A child does one thing at a time, and needs neither four threads for V8 nor 32 MB for young objects.
+      execArgv: [`--max-semi-space-size=${this.options.youngMegabytes ?? 4}`, '--v8-pool-size=1'],
     });
     const pending = new Map<number, Pending>();
-    let started = false;
     const ready = new Promise<void>((resolve, reject) => {
       const end = (why: string): void => {
         const current = this.instance?.child === child;
         if (current) this.instance = undefined;
-        if (!started) return reject(new Fault('internal', { detail: `${this.options.script} did not start (${why})` }));
+        if (!instance.started)
+          return reject(new Fault('internal', { detail: `${this.options.script} did not start (${why})` }));
         if (current) this.options.onLost?.({ midJob: pending.size > 0, why: instance.stuck ? 'stuck' : why });
         const fault = instance.stuck
           ? new Fault('timeout', { stage: 'stuck' })
@@ -130,13 +138,14 @@ export class Subprocess<J extends Jobs> {
       child.on('error', (error) => end(error.message)).once('exit', (code, signal) => end(`exit ${code ?? signal}`));
       child.on('message', (message: FromChild) => {
         if (message.t !== 'ready') return this.receive(message, pending.get(message.id));
-        started = !message.fault;
+        this.residentBytes = message.residentBytes ?? 0;
+        instance.started = !message.fault;
         if (!message.fault) return resolve();
         reject(Fault.fromWire(message.fault));
         if (this.instance?.child === child) this.release();
       });
     });
-    const instance = { child, ready, pending, stuck: false };
+    const instance: Instance = { child, ready, pending, started: false, stuck: false };
     ready.catch(() => undefined);
     return instance;
   }

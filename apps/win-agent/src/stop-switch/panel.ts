@@ -44,7 +44,8 @@ export class DesktopPanel implements Panel {
     this.worker = new Worker(join(import.meta.dirname, 'panel-thread.js'), {
       workerData,
       execArgv: [],
-      resourceLimits: { maxYoungGenerationSizeMb: 1 },
+      // With room for 2 GB, V8 would also give the thread its own copy of the built-in code.
+      resourceLimits: { maxYoungGenerationSizeMb: 1, maxOldGenerationSizeMb: 64 },
     });
     this.worker.on('message', (message: FromPanel) => this.receive(message));
     this.worker.on('error', (error) => {

@@ -2,7 +2,7 @@
 // a child would cost more than the link does.
 import { basename, join } from 'node:path';
 import type { Call, Handlers } from '@deskwire/protocol';
-import { free } from '@deskwire/protocol/link/spare-buffers';
+import { free } from '@deskwire/protocol/free';
 import { Fault, SYSTEM_LIMITS } from '@deskwire/protocol/model';
 import { canonical, diskFault, entryAt } from '@deskwire/protocol/transfer/disk';
 import { checkName, packManifest, scan, unpackManifest } from '@deskwire/protocol/transfer/manifest';

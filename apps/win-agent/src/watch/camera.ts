@@ -3,24 +3,24 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { enclose, Fault, type FrameSize, type Params, type Result } from '@deskwire/protocol/model';
-import type { Frame } from '../capture/frame.ts';
+import { loadSharp } from '../capture/encode.ts';
+import type { Capture, Frame } from '../capture/frame.ts';
 import type { Desktop } from '../desktop/ports.ts';
 import { requireUsableSession } from '../desktop/session.ts';
-import { loadNative } from '../native/load.ts';
 import { captureFor } from '../policy/hidden.ts';
 
 const SIZES = {
   tile: { side: 560, quality: 72, everyMs: 1000 },
   full: { side: 1920, quality: 82, everyMs: 200 },
 } as const;
-/** A capture holds up the thread that answers calls, so this many times its length passes before the next. */
+/** A capture holds up the thread that takes screenshots, so this many times its length passes before the next. */
 const REST_FACTOR = 4;
 const LONGEST_REST_MS = 3000;
 const KEEP_MS = 10_000;
 
 interface Picture {
   id: string;
-  frame: Frame;
+  frame: Capture;
   encoded: Partial<Record<FrameSize, Promise<Uint8Array>>>;
 }
 
@@ -35,6 +35,15 @@ interface View extends Partial<Record<FrameSize | 'latest', Sighting>> {
 }
 
 const isFresh = ({ at }: Sighting, size: FrameSize): boolean => performance.now() - at < SIZES[size].everyMs;
+
+function picturesIn({ tile, full, latest }: View): Set<Picture> {
+  return new Set([tile, full, latest].flatMap((sighting) => sighting?.picture ?? []));
+}
+
+/** An encoder may still be reading it. */
+function discard({ frame, encoded }: Picture): void {
+  void Promise.allSettled(Object.values(encoded)).then(() => frame[Symbol.dispose]());
+}
 
 export class Camera {
   private readonly views = new Map<string, View>();
@@ -63,17 +72,25 @@ export class Camera {
     const view = this.viewFor(hidden);
     const known = [view[size], view.latest].find((sighting) => sighting && isFresh(sighting, size));
     if (!known && performance.now() < this.restUntil) return undefined;
+    const before = picturesIn(view);
     if (!known) view.latest = this.capture(hidden, view.latest?.picture);
     view[size] = known ?? view.latest;
+    for (const picture of before) if (!picturesIn(view).has(picture)) discard(picture);
     return view[size];
   }
 
   private viewFor(hidden: readonly string[]): View {
     const name = JSON.stringify(hidden);
-    const view = this.views.get(name) ?? { expiry: setTimeout(() => this.views.delete(name), KEEP_MS).unref() };
+    const view = this.views.get(name) ?? { expiry: setTimeout(() => this.forget(name), KEEP_MS).unref() };
     view.expiry.refresh();
     this.views.set(name, view);
     return view;
+  }
+
+  private forget(name: string): void {
+    const view = this.views.get(name);
+    this.views.delete(name);
+    if (view) picturesIn(view).forEach(discard);
   }
 
   private capture(hidden: readonly string[], last: Picture | undefined): Sighting {
@@ -83,6 +100,7 @@ export class Camera {
     if (parts.length === 0) throw new Fault('sessionUnusable', { state: 'disconnected' });
     const frame = captureFor(this.desktop, hidden, enclose(parts), parts);
     const same = last?.frame.width === frame.width && last.frame.rgb.equals(frame.rgb);
+    if (same) frame[Symbol.dispose]();
     this.rest(REST_FACTOR * (performance.now() - started));
     const picture = same ? last : { id: randomBytes(9).toString('base64url'), frame, encoded: {} };
     return { picture, at: performance.now() };
@@ -100,12 +118,11 @@ export class Camera {
     return picture.encoded[size];
   }
 
-  private async encode({ rgb, width, height }: Frame, size: FrameSize): Promise<Uint8Array> {
-    const { default: sharp } = await loadNative('sharp', () => import('sharp'));
-    sharp.cache(false);
+  private async encode(frame: Frame, size: FrameSize): Promise<Uint8Array> {
+    const open = await loadSharp();
     const { side, quality } = SIZES[size];
     const started = performance.now();
-    const bytes = await sharp(rgb, { raw: { width, height, channels: 3 }, limitInputPixels: false })
+    const bytes = await open(frame)
       .resize(side, side, { fit: 'inside', withoutEnlargement: true })
       .jpeg({ quality, chromaSubsampling: '4:4:4' })
       .toBuffer();

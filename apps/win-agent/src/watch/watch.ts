@@ -17,7 +17,7 @@ const ROUTINE = /^((watch|hold)\.|(host|agent)\.status$|lease\.renew$)/;
 const PIECE = /^transfer\.(seek|read|digest|write|close)$/;
 
 export class Watch implements Guard {
-  private readonly camera: Camera;
+  private readonly camera: Pick<Camera, 'next'>;
   private feed: Feed | undefined;
   private watchers = 0;
   private linger: NodeJS.Timeout | undefined;
@@ -57,7 +57,7 @@ export class Watch implements Guard {
   };
 
   constructor(private readonly parts: GuardParts) {
-    this.camera = new Camera(parts.desktop);
+    this.camera = parts.camera ?? new Camera(parts.desktop);
   }
 
   private async watching<T>(work: (feed: Feed) => Promise<T>): Promise<T> {

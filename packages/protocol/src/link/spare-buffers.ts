@@ -1,7 +1,5 @@
 // Fresh memory costs a page fault for every 4 KiB, and a transfer would ask for a gigabyte of it. Large frames are
 // therefore built in buffers that go round, and that the collector may take back once the transfer is over.
-import { MessageChannel, type MessagePort } from 'node:worker_threads';
-
 const SMALLEST = 256 * 1024;
 const STEP = 64 * 1024;
 const KEPT = 8;
@@ -18,16 +16,4 @@ export function borrow(length: number): Buffer {
 /** Nothing may use the buffer afterwards. */
 export function giveBack({ buffer, length }: Buffer): void {
   if (length >= SMALLEST && spare.length < KEPT) spare.push(new WeakRef(buffer));
-}
-
-let nowhere: MessagePort | undefined;
-
-/**
- * Frees the whole of the memory that some bytes lie in, if it is large. Left to the collector, a transfer's frames would
- * bring on a full collection for every dozen megabytes.
- */
-export function free({ buffer, length }: Uint8Array): void {
-  if (length < SMALLEST || !(buffer instanceof ArrayBuffer)) return;
-  if (!nowhere) (nowhere = new MessageChannel().port1).close();
-  nowhere.postMessage(undefined, [buffer]);
 }

@@ -147,7 +147,7 @@ export class MemoryDesktop implements Desktop {
     displays: () => this.displays,
     capture: (area) => {
       const { width, height } = sizeOf(area);
-      return { width, height, rgb: Buffer.alloc(3 * width * height), blank: true };
+      return { width, height, rgb: Buffer.alloc(3 * width * height), blank: true, [Symbol.dispose]: () => undefined };
     },
   };
 
