@@ -19,7 +19,7 @@ beforeAll(async () => {
   older = join(desktop.agentDist, '..', 'older');
   cpSync(desktop.agentDist, older, { recursive: true });
   for (const file of readdirSync(older).map((name) => join(older, name)))
-    writeFileSync(file, readFileSync(file, 'utf8').replace(/(name: "deskwire",\s+version: )"[^"]+"/, '$1"0.0.9"'));
+    writeFileSync(file, readFileSync(file, 'utf8').replace(/(name:\s*"deskwire",\s*version:\s*)"[^"]+"/, '$1"0.0.9"'));
 });
 afterAll(async () => {
   await closeLinks();
