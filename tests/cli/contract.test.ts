@@ -5,6 +5,7 @@ import { tools } from '@deskwire/mcp-server/tools/index';
 import { toolReference } from '@deskwire/mcp-server/tools/reference';
 import { ROOT } from '@deskwire/testing/checkout';
 import { McpClient } from '@deskwire/testing/testbed/client';
+import { getEncoding } from 'js-tiktoken';
 import { beforeAll, expect, test } from 'vitest';
 import fixture from './windows-mcp-contract.json' with { type: 'json' };
 
@@ -43,4 +44,9 @@ test.for(Object.entries(contract))('%s keeps its parameters and defaults', ([nam
 
 test('docs/tools.md is what "npm run docs" would write', () => {
   expect(readFileSync(join(ROOT, 'docs', 'tools.md'), 'utf8').replaceAll('\r\n', '\n')).toBe(toolReference(tools));
+});
+
+test('the list of every tool takes at most 5,000 tokens', () => {
+  expect(listed).toHaveLength(tools.length);
+  expect(getEncoding('o200k_base').encode(JSON.stringify({ tools: listed })).length).toBeLessThanOrEqual(5000);
 });

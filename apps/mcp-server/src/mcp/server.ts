@@ -12,6 +12,8 @@ import {
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import type { Reply } from '../replies/reply.ts';
 import type { Session } from '../session.ts';
+import { tools as builtIn } from '../tools/index.ts';
+import { briefSchema } from '../tools/listing.ts';
 import type { Tool } from '../tools/tool.ts';
 import { INSTRUCTIONS } from './instructions.ts';
 import { type Offers, stdioOffers } from './offers.ts';
@@ -29,7 +31,8 @@ function listing(tool: Tool): Listing {
     idempotentHint: safety.idempotent,
     openWorldHint: safety.openWorld,
   };
-  return { name, description, inputSchema: { ...tool.inputSchema() }, annotations };
+  const schema = builtIn.includes(tool) ? briefSchema(tool.inputSchema()) : tool.inputSchema();
+  return { name, description, inputSchema: { ...schema }, annotations };
 }
 
 function toResult({ text, image: first, moreImages = [], isError }: Reply): CallToolResult {

@@ -81,24 +81,16 @@ export async function runAct(context: ToolContext, params: Params<'ui.act'>): Pr
 
 export const act = defineTool({
   name: 'Act',
-  description:
-    'Operates a control by its whole name or its ref: brings it within reach, uses real input, and reads the result back. Prefer it to Click and Type.',
+  description: 'Operates a control with real input and reads the result back. Prefer it to Click and Type.',
   safety: OPERATES,
   input: {
-    target: target.describe('A ref (e12, #12), a whole name ("Save") or an automation id. name:7 forces a name'),
+    target: target.describe('Ref (#12), whole name or automation id. name:7 forces a name'),
     action: z.enum(ACT_ACTIONS).default('click').describe('set_value replaces all text; type appends'),
-    value: z
-      .string()
-      .max(MAX_TEXT_LENGTH)
-      .optional()
-      .describe('The text, option name or number; for toggle, on or off'),
-    window: windowQuery.describe('Where to look for a name; default the window you last acted on'),
+    value: z.string().max(MAX_TEXT_LENGTH).optional().describe('Text, option, number, or on/off'),
+    window: windowQuery.describe('Title, handle or process; default last used'),
     control_type: controlType,
-    via: z
-      .enum(['auto', 'input', 'uia'])
-      .default('auto')
-      .describe('uia never moves the pointer and works on a covered window'),
-    wait: z.number().min(0).max(5).default(0.6).describe('Longest wait for effects, in seconds'),
+    via: z.enum(['auto', 'input', 'uia']).default('auto').describe('uia needs no pointer, and works when covered'),
+    wait: z.number().min(0).max(5).default(0.6).describe('Most seconds to wait for effects'),
   },
   run(args, context) {
     const { action, via } = args;

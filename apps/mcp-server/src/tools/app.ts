@@ -12,19 +12,13 @@ const input = {
   mode: z
     .enum(['launch', 'launch_executable', 'switch', 'resize', 'minimize', 'maximize', 'restore', 'close', 'list'])
     .default('launch'),
-  name: windowQuery.describe(
-    'launch: Start-menu name or program on the PATH. Otherwise a window: title or process name; default the one you last acted on',
-  ),
-  handle: z.string().optional().describe('Window handle, hex or decimal, instead of name'),
-  window_loc: pair.optional().describe('resize: [x, y] of the top left corner'),
+  name: windowQuery.describe('launch: Start-menu name or program. Else a window title or process; default last used'),
+  handle: z.string().optional().describe('Instead of name'),
+  window_loc: pair.optional().describe('resize: [x, y]'),
   window_size: pair.optional().describe('resize: [width, height]'),
-  executable: z.string().max(32_000).optional().describe('launch_executable: path of an .exe, .msi or .lnk'),
-  args: z
-    .array(z.string())
-    .max(1000)
-    .optional()
-    .describe('launch_executable: one item per argument, e.g. ["/n", "C:\\\\a b.txt"]'),
-  cwd: z.string().max(32_000).optional().describe('launch_executable: working folder'),
+  executable: z.string().max(32_000).optional().describe('launch_executable: .exe, .msi or .lnk path'),
+  args: z.array(z.string()).max(1000).optional().describe('One item per argument'),
+  cwd: z.string().max(32_000).optional().describe('Working folder'),
 };
 type Args = z.infer<z.ZodObject<typeof input>>;
 
@@ -111,8 +105,7 @@ function placement(
 
 export const app = defineTool({
   name: 'App',
-  description:
-    'Launches a program and waits for its window, lists windows, or switches to, resizes, minimizes, maximizes, restores or closes one. Each result is read back.',
+  description: 'Launches a program and waits for its window, or lists or arranges windows.',
   safety: OPERATES,
   input,
   paths: () => ({ executable: 'target', cwd: 'target' }),

@@ -40,7 +40,7 @@ function trouble({ code, unverified, status }: Outcome): string | undefined {
 export const batch = defineTool({
   name: 'Batch',
   description:
-    'Runs up to 100 tool calls in order, in one call, with nobody else acting between. Stops at the first error or NOT verified. Use it whenever you know the next steps.',
+    'Runs up to 100 tool calls in order, stopping at the first error or NOT verified. Use it whenever you know the next steps.',
   safety: OPERATES,
   input: {
     steps: z.array(z.unknown()).meta({

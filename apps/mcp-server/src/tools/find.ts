@@ -9,7 +9,7 @@ import { controlType, scopeOf, target, toTarget, toType } from './targets.ts';
 import { defineTool, LOOKS } from './tool.ts';
 
 const LOOKUP_MS = 30_000;
-const window = windowQuery.describe('Title, handle, process name or all; default the window you last acted on');
+const window = windowQuery.describe('Title, handle, process or all; default last used');
 
 export const find = defineTool({
   name: 'Find',
@@ -17,7 +17,7 @@ export const find = defineTool({
     'Finds controls by name, type or automation id, best first: `e3 Button "Save" at (812,430) [invoke]`. Pass e3 to Act.',
   safety: LOOKS,
   input: {
-    name: z.string().max(2000).optional().describe('The whole name or a part, in any case'),
+    name: z.string().max(2000).optional().describe('Whole or part'),
     control_type: controlType,
     automation_id: z.string().max(2000).optional(),
     window,
@@ -61,14 +61,13 @@ function rowLines({ kind, rows, continued }: Result<'ui.read'>, offset: number):
 
 export const read = defineTool({
   name: 'Read',
-  description:
-    'Reads the whole text of a document or field, or a list, tree or grid as a table, in pages. It includes what is scrolled away.',
+  description: 'Reads all of a document, field, list, tree or grid, in pages, even what is scrolled away.',
   safety: LOOKS,
   input: {
-    target: target.optional().describe("A ref or a name; default the window's main content"),
+    target: target.optional().describe('Ref or name; default the main content'),
     window,
     offset: z.int().min(0).default(1).describe('First line or row, from 1'),
-    limit: z.int().min(1).max(5000).default(200).describe('Lines or rows'),
+    limit: z.int().min(1).max(5000).default(200),
   },
   async run(args, context) {
     const offset = Math.max(1, args.offset);

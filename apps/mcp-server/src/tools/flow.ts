@@ -5,14 +5,13 @@ import { defineTool, OPERATES, type Tool } from './tool.ts';
 
 const record = defineTool({
   name: 'Flow',
-  description:
-    'Saves your actions since the last save as a YAML flow that replays without you, runs a flow, or lists them.',
+  description: 'Saves your recent actions as a replayable YAML flow, or runs or lists flows.',
   safety: OPERATES,
   input: {
     mode: z.enum(['save', 'run', 'list']),
-    name: z.string().max(4096).optional().describe('A name, or the path of a .yaml'),
+    name: z.string().max(4096).optional().describe('A name or .yaml path'),
     params: z.array(z.string()).max(200).optional().describe('["city=Oslo"]'),
-    last: z.int().min(1).optional().describe('Save only this many actions'),
+    last: z.int().min(1).optional().describe('Save only the last N'),
     overwrite: z.boolean().default(false),
   },
   fanOut: ({ mode }) => {

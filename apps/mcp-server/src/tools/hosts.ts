@@ -173,13 +173,13 @@ async function release(seats: Seats, spec: string | undefined): Promise<Lines> {
 export const hostsTool = defineTool({
   name: 'Hosts',
   description:
-    'Lists the Windows machines and who holds each. use makes one your default. acquire keeps one to yourself (host, or any free one with tag) until release.',
+    'Lists the machines. use sets your default; acquire leases host, or a free one with tag. On any tool, host is optional: a name, or several as a,b or tag:x.',
   safety: { readOnly: false, destructive: false, idempotent: true, openWorld: false },
   input: {
     mode: z.enum(['list', 'use', 'acquire', 'release']).default('list'),
     tag: z.string().max(64).optional(),
-    wait: z.number().min(0).max(LONGEST_LEASE_SECONDS).default(0).describe('Seconds to wait for a free host'),
-    idle: z.int().min(5).max(LONGEST_LEASE_SECONDS).default(900).describe('Seconds without a call that end the lease'),
+    wait: z.number().min(0).max(LONGEST_LEASE_SECONDS).default(0).describe('Seconds, for a free host'),
+    idle: z.int().min(5).max(LONGEST_LEASE_SECONDS).default(900).describe('Idle seconds that end the lease'),
     offset: z.int().min(0).default(1),
   },
   fanOut: () => 'once',

@@ -10,7 +10,7 @@ import { pair, shot, toPlace, windowQuery } from './locations.ts';
 import { label, scopeOf, toLocator } from './targets.ts';
 import { defineTool, OPERATES } from './tool.ts';
 
-const window = windowQuery.describe('Title, handle or process name; default the window you last acted on');
+const window = windowQuery.describe('Title, handle or process; default last used');
 
 const CLIPBOARD = {
   restored: undefined,
@@ -21,20 +21,19 @@ const CLIPBOARD = {
 
 export const type = defineTool({
   name: 'Type',
-  description:
-    'Types any Unicode text into the field at loc, or else the focused one, and reads it back. A line break is one Enter. Stops if the window loses the focus.',
+  description: 'Types into the field at loc or label, else the focused one, and reads it back. A line break is Enter.',
   safety: OPERATES,
   input: {
     text: z.string().max(MAX_TEXT_LENGTH),
     loc: pair.optional().describe('[x, y] to click first'),
     label,
-    clear: z.boolean().default(false).describe('Replace all existing text'),
+    clear: z.boolean().default(false).describe('Replace all text'),
     caret_position: z.enum(['idle', 'start', 'end']).default('idle'),
     press_enter: z.boolean().default(false),
     method: z
       .enum(['auto', 'keys', 'paste', 'value'])
       .default('auto')
-      .describe('auto pastes above 2000 characters; value sets the text without input, and needs label and clear'),
+      .describe('auto pastes long text; value needs label and clear'),
     window,
     shot,
   },
@@ -82,13 +81,10 @@ export const type = defineTool({
 
 export const shortcut = defineTool({
   name: 'Shortcut',
-  description: 'Presses keys in a window, and says what changed. Win-key chords and alt+tab go to Windows itself.',
+  description: 'Presses keys in a window. Win chords and alt+tab go to Windows.',
   safety: OPERATES,
   input: {
-    shortcut: z
-      .string()
-      .max(1000)
-      .describe('e.g. "ctrl+s", "enter", "win+r", "ctrl++", or a sequence: "ctrl+k ctrl+s"'),
+    shortcut: z.string().max(1000).describe('e.g. enter, ctrl++, or in sequence: ctrl+k ctrl+s'),
     repeat: z.int().min(1).max(100).default(1),
     window,
   },

@@ -7,7 +7,7 @@ import type { ToolContext } from './tool.ts';
 
 export const pair = z.array(z.int()).length(2);
 
-export const shot = z.string().optional().describe("A screenshot's id: coordinates are then in that image's pixels");
+export const shot = z.string().optional().describe('Screenshot id, to use its pixels');
 
 export const windowQuery = z.string().max(2000).optional();
 

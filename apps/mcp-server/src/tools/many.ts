@@ -17,8 +17,7 @@ function requireSome<T>(tool: string, items: T[]): T[] {
 
 export const multiSelect = defineTool({
   name: 'MultiSelect',
-  description:
-    'Clicks several items in turn, holding Ctrl so that they add to the selection, and reads back which are selected.',
+  description: 'Ctrl-clicks several items, and reads back the selection.',
   safety: OPERATES,
   input: {
     locs: z.array(pair).max(MAX_STEPS).optional().describe('[[x, y], …]'),
@@ -84,7 +83,7 @@ function toField(
 
 export const multiEdit = defineTool({
   name: 'MultiEdit',
-  description: 'Fills several fields in turn: clears each, types its text and reads it back.',
+  description: 'Replaces the text of several fields, reading each back.',
   safety: OPERATES,
   input: {
     locs: rows.describe('[[x, y, "text"], …]'),

@@ -44,21 +44,20 @@ export function caption(host: string, picture: Result<'screen.capture'>): (strin
 const gridCells = z.int().min(0).max(100).optional();
 
 export const pictureInput = {
-  width_reference_line: gridCells.describe('Draw a grid with this many columns'),
-  height_reference_line: gridCells.describe('Draw a grid with this many rows'),
-  display: z.array(z.int().min(0)).max(64).optional().describe('Display indexes from 0, e.g. [0]; default all'),
+  width_reference_line: gridCells.describe('Grid columns'),
+  height_reference_line: gridCells.describe('Grid rows'),
+  display: z.array(z.int().min(0)).max(64).optional().describe('e.g. [0]; default all'),
 };
 
 export const screenshot = defineTool({
   name: 'Screenshot',
-  description:
-    'A picture of the desktop, with the cursor position, displays and open windows. Fast, and works while an app hangs.',
+  description: 'A picture of the desktop, with the cursor, displays and windows. Works while an app hangs.',
   safety: LOOKS,
   input: {
-    use_annotation: z.boolean().default(false).describe('Outline the windows and mark the pointer'),
+    use_annotation: z.boolean().default(false).describe('Outline windows'),
     ...pictureInput,
-    window: windowQuery.describe('Only this window: title, handle, process name, active, taskbar or desktop'),
-    region: z.array(z.int()).length(4).optional().describe('Only [left, top, right, bottom], in desktop pixels'),
+    window: windowQuery.describe('Title, handle, process, active, taskbar or desktop'),
+    region: z.array(z.int()).length(4).optional().describe('[left, top, right, bottom]'),
   },
   async run(args, context) {
     const picture = await context.call('screen.capture', {
@@ -91,8 +90,7 @@ function inventoryLine({ index, device, primary, bounds, workArea, rotation, dpi
 
 export const displayInventory = defineTool({
   name: 'DisplayInventory',
-  description:
-    'Lists each display: index, device, bounds and work area as [left, top, right, bottom], resolution, orientation, DPI, scale.',
+  description: 'Lists displays: bounds as [left, top, right, bottom], DPI and scale.',
   safety: LOOKS,
   input: {},
   async run(_, context) {
@@ -103,7 +101,7 @@ export const displayInventory = defineTool({
 
 export const wait = defineTool({
   name: 'Wait',
-  description: 'Pauses. Actions already wait for their effects, so use this only for slow work such as a download.',
+  description: 'Pauses. Rarely needed: actions wait for their effects.',
   safety: LOOKS,
   input: { duration: z.number().min(0).max(3600).describe('Seconds') },
   fanOut: () => 'once',

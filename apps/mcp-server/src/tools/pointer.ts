@@ -10,7 +10,7 @@ import { defineTool, OPERATES } from './tool.ts';
 
 const CLICKS = ['', 'clicked', 'double-clicked', 'triple-clicked'];
 
-const loc = pair.optional().describe('[x, y] in desktop pixels');
+const loc = pair.optional().describe('[x, y]');
 
 function required(tool: string, given: Place | undefined): Place {
   if (!given) throw invalid(`${tool} needs loc or label. Pass [x, y], or a ref from Snapshot.`);
@@ -24,8 +24,7 @@ function arrival(hit: Hit, cursor: Point | undefined): string {
 
 export const click = defineTool({
   name: 'Click',
-  description:
-    'Clicks a pixel with the real pointer, and says which control it hit and what changed. Refuses a disabled, hung or covered target.',
+  description: 'Clicks a pixel, and says which control it hit and what changed.',
   safety: OPERATES,
   input: {
     loc,
@@ -50,15 +49,14 @@ export const click = defineTool({
 
 export const move = defineTool({
   name: 'Move',
-  description:
-    'Moves the pointer, passing through the points between so that hover menus react. With drag, holds the left button on the way.',
+  description: 'Moves the pointer to loc or label, to hover or drag.',
   safety: OPERATES,
   input: {
-    loc: pair.optional().describe('Where to end: [x, y]'),
+    loc: pair.optional().describe('[x, y]'),
     label,
     drag: z.boolean().default(false),
-    from_loc: pair.optional().describe('Where to start: [x, y]; default the pointer'),
-    duration: z.number().min(0).max(10).optional().describe('Seconds that the move takes'),
+    from_loc: pair.optional().describe('[x, y]; default the pointer'),
+    duration: z.number().min(0).max(10).optional().describe('Seconds'),
     shot,
   },
   async run(args, context) {
@@ -91,7 +89,7 @@ function scrollVerdict({ before, after }: Result<'pointer.scroll'>, done: string
 
 export const scroll = defineTool({
   name: 'Scroll',
-  description: 'Turns the mouse wheel, and reports the scroll position before and after.',
+  description: 'Turns the wheel, and reports the scroll position.',
   // Over a slider or a drop-down list, the wheel changes a value.
   safety: { ...OPERATES, openWorld: false },
   input: {
@@ -99,7 +97,7 @@ export const scroll = defineTool({
     label,
     type: z.enum(['vertical', 'horizontal']).default('vertical'),
     direction: z.enum(['up', 'down', 'left', 'right']).default('down'),
-    wheel_times: z.int().min(1).max(50).default(1).describe('Notches, of about 3 lines each'),
+    wheel_times: z.int().min(1).max(50).default(1).describe('About 3 lines each'),
     shot,
   },
   async run(args, context) {

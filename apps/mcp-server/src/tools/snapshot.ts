@@ -32,20 +32,18 @@ function boxesFor(nodes: UiNode[], context: ToolContext): Params<'screen.capture
 export const snapshot = defineTool({
   name: 'Snapshot',
   description:
-    'Lists the open windows and the controls of one as a tree: `#12 Button "Save"`. Pass #12 to Act, or 12 as label. For one control, Find is cheaper.',
+    'Lists the windows, and one\'s controls as a tree: `#12 Button "Save"`. Pass #12 to Act, or 12 as label. For one control, Find is cheaper.',
   safety: LOOKS,
   input: {
-    window: windowQuery.describe(
-      'Title, handle, process name or all; default the foreground one, the taskbar and the desktop',
-    ),
+    window: windowQuery.describe('Title, handle, process or all; default foreground'),
     use_vision: z.boolean().default(false).describe('Add a screenshot'),
     use_annotation: z.boolean().default(true).describe('Numbered boxes on it'),
     use_ui_tree: z.boolean().default(true),
-    use_dom: z.boolean().default(false).describe('Only the page in the browser'),
-    use_words: z.boolean().default(false).describe('Make each word of a text control clickable'),
+    use_dom: z.boolean().default(false).describe('Only the browser page'),
+    use_words: z.boolean().default(false).describe('Make each word clickable'),
     ...pictureInput,
-    target: target.optional().describe('Only this control and what is inside it: a ref or a name'),
-    diff: z.boolean().default(false).describe('Only what changed since your last Snapshot of it'),
+    target: target.optional().describe('Only this subtree: a ref or name'),
+    diff: z.boolean().default(false).describe('Only changes since the last one'),
   },
   async run(args, context) {
     const { settings, refs } = context;

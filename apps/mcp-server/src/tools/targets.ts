@@ -29,12 +29,8 @@ const BY_WORD = new Map([
   ),
 ]);
 
-export const controlType = z
-  .string()
-  .max(64)
-  .optional()
-  .describe('e.g. Button, Edit, ComboBox, CheckBox, link, row, tab');
-export const label = z.int().min(0).optional().describe('A ref from Snapshot or Find, instead of loc');
+export const controlType = z.string().max(64).optional().describe('e.g. Button, Edit, row, tab');
+export const label = z.int().min(0).optional().describe('A ref, instead of loc');
 export const target = z.string().max(2000);
 
 export function toType(given: string | undefined): string | undefined {

@@ -141,7 +141,7 @@ export interface Tool {
 }
 
 const Routing = z.object({
-  host: z.string().optional().describe('Host name, or several: a,b or tag:x. Optional with a default'),
+  host: z.string().optional(),
 });
 
 const Shot = z.object({ shot: z.string().optional() });

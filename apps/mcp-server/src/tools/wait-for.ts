@@ -86,16 +86,15 @@ async function waitForHost(
 
 export const waitFor = defineTool({
   name: 'WaitFor',
-  description:
-    'Waits until a text, window or control appears, is enabled, has the focus or is gone, or until the host is gone or back, as in a reboot. Better than Wait.',
+  description: 'Waits for a condition. host_gone, then host_ready, waits out a reboot.',
   safety: LOOKS,
   input: {
     condition: z.enum(CONDITIONS),
-    text: z.string().max(2000).optional().describe("The text, or the control's or window's name"),
-    window_name: windowQuery.describe('The window; default the one you last acted on. all searches every one'),
+    text: z.string().max(2000).optional().describe('The text or name to wait for'),
+    window_name: windowQuery.describe('Title, handle, process or all; default last used'),
     timeout: z.number().min(0).max(600).default(10).describe('Seconds'),
     interval: z.number().min(0.01).max(60).default(0.25),
-    use_dom: z.boolean().default(false).describe('Look only in the page in the browser'),
+    use_dom: z.boolean().default(false).describe('Only the browser page'),
   },
   fanOut: ({ condition }) => (condition.startsWith('host_') ? 'waits' : 'looks'),
   async run(args, context) {

@@ -21,11 +21,11 @@ function contentLines({ text, length, holds }: Result<'clipboard.get'>): (string
 
 export const clipboard = defineTool({
   name: 'Clipboard',
-  description: 'Gets or sets the text on the Windows clipboard.',
+  description: 'Gets or sets the clipboard text.',
   safety: { readOnly: false, destructive: true, idempotent: true, openWorld: false },
   input: {
     mode: z.enum(['get', 'set']),
-    text: z.string().max(SYSTEM_LIMITS.textCharacters).optional().describe('For set; "" empties the clipboard'),
+    text: z.string().max(SYSTEM_LIMITS.textCharacters).optional(),
   },
   fanOut: looksIn('get'),
   async run(args, context) {
@@ -42,12 +42,12 @@ export const clipboard = defineTool({
 
 export const notification = defineTool({
   name: 'Notification',
-  description: 'Shows a toast notification to the person at the Windows machine.',
+  description: 'Shows a toast to the person at the machine.',
   safety: { readOnly: false, destructive: false, idempotent: false, openWorld: false },
   input: {
     title: z.string().max(200),
     message: z.string().max(2000),
-    app_id: z.string().max(128).optional().describe('Application User Model ID of an installed app to show it under'),
+    app_id: z.string().max(128).optional().describe('AUMID of an installed app'),
   },
   async run({ title, message, app_id: appId }, context) {
     const { as, cut } = await context.call('notification.show', { title, message, appId }, NOTIFY_MS);

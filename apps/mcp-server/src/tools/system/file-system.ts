@@ -11,24 +11,17 @@ const LISTED = 200;
 
 const input = {
   mode: z.enum(['read', 'write', 'copy', 'move', 'delete', 'list', 'search', 'info']),
-  path: z
-    .string()
-    .max(32_767)
-    .describe('No wildcards. Relative paths start at the Desktop; ~, %VAR% and /mnt/c/… work'),
-  destination: z
-    .string()
-    .max(32_767)
-    .optional()
-    .describe('For copy and move: the new path. End it with a slash to put the source inside that folder'),
-  content: z.string().max(SYSTEM_LIMITS.textCharacters).optional().describe('For write'),
-  pattern: z.string().max(1000).optional().describe('For search and list, e.g. *.log or src/**/*.ts'),
-  recursive: z.boolean().default(false).describe('Search or list subfolders too; delete a folder that is not empty'),
-  append: z.boolean().default(false).describe("Add to the end, in the file's own encoding and line ends"),
-  overwrite: z.boolean().default(false).describe('Let copy and move replace files; folders are merged'),
-  show_hidden: z.boolean().default(false).describe('Include hidden files and names that start with a dot'),
-  offset: z.int().min(0).optional().describe('First line to read, or first entry to list, from 1'),
-  limit: z.int().min(1).optional().describe('Most lines or entries'),
-  encoding: z.string().max(40).default('utf-8').describe('E.g. utf-8-sig, utf-16, cp1252. Detected when reading'),
+  path: z.string().max(32_767).describe('Relative to the Desktop; ~, %VAR% and /mnt/c work'),
+  destination: z.string().max(32_767).optional().describe('New path; a final slash means into that folder'),
+  content: z.string().max(SYSTEM_LIMITS.textCharacters).optional(),
+  pattern: z.string().max(1000).optional().describe('e.g. *.log or src/**/*.ts'),
+  recursive: z.boolean().default(false).describe('Subfolders too, also for delete'),
+  append: z.boolean().default(false),
+  overwrite: z.boolean().default(false).describe('For copy and move'),
+  show_hidden: z.boolean().default(false),
+  offset: z.int().min(0).optional().describe('First line or entry, from 1'),
+  limit: z.int().min(1).optional(),
+  encoding: z.string().max(40).default('utf-8').describe('e.g. utf-16, cp1252; read detects it'),
 };
 type Arguments = z.infer<z.ZodObject<typeof input>>;
 type Lines = (string | undefined)[];
@@ -133,8 +126,7 @@ async function perform(
 
 export const fileSystem = defineTool({
   name: 'FileSystem',
-  description:
-    'Reads, writes, copies, moves, deletes, lists, searches and describes files on the Windows machine. Deleting is permanent: there is no Recycle Bin.',
+  description: 'Works on files on Windows. Deleting is permanent.',
   safety: { readOnly: false, destructive: true, idempotent: false, openWorld: false },
   input,
   paths: ({ mode }) => ({ path: ['delete', 'move', 'info'].includes(mode) ? 'link' : 'target', destination: 'target' }),

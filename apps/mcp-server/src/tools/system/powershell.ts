@@ -25,16 +25,11 @@ function transcript(stdout: Printed, stderr: Printed): string {
 export const powerShell = defineTool({
   name: 'PowerShell',
   description:
-    "Runs a script in a fresh PowerShell (7 if installed, else 5.1) in the user's home folder, with no profile and no input. Returns what it printed and its exit code. Use Start-Process for a program that should keep running.",
+    'Runs a script in a fresh PowerShell (7, else 5.1) with no input. Returns output and exit code. Use Start-Process for what should keep running.',
   safety: OPERATES,
   input: {
-    command: z.string().max(SYSTEM_LIMITS.scriptCharacters).describe('The script, of any number of lines'),
-    timeout: z
-      .int()
-      .min(1)
-      .max(SYSTEM_LIMITS.shellSeconds)
-      .default(30)
-      .describe('Seconds until it is ended, with all that it started'),
+    command: z.string().max(SYSTEM_LIMITS.scriptCharacters),
+    timeout: z.int().min(1).max(SYSTEM_LIMITS.shellSeconds).default(30).describe('Seconds'),
   },
   async run({ command, timeout }, context) {
     const timeoutMs = timeout * 1000;

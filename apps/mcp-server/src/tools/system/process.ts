@@ -24,15 +24,15 @@ function refusal({ pid, name, outcome }: Ending): Fault | undefined {
 
 export const processTool = defineTool({
   name: 'Process',
-  description: 'Lists running processes with their CPU share and memory, or ends them.',
+  description: 'Lists processes with CPU and memory, or ends them.',
   safety: { readOnly: false, destructive: true, idempotent: false, openWorld: false },
   input: {
     mode: z.enum(['list', 'kill']),
-    name: z.string().max(260).optional().describe('For list, part of a name. For kill, a whole name; .exe is optional'),
+    name: z.string().max(260).optional().describe('kill needs the whole name'),
     pid: z.int().min(0).optional(),
     sort_by: z.enum(['memory', 'cpu', 'name']).default('memory'),
     limit: z.int().min(1).max(SYSTEM_LIMITS.listedEntries).default(20),
-    force: z.boolean().default(false).describe('End it at once, instead of asking its windows to close'),
+    force: z.boolean().default(false).describe('Do not ask its windows to close'),
   },
   fanOut: looksIn('list'),
   async run({ mode, name, pid, sort_by: sort, limit, force }, context) {

@@ -30,18 +30,17 @@ function listLines(key: RegistryKey, { keys, values, keyCount, valueCount }: Res
 
 const record = defineTool({
   name: 'Registry',
-  description:
-    'Gets, sets, deletes and lists registry values and keys. delete without name removes the key and its subkeys.',
+  description: 'Reads and changes the registry. delete without name removes the whole key.',
   safety: { readOnly: false, destructive: true, idempotent: true, openWorld: false },
   input: {
     mode: z.enum(['get', 'set', 'delete', 'list']),
-    path: z.string().max(32_767).describe('A key, e.g. HKCU:\\Software\\App. No wildcards'),
-    name: z.string().max(16_383).optional().describe('The value; (Default) is the one with no name'),
+    path: z.string().max(32_767).describe('e.g. HKCU:\\Software\\App'),
+    name: z.string().max(16_383).optional().describe('The value name, or (Default)'),
     value: z
       .string()
       .max(3 * SYSTEM_LIMITS.registryValueBytes)
       .optional()
-      .describe('For set. Numbers as 42 or 0x2a; Binary as "01 ff"; MultiString as ["a", "b"] or one item a line'),
+      .describe('e.g. 42 or 0x2a; Binary: 01 ff; MultiString: one a line'),
     type: z.enum(['String', 'ExpandString', 'Binary', 'DWord', 'QWord', 'MultiString']).default('String'),
   },
   fanOut: looksIn('get', 'list'),

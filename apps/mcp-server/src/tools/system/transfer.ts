@@ -9,16 +9,13 @@ import { defineTool } from '../tool.ts';
 export const transfer = defineTool({
   name: 'Transfer',
   description:
-    'Copies a file or folder between the machine that this server runs on and the Windows machine, checksummed. Repeat a call that was interrupted to resume it. End the destination with a slash to put the source inside that folder.',
+    'Copies a file or folder between this server and Windows. Repeat to resume. A final slash on the destination means into that folder.',
   safety: { readOnly: false, destructive: true, idempotent: false, openWorld: false },
   input: {
-    mode: z.enum(['upload', 'download']).describe('upload is from local to remote'),
-    local: z.string().max(4096).describe("A path in the server's allowed folders, e.g. dist/app.zip"),
-    remote: z
-      .string()
-      .max(32_767)
-      .describe('A Windows path, e.g. C:\\test\\app.zip. Relative paths start at the Desktop'),
-    overwrite: z.boolean().default(false).describe('Replace files that exist; folders are merged'),
+    mode: z.enum(['upload', 'download']).describe('upload: local to remote'),
+    local: z.string().max(4096).describe('On the server, e.g. dist/app.zip'),
+    remote: z.string().max(32_767).describe('On Windows; relative to the Desktop'),
+    overwrite: z.boolean().default(false),
   },
   paths: () => ({ remote: 'target' }),
   fanOut: ({ mode }) => {
