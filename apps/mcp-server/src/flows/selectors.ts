@@ -23,7 +23,7 @@ export interface Wanted extends Selector {
 export class NotLocated extends ToolError {}
 
 function textOf(selector: Record<string, unknown>, key: string): string | undefined {
-  const value = selector[key] ?? undefined;
+  const value = selector[key];
   if (value === undefined || (typeof value === 'string' && value.trim() !== '' && value.length <= 2000)) return value;
   throw invalid(`${key} of a control must be text of 1 to 2000 characters. Correct it, or leave it out.`);
 }
@@ -38,6 +38,8 @@ export function toWanted(given: unknown, around: Pick<Wanted, 'window' | 'type'>
     );
   const [id, name, type, inside, nth, window] = SELECTOR_KEYS.slice(0, -1).map((key) => textOf(fields, key));
   if (nth !== undefined && !/^[1-9]\d{0,5}$/.test(nth)) throw invalid('nth counts from 1. Give a whole number.');
+  if ((id ?? name ?? type) === undefined && (inside ?? nth) !== undefined)
+    throw invalid('inside and nth only choose among controls. Add id, name or type.');
   const offset = fields.offset === undefined ? undefined : [fields.offset].flat().map(Number);
   if (offset && (offset.length !== 2 || !offset.every(Number.isInteger)))
     throw invalid('offset must be [x, y], in whole pixels.');
@@ -50,6 +52,10 @@ export function toWanted(given: unknown, around: Pick<Wanted, 'window' | 'type'>
     window: window ?? around.window,
     offset,
   };
+}
+
+function isWindow({ id, name, type }: Wanted): boolean {
+  return (id ?? name ?? type) === undefined;
 }
 
 export function wantedName({ id, name, type, inside, nth, window }: Wanted): string {
@@ -111,8 +117,7 @@ export function lookingUp(context: ToolContext): Standins {
     ref: async (wanted) => context.refOf((await locate(context, wanted)).node),
     async pixel(wanted) {
       const { node, window } = await locate(context, wanted);
-      const whole = (wanted.id ?? wanted.name ?? wanted.type) === undefined;
-      const rect = whole ? window.rect : node.rect;
+      const rect = isWindow(wanted) ? window.rect : node.rect;
       const what = `${wantedName(wanted)} in ${windowName(window)}`;
       if (!rect || node.offscreen || window.state === 'minimized')
         throw new NotLocated(
@@ -145,7 +150,11 @@ export async function withStandins(
   standins: Standins,
 ): Promise<Record<string, unknown>> {
   const around = { window, type: typeof args.control_type === 'string' ? args.control_type : undefined };
-  const ref = (given: unknown): Promise<number> => standins.ref(toWanted(given, around));
+  const ref = (given: unknown): Promise<number> => {
+    const wanted = toWanted(given, around);
+    if (isWindow(wanted)) throw invalid('this selector describes no control. Add id, name or type.');
+    return standins.ref(wanted);
+  };
   const pixel = async (given: unknown): Promise<unknown> =>
     isMapping(given) ? standins.pixel(toWanted(given, around)) : given;
   const ways: Record<string, (given: unknown) => Promise<unknown>> = {

@@ -15,7 +15,7 @@ import {
 } from 'yaml';
 import type { z } from 'zod';
 
-export const YAML_LIMITS = { characters: 1_000_000, depth: 40, values: 200_000 };
+export const YAML_LIMITS = { characters: 1_000_000, depth: 40, aliases: 1000, values: 200_000 };
 
 export type Path = readonly PropertyKey[];
 
@@ -44,15 +44,16 @@ function syntaxHint(line: string): string {
   return "Check its indentation, and put text that holds : # or quotes, or starts with a sign, in 'single quotes'.";
 }
 
-/** The parser recurses, and takes long over brackets that are nested thousands deep. */
-function tooDeepAt(text: string): number | undefined {
-  let [brackets, markers, offset] = [0, 0, 0];
+/** The parser recurses, and takes long over thousands of aliases or nested brackets, so those are counted first. */
+function excessAt(text: string): number | undefined {
+  let [brackets, markers, aliases, offset] = [0, 0, 0, 0];
   for (const token of new Lexer().lex(text)) {
     if (token === '[' || token === '{') brackets += 1;
     else if (token === ']' || token === '}') brackets = Math.max(0, brackets - 1);
     else if (token === '-' || token === '?' || (token === ':' && brackets === 0)) markers += 1;
     else if (token === '\n') markers = 0;
-    if (brackets + markers > YAML_LIMITS.depth) return offset;
+    else if (token.startsWith('*')) aliases += 1;
+    if (brackets + markers > YAML_LIMITS.depth || aliases > YAML_LIMITS.aliases) return offset;
     if (token.length > 1 || token >= '\t') offset += token.length;
   }
   return undefined;
@@ -136,14 +137,15 @@ export function parseYaml(file: string, given: string): { data: unknown; source:
   const refuse = (offset: number, problem: string): never => {
     throw new SetupError(`${file}:${text.slice(0, offset).split('\n').length}: ${problem}.`);
   };
-  const tooLarge = `it is nested over ${YAML_LIMITS.depth} deep, or its aliases multiply past ${YAML_LIMITS.values} values. Write it flatter`;
-  const tooDeep = tooDeepAt(text);
-  if (tooDeep !== undefined) refuse(tooDeep, tooLarge);
+  const tooLarge = `it is nested over ${YAML_LIMITS.depth} deep, or its aliases multiply past ${YAML_LIMITS.aliases} uses or ${YAML_LIMITS.values} values. Write it flatter`;
+  const excess = excessAt(text);
+  if (excess !== undefined) refuse(excess, tooLarge);
   const lineCounter = new LineCounter();
   // The parser's own check for repeated keys is quadratic, and its own messages quote lines that may hold a secret.
   const options = { schema: 'failsafe', customTags: [NOTHING], merge: true, uniqueKeys: false, prettyErrors: false };
-  const document = parseDocument(text, { ...options, lineCounter, logLevel: 'silent' });
+  const document = parseDocument(text, { ...options, lineCounter, logLevel: 'error' });
   const [error] = [...document.errors, ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
+  if (error?.code === 'RESOURCE_EXHAUSTION') refuse(error.pos[0], tooLarge);
   if (error) {
     const line = text.split('\n')[lineCounter.linePos(error.pos[0]).line - 1] ?? '';
     const hint = error.code === 'MULTIPLE_DOCS' ? 'Keep one to a file.' : syntaxHint(line);
@@ -154,7 +156,7 @@ export function parseYaml(file: string, given: string): { data: unknown; source:
   if (trap) refuse(trap.offset, trap.problem);
   let data: unknown;
   try {
-    data = document.toJS({ maxAliasCount: 1000 });
+    data = document.toJS({ maxAliasCount: YAML_LIMITS.aliases });
   } catch (failure) {
     const unresolved = /^Unresolved alias.*: (.*)/.exec(failure instanceof Error ? failure.message : '')?.[1];
     if (unresolved === undefined) refuse(0, tooLarge);

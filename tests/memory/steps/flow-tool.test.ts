@@ -1,0 +1,172 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished, vi } from 'vitest';
+import { type Rack, section, test as base } from '../fleet/harness.ts';
+
+const test = base.extend('box', async ({ rack }) => {
+  const box = await rack.box();
+  rack.write(section('a', box));
+  return box;
+});
+
+const fileOf = (rack: Rack, name: string) => join(rack.home, 'flows', `${name}.yaml`);
+
+function keep(rack: Rack, text: string, name = 'job') {
+  mkdirSync(join(rack.home, 'flows'), { recursive: true });
+  writeFileSync(fileOf(rack, name), `version: 1\nwindow: Editor\n${text}`);
+}
+
+const RUN = { mode: 'run', name: 'job' };
+
+test('save keeps the actions that worked, names a window by what stayed in its title, and starts afresh', async ({
+  rack,
+  box,
+}) => {
+  const run = rack.client();
+  box.window.title = 'Untitled - Editor';
+  await run('Type', { text: 'on', window: 'Editor' });
+  await run('Type', { text: 'lost', window: 'Gone' });
+  await run('App', { mode: 'list' });
+  await run('Wait', { duration: 0 });
+  box.window.title = '*notes - Editor';
+  await run('Shortcut', { shortcut: 'ctrl+s', window: `0x${box.window.handle.toString(16)}` });
+  await run('Move', { from_loc: [110, 120], loc: [300, 300], drag: true });
+  expect(await run('Flow', { mode: 'save', name: 'job' })).toMatch(/^Verified: saved 3 steps/m);
+  expect(readFileSync(fileOf(rack, 'job'), 'utf8')).toBe(`version: 1
+name: job
+window: Editor
+steps:
+  - Type:
+      window: Editor
+      text: 'on'
+  - Shortcut:
+      shortcut: ctrl+s
+      window: Editor
+  - Move:
+      from_loc: { offset: [ 10, 20 ] }
+      loc: { offset: [ 200, 200 ] }
+      drag: true
+`);
+  expect(await run('Flow', { mode: 'save', name: 'other' })).toMatch(/^InvalidArgument: this client has done nothing/);
+  expect(await rack.client('bob')('Flow', { mode: 'save', name: 'other' })).toMatch(/^InvalidArgument/);
+
+  box.window.rect = { left: 300, top: 150, right: 700, bottom: 450 };
+  box.window.received.length = 0;
+  expect(await run('Flow', RUN)).toMatch(/^Result: flow "job" passed, in 3 steps/m);
+  const buttons = box.window.received.flatMap((event) => (event.kind === 'button' ? event.at : []));
+  expect(buttons).toEqual([
+    { x: 310, y: 170 },
+    { x: 500, y: 350 },
+  ]);
+});
+
+test('save replaces a flow only when told to, and loses nothing when it refuses', async ({ rack, box }) => {
+  keep(rack, 'steps: [Screenshot]');
+  const run = rack.client();
+  for (const text of ['one', 'two']) await run('Type', { text });
+  const outside = join(tmpdir(), `deskwire-${process.pid}.yaml`);
+  expect(await run('Flow', { mode: 'save', name: 'job' })).toMatch(/^AlreadyExists/);
+  expect(await run('Flow', { mode: 'save', name: '../config' })).toMatch(
+    /^InvalidArgument: "..\/config" cannot name a flow/,
+  );
+  expect(await run('Flow', { mode: 'save', name: outside })).toMatch(/^PolicyDenied/);
+  expect(existsSync(outside)).toBe(false);
+  await run('Flow', { mode: 'save', name: 'job', overwrite: true, last: 1 });
+  await run('Flow', RUN);
+  expect(box.typed).toBe('onetwotwo');
+});
+
+test('list gives each flow with its parameters, and says which is broken', async ({ rack }) => {
+  keep(rack, 'description: Books it\nparams: { city: , n: 2, pin: { env: FLOW_PIN } }\nsteps: [Screenshot]');
+  keep(rack, 'stpes: []', 'bad');
+  const lines = (await rack.client()('Flow', { mode: 'list' })).split('\n');
+  expect(lines.slice(1)).toEqual([
+    expect.stringMatching(/^- "bad" is broken: .*bad.yaml:3: unknown key "stpes". Did you mean "steps"/),
+    '- "job": 1 step; takes city, n="2", pin (from FLOW_PIN); "Books it"',
+  ]);
+});
+
+test.for([
+  ['  - Typo: {}', {}, /^InvalidArgument: .*job.yaml:6: there is no tool "Typo"/],
+  ['  - Act: { target: { nmae: Save } }', {}, /job.yaml:6: a control has no "nmae". Did you mean "name"/],
+  ['  - Shortcut: { shortcut: "${key}" }', { key: 'nokey' }, /job.yaml:6: .*nokey/],
+  ['  - check: { target: Save, matches: "(" }', {}, /job.yaml:6: "\(" is not a regular expression/],
+  ['  - Type: { text: x, window: "${key}" }', { key: '' }, /job.yaml:6: window is empty/],
+  ['  - Type: { text: {key} }', {}, /job.yaml:6: text of Type must be text/],
+  ['  - Act: { target: {name} }', {}, /job.yaml:6: name of a control must be text/],
+  ['  - Act: { target: { window: Editor } }', {}, /job.yaml:6: this selector describes no control/],
+  ['', { keys: 'a' }, /no parameter "keys". Did you mean "key"/],
+] as const)('a flow with %j does not start', async ([step, params, reply], { rack, box }) => {
+  keep(rack, `params: { key: enter }\nsteps:\n  - Type: { text: first }\n${step}\nteardown:\n  - Type: { text: last }`);
+  expect(await rack.client()('Flow', { ...RUN, params })).toMatch(reply);
+  expect(box.typed).toBe('');
+});
+
+test('an action waits for its window, and is sent once', async ({ rack, box }) => {
+  keep(rack, 'timeout: 1m\nsteps:\n  - Type: { text: a }\n  - Type: { text: b, window: Later }');
+  const done = rack.client()('Flow', RUN);
+  await vi.waitFor(
+    () => expect(readFileSync(join(box.home.folder, 'logs', 'audit.jsonl'), 'utf8')).toContain('windowNotFound'),
+    10_000,
+  );
+  const later = box.desktop.open('Later');
+  expect(await done).toMatch(/^Result: flow "job" passed/m);
+  expect([box.typed, later.received.length]).toEqual(['a', 2]);
+});
+
+test('an action that failed after input went out is not tried again', async ({ rack, box }) => {
+  keep(rack, 'steps:\n  - Shortcut: { shortcut: a, repeat: 3 }\n  - Type: { text: never }');
+  box.desktop.onSend = () => {
+    box.desktop.close(box.window);
+    box.desktop.open('Editor');
+  };
+  expect(await rack.client()('Flow', RUN)).toMatch(/^\w+: flow "job" failed in step 1/);
+  expect(box.desktop.sent).toHaveLength(1);
+});
+
+test('the teardown runs after a cancellation, and even an optional step is then the last', async ({ rack, box }) => {
+  keep(
+    rack,
+    'steps:\n  - Type: { text: a }\n  - Wait: { duration: 600 }\n    optional: true\n  - Type: { text: b }\nteardown:\n  - Type: { text: z }',
+  );
+  const stop = new AbortController();
+  const onProgress = () => stop.abort();
+  expect(await rack.client()('Flow', RUN, { signal: stop.signal, onProgress })).toMatch(
+    /^Cancelled: flow "job" failed in step 2/,
+  );
+  expect(box.typed).toBe('az');
+});
+
+test('a secret reaches the app and no reply, and only variables meant for flows are read', async ({ rack, box }) => {
+  vi.stubEnv('FLOW_PIN', 'tr0ub4dor "x"');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const steps =
+    'steps:\n  - Type: { text: "${pin}" }\n  - App: { mode: list }\n  - App: { mode: switch, name: "No ${pin}" }\n    timeout: 0';
+  keep(rack, `params: { pin: { env: FLOW_PIN } }\n${steps}`);
+  box.desktop.onSend = () => (box.window.title = `${box.typed.slice(0, 9)}… - Editor`);
+  const reply = await rack.client()('Flow', RUN);
+  expect(box.typed).toBe('tr0ub4dor "x"');
+  expect(reply).toContain('no window matches "No •••"');
+  expect(reply).not.toMatch(/tr0|4dor/);
+  keep(rack, `params: { pin: { env: PATH } }\n${steps}`);
+  expect(await rack.client()('Flow', RUN)).toMatch(/^PolicyDenied: .* reads PATH from the environment/);
+});
+
+test('output is checked, saved and returned, and a pattern cannot hang the server', async ({ rack, box }) => {
+  const list = (rest: string) => keep(rack, `steps:\n  - App: { mode: list }\n    timeout: 0\n${rest}`);
+  const run = rack.client();
+  list('    expect: { contains: [Editor, app.exe], lacks: Error }\n    save: seen\nreturns: "<${seen}>"');
+  expect(await run('Flow', RUN)).toMatch(/^<Windows, front to back:\n- "Editor".*>$/);
+  list('    expect: { lacks: Editor }');
+  expect(await run('Flow', RUN)).toContain('1. CheckFailed: expected text without "Editor", found "Windows');
+  box.window.title = 'a'.repeat(60);
+  list('    expect: { matches: "(a+)+b" }');
+  expect(await run('Flow', RUN)).toMatch(/^LimitExceeded/);
+});
+
+test('a flow that runs itself is refused', async ({ rack, box }) => {
+  keep(rack, 'steps:\n  - Type: { text: a }\n  - Flow: { mode: run, name: job }');
+  expect(await rack.client()('Flow', RUN)).toMatch(/^LimitExceeded: .*nested 4 deep/);
+  expect(box.typed).toBe('');
+});

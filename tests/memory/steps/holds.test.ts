@@ -1,0 +1,63 @@
+import { Caller, HOLD_MS, Link, Listener } from '@deskwire/protocol';
+import type { MemoryHost } from '@deskwire/testing/memory/host';
+import { addKey, changePolicy, readKeys } from '@deskwire/win-agent/cli/key-store';
+import { expect, onTestFinished } from 'vitest';
+import { test, typedIn } from '../harness.ts';
+
+function typist({ agent }: MemoryHost, client: string, key = agent.key, address = agent.address) {
+  const link = new Link({ address, key, software: 'test' });
+  onTestFinished(() => link.close());
+  const caller = new Caller(link, client);
+  const keys = { window: 'Editor', clear: false, caret: 'idle', enter: false, method: 'keys' } as const;
+  const type = (text: string, hold?: string, timeoutMs = 20_000) =>
+    caller.call('keys.type', { ...keys, text }, { timeoutMs, hold });
+  return { caller, type };
+}
+
+test('an action that has waited too long for a hold is refused, and names the holder, while looks go through', async ({
+  host,
+  desktop,
+}) => {
+  const window = desktop.open('Editor');
+  const [ann, bob] = [typist(host, 'ann'), typist(host, 'bob')];
+  ann.caller.who = 'Ann';
+  await ann.type('1', 'h');
+  expect((await bob.caller.call('windows.list', {}, { timeoutMs: 20_000 })).windows).toHaveLength(1);
+  await bob.caller.call('hold.release', { hold: 'h' }, { timeoutMs: 20_000 });
+  await expect(bob.type('-', undefined, 4000)).rejects.toMatchObject({ reason: 'inUse', facts: { who: 'Ann' } });
+  expect(typedIn(window)).toBe('1');
+});
+
+test('a hold whose server fell silent goes on if nobody came, and is lost if somebody did', async ({
+  host,
+  desktop,
+}) => {
+  const window = desktop.open('Editor');
+  const [ann, bob] = [typist(host, 'ann'), typist(host, 'bob')];
+  await ann.type('1', 'h');
+  desktop.clock.time += HOLD_MS;
+  await ann.type('2', 'h');
+  desktop.clock.time += HOLD_MS;
+  await bob.type('-');
+  await expect(ann.type('3', 'h')).rejects.toMatchObject({ reason: 'holdLost' });
+  expect(typedIn(window)).toBe('12-');
+});
+
+test('a key that may only look cannot hold the desktop', async ({ host, desktop }) => {
+  const window = desktop.open('Editor');
+  const viewer = typist(host, 'eve', addKey(host.agent.home, 'viewer'));
+  changePolicy(host.agent.home, 'viewer', { view_only: true });
+  await viewer.caller.call('windows.list', {}, { timeoutMs: 20_000, hold: 'h' });
+  await typist(host, 'bob').type('-');
+  expect(typedIn(window)).toBe('-');
+});
+
+test('an older agent is not sent a step that it would run without the hold', async ({ host }) => {
+  const sent: unknown[] = [];
+  const handlers = { 'keys.type': (params: unknown) => Promise.reject(new Error(String(sent.push(params)))) };
+  const older = new Listener({ software: 'older', credentials: () => readKeys(host.agent.home), handlers });
+  onTestFinished(() => older.close());
+  const { type } = typist(host, 'ann', host.agent.key, await older.listen({ host: '127.0.0.1', port: 0 }));
+  await expect(type('1', 'h')).rejects.toMatchObject({ code: 'Unsupported' });
+  expect(sent).toEqual([]);
+});
