@@ -111,6 +111,35 @@ test('double_click, right_click and hover use the pointer, and refuse via=uia', 
   );
 });
 
+test('controls in their less usual styles are read and operated', async ({ app, client }) => {
+  await app.tell('addOddities');
+  const tree = await client.ok('Snapshot', { window: app.title });
+  for (const line of [
+    'HeaderItem "Size"',
+    'ListItem "File 1" = "1 KB" unchecked',
+    'ListItem "File 2" = "2 KB" checked',
+    'ListItem "Member 30"',
+    'TabItem "Expert"',
+    'Button "R&D"',
+    'ListItem "Cell 7"',
+  ])
+    expect.soft(tree).toContain(line);
+  expect.soft(tree).not.toMatch(/"Member 1"|"Cell 40"/);
+
+  const act = async (target: string, action: string, value?: string, via = 'uia') =>
+    (await client.call('Act', { target, action, value, via })).text;
+  expect.soft(await act('File 650', 'select')).toMatch(/^Verified/m);
+  expect.soft(await act('Expert', 'select')).toMatch(/^Verified/m);
+  expect.soft(await act('Font', 'select', 'Sans', 'input')).toMatch(/^Verified/m);
+  expect.soft(await act('Font', 'select', 'Mono')).toMatch(/^Verified/m);
+  expect.soft(await act('Drive', 'select', 'Backup')).toMatch(/^Verified/m);
+  await act('Views', 'invoke');
+  expect(await app.tell('oddities')).toEqual({ file: 650, mode: 1, font: 'Mono', drive: 1 });
+  const CBN_SELCHANGE = 1;
+  expect(['mode', 'views', 'Tools'].map((target) => notices(app, target).length)).toEqual([1, 1, 0]);
+  for (const combo of ['Font', 'Drive']) expect(notices(app, combo)).toContain(CBN_SELCHANGE);
+});
+
 test('a spinner is set through its range', async ({ app, client }) => {
   await app.tell('addGallery', 1);
   expect(

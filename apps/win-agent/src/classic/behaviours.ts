@@ -1,8 +1,10 @@
 import { statusBar, tabControl, toolbar } from './bars.ts';
+import { comboBox } from './combo-box.ts';
+import { header } from './header.ts';
 import type { Behaviour, Host } from './host.ts';
 import type { Kind } from './kinds.ts';
-import { header, listView } from './list-view.ts';
-import { comboBox, listBox } from './lists.ts';
+import { listBox } from './list-box.ts';
+import { listView } from './list-view.ts';
 import { button, edit, progressBar, trackbar, upDown } from './simple.ts';
 import { treeView } from './tree-view.ts';
 

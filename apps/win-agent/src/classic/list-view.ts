@@ -1,75 +1,81 @@
 import { type ElementState, type Point, sizeOf } from '@deskwire/protocol/model';
 import { win } from '../native/declarations/constants.ts';
 import { ctl } from '../native/declarations/control-constants.ts';
-import { HDITEMW, LVFINDINFOW, LVITEMW } from '../native/declarations/controls.ts';
+import { LVFINDINFOW, LVITEMW } from '../native/declarations/controls.ts';
 import { RECT } from '../native/declarations/structs.ts';
+import { rectOf, styleOf } from '../native/hwnd.ts';
 import { TEXT_CHARACTERS } from '../native/remote-memory.ts';
 import { type Element, lazy, MAX_ROWS } from '../ui/element.ts';
+import { askItem } from './ask-item.ts';
+import { headerNames } from './header.ts';
 import { type Behaviour, type Host, range } from './host.ts';
-import { rowBehaviour } from './lists.ts';
-import { ask } from './messages.ts';
+import { rowBehaviour } from './rows.ts';
 
-const MAX_COLUMNS = 100;
+/** How many rows are looked through one by one, where the control cannot say which is wanted. */
+const MAX_SCANNED = 5000;
 /** A check box is the state image: 1 is unchecked and 2 is checked. */
 const [UNCHECKED, CHECKED] = [0x1000, 0x2000];
-
-export function headerNames(host: Host, header: number): string[] {
-  const count = header === 0 ? 0 : (ask(header, ctl.HDM_GETITEMCOUNT) ?? 0) | 0;
-  return range(0, Math.min(count, MAX_COLUMNS)).map((index) => {
-    const { bits, textAddress } = host.memory();
-    host.askWith(
-      ctl.HDM_GETITEMW,
-      index,
-      HDITEMW[bits].make({ mask: ctl.HDI_TEXT, pszText: textAddress, cchTextMax: 260 }),
-      '',
-      header,
-    );
-    return host.memory().text(textAddress, 260);
-  });
-}
-
-export function header(host: Host): Behaviour {
-  const items = (): Element[] =>
-    headerNames(host, host.handle).map((name, index) =>
-      host.item([index], 'HeaderItem', name, {
-        again: () => items()[index],
-        state: () => host.place(host.askRect(ctl.HDM_GETITEMRECT, index)),
-      }),
-    );
-  return { children: () => ({ items: items() }), item: ([index = -1]) => items()[index] };
-}
+const TOGGLES: Record<number, ElementState['toggle']> = { [UNCHECKED]: 'off', [CHECKED]: 'on' };
 
 export function listView(host: Host): Behaviour {
-  const view = host.style & ctl.LVS_TYPEMASK;
-  const headers = lazy(() => (view === ctl.LVS_REPORT ? headerNames(host, host.ask(ctl.LVM_GETHEADER)) : []));
+  // LVM_SETVIEW leaves the style as it was, and older controls do not know LVM_GETVIEW. Both number the views alike.
+  const view = lazy(() => host.ask(ctl.LVM_GETVIEW) || host.style & ctl.LVS_TYPEMASK);
+  const header = lazy(() => (view() === ctl.LVS_REPORT ? host.ask(ctl.LVM_GETHEADER) : 0));
+  const headers = lazy(() => headerNames(host, header()));
   const checkBoxes = lazy(() => (host.ask(ctl.LVM_GETEXTENDEDLISTVIEWSTYLE) & ctl.LVS_EX_CHECKBOXES) !== 0);
   const count = (): number => host.ask(win.LVM_GETITEMCOUNT);
+  /** A virtual list keeps only its selection. Texts and check boxes are its program's, which LVM_GETITEM alone asks. */
+  const virtual = (host.style & ctl.LVS_OWNERDATA) !== 0;
+  const getItem = { message: ctl.LVM_GETITEMW };
 
-  function cell(index: number, iSubItem: number): string {
+  function cell(iItem: number, iSubItem: number): string {
+    if (virtual) return askItem(host, LVITEMW, getItem, { mask: ctl.LVIF_TEXT, iItem, iSubItem })?.text ?? '';
     const memory = host.memory();
     const item = LVITEMW[memory.bits].make({ iSubItem, pszText: memory.textAddress, cchTextMax: TEXT_CHARACTERS });
-    const length = host.askWith(ctl.LVM_GETITEMTEXTW, index, item);
-    return length > 0 ? memory.text(memory.textAddress, length) : '';
+    return memory.text(memory.textAddress, host.askWith(ctl.LVM_GETITEMTEXTW, iItem, item));
+  }
+  function flags(iItem: number): number {
+    const stateMask = ctl.LVIS_SELECTED | ctl.LVIS_STATEIMAGEMASK;
+    return virtual && checkBoxes()
+      ? (askItem(host, LVITEMW, getItem, { mask: ctl.LVIF_STATE, iItem, stateMask })?.state ?? 0)
+      : host.ask(ctl.LVM_GETITEMSTATE, iItem, stateMask);
   }
   function setState(index: number, stateMask: number, state: number): void {
     host.tell(ctl.LVM_SETITEMSTATE, index, 0, LVITEMW[host.memory().bits].make({ state, stateMask }));
   }
-  const flags = (index: number): number =>
-    host.ask(ctl.LVM_GETITEMSTATE, index, ctl.LVIS_SELECTED | ctl.LVIS_STATEIMAGEMASK);
-  const labelRect = (index: number): ReturnType<Host['askRect']> =>
-    host.askRect(ctl.LVM_GETITEMRECT, index, RECT.make({ left: ctl.LVIR_LABEL }));
-  /** In a report, rows that have scrolled up lie under the header. */
-  const topRow = (): number => (view === ctl.LVS_REPORT || view === ctl.LVS_LIST ? host.ask(win.LVM_GETTOPINDEX) : 0);
+  function placeOf(index: number): ReturnType<Host['place']> {
+    const place = host.place(host.askRect(ctl.LVM_GETITEMRECT, index, RECT.make({ left: ctl.LVIR_LABEL })));
+    const { rect, offscreen } = place;
+    // Rows that have scrolled up lie under the header.
+    const bar = !offscreen && header() !== 0 && styleOf(header()) & win.WS_VISIBLE ? rectOf(header()) : undefined;
+    return rect && bar && rect.top + rect.bottom < 2 * bar.bottom ? { rect, offscreen: true } : place;
+  }
+  function visible(total: number): number[] {
+    // Among icons and in groups, the order on screen is not that of the numbers, and there is no top row.
+    if ((view() !== ctl.LVS_REPORT && view() !== ctl.LVS_LIST) || host.ask(ctl.LVM_ISGROUPVIEWENABLED))
+      return range(0, Math.min(total, MAX_SCANNED))
+        .filter((index) => !placeOf(index).offscreen)
+        .slice(0, MAX_ROWS);
+    const top = host.ask(win.LVM_GETTOPINDEX);
+    return range(top, Math.min(total, top + MAX_ROWS, top + host.ask(ctl.LVM_GETCOUNTPERPAGE) + 1));
+  }
+  function find(name: string, after: number): number {
+    const { bits, textAddress } = host.memory();
+    const wanted = LVFINDINFOW[bits].make({ flags: ctl.LVFI_STRING, psz: textAddress });
+    const hit = host.askWith(ctl.LVM_FINDITEMW, after, wanted, name);
+    // A virtual list leaves the search to its program. One that ignores the request seems to answer "row 0".
+    if (!virtual || hit !== 0) return hit;
+    const isWanted = (index: number): boolean => cell(index, 0).toLowerCase() === name.toLowerCase();
+    return range(after + 1, Math.min(count(), MAX_SCANNED)).find(isWanted) ?? -1;
+  }
 
   function stateOf(index: number): Partial<ElementState> {
     const state = flags(index);
-    const place = host.place(labelRect(index));
     const others = range(1, Math.min(headers().length, 8)).map((column) => cell(index, column));
     return {
-      ...place,
-      offscreen: place.offscreen || index < topRow(),
+      ...placeOf(index),
       selected: (state & ctl.LVIS_SELECTED) !== 0,
-      toggle: checkBoxes() ? (state & CHECKED ? 'on' : 'off') : undefined,
+      toggle: checkBoxes() ? TOGGLES[state & ctl.LVIS_STATEIMAGEMASK] : undefined,
       value: others.length > 0 ? others.join(' | ') : undefined,
     };
   }
@@ -91,24 +97,11 @@ export function listView(host: Host): Behaviour {
       abilities: () => ({
         select,
         scrollIntoView: () => host.tell(ctl.LVM_ENSUREVISIBLE, index),
-        ...(checkBoxes() && { toggle }),
+        ...(checkBoxes() && !virtual && { toggle }),
       }),
     });
   }
-  return rowBehaviour({
-    count,
-    row,
-    headers,
-    cells: (index) => range(0, Math.max(1, headers().length)).map((column) => cell(index, column)),
-    visible: () => [topRow(), topRow() + Math.min(MAX_ROWS, host.ask(ctl.LVM_GETCOUNTPERPAGE) + 1)],
-    find(name, after) {
-      const { bits, textAddress } = host.memory();
-      return host.askWith(
-        ctl.LVM_FINDITEMW,
-        after,
-        LVFINDINFOW[bits].make({ flags: ctl.LVFI_STRING, psz: textAddress }),
-        name,
-      );
-    },
-  });
+  const cells = (index: number): string[] =>
+    range(0, Math.max(1, headers().length)).map((column) => cell(index, column));
+  return rowBehaviour({ count, row, headers, cells, visible, find });
 }

@@ -1,13 +1,13 @@
-import type { Rect } from '@deskwire/protocol/model';
+import type { Point, Rect } from '@deskwire/protocol/model';
 import { ctl } from '../native/declarations/control-constants.ts';
 import { TVHITTESTINFO, TVITEMW } from '../native/declarations/controls.ts';
 import { RECT } from '../native/declarations/structs.ts';
-import { user32 } from '../native/declarations/user32.ts';
 import { type Children, type Element, lazy, MAX_ROWS, type Reach, type Table } from '../ui/element.ts';
+import { MAX_NAMESAKES, pageOfRows } from '../ui/rows.ts';
+import { askItem } from './ask-item.ts';
 import type { Behaviour, Host } from './host.ts';
-import { ask } from './messages.ts';
+import { ask, postClick } from './messages.ts';
 
-const LONGEST_LABEL = 520;
 const MAX_SCANNED = 50_000;
 /** How far left of its label an item's sign is looked for, past its icon and check box, and how finely. */
 const SIGN_REACH = 200;
@@ -15,7 +15,11 @@ const SIGN_STEP = 4;
 
 /** An item's path is the handles of its ancestors and then its own. */
 export function treeView(host: Host): Behaviour {
-  const next = (relation: number, item = 0): number => ask(host.handle, ctl.TVM_GETNEXTITEM, relation, item) ?? 0;
+  function next(relation: number, item = 0): number {
+    const handle = ask(host.handle, ctl.TVM_GETNEXTITEM, relation, item) ?? 0;
+    // A 32-bit program's answer may be widened with its sign, which the same handle in a struct is not.
+    return handle < 0 ? handle >>> 0 : handle;
+  }
 
   function* following(first: number, relation: number, limit: number): Generator<number> {
     for (let item = first, seen = 0; item !== 0 && seen < limit; item = next(relation, item), seen += 1) yield item;
@@ -32,16 +36,9 @@ export function treeView(host: Host): Behaviour {
   );
 
   function read(hItem: number): { name: string; state: number; hasChildren: boolean } {
-    const memory = host.memory();
-    const layout = TVITEMW[memory.bits];
     const mask = ctl.TVIF_TEXT | ctl.TVIF_STATE | ctl.TVIF_CHILDREN;
-    host.askWith(
-      ctl.TVM_GETITEMW,
-      0,
-      layout.make({ mask, hItem, stateMask: 0xffff, pszText: memory.textAddress, cchTextMax: LONGEST_LABEL }),
-    );
-    const { pszText, state, cChildren } = layout.read(memory.read(layout.size));
-    return { name: memory.text(pszText, LONGEST_LABEL), state, hasChildren: cChildren !== 0 };
+    const found = askItem(host, TVITEMW, { message: ctl.TVM_GETITEMW }, { mask, hItem, stateMask: 0xffff });
+    return { name: found?.text ?? '', state: found?.state ?? 0, hasChildren: Boolean(found?.cChildren) };
   }
 
   function under(path: readonly number[], reach: Reach): Element[] {
@@ -60,8 +57,8 @@ export function treeView(host: Host): Behaviour {
     return host.askRect(ctl.TVM_GETITEMRECT, 1, seed);
   }
 
-  /** Where an item's plus or minus sign is, packed as a mouse message takes it. */
-  function signOf(handle: number): number | undefined {
+  /** Where an item's plus or minus sign is. */
+  function signOf(handle: number): Point | undefined {
     host.tell(ctl.TVM_ENSUREVISIBLE, 0, handle);
     const { left = 0, top = 0, bottom = 0 } = labelRect(handle) ?? {};
     const y = (top + bottom) >> 1;
@@ -69,7 +66,7 @@ export function treeView(host: Host): Behaviour {
     for (let x = left - 1; x >= Math.max(0, left - SIGN_REACH); x -= SIGN_STEP) {
       host.askWith(ctl.TVM_HITTEST, 0, layout.make({ pt: { x, y } }));
       const { flags, hItem } = layout.read(host.memory().read(layout.size));
-      if (hItem === handle && flags & ctl.TVHT_ONITEMBUTTON) return (y << 16) | x;
+      if (hItem === handle && flags & ctl.TVHT_ONITEMBUTTON) return { x, y };
     }
     return undefined;
   }
@@ -80,8 +77,7 @@ export function treeView(host: Host): Behaviour {
     const changes = ((state & ctl.TVIS_EXPANDED) !== 0) !== open;
     const sign = changes && state & ctl.TVIS_EXPANDEDONCE ? signOf(handle) : undefined;
     if (sign === undefined) return host.tell(ctl.TVM_EXPAND, open ? ctl.TVE_EXPAND : ctl.TVE_COLLAPSE, handle);
-    user32.PostMessageW(host.handle, ctl.WM_LBUTTONDOWN, ctl.MK_LBUTTON, sign);
-    user32.PostMessageW(host.handle, ctl.WM_LBUTTONUP, 0, sign);
+    postClick(host.handle, sign);
   }
 
   function element(path: number[]): Element {
@@ -116,12 +112,11 @@ export function treeView(host: Host): Behaviour {
 
   function table(offset: number, limit: number, keepGoing: () => boolean): Table {
     const all = [...unfolded()];
-    const rows: string[][] = [];
-    for (const handle of all.slice(offset, offset + limit)) {
-      if (!keepGoing()) break;
+    const rows = pageOfRows(all.length, offset, limit, keepGoing, (index) => {
+      const handle = all[index] ?? 0;
       const { name, state, hasChildren } = read(handle);
-      rows.push([String(pathTo(handle).length), name, hasChildren && !(state & ctl.TVIS_EXPANDED) ? 'collapsed' : '']);
-    }
+      return [String(pathTo(handle).length), name, hasChildren && !(state & ctl.TVIS_EXPANDED) ? 'collapsed' : ''];
+    });
     return { headers: ['Level', 'Name', 'State'], rows, total: all.length };
   }
 
@@ -131,7 +126,7 @@ export function treeView(host: Host): Behaviour {
     itemsNamed: (name) =>
       [...unfolded()]
         .filter((handle) => read(handle).name.toLowerCase() === name.toLowerCase())
-        .slice(0, 5)
+        .slice(0, MAX_NAMESAKES)
         .map((handle) => element(pathTo(handle))),
     children: (reach) => ({
       items: under([], reach),

@@ -6,6 +6,7 @@ import { remote } from './declarations/controls.ts';
 import { openProcess } from './processes.ts';
 import { checked, fromWide, type Owned } from './resources.ts';
 
+const PAGE_BYTES = 4096;
 const STRUCT_BYTES = 256;
 export const TEXT_CHARACTERS = 4096;
 
@@ -21,9 +22,10 @@ export class RemoteMemory implements Disposable {
   constructor(pid: number) {
     this.process = openProcess(pid, ctl.PROCESS_VM_OPERATION | ctl.PROCESS_VM_READ | ctl.PROCESS_VM_WRITE);
     const handle = checked('OpenProcess', this.process.value);
-    const narrow = Buffer.alloc(4);
-    remote.IsWow64Process(handle, narrow);
-    this.bits = narrow.readInt32LE() ? 32 : 64;
+    // IsWow64Process would miss a 32-bit program on Arm.
+    const guestMachine = Buffer.alloc(2);
+    remote.IsWow64Process2(handle, guestMachine, null);
+    this.bits = guestMachine.readUInt16LE() ? 32 : 64;
     this.address = remote.VirtualAllocEx(
       handle,
       null,
@@ -35,11 +37,11 @@ export class RemoteMemory implements Disposable {
     this.textAddress = checked('VirtualAllocEx', this.address) + STRUCT_BYTES;
   }
 
-  /** Runs a message that uses the block. If that throws, the program may yet handle it, so the block stays. */
+  /** Runs a message that uses the block. If that throws or gets no answer, the program may yet handle it, so the block stays. */
   lend<T>(ask: () => T): T {
     this.inUse = true;
     const answer = ask();
-    this.inUse = false;
+    this.inUse = answer === undefined;
     return answer;
   }
 
@@ -59,11 +61,16 @@ export class RemoteMemory implements Disposable {
     return bytes;
   }
 
-  /** A control may answer with a pointer to its own copy of the text instead of filling the buffer. */
+  /** Reads a page at a time, since a read that reaches past the text into a missing page gives nothing at all. */
   text(address = this.textAddress, characters = TEXT_CHARACTERS): string {
-    const PAGE = 4096;
-    const length = address === this.textAddress ? 2 * Math.min(characters, TEXT_CHARACTERS) : PAGE - (address % PAGE);
-    return fromWide(this.read(length, address)).toWellFormed();
+    if (address <= 0) return '';
+    let bytes = Buffer.alloc(0);
+    while (bytes.length < 2 * characters && !bytes.toString('utf16le').includes('\0')) {
+      const at = address + bytes.length;
+      const length = Math.min(2 * characters - bytes.length, PAGE_BYTES - (at % PAGE_BYTES));
+      bytes = Buffer.concat([bytes, this.read(length, at)]);
+    }
+    return fromWide(bytes).toWellFormed();
   }
 
   [Symbol.dispose](): void {

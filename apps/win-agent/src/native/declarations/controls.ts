@@ -4,7 +4,7 @@ import { POINT } from './structs.ts';
 
 export const remote = library('kernel32', {
   GetProcessTimes: ['BOOL', 'HANDLE', 'FILETIME*', 'FILETIME*', 'FILETIME*', 'FILETIME*'],
-  IsWow64Process: ['BOOL', 'HANDLE', 'BOOL*'],
+  IsWow64Process2: ['BOOL', 'HANDLE', 'WORD*', 'WORD*'],
   ReadProcessMemory: ['BOOL', 'HANDLE', 'const void*', 'void*', 'SIZE_T', 'SIZE_T*'],
   VirtualAllocEx: ['void*', 'HANDLE', 'void*', 'SIZE_T', 'DWORD', 'DWORD'],
   VirtualFreeEx: ['BOOL', 'HANDLE', 'void*', 'SIZE_T', 'DWORD'],
@@ -14,13 +14,12 @@ export const remote = library('kernel32', {
 export const controls = library('user32', {
   ClientToScreen: ['BOOL', 'HWND', 'POINT*'],
   GetClientRect: ['BOOL', 'HWND', 'RECT*'],
-  GetDpiForWindow: ['UINT', 'HWND'],
   GetMenu: ['HMENU', 'HWND'],
   GetWindowDpiAwarenessContext: ['DPI_AWARENESS_CONTEXT', 'HWND'],
   SetFocus: ['HWND', 'HWND'],
 });
 
-export type ByWidth<M extends Members> = Record<32 | 64, Struct<M>>;
+type ByWidth<M extends Members> = Record<32 | 64, Struct<M>>;
 
 function inBothWidths<const M extends Members>(name: string, members: M): ByWidth<M> {
   return { 32: new Struct(name, members, 32), 64: new Struct(name, members) };
@@ -61,4 +60,9 @@ export const TCITEMW = inBothWidths('TCITEMW', {
 // biome-ignore format: compact
 export const TBBUTTON = inBothWidths('TBBUTTON', {
   iBitmap: 'int', idCommand: 'int', fsState: 'BYTE', fsStyle: 'BYTE', dwData: 'ULONG_PTR', iString: 'LPARAM',
+});
+
+// biome-ignore format: compact
+export const COMBOBOXEXITEMW = inBothWidths('COMBOBOXEXITEMW', {
+  mask: 'UINT', iItem: 'LPARAM', pszText: 'WCHAR*', cchTextMax: 'int', _images: ['int', 4], lParam: 'LPARAM',
 });

@@ -1,0 +1,59 @@
+// The rig has no 32-bit programs. This one is a block of memory and a tree with one item, laid out as commctrl.h has it.
+import { expect, test, vi } from 'vitest';
+import { Host } from '../src/classic/host.ts';
+import { postClick } from '../src/classic/messages.ts';
+import { treeView } from '../src/classic/tree-view.ts';
+import { ctl } from '../src/native/declarations/control-constants.ts';
+import { remote } from '../src/native/declarations/controls.ts';
+import { RemoteMemory } from '../src/native/remote-memory.ts';
+
+const { BASE, ITEM, block } = vi.hoisted(() => ({ BASE: 0x10000, ITEM: 0x8abc0010, block: Buffer.alloc(0x3000) }));
+
+vi.mock('../src/native/processes.ts', () => ({ openProcess: () => ({ value: 1, [Symbol.dispose]() {} }) }));
+vi.mock('../src/native/declarations/controls.ts', async (original) => ({
+  ...(await original<object>()),
+  remote: {
+    IsWow64Process2: (_process: number, guest: Buffer) => guest.writeUInt16LE(0x14c),
+    VirtualAllocEx: () => BASE,
+    VirtualFreeEx: vi.fn(),
+    WriteProcessMemory: (_process: number, at: number, bytes: Buffer) => bytes.copy(block, at - BASE),
+    ReadProcessMemory: (_process: number, at: number, bytes: Buffer) => block.copy(bytes, 0, at - BASE),
+  },
+}));
+vi.mock('../src/native/hwnd.ts', () => ({ send: () => 1 }));
+vi.mock('../src/classic/messages.ts', () => ({
+  postClick: vi.fn(),
+  ask(_tree: number, message: number, relation: number): number {
+    if (message === ctl.TVM_GETNEXTITEM) return relation === ctl.TVGN_ROOT ? ITEM | 0 : 0;
+    if (message === ctl.TVM_GETITEMRECT) block.set(new Uint8Array(new Int32Array([20, 0, 80, 16]).buffer));
+    if (message === ctl.TVM_HITTEST)
+      block.set(new Uint8Array(new Uint32Array([ctl.TVHT_ONITEMBUTTON, ITEM]).buffer), 8);
+    if (message !== ctl.TVM_GETITEMW) return 1;
+    if (block.readUInt32LE(4) !== ITEM) return 0;
+    block.writeUInt32LE(ctl.TVIS_EXPANDEDONCE, 8);
+    block.write('Europe\0', block.readUInt32LE(16) - BASE, 'utf16le');
+    block.writeUInt32LE(1, 32);
+    return 1;
+  },
+}));
+
+test('a tree item above 2 GB is read, and its sign is found', () => {
+  using memory = new RemoteMemory(1);
+  const tree = treeView(new Host(7, 0, () => memory, vi.fn()));
+  const [item] = tree.itemsNamed?.('europe') ?? [];
+  expect(item).toMatchObject({ name: 'Europe', address: { path: [ITEM] } });
+  item?.abilities().expand?.(true);
+  expect(postClick).toHaveBeenCalledWith(7, { x: 19, y: 8 });
+});
+
+test.for([
+  [0, 1],
+  [undefined, 0],
+])('after the answer %s, the block is freed %i times', ([answer, times]) => {
+  vi.mocked(remote.VirtualFreeEx).mockClear();
+  {
+    using memory = new RemoteMemory(1);
+    memory.lend(() => answer);
+  }
+  expect(remote.VirtualFreeEx).toHaveBeenCalledTimes(times!);
+});
