@@ -115,7 +115,7 @@ test('the self-test passes on each display, touches no other window and leaves n
     expect(groups(/^pass +\d+ ms +(\w+)/gm)).toEqual(['window', 'pointer', 'keyboard', 'messages', 'msaa', 'uia']);
     expect(groups(/^lacks +(\w+)/gm)).toEqual(['pattern']);
   }
-  expect(stdout).toMatch(/\n60 passed, 0 failed, 20 not possible on this system \(no UI Automation patterns\)/);
+  expect(stdout).toMatch(/\n62 passed, 0 failed, 24 not possible on this system \(no UI Automation patterns\)/);
   expectNothingPersonal(stdout, testbed);
   await bystander.tell('rect', 'canvas');
   expect([bystander.buttons(), bystander.events({ type: 'key' }), bystander.events({ type: 'char' })]).toEqual([

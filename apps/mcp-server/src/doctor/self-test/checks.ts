@@ -100,6 +100,30 @@ async function typeInto(trial: Trial, text: string, method: string): Promise<unk
   return trial.tool('Type', { label: await trial.label('forms', 'first'), text, method, clear: true });
 }
 
+async function chords(trial: Trial, shortcut: string): Promise<void> {
+  await trial.act('forms', 'first', 'focus', 'input');
+  await trial.tool('Shortcut', { shortcut, window: trial.stage.titles.forms });
+}
+
+/** A check box has no Invoke pattern, so only its default action lets it be invoked. */
+async function defaultAction(trial: Trial): Promise<void> {
+  const { text } = await trial.tool('Find', { window: trial.stage.titles.wpf, name: 'Old', control_type: 'CheckBox' });
+  if (!/"Old".*\[invoke/.test(text)) throw new Failed('the check box has no default action');
+  await trial.act('wpf', 'Old', 'invoke', 'uia');
+}
+
+async function modalDialog(trial: Trial): Promise<void> {
+  const name = trial.stage.dialogTitle;
+  await trial.act('wpf', 'Ask', 'click', 'input');
+  try {
+    await trial.tool('WaitFor', { condition: 'window', text: name });
+    const { text } = await trial.tool('Snapshot', { window: name });
+    if (!/^#\d+ Window .* modal\b/m.test(text)) throw new Failed('Snapshot did not call the dialog modal');
+  } finally {
+    await trial.tool('App', { mode: 'close', name });
+  }
+}
+
 // biome-ignore format: one row per check
 export const CHECKS: readonly Check[] = [
   check('pointer', 'hover', hover, 'hover'),
@@ -112,10 +136,9 @@ export const CHECKS: readonly Check[] = [
   check('pointer', 'ctrl+click', async (t) => t.tool('MultiSelect', { labels: [await t.label('forms', 'Ash'), await t.label('forms', 'Oak')] }), 'list Ash,Oak'),
   check('pointer', 'wheel', async (t) => t.tool('Scroll', { label: await t.label('forms', 'list') }), 'wheel -1'),
   check('keyboard', 'Unicode keys', (t) => typeInto(t, TEXT, 'keys'), `first ${TEXT}`),
-  check('keyboard', 'chords', async (t) => {
-    await t.act('forms', 'first', 'focus', 'input');
-    await t.tool('Shortcut', { shortcut: 'ctrl+end shift+home', window: t.stage.titles.forms });
-  }, 'key 35 ctrl=True shift=False', 'key 36 ctrl=False shift=True'),
+  check('keyboard', 'chords', (t) => chords(t, 'ctrl+end shift+home'), 'key 35 ctrl=True shift=False', 'key 36 ctrl=False shift=True'),
+  // Windows has no use for this chord, so it reaches the window.
+  check('keyboard', 'Win key', (t) => chords(t, 'win+f13'), 'win F13', 'win up'),
   check('keyboard', 'paste', (t) => typeInto(t, `pasted ${TEXT}`, 'paste'), `first pasted ${TEXT}`),
   check('keyboard', 'several fields', async (t) => t.tool('MultiEdit', { labels: [[await t.label('forms', 'first'), 'a'], [await t.label('forms', 'second'), 'b']] }), 'first a', 'second b'),
 
@@ -149,4 +172,6 @@ export const CHECKS: readonly Check[] = [
   check('pattern', 'ItemContainer, VirtualizedItem, ScrollItem', (t) => t.act('wpf', 'Rows', 'select', 'input', 'Row 150'), 'wpf row Row 150'),
   check('pattern', 'Text', (t) => t.reads('wpf', 'Page')),
   check('pattern', 'Grid, Table', (t) => t.reads('wpf', 'Sheet')),
+  check('pattern', 'LegacyIAccessible', defaultAction, 'wpf default action'),
+  check('pattern', 'Window', modalDialog, 'dialog closed'),
 ];

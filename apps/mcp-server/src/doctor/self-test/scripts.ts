@@ -70,7 +70,9 @@ $wpf = [Windows.Markup.XamlReader]::Parse(@'
     <Button Name="Go" Content="Go" Margin="0,2" />
     <UniformGrid Name="More" Columns="2" Height="280">
       <StackPanel Margin="2">
-        <CheckBox Name="Tick" Content="Tick" Margin="0,2" />
+        <UniformGrid Rows="1" Margin="0,2">
+          <CheckBox Name="Tick" Content="Tick" /><CheckBox Name="Old" Content="Old" /><Button Name="Ask" Content="Ask" />
+        </UniformGrid>
         <Slider Name="Level" Maximum="10" Margin="0,2" />
         <ComboBox Name="Drink" Margin="0,2"><ComboBoxItem Content="Tea" /><ComboBoxItem Content="Milk" /></ComboBox>
         <Expander Name="Fold"><TextBlock Text="Inside" /></Expander>
@@ -89,7 +91,7 @@ $wpf = [Windows.Markup.XamlReader]::Parse(@'
 '@)
 $wpf.Title = "Deskwire self-test WPF $id"
 $w = @{}
-foreach ($name in 'Panel', 'Field', 'Go', 'More', 'Tick', 'Level', 'Drink', 'Fold', 'Page', 'Scroller', 'Far', 'Rows', 'Sheet') {
+foreach ($name in 'Panel', 'Field', 'Go', 'More', 'Tick', 'Old', 'Ask', 'Level', 'Drink', 'Fold', 'Page', 'Scroller', 'Far', 'Rows', 'Sheet') {
   $w[$name] = $wpf.FindName($name)
   [Windows.Automation.AutomationProperties]::SetName($w[$name], $name)
 }
@@ -98,6 +100,14 @@ if (!$Patterns) { $w.Panel.Children.Remove($w.More); $wpf.Height = 130 }
 $w.Field.add_TextChanged({ Note "wpf text $($w.Field.Text)" })
 $w.Go.add_Click({ Note 'wpf click' })
 $w.Tick.add_Checked({ Note 'wpf checked' })
+$w.Old.add_Checked({ Note 'wpf default action' })
+$w.Ask.add_Click({
+  $dialog = [Windows.Window]::new()
+  $dialog.Title = "Deskwire self-test dialog $id"
+  $dialog.Owner = $wpf; $dialog.WindowStartupLocation = 'CenterOwner'; $dialog.Width = 240; $dialog.Height = 120
+  $null = $dialog.ShowDialog()
+  Note 'dialog closed'
+})
 $w.Level.add_ValueChanged({ Note "wpf level $($w.Level.Value)" })
 $w.Drink.add_SelectionChanged({ Note "wpf drink $($w.Drink.SelectedIndex)" })
 $w.Fold.add_Expanded({ Note 'wpf expanded' })
@@ -166,6 +176,9 @@ $pad.add_MouseMove({ if ([Math]::Abs($_.X - $pad.Width / 2) -lt 3 -and [Math]::A
 $pad.add_MouseUp({ if ($drop.Bounds.Contains($pad.Left + $_.X, $pad.Top + $_.Y)) { Note 'dropped' } })
 $list.add_MouseWheel({ Note "wheel $([Math]::Sign($_.Delta))" })
 $first.add_KeyDown({ if ($_.Control -or $_.Shift) { Note "key $([int]$_.KeyCode) ctrl=$($_.Control) shift=$($_.Shift)" } })
+$script:win = $false
+$first.add_KeyDown({ if ($_.KeyCode -eq 'LWin') { $script:win = $true } elseif ($script:win) { Note "win $($_.KeyCode)" } })
+$first.add_KeyUp({ if ($_.KeyCode -eq 'LWin') { $script:win = $false; Note 'win up' } })
 $first.add_TextChanged({ Note "first $($first.Text)" })
 $second.add_TextChanged({ Note "second $($second.Text)" })
 $list.add_SelectedIndexChanged({ Note "list $($list.SelectedItems -join ',')" })
@@ -181,12 +194,14 @@ $form.add_Shown({ [IO.File]::WriteAllText("$PSScriptRoot\open", ''); Note 'ready
 $wpf.add_Closed({ $form.Close() })
 
 function Reset-Windows {
+  foreach ($left in @($wpf.OwnedWindows)) { $left.Close() }
   $word = "word$($random.Next(100000, 999999))"
   $pad.BackColor = [Drawing.Color]::FromArgb($random.Next(120, 250), $random.Next(120, 250), $random.Next(120, 250))
   $first.Text = ''; $second.Text = ''; $combo.SelectedIndex = 0; $slider.Value = 0; $tabs.SelectedIndex = 0
   $check.Checked = $false; $radio.Checked = $false; $list.ClearSelected(); $list.TopIndex = 0; $tree.CollapseAll()
   $table.Items[0].Text = $word; $grid.Rows[0].Cells[0].Value = $word
-  $w.Field.Text = ''; $w.Tick.IsChecked = $false; $w.Level.Value = 0; $w.Drink.SelectedIndex = 0; $w.Fold.IsExpanded = $false
+  $w.Field.Text = ''; $w.Tick.IsChecked = $false; $w.Old.IsChecked = $false
+  $w.Level.Value = 0; $w.Drink.SelectedIndex = 0; $w.Fold.IsExpanded = $false
   $w.Rows.SelectedIndex = -1; $w.Rows.ScrollIntoView('Row 1'); $w.Scroller.ScrollToTop()
   $w.Page.Document.Blocks.Clear(); $w.Page.AppendText($word)
   $w.Sheet.Items.Clear(); $null = $w.Sheet.Items.Add($word)

@@ -21,6 +21,7 @@ export interface Ending {
 export class Stage {
   private readonly id = randomBytes(4).toString('hex');
   readonly titles = { forms: `Deskwire self-test WinForms ${this.id}`, wpf: `Deskwire self-test WPF ${this.id}` };
+  readonly dialogTitle = `Deskwire self-test dialog ${this.id}`;
   readonly record: string[] = [];
   /** Set once the windows have gone. */
   ending: Ending | undefined;
