@@ -72,7 +72,7 @@ describe('the package', () => {
     const files = filesOf(packed);
     expect(filesOf(cloned)).toEqual(files);
     const expected =
-      /^(package\.json|README\.md|LICENSE|scripts(\/keep-bundle\.mjs)?|docs(\/.*)?|apps(\/(node_modules(\/.*)?|(mcp-server|win-agent)(\/dist(\/.*)?)?))?)$/;
+      /^(package\.json|README\.md|LICENSE|scripts(\/keep-bundle\.mjs)?|(docs|examples|schemas)(\/.*)?|apps(\/(node_modules(\/.*)?|(mcp-server|win-agent)(\/dist(\/.*)?)?))?)$/;
     expect(files.filter((name) => !expected.test(name))).toEqual([]);
     expect(files.filter((name) => name.endsWith('.node')).map((name) => name.split('/')[3])).toEqual(
       ['sharp', 'koffi'].flatMap((module) => [`${module}-win32-arm64`, `${module}-win32-x64`]),

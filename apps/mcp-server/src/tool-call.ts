@@ -47,7 +47,7 @@ export class ToolCall implements ToolContext {
   named: string | undefined;
   /** The refs that it and its steps have given out. */
   readonly given: Set<number>;
-  readonly depth: number;
+  depth: number;
   readonly toolbox;
   readonly recording;
   readonly seats;
@@ -59,7 +59,7 @@ export class ToolCall implements ToolContext {
   readonly hold;
   readonly variables;
   readonly rehearsal;
-  private readonly place: Place;
+  private place: Place;
   private exchange: Exchange | undefined;
 
   /** `within` is its host when it is part of a call to several, or the call that it is a step of. */
@@ -103,6 +103,15 @@ export class ToolCall implements ToolContext {
     const unrecorded = this.parts.unrecorded || setting.unrecorded;
     const parts = { ...this.parts, tool, signal, hold, variables, rehearsal, unrecorded, onProgress: undefined };
     return new ToolCall(parts, this);
+  }
+
+  on(host: string): ToolCall {
+    const seat = this.seats.choose(host);
+    if (seat.host.name === (this.seat?.host.name ?? this.seats.defaultName())) return this;
+    const call = new ToolCall({ ...this.parts, hold: undefined }, this);
+    call.place = { seat, shared: false };
+    call.depth = this.depth;
+    return call;
   }
 
   async perform(tool: Tool, input: Record<string, unknown>): Promise<ToolOutput> {

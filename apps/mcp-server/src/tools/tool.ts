@@ -46,6 +46,8 @@ export interface ToolContext {
   readonly variables: Record<string, string> | undefined;
   /** A step of this call, on the same host. */
   step(setting: StepSetting): ToolContext;
+  /** This call, for steps on that host. Its hold stays with its own. */
+  on(host: string): ToolContext;
   /** Runs a tool as this call. */
   perform(tool: Tool, input: Record<string, unknown>): Promise<ToolOutput>;
   explain(error: unknown): Failure;

@@ -1,0 +1,54 @@
+// client/tool-types.ts, from the same records that the server advertises.
+import type { Property } from '../tools/arguments.ts';
+import type { Tool } from '../tools/tool.ts';
+import { methodName } from './desktop.ts';
+
+type Described = Property & { minItems?: number; maxItems?: number; default?: unknown };
+
+const HEAD = `// biome-ignore-all format: generated from the tool records by "npm run docs"
+
+type Step = {
+  [Name in Exclude<keyof ToolArguments, 'Batch'>]: Partial<ToolArguments[Name]> extends ToolArguments[Name]
+    ? { tool: Name; args?: ToolArguments[Name] }
+    : { tool: Name; args: ToolArguments[Name] };
+}[Exclude<keyof ToolArguments, 'Batch'>];`;
+
+const SCALARS: Record<string, string> = { string: 'string', integer: 'number', number: 'number', boolean: 'boolean' };
+
+function typeOf({ type = '', items = {}, enum: choices, minItems, maxItems }: Described): string {
+  if (choices) return choices.map((choice) => JSON.stringify(choice)).join(' | ');
+  if (type !== 'array') return SCALARS[type] ?? 'unknown';
+  const item = typeOf(items);
+  if (minItems !== undefined && minItems === maxItems)
+    return `readonly [${Array.from({ length: minItems }, () => item).join(', ')}]`;
+  return `ReadonlyArray<${item}>`;
+}
+
+function comment(indent: string, ...parts: (string | undefined)[]): string {
+  const text = parts.filter(Boolean).join(' ').replaceAll('*/', '*\\/');
+  return text === '' ? '' : `${indent}/** ${text} */\n`;
+}
+
+function argumentsOf(tool: Tool): string {
+  const { properties, required = [] } = tool.inputSchema();
+  const fields = Object.entries<Described>(properties).map(([name, property]) => {
+    const type = tool.name === 'Batch' && name === 'steps' ? 'readonly Step[]' : typeOf(property);
+    const fallback = property.default === undefined ? undefined : `@default ${JSON.stringify(property.default)}`;
+    const about = name === 'host' && tool.name !== 'Hosts' ? 'Another host of the config' : property.description;
+    return `${comment('    ', about, fallback)}    ${name}${required.includes(name) ? `: ${type}` : `?: ${type} | undefined`};\n`;
+  });
+  return `  ${tool.name}: {\n${fields.join('')}  };\n`;
+}
+
+function methodOf(tool: Tool): string {
+  const args = `args${tool.inputSchema().required?.length ? '' : '?'}: ToolArguments['${tool.name}']`;
+  return `${comment('  ', tool.description)}  ${methodName(tool.name)}: (${args}, options?: Options) => Promise<Reply>;\n`;
+}
+
+export function toolTypes(tools: readonly Tool[]): string {
+  return [
+    HEAD,
+    `export interface ToolArguments {\n${tools.map(argumentsOf).join('')}}`,
+    `export interface ToolMethods<Options, Reply> {\n${tools.map(methodOf).join('')}}\n`,
+  ].join('\n\n');
+}

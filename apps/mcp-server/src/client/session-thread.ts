@@ -1,0 +1,121 @@
+// What `connect` talks to: one session, as a server has for each MCP client.
+import { randomBytes } from 'node:crypto';
+import { KeyText, parseAddress } from '@deskwire/protocol';
+import type { Log } from '@deskwire/runtime/log';
+import { didYouMean } from '@deskwire/runtime/suggest';
+import { SetupError } from '@deskwire/runtime/text-file';
+import { z } from 'zod';
+import { ADDRESS_RULE } from '../config/hosts.ts';
+import { loadSettings, type Settings } from '../config/settings.ts';
+import { Hosts } from '../hosts/hosts.ts';
+import { localUser, whoIs } from '../hosts/who.ts';
+import { invalid, ToolError } from '../replies/reply.ts';
+import { quote } from '../replies/text.ts';
+import { Session } from '../session.ts';
+import { hostsTool } from '../tools/hosts.ts';
+import { tools } from '../tools/index.ts';
+import type { ToolContext } from '../tools/tool.ts';
+import type { Answer, Request, Setting } from './desktop.ts';
+import { runRequest } from './step.ts';
+
+const SILENT: Log = { error: () => undefined, warn: () => undefined, info: () => undefined, debug: () => undefined };
+/** The name of a host that was given by its address. */
+const DIRECT = 'desktop';
+
+const word = z.string().min(1).optional();
+const Where = z.object({ config: word, host: word, tag: word, wait: z.number().optional(), address: word, key: word });
+type Where = z.infer<typeof Where>;
+
+function readWhere(given: object): Where {
+  const known = [...Object.keys(Where.shape), 'signal'];
+  const stray = Object.keys(given).find((name) => !known.includes(name));
+  if (stray !== undefined)
+    throw invalid(`connect has no option ${quote(stray)}.${didYouMean(stray, known)} Options: ${known.join(', ')}.`);
+  const { data: where, error } = Where.safeParse(given);
+  if (!where) {
+    const name = String(error.issues[0]?.path[0]);
+    throw invalid(`${name} must be ${name === 'wait' ? 'a number of seconds' : 'text that is not empty'}. Correct it.`);
+  }
+  const ways = (['host', 'tag', 'address'] as const).filter((way) => where[way] !== undefined);
+  if (ways.length > 1) throw invalid(`connect takes ${ways[0]} or ${ways[1]}, not both. Leave one out.`);
+  // Variables that are not set must not send a test to the user's default host.
+  if (('address' in given || 'key' in given) && (where.address === undefined || where.key === undefined))
+    throw invalid('address and key go together. Give both a value, or leave both out.');
+  if ('tag' in given && ways.length === 0) throw invalid('tag has no value. Give it one, or leave it out.');
+  return where;
+}
+
+function settingsFor({ config, address, key }: Where): Settings {
+  const loaded = loadSettings({ config }, process.env);
+  const { except } = loaded.tools;
+  // A config may also name the tools of a server's profiles and plugins, which this client lacks.
+  const names =
+    except?.names.filter((name) => tools.some((tool) => tool.name.toLowerCase() === name.toLowerCase())) ?? [];
+  const settings = { ...loaded, tools: { only: undefined, except: except && { ...except, names } } };
+  if (address === undefined) return settings;
+  const [parsed, secret] = [parseAddress(address), KeyText.safeParse(key).data];
+  if (!parsed) throw invalid(`address: ${ADDRESS_RULE}.`);
+  if (!secret) throw invalid('key must be 64 hexadecimal digits. "deskwire-agent keys add NAME" makes one.');
+  return { ...settings, hosts: new Map([[DIRECT, { addresses: [parsed], key: secret }]]), defaultHost: DIRECT };
+}
+
+async function reach({ host, tag, wait }: Where, context: ToolContext): Promise<string | undefined> {
+  const { seats } = context;
+  if (tag !== undefined) await context.step({ tool: 'Hosts' }).perform(hostsTool, { mode: 'acquire', tag, wait });
+  if (host !== undefined) seats.use(seats.choose(host).host.name);
+  if (seats.defaultName() === undefined && seats.hosts.names().length > 1) return undefined;
+  await context.step({ tool: 'Hosts' }).call('agent.status', {});
+  return context.host();
+}
+
+export type SessionHandlers = {
+  open(where: object, signal: AbortSignal): Promise<Setting>;
+  run(request: Request, signal: AbortSignal): Promise<Answer>;
+  close(nothing: undefined): Promise<void>;
+};
+
+export function sessionHandlers(): SessionHandlers {
+  const client = { who: whoIs(localUser(), 'a script'), unconfined: true };
+  const calls = new Map<Promise<unknown>, AbortController>();
+  let hosts: Hosts | undefined;
+  let session: Session | undefined;
+
+  function work<T>(cancelled: AbortSignal, task: (context: ToolContext) => Promise<T>): Promise<T> {
+    if (!session) throw new ToolError('InternalError', 'the client is not connected.');
+    const stop = new AbortController();
+    cancelled.addEventListener('abort', () => stop.abort());
+    const done = session.work(undefined, { signal: stop.signal, client }, (context) =>
+      task(context).catch((error: unknown) => {
+        const { code, message } = context.explain(error);
+        throw new ToolError(code, message);
+      }),
+    );
+    calls.set(done, stop);
+    return done.finally(() => calls.delete(done));
+  }
+
+  return {
+    async open(given, signal) {
+      const where = readWhere(given);
+      try {
+        const settings = settingsFor(where);
+        hosts = new Hosts(settings, SILENT);
+        session = new Session(randomBytes(12).toString('base64url'), hosts, settings, SILENT);
+      } catch (error) {
+        throw error instanceof SetupError ? invalid(error.message) : error;
+      }
+      return { host: await work(signal, (context) => reach(where, context)), tools: tools.map(({ name }) => name) };
+    },
+    run: (request, cancelled) =>
+      work(cancelled, async (context) => {
+        const { answer } = await runRequest(request, context, { signal: context.signal, recorded: true });
+        return answer;
+      }),
+    async close() {
+      for (const stop of calls.values()) stop.abort();
+      await Promise.allSettled(calls.keys());
+      session?.close();
+      await hosts?.close();
+    },
+  };
+}

@@ -1,0 +1,41 @@
+// A call of the typed client, as a trusted step.
+import type { Effect } from '@deskwire/protocol';
+import { isSeveral } from '../hosts/hosts.ts';
+import { effectsLine } from '../replies/effects.ts';
+import { invalid } from '../replies/reply.ts';
+import { joinLines } from '../replies/text.ts';
+import { type Outcome, Stepper } from '../steps/stepper.ts';
+import { isMapping } from '../flows/template.ts';
+import type { ToolContext } from '../tools/tool.ts';
+import type { Answer, Request } from './desktop.ts';
+
+function contextFor({ tool, args }: Request, context: ToolContext): ToolContext {
+  if (typeof tool !== 'string' || !isMapping(args))
+    throw invalid('a tool takes one object of arguments, as in act({ target: "Save" }).');
+  const { host } = args;
+  if (typeof host !== 'string' || host === '' || /^\s*hosts\s*$/i.test(tool)) return context;
+  if (isSeveral(host)) throw invalid('a call of this client goes to one host. Make one call for each.');
+  return context.on(host);
+}
+
+function toAnswer({ text, value, status, images, late, effects, code, unverified = false }: Outcome): Answer {
+  const whole = joinLines([text, effectsLine('Meanwhile', late), effectsLine('Effects', effects)]);
+  return {
+    code,
+    reply: { text: whole, value, status, images, unverified: unverified || text.startsWith('NOT verified') },
+  };
+}
+
+/** `effects` are those on the host of `context`. It throws a `ToolError` for a request that cannot start. */
+export async function runRequest(
+  request: Request,
+  context: ToolContext,
+  { signal, recorded }: { signal: AbortSignal; recorded: boolean },
+): Promise<{ answer: Answer; effects: Effect[] }> {
+  using stepper = new Stepper(contextFor(request, context), { trusted: true, recorded });
+  const outcome = await stepper.run(stepper.tool(request.tool), request.args, { signal });
+  return {
+    answer: toAnswer(outcome),
+    effects: stepper.context === context ? [...outcome.late, ...outcome.effects] : [],
+  };
+}

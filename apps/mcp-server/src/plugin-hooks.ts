@@ -1,0 +1,26 @@
+// Module hooks of a plugin's process. They pass on what `next` gives, so Node may call them in either of its two ways.
+export interface HookData {
+  /** The URL of this package's entry point. */
+  deskwire: string;
+  plugin: string;
+  /** The plugin's text, when Node could not read its encoding. */
+  source: string | undefined;
+}
+
+type Next = (name: string, context: unknown) => unknown;
+
+let data: HookData | undefined;
+
+export function initialize(given: HookData): void {
+  data = given;
+}
+
+/** "deskwire" is the package that is running, wherever the plugin is. */
+export function resolve(specifier: string, context: unknown, next: Next): unknown {
+  return specifier === 'deskwire' ? { url: data?.deskwire, shortCircuit: true } : next(specifier, context);
+}
+
+export function load(url: string, context: unknown, next: Next): unknown {
+  if (url !== data?.plugin || data.source === undefined) return next(url, context);
+  return { format: 'module', source: data.source, shortCircuit: true };
+}
