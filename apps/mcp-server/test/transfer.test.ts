@@ -14,14 +14,14 @@ import {
 } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Fault } from '@deskwire/protocol';
+import { Fault, type Params } from '@deskwire/protocol';
 import { type Manifest, packManifest, scan, totalBytes } from '@deskwire/protocol/transfer/manifest';
 import { Receiver } from '@deskwire/protocol/transfer/receiver';
 import { Sender } from '@deskwire/protocol/transfer/sender';
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { localAccess } from '../src/transfer/confinement.ts';
-import { download } from '../src/transfer/copy.ts';
+import { download, upload } from '../src/transfer/copy.ts';
 
 const { signal } = new AbortController();
 setMaxListeners(0, signal);
@@ -38,10 +38,10 @@ beforeEach(() => {
 });
 afterEach(() => rmSync(parent, { recursive: true }));
 
-async function pull(manifest: Manifest, { local = 'in', name = 'x', sha256 = '' } = {}) {
+async function pull(manifest: Manifest, { local = 'in', name = 'x', sha256 = '', whole = {} } = {}) {
   const data = Buffer.alloc(totalBytes(manifest), 'x');
   const answers: Record<string, unknown> = {
-    'transfer.offer': { path: 'C:\\x', name, manifest: await packManifest(manifest), skipped: 0 },
+    'transfer.offer': { path: 'C:\\x', name, manifest: await packManifest(manifest), skipped: 0, ...whole },
     'transfer.read': { data },
     'transfer.digest': { sha256: sha256 || createHash('sha256').update(data).digest('hex') },
   };
@@ -58,10 +58,47 @@ async function pull(manifest: Manifest, { local = 'in', name = 'x', sha256 = '' 
   });
 }
 
+test.for([
+  [true, ['begin']],
+  [false, ['begin', 'write', 'commit', 'close']],
+] as const)('a small upload, to an agent that takes it whole or not: %s', async ([takesWhole, expected]) => {
+  writeFileSync(join(allowed, 'note'), 'small');
+  const methods: string[] = [];
+  let receiver: Receiver;
+  type Sent = Params<'transfer.begin'> & Params<'transfer.write'> & Params<'transfer.commit'>;
+  const call = async (method: string, params: unknown) => {
+    const { whole, offset, data, sha256, ...delivery } = params as Sent;
+    const step = method.replace('transfer.', '');
+    methods.push(step);
+    if (step === 'begin')
+      receiver = await Receiver.open({ ...delivery, inside: false, permit: () => undefined }, signal);
+    if (step === 'begin' && takesWhole) await receiver.takeWhole(whole!, signal);
+    if (step === 'write') await receiver.write(offset, data, signal);
+    if (step === 'commit') await receiver.commit(sha256, signal);
+    return { path: receiver.target, received: 0, finished: takesWhole || undefined } as never;
+  };
+  const access = await localAccess({ transferFolders: [allowed], privatePaths: [], file: 'config.toml' }, {});
+  const request = { local: 'note', remote: join(parent, 'copy'), overwrite: false };
+  await upload(request, access, { call, settle: call, signal, progress: () => undefined });
+  expect(methods).toEqual(expected);
+  expect(readFileSync(request.remote, 'utf8')).toBe('small');
+});
+
 const folderOf = (...names: string[]): Manifest => [
   { name: '' },
   ...names.map((name) => ({ name, size: 1, modified: 0 })),
 ];
+
+test('a download that comes whole is checked like any other', async () => {
+  const sha256 = createHash('sha256').update('ab').digest('hex');
+  const send = (text: string) => pull(folderOf('a', 'b'), { whole: { whole: { data: Buffer.from(text), sha256 } } });
+  for (const wrong of ['aB', 'a', 'abc']) {
+    await expect(send(wrong)).rejects.toMatchObject({ reason: 'checksumMismatch' });
+    expect(everything()).toEqual(['allowed']);
+  }
+  await send('ab');
+  expect(readFileSync(join(allowed, 'in', 'b'), 'utf8')).toBe('b');
+});
 
 test.for([
   ['../out', 'climbs'],
@@ -126,8 +163,8 @@ test('a log that grows is sent as it was, and a file that is rewritten is refuse
   const read = async () => {
     const sender = new Sender(file, manifest);
     return sender
-      .read(0, 1024, signal)
-      .then(String, (error: unknown) => Fault.from(error).reason)
+      .read(0, 1024, signal, String)
+      .catch((error: unknown) => Fault.from(error).reason)
       .finally(() => sender.close());
   };
   writeFileSync(file, 'one two');

@@ -1,7 +1,7 @@
 // The server drives a transfer in both directions.
 import { randomBytes } from 'node:crypto';
 import { basename, sep } from 'node:path';
-import { Fault } from '@deskwire/protocol';
+import { Fault, SYSTEM_LIMITS } from '@deskwire/protocol';
 import { free } from '@deskwire/protocol/free';
 import { diskFault } from '@deskwire/protocol/transfer/disk';
 import { type Manifest, packManifest, scan, totalBytes, unpackManifest } from '@deskwire/protocol/transfer/manifest';
@@ -47,22 +47,26 @@ function isInterruption(error: unknown): boolean {
   return ['HostUnreachable', 'Timeout', 'OutcomeUnknown'].includes(code) || reason === 'transferGone';
 }
 
+interface Ends {
+  readonly id: string;
+  local?: Sender | Receiver;
+  /** The agent has let go by itself, as it does of a transfer that went in one piece. */
+  remoteClosed?: boolean;
+}
+
 /** Runs a transfer, and has both ends let go of their files whatever happens. */
-async function closing(
-  context: Context,
-  work: (id: string, onClose: (close: (discard: boolean) => Promise<void>) => void) => Promise<Transferred>,
-): Promise<Transferred> {
-  const id = randomBytes(12).toString('base64url');
-  let closeLocal: ((discard: boolean) => Promise<void>) | undefined;
+async function closing(context: Context, work: (ends: Ends) => Promise<Transferred>): Promise<Transferred> {
+  const ends: Ends = { id: randomBytes(12).toString('base64url') };
   let discard = true;
   try {
-    return await work(id, (close) => (closeLocal = close));
+    return await work(ends);
   } catch (error) {
     discard = !isInterruption(error);
     throw error instanceof ToolError ? error : diskFault(error);
   } finally {
-    await closeLocal?.(discard);
-    if (discard) await context.settle('transfer.close', { id, discard }, CLOSE_MS).catch(() => undefined);
+    await ends.local?.close(discard);
+    if (discard && !ends.remoteClosed)
+      await context.settle('transfer.close', { id: ends.id, discard }, CLOSE_MS).catch(() => undefined);
   }
 }
 
@@ -73,19 +77,24 @@ export async function upload(
 ): Promise<Transferred> {
   const { signal } = context;
   const from = await access.resolve(local);
-  return closing(context, async (id, onClose) => {
+  return closing(context, async (ends) => {
+    const { id } = ends;
     const { manifest, skipped } = await scan(from, (path) => access.isOurs(path), signal);
-    const offer = { id, path: remote, name: basename(from), manifest: await packManifest(manifest), overwrite };
-    const { path: to, received } = await context.call('transfer.begin', offer, STEP_MS);
-    const sender = new Sender(from, manifest);
-    onClose(() => sender.close());
+    const totals = summary(manifest);
+    const sender = (ends.local = new Sender(from, manifest));
+    const whole = totals.bytes <= SYSTEM_LIMITS.wholeTransferBytes ? await sender.whole(signal) : undefined;
+    const offer = { id, path: remote, name: basename(from), manifest: await packManifest(manifest), overwrite, whole };
+    const { path: to, received, finished } = await context.call('transfer.begin', offer, STEP_MS);
+    const facts = { from, to, ...totals, resumedAt: received, skipped };
+    ends.remoteClosed = finished;
+    if (whole && finished) return { ...facts, sha256: whole.sha256 };
     await sender.seek(received, signal);
-    await pump([received, totalBytes(manifest)], context, async (offset, length, room) =>
-      context.call('transfer.write', { id, offset, data: await sender.read(offset, length, signal, room()) }, CHUNK_MS),
+    await pump([received, totals.bytes], context, (offset, length) =>
+      sender.read(offset, length, signal, (data) => context.call('transfer.write', { id, offset, data }, CHUNK_MS)),
     );
     const sha256 = await sender.digest(signal);
     await context.call('transfer.commit', { id, sha256 }, STEP_MS);
-    return { from, to, ...summary(manifest), resumedAt: received, skipped, sha256 };
+    return { ...facts, sha256 };
   });
 }
 
@@ -96,14 +105,20 @@ export async function download(
 ): Promise<Transferred> {
   const { signal } = context;
   const path = await access.resolve(local);
-  return closing(context, async (id, onClose) => {
-    const offer = await context.call('transfer.offer', { id, path: remote }, STEP_MS);
+  return closing(context, async (ends) => {
+    const { id } = ends;
+    const { whole, ...offer } = await context.call('transfer.offer', { id, path: remote, allowWhole: true }, STEP_MS);
+    ends.remoteClosed = whole !== undefined;
     const totals = summary(await unpackManifest(offer.manifest));
     const inside = local.endsWith('/') || local.endsWith(sep);
     const permit = (target: string): void => access.permit(target);
-    const receiver = await Receiver.open({ ...offer, path, inside, overwrite, permit }, signal);
-    onClose((discard) => receiver.close(discard));
+    const receiver = (ends.local = await Receiver.open({ ...offer, path, inside, overwrite, permit }, signal));
     const resumedAt = receiver.received;
+    const facts = { from: offer.path, to: receiver.target, ...totals, resumedAt, skipped: offer.skipped };
+    if (whole) {
+      await receiver.takeWhole(whole, signal);
+      return { ...facts, sha256: whole.sha256 };
+    }
     if (resumedAt > 0) await context.call('transfer.seek', { id, offset: resumedAt }, STEP_MS);
     await pump([resumedAt, totals.bytes], context, async (offset, length) => {
       const { data } = await context.call('transfer.read', { id, offset, length }, CHUNK_MS);
@@ -113,6 +128,6 @@ export async function download(
     });
     const { sha256 } = await context.call('transfer.digest', { id }, CHUNK_MS);
     await receiver.commit(sha256, signal);
-    return { from: offer.path, to: receiver.target, ...totals, resumedAt, skipped: offer.skipped, sha256 };
+    return { ...facts, sha256 };
   });
 }

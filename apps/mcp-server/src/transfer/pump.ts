@@ -8,8 +8,7 @@ const UNDER_WAY = 3;
 /** How long a chunk may take beyond the quickest so far, which stands for the link's own delay. */
 const QUEUEING_MS = 100;
 
-/** `room` gives a buffer that is this chunk's until it has been moved. */
-type Move = (offset: number, length: number, room: () => Buffer) => Promise<unknown>;
+type Move = (offset: number, length: number) => Promise<unknown>;
 
 export async function pump(
   [from, total]: [number, number],
@@ -19,12 +18,10 @@ export async function pump(
 ): Promise<void> {
   let [next, done, size, quickest] = [from, from, SMALLEST, Number.POSITIVE_INFINITY];
   async function lane(): Promise<void> {
-    let buffer: Buffer | undefined;
-    const room = (): Buffer => (buffer ??= Buffer.allocUnsafe(LARGEST));
     while (next < total) {
       const [offset, length, started] = [next, Math.min(size, total - next), now()];
       next += length;
-      await move(offset, length, room);
+      await move(offset, length);
       const took = now() - started;
       quickest = Math.min(quickest, took);
       if (took - quickest < QUEUEING_MS / 2) size = Math.min(LARGEST, Math.max(size, 2 * length));

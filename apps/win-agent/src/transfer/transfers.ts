@@ -5,7 +5,7 @@ import type { Call, Handlers } from '@deskwire/protocol';
 import { free } from '@deskwire/protocol/free';
 import { Fault, SYSTEM_LIMITS } from '@deskwire/protocol/model';
 import { canonical, diskFault, entryAt } from '@deskwire/protocol/transfer/disk';
-import { checkName, packManifest, scan, unpackManifest } from '@deskwire/protocol/transfer/manifest';
+import { checkName, packManifest, scan, totalBytes, unpackManifest } from '@deskwire/protocol/transfer/manifest';
 import { nameProblem } from '@deskwire/protocol/transfer/names';
 import { Receiver } from '@deskwire/protocol/transfer/receiver';
 import { Sender } from '@deskwire/protocol/transfer/sender';
@@ -69,7 +69,7 @@ export function transferHandlers(places: Places, boundsOf: (call: Call) => Bound
 
   const nothing = (): Record<string, never> => ({});
   return {
-    async 'transfer.offer'({ id, path: given }, call) {
+    async 'transfer.offer'({ id, path: given, allowWhole }, call) {
       const { path, fence } = await enter(given, call);
       const isOwn = fence.ownBelow(path).length > 0 ? fence.isOwn : () => false;
       const found = await scan(path, isOwn, call.signal).catch((error: unknown) => Promise.reject(diskFault(error)));
@@ -77,16 +77,25 @@ export function transferHandlers(places: Places, boundsOf: (call: Call) => Bound
       const kept = found.manifest.filter(({ name }) => !strays.some((stray) => `${name}/`.startsWith(`${stray}/`)));
       const manifest = await packManifest(kept);
       await start(id, async () => new Sender(path, kept));
-      return { path, name: basename(path), manifest, skipped: found.skipped + found.manifest.length - kept.length };
+      const offer = {
+        path,
+        name: basename(path),
+        manifest,
+        skipped: found.skipped + found.manifest.length - kept.length,
+      };
+      if (!allowWhole || totalBytes(kept) > SYSTEM_LIMITS.wholeTransferBytes) return offer;
+      const whole = await use(id, (end) => end instanceof Sender && end.whole(call.signal));
+      await close(id, true);
+      return { ...offer, whole };
     },
     'transfer.seek': ({ id, offset }, { signal }) =>
       use(id, (end) => end instanceof Sender && end.seek(offset, signal).then(nothing)),
     'transfer.read': ({ id, offset, length }, { signal }) =>
-      use(id, (end) => end instanceof Sender && end.read(offset, length, signal).then((data) => ({ data }))),
+      use(id, (end) => end instanceof Sender && end.read(offset, length, signal, (data) => ({ data }))),
     'transfer.digest': ({ id }, { signal }) =>
       use(id, (end) => end instanceof Sender && end.digest(signal).then((sha256) => ({ sha256 }))),
 
-    async 'transfer.begin'({ id, path: given, ...rest }, call) {
+    async 'transfer.begin'({ id, path: given, whole, ...rest }, call) {
       const { path, fence } = await enter(given, call);
       // The name may be added to the path, and may be a short one that stands for the agent's folder or one above it.
       const name = rest.name.includes('~') && !nameProblem(rest.name) ? await longName(path, rest.name) : rest.name;
@@ -102,7 +111,10 @@ export function transferHandlers(places: Places, boundsOf: (call: Call) => Bound
         if (refusal) throw diskFault(refusal);
       }
       const { target, received } = await start(id, () => Receiver.open(delivery, call.signal, displace));
-      return { path: target, received };
+      if (!whole) return { path: target, received };
+      await use(id, (end) => end instanceof Receiver && end.takeWhole(whole, call.signal));
+      await close(id, true);
+      return { path: target, received, finished: true };
     },
     async 'transfer.write'({ id, offset, data }, { signal }) {
       await use(id, (end) => end instanceof Receiver && end.write(offset, data, signal));

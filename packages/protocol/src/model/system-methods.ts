@@ -18,10 +18,14 @@ export const SYSTEM_LIMITS = {
   registryValueBytes: 1024 * 1024,
   transferEntries: 50_000,
   transferChunkBytes: 2 * 1024 * 1024,
+  /** Up to this size, a transfer is a single call. */
+  wholeTransferBytes: 256 * 1024,
   transfersAtOnce: 16,
 } as const;
 
 const data = z.custom<Uint8Array>((value) => value instanceof Uint8Array);
+/** All the bytes of a small transfer. */
+const whole = z.object({ data, sha256: z.string() }).optional();
 const path = z.string().min(1).max(32_767);
 const text = z.string().max(SYSTEM_LIMITS.textCharacters);
 const encoding = z.string().max(40);
@@ -162,13 +166,18 @@ export const systemMethods = {
     { as: z.enum(['toast', 'balloon']), cut: z.boolean() },
   ),
 
-  'transfer.offer': repeatable({ id, path }, { path, name: z.string(), manifest: data, skipped: z.int() }),
+  /** With `allowWhole`, a small transfer may come in the result, and then leaves nothing to close. */
+  'transfer.offer': repeatable(
+    { id, path, allowWhole: z.boolean().optional() },
+    { path, name: z.string(), manifest: data, skipped: z.int(), whole },
+  ),
   'transfer.seek': repeatable({ id, offset: size }, {}),
   'transfer.read': repeatable({ id, offset: size, length: size.max(SYSTEM_LIMITS.transferChunkBytes) }, { data }),
   'transfer.digest': repeatable({ id }, { sha256: z.string() }),
+  /** `finished` says that `whole` was written, committed and closed. An older agent ignores it. */
   'transfer.begin': once(
-    { id, path, name: z.string(), manifest: data, overwrite: z.boolean() },
-    { path, received: size },
+    { id, path, name: z.string(), manifest: data, overwrite: z.boolean(), whole },
+    { path, received: size, finished: z.boolean().optional() },
   ),
   /** It only fills the staging area that `transfer.begin` opened, where a chunk that comes twice is ignored. */
   'transfer.write': repeatable({ id, offset: size, data }, {}),

@@ -137,6 +137,13 @@ export class Receiver {
     });
   }
 
+  /** Writes and commits a transfer that came in one piece. */
+  async takeWhole({ data, sha256 }: { data: Uint8Array; sha256: string }, signal: AbortSignal): Promise<void> {
+    if (data.length !== this.stream.length) throw new Fault('checksumMismatch', { path: this.target });
+    await this.write(this.received, data.subarray(this.received), signal);
+    await this.commit(sha256, signal);
+  }
+
   /** Unless it is discarded, what has arrived stays for the next attempt. */
   async close(discard: boolean): Promise<void> {
     await this.turns.close();

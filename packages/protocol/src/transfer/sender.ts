@@ -43,7 +43,7 @@ export class Sender {
   private readonly stream: FileStream;
   private readonly turns = new Turns();
   private hash = createHash('sha256');
-  private readonly buffers: Buffer[] = [];
+  private readonly spare: Buffer[] = [];
 
   constructor(root: string, manifest: Manifest) {
     this.stream = new FileStream(root, manifest);
@@ -58,22 +58,38 @@ export class Sender {
     });
   }
 
-  /** With no `buffer`, the chunk must be copied or sent at once: the read after next overwrites it. */
-  read(offset: number, length: number, signal: AbortSignal, buffer?: Buffer): Promise<Uint8Array> {
-    return this.turns.at(offset, signal, async () => {
-      buffer ??= this.nextBuffer();
-      const chunk = await fill(
+  /** The chunk is good until `use` has ended, and for as long after that as it takes to copy it without waiting. */
+  async read<T>(
+    offset: number,
+    length: number,
+    signal: AbortSignal,
+    use: (chunk: Buffer) => Promise<T> | T,
+  ): Promise<T> {
+    const { buffer, chunk } = await this.turns.at(offset, signal, async () => {
+      // The buffer that came back last is left alone, since a reply may yet be made of it.
+      const room =
+        (this.spare.length > 1 && this.spare.shift()) || Buffer.allocUnsafe(Math.min(CHUNK, this.stream.length));
+      const bytes = await fill(
         this.stream,
         offset,
-        buffer.subarray(0, Math.min(length, this.stream.length - offset)),
+        room.subarray(0, Math.min(length, this.stream.length - offset)),
         true,
       );
       if (offset === this.turns.position) {
-        this.hash.update(chunk);
-        this.turns.position += chunk.length;
+        this.hash.update(bytes);
+        this.turns.position += bytes.length;
       }
-      return chunk;
+      return { buffer: room, chunk: bytes };
     });
+    const result = await use(chunk);
+    this.spare.push(buffer);
+    return result;
+  }
+
+  /** All of it at once, for a transfer that is no larger than a chunk. */
+  async whole(signal: AbortSignal): Promise<{ data: Uint8Array; sha256: string }> {
+    const data = await this.read(0, this.stream.length, signal, (chunk) => Buffer.from(chunk));
+    return { data, sha256: await this.digest(signal) };
   }
 
   digest(signal: AbortSignal): Promise<string> {
@@ -83,11 +99,5 @@ export class Sender {
   async close(): Promise<void> {
     await this.turns.close();
     await this.stream.close();
-  }
-
-  private nextBuffer(): Buffer {
-    const buffer = (this.buffers.length > 1 && this.buffers.shift()) || Buffer.allocUnsafe(CHUNK);
-    this.buffers.push(buffer);
-    return buffer;
   }
 }
