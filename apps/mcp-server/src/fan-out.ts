@@ -44,8 +44,15 @@ export async function fanOut(
 
   async function inTurn<T>(seat: Seat, work: () => Promise<T>): Promise<T> {
     if (plan.kind === 'waits') return work();
-    const { fault } = await survey.see(seat);
-    if (fault) throw fault;
+    const answered = survey.see(seat).then(({ fault }) => fault && Promise.reject(fault));
+    // A look need not wait for that when there is a turn for every host. A change does, so that a host which has gone
+    // without a word is known to be untouched.
+    if (plan.kind === 'looks' && seats.length <= HOSTS_AT_ONCE && seat.host.upSince !== undefined) {
+      started += 1;
+      const working = work();
+      return Promise.race([working, answered.then(() => working)]);
+    }
+    await answered;
     const giveBack = await slots.take();
     const { link } = seat.host;
     if (seat.host.upSince === undefined) giveBack();

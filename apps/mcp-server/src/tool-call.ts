@@ -4,6 +4,7 @@ import {
   type MethodName,
   type Params,
   type Progress,
+  type RefForecast,
   type Result,
   type UiNode,
 } from '@deskwire/protocol';
@@ -153,6 +154,10 @@ export class ToolCall implements ToolContext {
     const number = this.refs.numberOf(this.seated().host.id, node);
     this.given.add(number);
     return number;
+  }
+
+  forecastRefs(): RefForecast | undefined {
+    return this.place.shared ? undefined : this.refs.forecast(this.seated().host.id);
   }
 
   progress(progress: Progress): void {

@@ -148,7 +148,8 @@ export function createAgent(parts: AgentParts): Handlers {
       desktop: parts.desktopStatus(),
     }),
     'displays.list': (_, call) => {
-      caughtUp(call);
+      // Listing the windows is most of this call, and a client that has never acted has no late effects.
+      if (Number.isFinite(clients.of(call).sinceAction)) caughtUp(call);
       return { displays: desktop.screen.displays() };
     },
     'windows.list': ({ window: query }, call) => {

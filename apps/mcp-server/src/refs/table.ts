@@ -1,4 +1,5 @@
-import type { Locator, UiNode } from '@deskwire/protocol';
+import { type Locator, MAX_FORECAST_REFS, type RefForecast, type UiNode } from '@deskwire/protocol';
+import { fingerprintOf, identityOf } from '@deskwire/protocol/boxes';
 import { ToolError } from '../replies/reply.ts';
 import { RefNumbers } from './numbers.ts';
 
@@ -29,19 +30,8 @@ export class RefTable {
   }
 
   numberOf(host: string, { locator }: UiNode): number {
-    const { source, path, pid, started, type, automationId, name, row, word } = locator;
-    const key = JSON.stringify([
-      host,
-      pid,
-      started,
-      source,
-      source === 'uia' ? 0 : locator.host,
-      path,
-      type,
-      automationId,
-      name,
-      word,
-    ]);
+    const { row } = locator;
+    const key = JSON.stringify(host) + identityOf(locator);
     const known = this.byNumber.get(this.byKey.get(key) ?? 0);
     // Seen on its own, a control comes without its row.
     const recycled = row && known?.locator.row && row.name !== known.locator.row.name;
@@ -55,6 +45,15 @@ export class RefTable {
       if (this.byKey.get(oldest[1].key) === oldest[0]) this.byKey.delete(oldest[1].key);
     }
     return number;
+  }
+
+  /** How `numberOf` will number a host's controls, unless another call takes numbers first. */
+  forecast(host: string): RefForecast {
+    const recent = [...this.byNumber].filter(([, ref]) => ref.host === host).slice(-MAX_FORECAST_REFS);
+    return {
+      known: recent.map(([number, { locator }]) => [fingerprintOf(locator), number]),
+      next: this.numbers.peek(),
+    };
   }
 
   find(number: number | undefined): Ref | undefined {

@@ -1,4 +1,6 @@
-import { fitBudget, type Params, type UiNode } from '@deskwire/protocol';
+import { isDeepStrictEqual } from 'node:util';
+import { fitBudget, type Params, type Result, type UiNode } from '@deskwire/protocol';
+import { boxesFor } from '@deskwire/protocol/boxes';
 import { z } from 'zod';
 import { windowLines } from '../replies/describe.ts';
 import { gapLines, treeLines } from '../replies/nodes.ts';
@@ -21,12 +23,16 @@ function fitted(nodes: UiNode[], room: number): UiNode[] {
   return shown;
 }
 
-function boxesFor(nodes: UiNode[], context: ToolContext): Params<'screen.capture'>['boxes'] {
-  const worthIt = ({ type, patterns, locator }: UiNode): boolean =>
-    patterns.length > 0 || locator.word !== undefined || !['Text', 'Pane', 'Group', 'Window'].includes(type);
-  return nodes.flatMap((node) =>
-    node.rect && !node.offscreen && worthIt(node) ? { rect: node.rect, number: context.refOf(node) } : [],
-  );
+/** The picture that came with the tree, if its boxes have the right numbers, and otherwise a new one. */
+async function pictureFor(
+  tree: Result<'ui.snapshot'> | undefined,
+  request: Params<'screen.capture'>,
+  context: ToolContext,
+): Promise<Result<'screen.capture'>> {
+  const numbers = request.boxes?.map(({ number }) => number);
+  if (tree?.picture && tree.bytes && isDeepStrictEqual(tree.picture.numbers, numbers))
+    return { ...tree.picture, bytes: tree.bytes };
+  return context.call('screen.capture', request);
 }
 
 export const snapshot = defineTool({
@@ -54,34 +60,28 @@ export const snapshot = defineTool({
       dom: args.use_dom,
       words: args.use_words,
     };
+    const grid = { columns: args.width_reference_line || undefined, rows: args.height_reference_line || undefined };
+    const view = { ...grid, displays: args.display, scale: settings.screenshotScale, annotate: false };
+    const boxed = args.use_vision && args.use_annotation && args.use_ui_tree;
+    const forecast = boxed ? context.forecastRefs() : undefined;
+    const along = args.use_vision && (forecast || !boxed) ? { picture: view, refs: forecast } : {};
     const tree = args.use_ui_tree
-      ? await context.call('ui.snapshot', { ...request, budget: settings.tree.maxElements }, 30_000)
+      ? await context.call('ui.snapshot', { ...request, ...along, budget: settings.tree.maxElements }, 30_000)
       : undefined;
-    const { windows, foreground } = tree ?? (await context.call('windows.list', {}));
+    const boxes = tree && boxed ? boxesFor(tree.nodes, (node) => context.refOf(node)) : undefined;
+    const walked = performance.now();
+    const picture = args.use_vision ? await pictureFor(tree, { ...view, boxes }, context) : undefined;
+    const pictureMs = (tree?.picture?.ms ?? 0) + performance.now() - walked;
+
+    const { windows, foreground } = tree ?? picture ?? (await context.call('windows.list', {}));
     const listed = ['Windows, front to back:', ...windowLines(windows, foreground, LISTED_WINDOWS)];
     const nodes = fitted(tree?.nodes ?? [], MAX_REPLY_CHARACTERS - SPARE_CHARACTERS - listed.join('\n').length);
     const lines = treeLines(nodes, (node) => context.refOf(node));
     const scope = JSON.stringify([context.host(), args.use_words, nodes[0] && context.refOf(nodes[0])]);
     const earlier = tree && refs.swapSnapshot(scope, lines);
-    const walked = performance.now();
-
-    const boxes = args.use_annotation ? boxesFor(nodes, context) : undefined;
-    const grid = { columns: args.width_reference_line || undefined, rows: args.height_reference_line || undefined };
-    const picture = args.use_vision
-      ? await context.call('screen.capture', {
-          ...grid,
-          displays: args.display,
-          scale: settings.screenshotScale,
-          annotate: false,
-          boxes,
-        })
-      : undefined;
     if (settings.tree.profile) {
-      const times = {
-        walk: tree?.walkMs ?? 0,
-        'link and wording': walked - started - (tree?.walkMs ?? 0),
-        picture: performance.now() - walked,
-      };
+      const walk = tree?.walkMs ?? 0;
+      const times = { walk, 'link and wording': performance.now() - started - walk - pictureMs, picture: pictureMs };
       context.log.info(
         `Snapshot of ${nodes.length} controls: ${Object.entries(times)
           .map(([stage, ms]) => `${stage} ${Math.round(ms)} ms`)

@@ -1,6 +1,6 @@
 // One client's calls over a link. When the link drops mid-call, a read is simply asked again. An action is never sent
 // twice: the caller asks what became of its id.
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import type { Effect } from '../model/desktop.ts';
 import { Fault } from '../model/faults.ts';
@@ -33,10 +33,6 @@ interface Attempt {
 
 const KEPT_EFFECTS = 100;
 const MAX_DROPS = 5;
-
-function newId(): string {
-  return randomBytes(12).toString('base64url');
-}
 
 export class Caller {
   /** What to call this client in front of people. */
@@ -87,7 +83,7 @@ export class Caller {
     const stop = new AbortController();
     const agentDeadline = performance.now() + timeoutMs - Math.min(this.link.options.timing.graceMs, timeoutMs / 2);
     const attempt: Attempt = {
-      id: newId(),
+      id: randomUUID(),
       tool,
       hold,
       method,
@@ -133,7 +129,7 @@ export class Caller {
     for (let drops = 0; connection && drops <= MAX_DROPS; drops += 1) {
       signal.throwIfAborted();
       // A repeated read gets a new id, since the agent may not have noticed yet that the first one's link is gone.
-      if (attempt.sentOn && !mutating) attempt.id = newId();
+      if (attempt.sentOn && !mutating) attempt.id = randomUUID();
       const recall = { t: 'recall', id: attempt.id } as const;
       const frame = attempt.sentOn && mutating ? recall : this.callFrame(attempt, connection);
       attempt.sentOn = connection;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Effects, WindowInfo } from '../model/desktop.ts';
 import { WireFault } from '../model/faults.ts';
-import { Bytes } from '../model/methods.ts';
+import { Bytes } from '../model/capture.ts';
 import { LIMITS } from './limits.ts';
 
 /** Every protocol version that this build speaks. */

@@ -1,4 +1,5 @@
 export * from './budget.ts';
+export * from './capture.ts';
 export * from './desktop.ts';
 export * from './elements.ts';
 export * from './faults.ts';

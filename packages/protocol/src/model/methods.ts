@@ -2,6 +2,7 @@
 // Released entries only ever gain optional fields; anything else is a new method.
 import { z } from 'zod';
 import { ControlInfo, DialogContent, Display, SessionState, WindowInfo } from './desktop.ts';
+import { Bytes, captureFacts, captureParams } from './capture.ts';
 import { doctorMethods } from './doctor-methods.ts';
 import { Point, Rect, Size } from './geometry.ts';
 import { holdMethods } from './holds.ts';
@@ -31,8 +32,6 @@ export const MAX_IMAGE_BYTES = 750_000;
 export const MAX_CHORDS = 32;
 /** Exit codes from here up are Windows' own, for a crash or a missing DLL. */
 export const FIRST_CRASH_CODE = 0xc0000000;
-
-export const Bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array);
 
 const path = z.string().min(1).max(32_767);
 
@@ -80,34 +79,7 @@ export const methods = {
   },
   'displays.list': observes({}, { displays: z.array(Display) }),
   'windows.list': observes({ window: windowQuery }, windowList),
-  'screen.capture': observes(
-    {
-      window: windowQuery,
-      displays: z.array(z.int().min(0)).max(64).optional(),
-      region: Rect.optional(),
-      scale: z.number().min(0.1).max(1),
-      columns: z.int().min(1).max(100).optional(),
-      rows: z.int().min(1).max(100).optional(),
-      annotate: z.boolean(),
-      boxes: z
-        .array(z.object({ rect: Rect, number: z.int().min(0) }))
-        .max(5000)
-        .optional(),
-    },
-    {
-      ...windowList,
-      bytes: Bytes,
-      format: z.enum(['png', 'jpeg']),
-      size: Size,
-      area: Rect,
-      blank: z.boolean(),
-      cursor: Point.optional(),
-      displays: z.array(Display),
-      window: WindowInfo.optional(),
-      /** Set when `window` lies under another; `drawn` says that the picture shows it all the same. */
-      cover: z.object({ by: WindowInfo, drawn: z.boolean() }).optional(),
-    },
-  ),
+  'screen.capture': observes(captureParams, { ...captureFacts, bytes: Bytes }),
   'app.launch': acts({ name: path }, launched),
   'app.start': acts({ executable: path, args: z.array(z.string()).max(1000), cwd: path.optional() }, launched),
   'window.arrange': acts(

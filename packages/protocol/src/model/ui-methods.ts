@@ -1,5 +1,6 @@
 // The methods that work on controls rather than pixels.
 import { z } from 'zod';
+import { Bytes, captureFacts, captureParams, RefForecast } from './capture.ts';
 import { ControlInfo, WindowInfo } from './desktop.ts';
 import { Gap, Locator, UiNode } from './elements.ts';
 import { acts, busy, Hit, MAX_TEXT_LENGTH, observes, Place, ReadBack, windowList, windowQuery } from './method.ts';
@@ -51,8 +52,19 @@ export const uiMethods = {
       budget: z.int().min(1).max(MAX_ELEMENTS),
       dom: z.boolean(),
       words: z.boolean(),
+      /** A screenshot to take afterwards, with a box round each control if `refs` says how to number them. */
+      picture: z.object(captureParams).optional(),
+      refs: RefForecast.optional(),
     },
-    { ...windowList, nodes: z.array(UiNode), gaps, walkMs: z.number() },
+    {
+      ...windowList,
+      nodes: z.array(UiNode),
+      gaps,
+      walkMs: z.number(),
+      /** An older agent takes none. `numbers` are those in its boxes, and `bytes` is its image. */
+      picture: z.object({ ...captureFacts, numbers: z.array(z.int()).optional(), ms: z.number() }).optional(),
+      bytes: Bytes.optional(),
+    },
   ),
   'ui.find': observes(
     {

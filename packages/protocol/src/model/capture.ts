@@ -1,0 +1,43 @@
+// What is asked of a screenshot, and what comes back with it.
+import { z } from 'zod';
+import { Display, WindowInfo } from './desktop.ts';
+import { Point, Rect, Size } from './geometry.ts';
+import { windowList, windowQuery } from './method.ts';
+
+export const Bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array);
+
+export const captureParams = {
+  window: windowQuery,
+  displays: z.array(z.int().min(0)).max(64).optional(),
+  region: Rect.optional(),
+  scale: z.number().min(0.1).max(1),
+  columns: z.int().min(1).max(100).optional(),
+  rows: z.int().min(1).max(100).optional(),
+  annotate: z.boolean(),
+  boxes: z
+    .array(z.object({ rect: Rect, number: z.int().min(0) }))
+    .max(5000)
+    .optional(),
+};
+
+export const captureFacts = {
+  ...windowList,
+  format: z.enum(['png', 'jpeg']),
+  size: Size,
+  area: Rect,
+  blank: z.boolean(),
+  cursor: Point.optional(),
+  displays: z.array(Display),
+  window: WindowInfo.optional(),
+  /** Set when `window` lies under another; `drawn` says that the picture shows it all the same. */
+  cover: z.object({ by: WindowInfo, drawn: z.boolean() }).optional(),
+};
+
+export const MAX_FORECAST_REFS = 2000;
+
+/** How the server will number controls: `known` pairs a fingerprint with its ref, and the others count from `next`. */
+export const RefForecast = z.object({
+  known: z.array(z.tuple([z.int(), z.int().min(0)])).max(MAX_FORECAST_REFS),
+  next: z.int().min(0),
+});
+export type RefForecast = z.infer<typeof RefForecast>;
