@@ -2,6 +2,7 @@
 // Window titles stay out, because editors and terminals put what was typed into them.
 import type { Chord, MethodName, Params, Place, RegistryKey, Result, Target, UiNode } from '@deskwire/protocol/model';
 import { recordableProgram } from '../guard/program-name.ts';
+import { mayWrite } from '../guard/text-keys.ts';
 
 type Words = (string | false | undefined)[];
 type Describe<M extends MethodName> = (params: Params<M>, result: Result<M> | undefined) => Words;
@@ -24,11 +25,8 @@ function control(target: Target | undefined, node: UiNode | undefined): string |
   return target?.name ?? place(target?.locator);
 }
 
-/** Ctrl+Alt is AltGr, and Alt with the numpad spells a character by its code. */
 function mayType(chord: Chord): boolean {
-  const has = (pattern: RegExp): boolean => chord.some((key) => pattern.test(key));
-  if (has(/^(numpad|space)/)) return true;
-  return has(/^.$/s) && (has(/^ralt$/) || (!has(/^r?win$/) && has(/^r?ctrl$/) === has(/^alt$/)));
+  return chord.some((key) => mayWrite(key, chord));
 }
 
 const TARGETS: { [M in MethodName]?: Describe<M> } = {

@@ -10,6 +10,7 @@ import type {
   WindowInfo,
 } from '@deskwire/protocol/model';
 import { recordableProgram } from '../guard/program-name.ts';
+import { mayWrite } from '../guard/text-keys.ts';
 
 export interface Subject {
   action?: string;
@@ -19,14 +20,8 @@ export interface Subject {
   control?: ControlInfo;
 }
 
-/** Text can be typed a key at a time, so a key that may write a character is shown only in a shortcut. */
 function shortcut(chord: Chord): string {
-  const has = (...keys: string[]): boolean => chord.some((key) => keys.includes(key));
-  // Ctrl with Alt is AltGr, and Alt with the number pad enters a character by its code.
-  const commands = has('win', 'rwin') || has('ctrl', 'rctrl') !== has('alt');
-  const writes = (key: string): boolean => /^numpad(?!enter)/.test(key) || key.length === 1 || key === 'space';
-  const shown = (key: string): boolean => !writes(key) || (commands && !has('ralt') && !key.startsWith('numpad'));
-  return chord.map((key) => (shown(key) ? key : '•')).join('+');
+  return chord.map((key) => (mayWrite(key, chord) ? '•' : key)).join('+');
 }
 
 const hit = (found: Hit | undefined): Subject => ({ window: found?.window, control: found?.control });
