@@ -41,7 +41,7 @@ export async function form({ testbed, deskwire, computerUse, pywinauto, screen, 
 
   let replies: string[] = [];
   const [value, batched, singly, server, python] = await medians(
-    rounds ?? 7,
+    rounds ?? 11,
     () => confirmed(() => timed(async () => (replies = [await look(), await batch()]))),
     () => confirmed(() => timed(batch)),
     () =>

@@ -56,9 +56,11 @@ export async function type({ testbed, deskwire, computerUse, floor, rounds }: Ar
     () => confirmed(async () => (await floor.ask('type', [field, text])).ms),
     computerUse.does((server) => confirmed(() => server.timed(() => server.do('type', { text })))),
   );
+  const note =
+    "The app takes in computer-use-mcp's keys during its fixed waits, so its time without them leaves out the app's own work, which the floor includes.";
   const row = { work: 'Type 100 characters, verified', unit: 'ms', value };
   return [
-    { ...row, against: `${computerUse.name}, unverified`, baseline: peer, limit: 1 / 5 },
+    { ...row, against: `${computerUse.name}, unverified`, baseline: peer, limit: 1 / 5, note },
     { ...row, against: 'the floor', baseline: bare },
   ];
 }

@@ -1,4 +1,5 @@
 // A call that crosses the link once takes one delay longer on a slow link, whatever its own work takes.
+import { randomUUID } from 'node:crypto';
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -10,10 +11,12 @@ import { notRun, type Row, timed } from '../measure.ts';
 import type { Arena } from './arena.ts';
 
 const DELAY_MS = 50;
-/** PowerShell starts the shell for its next call as this one ends. */
-const NEXT_SHELL_MS = 1200;
+/** Longer than a double click, and than the start of the shell that PowerShell keeps for its next call. */
+const BETWEEN_PASSES_MS = 1200;
 /** These need what a desktop may lack: a browser, and toasts. The agent's refusal crosses the link as an answer would. */
 const MAY_FAIL = new Set(['Scrape', 'Notification']);
+
+const FLOW = 'two-steps';
 
 type Input = Record<string, unknown>;
 
@@ -22,7 +25,7 @@ async function typicalCalls({ machine }: Testbed, app: ClassicApp): Promise<Reco
   const window = app.title;
   const [canvas, name, notes] = [await app.centre('canvas'), await app.centre('name'), await app.centre('notes')];
   const remote = machine.windowsPath(join(machine.scratch, 'small.txt'));
-  const toggle = { target: 'I agree', action: 'toggle', window };
+  const press = (target: string): Input => ({ target, window, via: 'uia' });
   return {
     App: { mode: 'switch', name: window },
     Screenshot: { window },
@@ -30,11 +33,12 @@ async function typicalCalls({ machine }: Testbed, app: ClassicApp): Promise<Reco
     Find: { name: 'Submit', window },
     Read: { target: 'Serial', window },
     DisplayInventory: {},
-    Act: toggle,
+    Act: { target: 'I agree', action: 'toggle', window },
     Click: { loc: canvas },
     Type: { text: 'a', loc: name, clear: true },
     Shortcut: { shortcut: 'end', window },
-    Batch: { steps: [{ tool: 'Act', args: toggle }] },
+    Batch: { steps: ['I agree', 'Submit'].map((name) => ({ tool: 'Act', args: press(name) })) },
+    Flow: { mode: 'run', name: FLOW },
     Scroll: { loc: canvas },
     Move: { loc: name },
     MultiSelect: { locs: [await app.centre('items')] },
@@ -53,12 +57,16 @@ async function typicalCalls({ machine }: Testbed, app: ClassicApp): Promise<Reco
   };
 }
 
+function tripsIn(addedMs: number): number {
+  return Math.max(0, Math.round(addedMs / DELAY_MS));
+}
+
 /** `added` is what the delay added to each tool, in milliseconds. A tool that took several trips has a row of its own. */
 export function roundTripRows(tools: readonly string[], added: ReadonlyMap<string, number>): Row[] {
   const target = { unit: 'trips', against: 'one a call', baseline: 1, limit: 1 };
-  const trips = [...added].map(([tool, ms]) => ({ tool, ms, count: Math.max(0, Math.round(ms / DELAY_MS)) }));
+  const trips = [...added].map(([tool, ms]) => ({ tool, ms, count: tripsIn(ms) }));
   const single = trips.filter(({ count }) => count <= 1);
-  const note = `Milliseconds that ${DELAY_MS} ms of delay on the link added to each tool's quickest call: ${trips.map(({ tool, ms }) => `${tool} ${Math.round(ms)}`).join(', ')}.`;
+  const note = `Batch and Flow run two steps each. Milliseconds that ${DELAY_MS} ms of delay on the link added to each tool's quickest call: ${trips.map(({ tool, ms }) => `${tool} ${Math.round(ms)}`).join(', ')}.`;
   return [
     {
       ...target,
@@ -79,7 +87,7 @@ export function roundTripRows(tools: readonly string[], added: ReadonlyMap<strin
   ];
 }
 
-export async function roundTrips({ testbed, rounds = 4 }: Arena): Promise<Row[]> {
+export async function roundTrips({ testbed, rounds = 3 }: Arena): Promise<Row[]> {
   const { scratch } = testbed.machine;
   using proxy = await FaultProxy.to(testbed.address);
   const config = writeConfig(join(scratch, 'delayed.toml'), proxy.address, testbed.key);
@@ -88,19 +96,29 @@ export async function roundTrips({ testbed, rounds = 4 }: Arena): Promise<Row[]>
   await using client = await McpClient.start(config);
   await using app = await ClassicApp.start(testbed);
   const tools = (await client.mcp.listTools()).tools.map(({ name }) => name);
-  const calls = Object.entries(await typicalCalls(testbed, app)).filter(([tool]) => tools.includes(tool));
+  const typical = await typicalCalls(testbed, app);
+  const calls = Object.entries(typical).filter(([tool]) => tools.includes(tool));
+  await client.ok('Batch', typical.Batch);
+  await client.ok('Flow', { mode: 'save', name: FLOW });
 
   // Noise only ever adds time, so the quickest call on each link is the one to compare.
   const [direct, delayed] = [new Map<string, number>(), new Map<string, number>()];
-  for (let pass = 0; pass < 2 * rounds + 1; pass += 1) {
-    const quickest = pass % 2 === 0 ? direct : delayed;
+  const added = (tool: string): number => (delayed.get(tool) ?? 0) - (direct.get(tool) ?? 0);
+  async function pass(some: typeof calls, quickest: Map<string, number>): Promise<void> {
     proxy.delayMs = quickest === direct ? 0 : DELAY_MS / 2;
-    writeFileSync(join(scratch, 'outbox', 'small.txt'), `Pass ${pass}`);
-    for (const [tool, input] of calls) {
+    writeFileSync(join(scratch, 'outbox', 'small.txt'), randomUUID());
+    for (const [tool, input] of some) {
       const ms = await timed(() => (MAY_FAIL.has(tool) ? client.call(tool, input) : client.ok(tool, input)));
       quickest.set(tool, Math.min(ms, quickest.get(tool) ?? ms));
     }
-    await sleep(NEXT_SHELL_MS);
+    await sleep(BETWEEN_PASSES_MS);
   }
-  return roundTripRows(tools, new Map([...delayed].map(([tool, ms]) => [tool, ms - (direct.get(tool) ?? 0)])));
+  const isDoubtful = ([tool]: (typeof calls)[number]): boolean =>
+    Math.abs(added(tool) / DELAY_MS - tripsIn(added(tool))) > 0.3;
+  await pass(calls, direct);
+  for (let round = 0; round < 2 * rounds; round += 1) {
+    const some = round < rounds ? calls : calls.filter(isDoubtful);
+    if (some.length > 0) for (const quickest of [delayed, direct]) await pass(some, quickest);
+  }
+  return roundTripRows(tools, new Map(calls.map(([tool]) => [tool, added(tool)])));
 }
