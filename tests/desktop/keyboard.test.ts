@@ -51,6 +51,15 @@ describe('Type', () => {
     expect((await app.tell('state')).name).toBe('');
   });
 
+  test('replaces the text of a field that moves its caret as the click ends', async ({ app, client }) => {
+    await app.tell('deselectOnRelease');
+    for (const field of ['notes', 'name'] as const) {
+      await app.tell('setText', [field, 'the earlier text']);
+      expect(await client.ok('Type', { text: 'new', loc: await app.centre(field), clear: true })).toMatch(/^Verified/);
+      expect((await app.tell('state'))[field]).toBe('new');
+    }
+  });
+
   test.for([{ text: 'go', press_enter: true }, { text: 'go\n' }])(
     'reads back before it submits %j',
     async (input, { app, client }) => {

@@ -2,8 +2,9 @@
 // others, so a slow answer shows that it is working, and a run of quick ones with nothing changing that it is done.
 import type { WindowInfo } from '@deskwire/protocol/model';
 import type { Action } from '../desktop/action.ts';
+import type { Element } from '../ui/element.ts';
 import { requireResponding } from '../windows/readiness.ts';
-import { changes, takeScene } from './scene.ts';
+import { changes, type Scene, takeScene } from './scene.ts';
 
 const SLOW_ANSWER_MS = 4;
 const QUIET_MS = 30;
@@ -13,20 +14,29 @@ const LONGEST_MS = 600;
 export async function settle(action: Action, window: WindowInfo | undefined, longestMs = LONGEST_MS): Promise<boolean> {
   const { desktop, clock } = action;
   const end = clock.now() + longestMs;
-  let scene = takeScene(desktop);
-  let active = clock.now();
+  let scene: Scene | undefined;
+  let active = 0;
   for (;;) {
     const asked = clock.now();
     const open = window !== undefined && desktop.windows.get(window.handle) !== undefined;
     const answered = !open || desktop.commands.responds(window.handle, Math.max(end - asked, 2 * QUIET_MS));
-    const slow = clock.now() - asked > SLOW_ANSWER_MS;
+    const looked = clock.now();
     const next = takeScene(desktop);
-    if (slow || !answered || changes(scene, next).length > 0) active = clock.now();
+    if (!scene || looked - asked > SLOW_ANSWER_MS || !answered || changes(scene, next).length > 0) active = looked;
     scene = next;
-    if (clock.now() - active >= QUIET_MS) return false;
+    if (looked - active >= QUIET_MS) return false;
     if (clock.now() >= end) return !answered;
-    await action.pause(QUIET_MS / 4);
+    await action.pause(Math.max(1, Math.min(QUIET_MS / 4, Math.ceil(active + QUIET_MS - clock.now()))));
   }
+}
+
+/**
+ * As `settle`, after a click on a control that did not have the focus. One that shows that it has handled the click
+ * needs no quiet to suggest it.
+ */
+export async function settleFocus(action: Action, window: WindowInfo, clicked: Element): Promise<void> {
+  const { tookClick } = clicked;
+  if (!tookClick || !(await action.until(QUIET_MS, tookClick, 1))) await settle(action, window);
 }
 
 export interface Intake {
@@ -35,6 +45,17 @@ export interface Intake {
   /** Its value once everything has arrived. */
   goal?: number;
   quietMs: number;
+}
+
+/** At the pace of the latest step, or 0 when there is none to go by. */
+function timeToGoal(
+  from: number | undefined,
+  to: number | undefined,
+  goal: number | undefined,
+  stepMs: number,
+): number {
+  if (from === undefined || to === undefined || goal === undefined || to <= from) return 0;
+  return (stepMs * (goal - to)) / (to - from);
 }
 
 /** Waits for a window to work through what has been sent, so that input never piles up behind the checks. */
@@ -46,18 +67,20 @@ export async function awaitIntake(
   const { desktop, clock } = action;
   let last: number | undefined;
   let active = clock.now();
-  let progressed = active;
+  let [progressed, looked] = [active, active];
   for (;;) {
     const asked = clock.now();
-    if (!requireResponding(desktop, window)) return;
     const value = measure?.();
-    const now = clock.now();
     if (value !== undefined && value === goal) return;
+    // Progress shows that the window is responding, and each question takes time from its work.
+    if ((value === undefined || value === last) && !requireResponding(desktop, window)) return;
+    const now = clock.now();
     if (value !== last) progressed = now;
     if (value !== last || now - asked > SLOW_ANSWER_MS) active = now;
-    last = value;
+    const expectedMs = timeToGoal(last, value, goal, now - looked);
+    [last, looked] = [value, now];
     // Some programs, such as those that draw frame by frame, are always slow to answer.
     if (now - active >= quietMs || now - progressed >= quietMs + LONGEST_MS / 2) return;
-    await action.pause(1);
+    await action.pause(Math.max(1, Math.min(expectedMs / 2, QUIET_MS / 4)));
   }
 }

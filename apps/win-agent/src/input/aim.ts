@@ -18,7 +18,8 @@ import { bringForward, requireOperable, requireReachable, requireResponding } fr
 import { refresh } from '../windows/resolve.ts';
 
 const RAISE_MS = 200;
-const ARRIVAL_MS = 100;
+/** On a busy machine, earlier moves can still be arriving. */
+const ARRIVAL_MS = 500;
 const NAMING_MS = 300;
 
 export interface Aim {
@@ -133,15 +134,16 @@ export function requireShownAt(desktop: Desktop, at: Point): void {
 export async function arrive(action: Action, at: Point): Promise<void> {
   const { input, windows, commands } = action.desktop;
   await action.send([{ kind: 'move', at }], () => requireShownAt(action.desktop, at));
+  let cursor: Point | undefined;
   const arrived = (): boolean => {
-    const cursor = input.cursor();
+    cursor = input.cursor();
     return cursor !== undefined && samePoint(cursor, at);
   };
   if (await action.until(ARRIVAL_MS, arrived, 1)) return;
   requireUsableSession(action.desktop);
   const foreground = windows.get(windows.foreground());
   if (foreground && commands.outranksAgent(foreground.handle)) throw new Fault('elevated', { window: foreground });
-  throw new Fault('pointerHeld', { at, found: input.cursor() ?? at });
+  throw new Fault('pointerHeld', { at, found: cursor ?? at });
 }
 
 /** Sends pointer input, provided that the window that was aimed at is still the one at the point. */

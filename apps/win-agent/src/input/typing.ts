@@ -3,7 +3,7 @@ import type { ClipboardLender } from '../clipboard/loan.ts';
 import type { Action } from '../desktop/action.ts';
 import type { Outcome } from '../desktop/operator.ts';
 import type { InputEvent } from '../desktop/ports.ts';
-import { awaitIntake, settle } from '../effects/settle.ts';
+import { awaitIntake, settle, settleFocus } from '../effects/settle.ts';
 import { type Element, type FieldState, keyOf, type TextField } from '../ui/element.ts';
 import { type Branch, toNode } from '../ui/walk.ts';
 import { findWindow, targetWindow } from '../windows/resolve.ts';
@@ -21,10 +21,16 @@ const PASTE_ABOVE = 2000;
 /** How long a field may stay short of its text before that counts as final. */
 const LATE_TEXT_MS = 250;
 
-async function clickInto(action: Action, spacer: ClickSpacer, at: Spot, query: string | undefined): Promise<Keyboard> {
+async function clickInto(
+  action: Action,
+  spacer: ClickSpacer,
+  at: Spot,
+  { window: query, clear }: Typing,
+): Promise<Keyboard> {
   const { windows } = action.desktop;
   const within = query?.trim() ? findWindow(windows, query, 'act') : undefined;
-  const { window } = (await press(action, spacer, { at, button: 'left', clicks: 1 }, within)).target;
+  const wasInFront = windows.foreground();
+  const { window, element } = (await press(action, spacer, { at, button: 'left', clicks: 1 }, within)).target;
   action.note({ sent: { count: 0, total: 1, unit: 'steps' } });
   if (window.kind === 'taskbar') {
     // Its search box hands the keyboard to a window of its own.
@@ -35,7 +41,10 @@ async function clickInto(action: Action, spacer: ClickSpacer, at: Spot, query: s
     if (search) return Keyboard.lock(action, search);
   }
   await action.until(500, () => windows.foreground() === window.handle);
-  await settle(action, window);
+  // Activation can move the focus before the click has arrived. And a program that selects its text a moment after a
+  // click must have done so before text is added to it.
+  const arrives = clear && wasInFront === window.handle && element?.state().focused === false;
+  await (arrives ? settleFocus(action, window, element) : settle(action, window));
   return new Keyboard(action, window);
 }
 
@@ -94,6 +103,7 @@ async function sendKeys(
   text: string,
   control: Element | undefined,
   field: TextField | undefined,
+  selected: number,
 ): Promise<{ stayed: boolean; passedPassword?: boolean }> {
   const { window } = keyboard;
   const total = countCharacters(text);
@@ -102,7 +112,7 @@ async function sendKeys(
   let passedPassword: boolean | undefined;
   for (const batch of batchesOf(text)) {
     const length = inField?.length();
-    const goal = length === undefined ? undefined : length + batch.length + Number(batch.endsWith('\n'));
+    const growth = batch.length + Number(batch.endsWith('\n')) - (count === 0 ? selected : 0);
     await keyboard.send(eventsFor(keyboard, batch));
     count += countCharacters(batch);
     action.note({ sent: { count, total, unit: 'characters' } });
@@ -110,8 +120,9 @@ async function sendKeys(
     const navigates = /[\n\t]$/.test(batch);
     await awaitIntake(action, window, {
       measure: () => measured?.length(),
-      goal,
-      quietMs: navigates || goal !== undefined ? 30 : 8,
+      // A length that ends as it began shows nothing.
+      goal: length === undefined || growth === 0 ? undefined : length + growth,
+      quietMs: navigates || length !== undefined ? 30 : 8,
     });
     if (!navigates) continue;
     const focused = ifProviderAnswers(() => action.ui.focused(window));
@@ -157,7 +168,7 @@ export async function typeText(
 ): Promise<Outcome<'keys.type'>> {
   const { windows } = action.desktop;
   const keyboard = request.at
-    ? await clickInto(action, spacer, request.at, request.window)
+    ? await clickInto(action, spacer, request.at, request)
     : await Keyboard.lock(action, targetWindow(windows, action.briefing, request.window));
   const { window } = keyboard;
   const aimed = request.at && 'branch' in request.at ? request.at.branch : undefined;
@@ -178,7 +189,9 @@ export async function typeText(
   await placeCaret(action, keyboard, field, request, pastes || /^[^\n\t]/.test(text));
   const start = field?.read();
   const clipboard = pastes ? await paste(action, keyboard, lender, text, field) : undefined;
-  const { stayed, passedPassword } = pastes ? { stayed: true } : await sendKeys(action, keyboard, text, control, field);
+  const { stayed, passedPassword } = pastes
+    ? { stayed: true }
+    : await sendKeys(action, keyboard, text, control, field, start?.selected?.length ?? 0);
   let busy = await settle(action, window);
 
   let result: ReadBack = { outcome: 'unread', why: field?.password ? 'password' : 'noText' };

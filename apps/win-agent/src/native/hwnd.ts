@@ -28,7 +28,10 @@ export function styleOf(handle: number): number {
 }
 
 export function rectOf(handle: number): Rect | undefined {
-  return user32.GetWindowRect(handle, scratch) ? RECT.read(scratch) : undefined;
+  if (!user32.GetWindowRect(handle, scratch)) return undefined;
+  // A walk reads hundreds, and this is many times quicker than decoding the struct.
+  const side = (index: number): number => scratch.readInt32LE(4 * index);
+  return { left: side(0), top: side(1), right: side(2), bottom: side(3) };
 }
 
 export function pidOf(handle: number): number {
@@ -47,11 +50,21 @@ export function rootOf(handle: number): number {
   return user32.GetAncestor(handle, win.GA_ROOT);
 }
 
+function inputStateOf(window: number): { hwndFocus: number; hwndCapture: number } | undefined {
+  const info = GUITHREADINFO.make({ cbSize: GUITHREADINFO.size });
+  return user32.GetGUIThreadInfo(threadOf(window), info) ? GUITHREADINFO.read(info) : undefined;
+}
+
 /** The child of `window` that has the keyboard focus, or 0. */
 export function focusIn(window: number): number {
-  const info = GUITHREADINFO.make({ cbSize: GUITHREADINFO.size });
-  const focus = user32.GetGUIThreadInfo(threadOf(window), info) ? GUITHREADINFO.read(info).hwndFocus : 0;
+  const focus = inputStateOf(window)?.hwndFocus ?? 0;
   return focus !== window && rootOf(focus) === window ? focus : 0;
+}
+
+/** Whether a control has the keyboard focus, while no window of its thread has captured the mouse. */
+export function hasFocusAlone(control: number): boolean {
+  const state = inputStateOf(control);
+  return state?.hwndFocus === control && state.hwndCapture === 0;
 }
 
 let found: number[] = [];

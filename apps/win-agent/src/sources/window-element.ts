@@ -1,11 +1,12 @@
 // The element of one window, top-level or child.
 import { type ElementState, intersect, type Point, type Rect, type ScrollPosition } from '@deskwire/protocol/model';
 import { isEnabled, nameOf } from '../classic/controls.ts';
+import { ask } from '../classic/messages.ts';
 import { scrollPositionOf } from '../classic/scrolling.ts';
 import { preview } from '../classic/simple.ts';
 import { win } from '../native/declarations/constants.ts';
 import { user32 } from '../native/declarations/user32.ts';
-import { captionOf, focusIn, parentOf, rectOf, rootOf, styleOf } from '../native/hwnd.ts';
+import { captionOf, focusIn, hasFocusAlone, parentOf, rectOf, rootOf, styleOf } from '../native/hwnd.ts';
 import { focusChild } from '../native/window-commands.ts';
 import {
   type Abilities,
@@ -72,6 +73,14 @@ export class WindowElement implements Element {
 
   get blocking(): Element['blocking'] {
     return (this.sources.described() ?? this.sources.rolelessButton())?.blocking;
+  }
+
+  /** An edit control takes the focus and the mouse while it handles a press, and lets go of the mouse at the release. */
+  get tookClick(): Element['tookClick'] {
+    const { handle, traits } = this;
+    if (traits.kind !== 'edit') return undefined;
+    // The answer comes after the press has been handled to its end.
+    return () => hasFocusAlone(handle) && ask(handle, win.WM_NULL) !== undefined && hasFocusAlone(handle);
   }
 
   again(): Element | undefined {

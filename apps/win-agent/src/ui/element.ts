@@ -99,6 +99,8 @@ export interface Element {
   scrollPosition?(horizontal: boolean): ScrollPosition | undefined;
   /** The place to click, when it is not just anywhere inside. */
   hotspot?(purpose: 'toggle' | 'expand'): Point | undefined;
+  /** For a control that can tell: it has the focus, and has handled both the press and the release of a click. */
+  readonly tookClick?: (() => boolean) | undefined;
 }
 
 /** The controls of the desktop, for one call. Disposing of it releases every element. */

@@ -138,35 +138,34 @@ export function locatorOf(action: Action, branch: Branch): Locator {
   };
 }
 
-const PATTERNS = {
-  invoke: 'invoke',
-  toggle: 'toggle',
-  select: 'select',
-  expand: 'expand',
-  setValue: 'value',
-  setRange: 'range',
-  scrollPage: 'scroll',
-} as const;
+const PATTERNS = [
+  ['invoke', 'invoke'],
+  ['toggle', 'toggle'],
+  ['select', 'select'],
+  ['expand', 'expand'],
+  ['setValue', 'value'],
+  ['setRange', 'range'],
+  ['scrollPage', 'scroll'],
+] as const;
+
+/** False says as much as nothing, except where it means "not selected" or "collapsed". */
+const FLAGS = ['password', 'offscreen', 'focused', 'readOnly', 'modal'] as const;
 
 export function toNode(action: Action, branch: Branch, depth = 0): UiNode {
   const { element, omitted, estimated } = branch;
-  const abilities: Record<string, unknown> = { ...element.abilities() };
+  const abilities = element.abilities();
   const state = element.state();
-  return {
-    // False says as much as nothing, except where it means "not selected" or "collapsed".
-    ...Object.fromEntries(
-      Object.entries(state).filter(([name, value]) => value !== false || name === 'selected' || name === 'expanded'),
-    ),
-    enabled: state.enabled,
-    value: state.value?.slice(0, PREVIEW).toWellFormed(),
+  const node: UiNode = {
+    ...state,
     locator: locatorOf(action, branch),
     depth,
     type: element.type,
     name: nameOf(branch).slice(0, PREVIEW).toWellFormed(),
-    patterns: Object.entries(PATTERNS).flatMap(([ability, pattern]) => (abilities[ability] ? pattern : [])),
-    omitted: omitted || undefined,
-    estimated: omitted ? estimated : undefined,
+    patterns: PATTERNS.filter(([ability]) => abilities[ability]).map(([, pattern]) => pattern),
   };
+  for (const flag of FLAGS) if (node[flag] === false) node[flag] = undefined;
+  if (state.value !== undefined) node.value = state.value.slice(0, PREVIEW).toWellFormed();
+  return omitted ? { ...node, omitted, estimated } : node;
 }
 
 export function isFault(error: unknown, ...reasons: Fault['reason'][]): error is Fault {
