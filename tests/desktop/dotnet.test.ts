@@ -38,6 +38,10 @@ test('WinForms is operated with no change to the app', async ({ testbed, client 
   await act('Yes');
   expect(await app.waitFor({ type: 'answer' })).toMatchObject({ yes: true });
   expect(await app.tell('state')).toMatchObject({ loud: false });
+
+  await act('Fill');
+  await app.waitFor({ target: 'fill' });
+  expect(await client.ok('Snapshot', { window: app.title })).toContain('"Quito"');
 });
 
 test('WPF is operated through its own UI Automation provider', async ({ testbed, client }) => {

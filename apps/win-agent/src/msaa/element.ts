@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { type ElementState, intersect, isRow } from '@deskwire/protocol/model';
+import { shareScrolledPast } from '../classic/scrolling.ts';
 import { uia } from '../native/declarations/automation-constants.ts';
 import { rectOf } from '../native/hwnd.ts';
 import {
@@ -145,11 +146,13 @@ export class MsaaElement implements Element {
   /** Rows run from top to bottom, so bisection finds the first that is not above the top. */
   private firstOnScreen(count: number): number {
     const top = this.accessible.rect()?.top ?? 0;
+    // A WinForms grid gives no place for a row that is scrolled away, whether up or down.
+    const estimate = count * shareScrolledPast(this.address.host);
     let [low, high] = [0, count - 1];
     while (low < high) {
       const middle = (low + high) >> 1;
       const rect = this.accessible.children(middle, 1)[0]?.rect();
-      if (rect && rect.bottom <= top) low = middle + 1;
+      if (rect ? rect.bottom <= top : middle < estimate) low = middle + 1;
       else high = middle;
     }
     return low;
