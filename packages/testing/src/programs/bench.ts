@@ -10,6 +10,7 @@ import { fleet } from '../bench/fleet.ts';
 import { http } from '../bench/http.ts';
 import type { Row } from '../bench/measure.ts';
 import { type PeerOptions, peers, WORKS } from '../bench/peers/suite.ts';
+import { replays } from '../bench/replays.ts';
 import { formatTable, type Judged, judge } from '../bench/report.ts';
 import { startup } from '../bench/startup.ts';
 import { system, transfer } from '../bench/system.ts';
@@ -58,6 +59,7 @@ const SUITES: Record<string, Suite> = {
   faults: onDesktop(faults),
   endurance: onDesktop(endurance),
   fleet: { where: 'on in-memory desktops, a tenth of them dead or silent', run: fleet },
+  replays: onDesktop(replays),
 };
 
 function save(file: string | undefined): void {

@@ -1,0 +1,161 @@
+// One host, while this run has it. It takes the desktop's hold and then a lease. The hold needs no right and keeps out
+// even the same key, so runs that cannot lease, or that share a script's lease, still take turns.
+import { randomBytes } from 'node:crypto';
+import { Fault, HOLD_MS, LONGEST_LEASE_SECONDS } from '@deskwire/protocol';
+import type { Log } from '@deskwire/runtime/log';
+import type { Settings } from '../config/settings.ts';
+import { type RunManner, type RunReport, runScript } from '../flows/run.ts';
+import type { Host } from '../hosts/host.ts';
+import type { Hosts } from '../hosts/hosts.ts';
+import type { Seat } from '../hosts/seat.ts';
+import type { Status, Survey } from '../hosts/survey.ts';
+import { localUser, whoIs } from '../hosts/who.ts';
+import { obstacles, wordTrouble } from '../replies/host-list.ts';
+import { heldBy, holderName } from '../replies/lease-faults.ts';
+import { ToolError } from '../replies/reply.ts';
+import { Session } from '../session.ts';
+import { type Case, foldersFor } from './plan.ts';
+
+/** The agent waits for most of this for another's hold to end. */
+const HOLDING_MS = 3000;
+const ASKING_MS = 6000;
+
+/** Why a host cannot be had. Waiting does not help against one that is `closed`. */
+export interface Obstacle {
+  kind: 'busy' | 'down' | 'closed';
+  words: string;
+}
+
+export interface Choice {
+  /** By its name, not by a tag. Only then is a lease of this key's taken to be meant for this run. */
+  named: boolean;
+  /** It is the one host that was asked for, perhaps in order to mend it. */
+  alone: boolean;
+}
+
+const newId = (): string => randomBytes(12).toString('base64url');
+
+function isTaken(error: unknown): error is Fault<'inUse' | 'leased'> {
+  return error instanceof Fault && ['inUse', 'leased'].includes(error.reason);
+}
+
+function obstacleOf(error: unknown, host: string): Obstacle {
+  const fault = error instanceof ToolError ? error : Fault.from(error);
+  if (isTaken(fault)) return { kind: 'busy', words: `in use by ${holderName(fault.facts)}` };
+  const closed = ['PolicyDenied', 'AuthFailed', 'Unsupported'].includes(fault.code);
+  return {
+    kind: closed ? 'closed' : fault.code === 'HostUnreachable' ? 'down' : 'busy',
+    words: wordTrouble(fault, host),
+  };
+}
+
+export class Box {
+  readonly name: string;
+  private readonly settings: Settings;
+  private readonly client = { who: whoIs(localUser(), 'deskwire run') };
+  private readonly own: Session;
+  /** The key itself as the client, which is who holds a lease that `deskwire call` took. */
+  private readonly keyed: Session;
+  private session: Session;
+  private hold = newId();
+
+  constructor(
+    readonly host: Host,
+    private readonly choice: Choice,
+    private readonly hosts: Hosts,
+    log: Log,
+  ) {
+    this.name = host.name;
+    this.settings = { ...hosts.settings };
+    this.own = new Session(newId(), hosts, this.settings, log);
+    this.keyed = new Session('', hosts, this.settings, log);
+    this.session = this.own;
+  }
+
+  /** Nothing, if it looks free. */
+  async look(survey: Survey): Promise<Obstacle | undefined> {
+    const seen = await this.seated(this.keyed, async (seat) => ({
+      ...(await survey.see(seat)),
+      noted: seat.caller.lease,
+    }));
+    if (seen.fault) return obstacleOf(seen.fault, this.name);
+    const { lease } = seen.status;
+    const inside = this.choice.named && lease?.yours === true;
+    this.session = inside ? this.keyed : this.own;
+    if (this.choice.named && !inside && seen.noted !== undefined)
+      return {
+        kind: 'closed',
+        words: `the lease that "deskwire call" took has ended, so others may have used it. Acquire it again, or run: deskwire call Hosts mode=release host=${this.name}`,
+      };
+    if (!lease || inside) return this.hindrance(seen.status);
+    const hint = lease.yours ? `. To run inside that lease, pass --host ${this.name}` : '';
+    return { kind: 'busy', words: heldBy(lease) + hint };
+  }
+
+  /** Has the host to itself during `work`, and gives it back. Otherwise it says what is in the way. */
+  use(signal: AbortSignal, work: () => Promise<void>): Promise<Obstacle | undefined> {
+    const hold = (this.hold = newId());
+    return this.seated(this.session, async (seat) => {
+      const tell = (method: 'hold.renew' | 'hold.release'): Promise<unknown> =>
+        seat.caller.call(method, { hold }, { timeoutMs: HOLDING_MS, tool: 'Flow' }).catch(() => undefined);
+      const renewal = setInterval(() => void tell('hold.renew'), HOLD_MS / 4).unref();
+      try {
+        const obstacle = await this.take(seat, signal).catch((error: unknown) => obstacleOf(error, this.name));
+        if (!obstacle) await work();
+        return obstacle;
+      } finally {
+        clearInterval(renewal);
+        const leased = this.session === this.own && seat.caller.lease !== undefined;
+        await Promise.all([tell('hold.release'), leased && seat.release().catch(() => undefined)]);
+      }
+    });
+  }
+
+  /** During `use`: why it can no longer be worked on, if it cannot. */
+  check(): Promise<Obstacle | undefined> {
+    return this.seated(this.session, async ({ caller }) => {
+      const status = await caller.call('host.status', {}, { timeoutMs: ASKING_MS, tool: 'Flow', hold: this.hold });
+      return this.unfit(status, caller.lease);
+    }).catch((error: unknown) => obstacleOf(error, this.name));
+  }
+
+  run({ flow, values }: Case, signal: AbortSignal, manner: RunManner): Promise<RunReport> {
+    this.settings.transferFolders = foldersFor(flow, this.hosts.settings);
+    return this.session.work(this.name, { signal, client: this.client }, (context) =>
+      runScript(flow, values, context.step({ tool: 'Flow', hold: this.hold }), manner),
+    );
+  }
+
+  close(): void {
+    this.own.close();
+    this.keyed.close();
+  }
+
+  private async take(seat: Seat, signal: AbortSignal): Promise<Obstacle | undefined> {
+    const options = { timeoutMs: HOLDING_MS, tool: 'Flow', signal };
+    await seat.caller.call('hold.renew', { hold: this.hold }, { ...options, hold: this.hold });
+    if (this.session === this.own)
+      await seat.acquire({ idleSeconds: LONGEST_LEASE_SECONDS, fresh: false, signal }).catch((error: unknown) => {
+        if (Fault.from(error).code !== 'PolicyDenied') throw error;
+      });
+    return this.unfit(await seat.caller.call('host.status', {}, options), seat.caller.lease);
+  }
+
+  private unfit(status: Status, believed: string | undefined): Obstacle | undefined {
+    const { lease } = status;
+    if (lease && !lease.yours) return { kind: 'busy', words: heldBy(lease) };
+    if (!lease && believed !== undefined) return { kind: 'busy', words: 'the lease on it has ended' };
+    return this.hindrance(status);
+  }
+
+  private hindrance(status: Status): Obstacle | undefined {
+    const judged: Status = this.choice.alone ? { ...status, session: 'usable', viewOnly: false } : status;
+    const words = obstacles(judged).join('; ');
+    return words === '' ? undefined : { kind: judged.viewOnly ? 'closed' : 'busy', words };
+  }
+
+  private seated<T>(session: Session, work: (seat: Seat) => Promise<T>): Promise<T> {
+    const options = { signal: new AbortController().signal, client: this.client };
+    return session.work(this.name, options, ({ seats }) => work(seats.choose(this.name)));
+  }
+}

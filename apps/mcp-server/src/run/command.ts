@@ -1,0 +1,31 @@
+import { join } from 'node:path';
+import { openLog } from '@deskwire/runtime/log';
+import type { Settings } from '../config/settings.ts';
+import { Hosts } from '../hosts/hosts.ts';
+import { Progress } from './progress.ts';
+import { Run, type RunFlags } from './run.ts';
+
+/** npx passes on the Ctrl+C that the terminal has already sent. */
+const ECHO_MS = 300;
+
+export async function runAtShell(settings: Settings, flows: readonly string[], flags: RunFlags): Promise<void> {
+  const log = openLog({ file: join(settings.home, 'logs', 'server.log'), debug: settings.debug, quiet: true });
+  const hosts = new Hosts(settings, log);
+  const progress = new Progress(
+    process.stdout.on('error', () => undefined),
+    process.env,
+  );
+  try {
+    const run = await Run.prepare(flows, flags, { hosts, log, progress, env: process.env });
+    let last = -ECHO_MS;
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+      process.on(signal, () => {
+        if (performance.now() - last < ECHO_MS) return;
+        last = performance.now();
+        run.interrupt();
+      });
+    process.exitCode = await run.all();
+  } finally {
+    await hosts.close();
+  }
+}

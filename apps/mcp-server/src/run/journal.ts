@@ -1,0 +1,129 @@
+// Which rows have run: JSON lines, each on the disk before the run goes on. A last line that a crash cut short is
+// dropped. That is safe either way: a row starts only after its `started` is whole, and without an end it is in doubt.
+import { randomBytes } from 'node:crypto';
+import { closeSync, existsSync, fsyncSync, openSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { replaceFile } from '@deskwire/runtime/private-file';
+import { errorCode, SetupError } from '@deskwire/runtime/text-file';
+import { z } from 'zod';
+import { JournalLock } from './journal-lock.ts';
+
+const Header = z.object({ journal: z.literal('deskwire run'), version: z.number(), salt: z.string() });
+
+/** The start of a run of one flow. `columns` are the parameters that tell its rows apart. */
+const Began = z.object({
+  flow: z.string(),
+  columns: z.array(z.string()),
+  allHosts: z.boolean(),
+  steps: z.string(),
+  params: z.string(),
+  at: z.string(),
+});
+
+/** `untouched` failed before anything was sent. `gone` is no longer in the CSV, and the user has accepted that. */
+const Mark = z.object({
+  flow: z.string(),
+  row: z.string(),
+  line: z.number(),
+  state: z.enum(['started', 'done', 'failed', 'untouched']),
+  host: z.string().optional(),
+  step: z.string().optional(),
+  gone: z.boolean().optional(),
+  at: z.string(),
+});
+
+const Entry = z.union([Mark, Began]);
+export type Began = z.infer<typeof Began>;
+export type Mark = z.infer<typeof Mark>;
+export type Entry = z.infer<typeof Entry>;
+
+function parsed<T>(line: string, schema: z.ZodType<T>): T | undefined {
+  try {
+    return schema.parse(JSON.parse(line));
+  } catch {
+    return undefined;
+  }
+}
+
+function flush(path: string, flags: string, text?: string): void {
+  const descriptor = openSync(path, flags);
+  try {
+    if (text !== undefined) writeFileSync(descriptor, text);
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+export class Journal implements Disposable {
+  readonly salt: string = randomBytes(16).toString('base64url');
+  /** As they were when it was opened. */
+  readonly entries: Entry[] = [];
+  private readonly lock: JournalLock;
+
+  constructor(readonly file: string) {
+    this.lock = this.onDisk(() => new JournalLock(existsSync(file) ? realpathSync(file) : file));
+    try {
+      const text = existsSync(file) ? this.onDisk(() => readFileSync(file, 'utf8')) : '';
+      if (text !== '') this.salt = this.read(text.replace(/^\ufeff/, '').split('\n'));
+    } catch (error) {
+      this[Symbol.dispose]();
+      throw error;
+    }
+  }
+
+  replace(entries: readonly Entry[]): void {
+    const lines = [{ journal: 'deskwire run', version: 1, salt: this.salt }, ...entries];
+    replaceFile(this.file, lines.map((line) => `${JSON.stringify(line)}\n`).join(''), 0o666);
+    try {
+      flush(dirname(this.file), 'r');
+    } catch {
+      // Windows, and some network file systems, cannot flush a folder.
+    }
+  }
+
+  /** Throws a `SetupError` unless the mark is on the disk and the journal is still this run's. */
+  append(mark: Mark): void {
+    const requireHeld = (): void => {
+      if (!this.lock.held || !existsSync(this.file))
+        throw new SetupError(
+          `${this.file} was removed, or taken over by another run. See to that, then pass --resume.`,
+        );
+    };
+    requireHeld();
+    this.onDisk(() => flush(this.file, 'a', `${JSON.stringify(mark)}\n`));
+    requireHeld();
+  }
+
+  [Symbol.dispose](): void {
+    this.lock[Symbol.dispose]();
+  }
+
+  private read([first = '', ...lines]: string[]): string {
+    const { file } = this;
+    const header = parsed(first, Header);
+    if (!header) throw new SetupError(`${file} is not a journal of deskwire run. Give --journal another file.`);
+    if (header.version !== 1)
+      throw new SetupError(`${file} has version ${header.version}, and this release reads 1. Upgrade Deskwire.`);
+    for (const [index, line] of lines.entries()) {
+      const entry = parsed(line, Entry);
+      if (entry) this.entries.push(entry);
+      else if (line.trim() !== '' && index < lines.length - 1)
+        throw new SetupError(
+          `${file}:${index + 2}: this line is damaged, so it is not known which rows have run. Restore the file, or delete it and take the finished rows out of the CSV.`,
+        );
+    }
+    return header.salt;
+  }
+
+  private onDisk<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      if (errorCode(error) === undefined) throw error;
+      throw new SetupError(
+        `the journal ${this.file} cannot be kept (${errorCode(error)}). Check its folder and the free space, or name another with --journal.`,
+      );
+    }
+  }
+}

@@ -1,0 +1,196 @@
+// What a journal means for this run. Nothing tells which step of a flow submits, so a row that sent anything and did not
+// finish is in doubt, and runs again only on the user's word. A row is known by its cells, not by its place.
+import { createHmac } from 'node:crypto';
+import { SetupError } from '@deskwire/runtime/text-file';
+import { type Flow, PHASES } from '../flows/flow.ts';
+import { count, quote, someOf } from '../replies/text.ts';
+import { type Began, type Entry, Journal, type Mark } from './journal.ts';
+import type { Case, Plan } from './plan.ts';
+
+export interface ResumeFlags {
+  journal?: string;
+  resume?: boolean;
+  restart?: boolean;
+  redo?: string[];
+  markDone?: string[];
+  acceptChanges?: boolean;
+  allHosts?: boolean;
+}
+
+type Data = NonNullable<Plan['data']>;
+type Ranges = [from: number, to: number][];
+
+const now = (): string => new Date().toISOString();
+const inDoubt = ({ state }: Mark): boolean => state === 'started' || state === 'failed';
+const covers = (ranges: Ranges, line: number): boolean => ranges.some(([from, to]) => line >= from && line <= to);
+
+function linesOf(lines: readonly number[]): string {
+  const each = [...new Set(lines)].toSorted((a, b) => a - b).map(String);
+  return `line${each.length > 1 ? 's' : ''} ${someOf(each, 120)}`;
+}
+
+function parseRanges(flag: string, given: readonly string[] = []): Ranges {
+  return given
+    .flatMap((list) => list.split(','))
+    .map((part) => {
+      const [, from, to = from] = /^\s*(\d+)(?:-(\d+))?\s*$/.exec(part) ?? [];
+      if (Number(from) <= Number(to)) return [Number(from), Number(to)];
+      throw new SetupError(`${flag}: ${quote(part)} is not a line of the CSV. Give lines like 4,7-9.`);
+    });
+}
+
+export function journalFile(csv: string, { journal }: ResumeFlags): string {
+  return journal ?? `${csv}.journal`;
+}
+
+export class Ledger implements Disposable {
+  /** The cases that are not to run, each with the journal's last word on it. */
+  readonly settled = new Map<Case, Mark>();
+  readonly notes: string[] = [];
+  private readonly keys = new Map<Case, string>();
+  private readonly journal: Journal;
+  private entries: Entry[];
+
+  /** It takes the journal, but writes nothing until `begin`. */
+  constructor(
+    private readonly plan: Plan,
+    private readonly data: Data,
+    private readonly flags: ResumeFlags,
+  ) {
+    const [redo, done] = [parseRanges('--redo', flags.redo), parseRanges('--mark-done', flags.markDone)];
+    this.journal = new Journal(journalFile(data.table.file, flags));
+    this.entries = this.journal.entries;
+    try {
+      for (const flow of plan.flows) this.reckon(flow);
+      this.decide(redo, done);
+    } catch (error) {
+      this[Symbol.dispose]();
+      throw error;
+    }
+  }
+
+  begin(): void {
+    this.journal.replace(this.entries);
+  }
+
+  mark(job: Case, state: Mark['state'], host: string, step?: string): void {
+    const row = this.keys.get(job) ?? '';
+    this.journal.append({ flow: job.flow.name, row, line: job.row?.line ?? 0, state, host, step, at: now() });
+  }
+
+  [Symbol.dispose](): void {
+    this.journal[Symbol.dispose]();
+  }
+
+  private digest(value: unknown): string {
+    return createHmac('sha256', this.journal.salt).update(JSON.stringify(value)).digest('base64url').slice(0, 22);
+  }
+
+  private describe(flow: Flow): Began {
+    const { given, secretNames } = this.plan;
+    const open = flow.params.map(({ name }) => name).filter((name) => !secretNames.has(name));
+    return {
+      flow: flow.name,
+      columns: open.filter((name) => this.data.columns.has(name)).toSorted(),
+      allHosts: this.flags.allHosts === true,
+      steps: this.digest(PHASES.map((phase) => flow[phase].map((step) => ({ ...step, at: '', line: 0 })))),
+      params: this.digest(open.toSorted().flatMap((name) => (given.has(name) ? [name, given.get(name)] : []))),
+      at: now(),
+    };
+  }
+
+  /** Equal rows are told apart by their order. */
+  private identify(flow: Flow, columns: readonly string[]): Map<string, Case> {
+    const cases = new Map<string, Case>();
+    const seen = new Map<string, number>();
+    const repeats: number[] = [];
+    for (const job of this.plan.cases.filter((each) => each.flow === flow)) {
+      const cells = columns.map((name) => job.row?.cells[this.data.columns.get(name) ?? -1]);
+      const digest = this.digest([job.host, cells]);
+      const nth = (seen.get(digest) ?? 0) + 1;
+      seen.set(digest, nth);
+      if (nth > 1) repeats.push(job.row?.line ?? 0);
+      cases.set(`${digest}.${nth}`, job);
+      this.keys.set(job, `${digest}.${nth}`);
+    }
+    if (repeats.length > 0 && columns.length > 0 && !flow.repeatable)
+      this.notes.push(`For ${quote(flow.name)}, an earlier row is repeated on ${linesOf(repeats)}. Each copy counts.`);
+    return cases;
+  }
+
+  private reckon(flow: Flow): void {
+    const { file } = this.journal;
+    const { resume, restart } = this.flags;
+    const own = this.entries.filter((entry) => entry.flow === flow.name);
+    const before = own.findLast((entry) => 'columns' in entry);
+    const last = new Map(own.filter((entry) => 'row' in entry).map((mark) => [mark.row, mark]));
+    const ran = [...last.values()].filter(({ state }) => state !== 'untouched');
+    const began = this.describe(flow);
+    if (resume && !before)
+      throw new SetupError(
+        `there is nothing to resume: ${file} has no run of ${quote(flow.name)}. If the CSV was moved, name its journal with --journal. If the flow was renamed, give it its old "name:". To run every row, leave --resume out.`,
+      );
+    if (!resume && !restart && !flow.repeatable && ran.length > 0)
+      throw new SetupError(
+        `${quote(flow.name)} has run before on ${count(ran.length, 'row')}, says ${file}. Pass --resume to go on with the rest, or --restart to run every row again.`,
+      );
+    if (!resume || !before || ran.length === 0) {
+      this.entries = [...this.entries.filter((entry) => entry.flow !== flow.name), began];
+      this.identify(flow, began.columns);
+      return;
+    }
+    this.requireSameJob(before, began);
+    // A column that the flow has come to take since must not make every row look new.
+    const cases = this.identify(flow, before.columns);
+    const gone = ran.filter((mark) => !cases.has(mark.row) && !mark.gone);
+    if (gone.length > 0 && !this.flags.acceptChanges)
+      throw new SetupError(
+        `${this.data.table.file} has changed: ${count(gone.length, 'row')} that ran, then on ${linesOf(gone.map(({ line }) => line))}, cannot be found. A changed row counts as new and would run again, and a spreadsheet may change rows as it saves, such as 007 to 7. Restore the file, or pass --accept-changes.`,
+      );
+    this.entries = [
+      ...this.entries,
+      { ...began, columns: before.columns },
+      ...gone.map((mark) => ({ ...mark, gone: true })),
+    ];
+    for (const mark of ran) {
+      const job = cases.get(mark.row);
+      if (job) this.settled.set(job, mark);
+    }
+  }
+
+  private requireSameJob(before: Began, began: Began): void {
+    const flow = quote(began.flow);
+    const lost = before.columns.find((name) => !this.data.columns.has(name));
+    if (lost !== undefined)
+      throw new SetupError(
+        `the journal knows the rows of ${flow} by ${lost}, which is no longer both a column and a parameter. Bring it back, or take the finished rows out of the CSV and pass --restart.`,
+      );
+    if (before.allHosts !== began.allHosts)
+      throw new SetupError(`${flow} ran with${before.allHosts ? '' : 'out'} --all-hosts. Resume it the same way.`);
+    if (before.params !== began.params && !this.flags.acceptChanges)
+      throw new SetupError(
+        `${flow} ran with other --param values. Give the same ones, or pass --accept-changes to use these for the remaining rows.`,
+      );
+    if (before.steps !== began.steps) this.notes.push(`${flow} has been edited since. Finished rows stay finished.`);
+  }
+
+  private decide(redo: Ranges, done: Ranges): void {
+    const doubts = [...this.settled].filter(([, mark]) => inDoubt(mark));
+    const lines = doubts.map(([job]) => job.row?.line ?? 0);
+    const idle = [...redo, ...done].find((range) => !lines.some((line) => covers([range], line)));
+    if (idle)
+      throw new SetupError(
+        `no row on line ${[...new Set(idle)].join('-')} failed or was cut off. ${lines.length > 0 ? `Choose from ${linesOf(lines)}.` : 'Leave --redo and --mark-done out.'}`,
+      );
+    for (const [job, mark] of doubts) {
+      const line = job.row?.line ?? 0;
+      if (covers(redo, line) && covers(done, line))
+        throw new SetupError(`line ${line} is in both --redo and --mark-done. Choose one.`);
+      if (covers(done, line)) {
+        const finished = { ...mark, line, state: 'done', step: undefined, at: now() } as const;
+        this.entries.push(finished);
+        this.settled.set(job, finished);
+      } else if (covers(redo, line) || job.flow.repeatable) this.settled.delete(job);
+    }
+  }
+}

@@ -1,0 +1,187 @@
+// What is to run, all of it checked before any host is called.
+import { homedir } from 'node:os';
+import { dirname, resolve } from 'node:path';
+import { Fault } from '@deskwire/protocol';
+import { isWithin } from '@deskwire/protocol/transfer/disk';
+import type { Environment } from '@deskwire/runtime/environment';
+import { didYouMean } from '@deskwire/runtime/suggest';
+import { SetupError } from '@deskwire/runtime/text-file';
+import type { Settings } from '../config/settings.ts';
+import { type Flow, PHASES, readFlow } from '../flows/flow.ts';
+import { bindParams } from '../flows/params.ts';
+import { rehearseScript } from '../flows/run.ts';
+import { Secrets } from '../flows/secrets.ts';
+import { fill, namesIn, type Values } from '../flows/template.ts';
+import { ToolError } from '../replies/reply.ts';
+import { count, quote } from '../replies/text.ts';
+import type { ToolContext } from '../tools/tool.ts';
+import { localAccess } from '../transfer/confinement.ts';
+import { matchColumns } from './columns.ts';
+import { readTable, type Row, type Table } from './csv.ts';
+import { flowFiles } from './flow-files.ts';
+
+export const MAX_CASES = 100_000;
+const MOST_PROBLEMS = 20;
+
+/** One flow with one set of values. */
+export interface Case {
+  flow: Flow;
+  /** The flow's name, with its file where two share one. */
+  suite: string;
+  row: Row | undefined;
+  /** Set where it must run on this one. */
+  host: string | undefined;
+  values: Values;
+  /** Those of the whole run, and of its row. */
+  secrets: readonly string[];
+}
+
+export interface Plan {
+  flows: Flow[];
+  cases: Case[];
+  /** From `--param`. */
+  given: Values;
+  secretNames: ReadonlySet<string>;
+  data: { table: Table; columns: ReadonlyMap<string, number> } | undefined;
+}
+
+export interface PlanFlags {
+  param?: string[];
+  each?: string;
+  encoding?: string;
+}
+
+/** No value is in it, so it is the same from run to run and holds no secret. */
+export function caseName({ suite, row, host }: Case): string {
+  return `${suite}${row ? ` [line ${row.line}]` : ''}${host === undefined ? '' : ` on ${host}`}`;
+}
+
+/** The folders that a flow's Transfer steps may use. Relative paths start at the first. */
+export function foldersFor({ file }: Flow, { transferFolders }: Settings): string[] {
+  const here = process.cwd();
+  const isProject = dirname(here) !== here && !isWithin(homedir(), here);
+  return [dirname(resolve(file)), ...(transferFolders ?? (isProject ? [here] : []))];
+}
+
+/** Gathers them, so that one run of the command shows many. */
+class Problems {
+  private readonly found = new Map<string, string>();
+
+  get full(): boolean {
+    return this.found.size >= MOST_PROBLEMS;
+  }
+
+  add(error: unknown, where = '', secrets: readonly string[] = []): void {
+    if (!(error instanceof SetupError || error instanceof ToolError)) throw error;
+    const message = new Secrets(secrets).hide(error.message.replace(/ No step has run\.$/, ''));
+    if (!this.found.has(message)) this.found.set(message, where + message);
+  }
+
+  requireNone(): void {
+    const lines = [...this.found.values()];
+    if (lines.length > 1) lines.unshift(`${this.full ? 'at least ' : ''}${count(lines.length, 'problem')}:`);
+    if (lines.length > 0) throw new SetupError(`${lines.join('\n')}\nNothing has run.`);
+  }
+}
+
+function parseParams(pairs: readonly string[], names: readonly string[]): Map<string, string> {
+  const given = new Map<string, string>();
+  for (const [index, pair] of pairs.entries()) {
+    const [, name, value = ''] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+    if (name === undefined)
+      throw new SetupError(`--param number ${index + 1} is not name=value. Write it like --param city="New York".`);
+    if (given.has(name)) throw new SetupError(`--param ${name} is given twice. Give it once.`);
+    if (!names.includes(name))
+      throw new SetupError(
+        `--param: no flow takes ${quote(name, 64)}.${didYouMean(name, names)} ${names.length > 0 ? `Parameters: ${names.join(', ')}.` : 'Declare it under params.'}`,
+      );
+    given.set(name, value);
+  }
+  return given;
+}
+
+function ownValues({ params }: Flow, row: Row | undefined, { given, data }: Plan): Map<string, string> {
+  const values = new Map<string, string>();
+  for (const { name, default: fallback } of params) {
+    const cell = row?.cells[data?.columns.get(name) ?? -1];
+    const value = cell === '' && fallback !== undefined ? undefined : (cell ?? given.get(name));
+    if (value !== undefined) values.set(name, value);
+  }
+  return values;
+}
+
+async function checkTransfers(flow: Flow, values: Values, { settings }: ToolContext): Promise<void> {
+  for (const step of PHASES.flatMap((phase) => flow[phase])) {
+    const local = step.check || step.tool.toLowerCase() !== 'transfer' ? undefined : step.args.local;
+    if (typeof local !== 'string' || !namesIn(local).every((name) => values.has(name))) continue;
+    const access = await localAccess({ ...settings, transferFolders: foldersFor(flow, settings) }, {});
+    await access.resolve(fill(local, values)).catch((error: unknown) => {
+      if (error instanceof ToolError) throw new SetupError(`${step.at}: ${error.message}`);
+      if (Fault.from(error).reason !== 'ownFiles') return;
+      throw new SetupError(
+        `${step.at}: local is among Deskwire's own files, which no step may use. A relative path starts at the flow's folder: give a full path, or move the flow.`,
+      );
+    });
+  }
+}
+
+/** Throws a `SetupError` that lists what is wrong. */
+export async function makePlan(
+  named: readonly string[],
+  flags: PlanFlags,
+  context: ToolContext,
+  env: Environment,
+): Promise<Plan> {
+  const problems = new Problems();
+  const flows: Flow[] = [];
+  for (const file of flowFiles(named, context.settings.home)) {
+    try {
+      if (!problems.full) flows.push(readFlow(file));
+    } catch (error) {
+      problems.add(error);
+    }
+  }
+  problems.requireNone();
+
+  const params = flows.flatMap((flow) => flow.params);
+  const names = [...new Set(params.map(({ name }) => name))];
+  const secret = params.filter((param) => param.secret);
+  const secretNames = new Set(secret.map(({ name }) => name));
+  const given = parseParams(flags.param ?? [], names);
+  const table = flags.each === undefined ? undefined : readTable(flags.each, names, flags.encoding);
+  const data = table && { table, columns: matchColumns(table, names, given) };
+  const plan: Plan = { flows, cases: [], given, secretNames, data };
+  const rows = table?.rows ?? [undefined];
+  if (flows.length * rows.length > MAX_CASES)
+    throw new SetupError(`that makes more than ${MAX_CASES} runs of a flow. Split the rows or the flows.`);
+  const shared = [
+    ...new Set(secret.flatMap(({ name, env: variable }) => given.get(name) ?? (variable && env[variable]) ?? [])),
+  ];
+
+  for (const flow of flows) {
+    const twin = flows.find((other) => other !== flow && other.name === flow.name);
+    if (twin && table)
+      throw new SetupError(
+        `${flow.file} and ${twin.file} have one name, which the journal knows a flow by. Give one another "name:".`,
+      );
+    const suite = twin ? `${flow.name} (${flow.file})` : flow.name;
+    for (const row of rows) {
+      if (problems.full) break;
+      const secrets = [
+        ...shared,
+        ...[...secretNames].flatMap((name) => row?.cells[data?.columns.get(name) ?? -1] ?? []),
+      ];
+      let values: Values | undefined;
+      try {
+        values = bindParams(flow.params, ownValues(flow, row, plan), env);
+        await rehearseScript(flow, values, context, false);
+        await checkTransfers(flow, values, context);
+        plan.cases.push({ flow, suite, row, host: undefined, values, secrets });
+      } catch (error) {
+        problems.add(error, `${row ? `${flags.each}:${row.line}: ` : ''}${values ? '' : `${flow.file}: `}`, secrets);
+      }
+    }
+  }
+  problems.requireNone();
+  return plan;
+}

@@ -1,0 +1,274 @@
+// `deskwire run`, from the checked plan to the reports.
+import { SetupError } from '@deskwire/runtime/text-file';
+import type { Environment } from '@deskwire/runtime/environment';
+import type { Log } from '@deskwire/runtime/log';
+import type { StepReport } from '../flows/run.ts';
+import { type Hosts, isSeveral } from '../hosts/hosts.ts';
+import { ToolError } from '../replies/reply.ts';
+import { count, quote } from '../replies/text.ts';
+import { Session } from '../session.ts';
+import { Box } from './box.ts';
+import type { Mark } from './journal.ts';
+import { Lane, type LaneWork } from './lane.ts';
+import { journalFile, Ledger, type ResumeFlags } from './ledger.ts';
+import { type Case, caseName, MAX_CASES, makePlan, type Plan, type PlanFlags } from './plan.ts';
+import type { Progress } from './progress.ts';
+import { type ReportFlags, requireOwnFiles, writeReports } from './reports.ts';
+import { isGood, Keeper, type Result, type Status, stepLabel, type Summary } from './results.ts';
+import { judge, type Verdict } from './verdict.ts';
+
+const BUSY_SECONDS = 600;
+/** A flow that brings its box down must not go through the whole fleet. */
+const MOST_ATTEMPTS = 3;
+const MOST_OBSTACLES = 5;
+
+export interface RunFlags extends PlanFlags, ResumeFlags, ReportFlags {
+  host?: string[];
+  wait?: number;
+  maxFailures?: number;
+}
+
+export interface RunParts {
+  hosts: Hosts;
+  log: Log;
+  env: Environment;
+  progress: Progress;
+}
+
+function requireCompanions(flags: RunFlags): void {
+  const { resume, restart, journal, encoding, redo, markDone, acceptChanges } = flags;
+  const need = (needed: string, present: unknown, dependants: Record<string, unknown>): void => {
+    const [name] = Object.entries(dependants).find(([, value]) => value !== undefined) ?? [];
+    if (name !== undefined && present === undefined) throw new SetupError(`--${name} needs ${needed}. Add it.`);
+  };
+  need('--resume', resume, { redo, 'mark-done': markDone, 'accept-changes': acceptChanges });
+  need('--each', flags.each, { resume, restart, journal, encoding });
+  need('--host', flags.host, { 'all-hosts': flags.allHosts });
+}
+
+function chooseHosts(hosts: Hosts, spec: string | undefined): string[] {
+  try {
+    return spec !== undefined && isSeveral(spec) ? hosts.select(spec) : [hosts.choose(spec).name];
+  } catch (error) {
+    throw error instanceof ToolError ? new SetupError(error.message.replace('Pass host.', 'Pass --host.')) : error;
+  }
+}
+
+function doubt({ state, step, host = '', at }: Mark, line: number): string {
+  const how = state === 'failed' ? `did not get past step ${step}` : 'was cut off';
+  return `It ${how} on ${quote(host)} at ${at}, and may have been submitted. Look in the app, then resume with --redo ${line} or --mark-done ${line}.`;
+}
+
+export class Run {
+  private readonly results = new Map<Case, Result>();
+  private readonly notes: string[];
+  private readonly keeper: Keeper;
+  private readonly started = new Date();
+  /** The first keeps cases from starting, the second stops their steps, and the third their teardowns. */
+  private readonly stops = {
+    cases: new AbortController(),
+    steps: new AbortController(),
+    teardown: new AbortController(),
+  };
+  private ledger: Ledger | undefined;
+  private failures = 0;
+  private whyStopped = 'The run ended before its turn.';
+
+  private constructor(
+    private readonly plan: Plan,
+    private readonly hostNames: readonly string[],
+    private readonly flags: RunFlags,
+    private readonly parts: RunParts,
+  ) {
+    this.notes = [...(plan.data?.table.notes ?? [])];
+    this.keeper = new Keeper(plan.secretNames);
+    for (const job of plan.cases) this.results.set(job, { job, status: 'not run', notes: [], attempts: [] });
+  }
+
+  /** Checks everything, and calls no host. What is wrong is thrown as a `SetupError`. */
+  static async prepare(named: readonly string[], flags: RunFlags, parts: RunParts): Promise<Run> {
+    const { hosts, log, env } = parts;
+    requireCompanions(flags);
+    const session = new Session('', hosts, hosts.settings, log);
+    const plan = await session
+      .work(undefined, { signal: new AbortController().signal }, (context) => makePlan(named, flags, context, env))
+      .finally(() => session.close());
+    const names = chooseHosts(hosts, flags.host?.join(','));
+    if (flags.allHosts && names.length * plan.cases.length > MAX_CASES)
+      throw new SetupError(`that makes more than ${MAX_CASES} runs of a flow. Split the rows or the hosts.`);
+    if (flags.allHosts) plan.cases = plan.cases.flatMap((job) => names.map((host) => ({ ...job, host })));
+    const data = flags.each === undefined ? [] : [flags.each, journalFile(flags.each, flags)];
+    requireOwnFiles(flags, [hosts.settings.file, ...plan.flows.map(({ file }) => file), ...data]);
+    return new Run(plan, names, flags, parts);
+  }
+
+  interrupt(): void {
+    const { steps, teardown } = this.stops;
+    const first = !steps.signal.aborted;
+    this.parts.progress.say(
+      first ? 'Stopping. The teardown still runs; Ctrl+C again stops that too.' : 'Stopping the teardown.',
+    );
+    this.stop('The run was interrupted before its turn.');
+    (first ? steps : teardown).abort();
+  }
+
+  /** Gives the exit status. The reports are written even when it throws. */
+  async all(): Promise<0 | 1> {
+    const { plan, flags } = this;
+    const { progress } = this.parts;
+    using ledger = plan.data && new Ledger(plan, plan.data, flags);
+    this.ledger = ledger;
+    for (const [job, mark] of ledger?.settled ?? []) {
+      const held = mark.state !== 'done';
+      this.settle(
+        job,
+        held ? 'held' : 'done',
+        held ? doubt(mark, job.row?.line ?? 0) : `It was finished at ${mark.at}.`,
+      );
+    }
+    this.notes.push(...(ledger?.notes ?? []));
+    const pending = plan.cases.filter((job) => !ledger?.settled.has(job));
+    // A run that is killed must not leave the last run's reports to be taken for its own.
+    writeReports(flags, this.summary(['This run has not ended, or was killed. Its results are not known.']), true);
+    ledger?.begin();
+    progress.begin(pending.length, this.hostNames, this.summary());
+    try {
+      await this.spread(pending);
+    } finally {
+      for (const result of this.results.values()) if (result.status === 'not run') result.notes.push(this.whyStopped);
+      const summary = this.summary();
+      progress.end(summary, this.advice(summary));
+      for (const file of writeReports(flags, summary, false)) progress.say(`Report: ${file}`);
+    }
+    return [...this.results.values()].every(isGood) ? 0 : 1;
+  }
+
+  private async spread(pending: readonly Case[]): Promise<void> {
+    const { hosts, log, progress } = this.parts;
+    const { host: specs, allHosts, wait } = this.flags;
+    const terms = specs?.flatMap((spec) => spec.split(',')).map((term) => term.trim()) ?? this.hostNames;
+    const alone = !isSeveral(terms.join(','));
+    const boxes = this.hostNames.map(
+      (name) => new Box(hosts.choose(name), { named: terms.includes(name), alone }, hosts, log),
+    );
+    const work: LaneWork = {
+      signal: this.stops.cases.signal,
+      patienceMs: { busy: 1000 * (wait ?? BUSY_SECONDS), down: 1000 * (wait ?? 0) },
+      attempt: (job, box) =>
+        this.attempt(job, box).catch((error: unknown) => {
+          this.stop('The run had to end before its turn.');
+          throw error;
+        }),
+      waiting: (box, { words }) => progress.waiting(box.name, words),
+    };
+    const lanes = allHosts
+      ? boxes.map(
+          (box) =>
+            new Lane(
+              pending.filter(({ host }) => host === box.name),
+              [box],
+              work,
+            ),
+        )
+      : [new Lane([...pending], boxes, work)];
+    const ends = await Promise.allSettled(lanes.map((lane) => lane.run().then(() => this.abandon(lane))));
+    for (const box of boxes) box.close();
+    for (const end of ends) if (end.status === 'rejected') throw end.reason;
+  }
+
+  private abandon({ pending, obstacles }: Lane): void {
+    const stopped = this.stops.cases.signal.aborted;
+    const all = [...obstacles].map(([{ name }, { words }]) => `${name}: ${words.replace(/\.?$/, '.')}`);
+    const more = all.length > MOST_OBSTACLES ? [`And ${all.length - MOST_OBSTACLES} more.`] : [];
+    const note = ['No host could be had.', ...all.slice(0, MOST_OBSTACLES), ...more].join(' ');
+    if (pending.length > 0 && !stopped) this.notes.push(note);
+    for (const job of pending) {
+      const began = this.resultOf(job).attempts.length > 0;
+      if (began) this.parts.progress.ended(this.settle(job, 'unknown', 'It could not start again on another host.'));
+      else if (!stopped) this.settle(job, 'no host', pending.length > 100 ? 'No host could be had.' : note);
+    }
+  }
+
+  private async attempt(job: Case, box: Box): Promise<{ again: boolean; lost: string | undefined }> {
+    const { ledger, stops } = this;
+    const { progress } = this.parts;
+    const result = this.resultOf(job);
+    const { upSince } = box.host;
+    ledger?.mark(job, 'started', box.name);
+    progress.started(job, box.name);
+    const report = await box.run(job, stops.steps.signal, {
+      trusted: false,
+      evidence: this.flags.html !== undefined,
+      teardownSignal: stops.teardown.signal,
+      onStep: (step: StepReport, done: number) => progress.stepped(job, step, done),
+    });
+    const verdict = await judge(job.flow, report, {
+      interrupted: stops.steps.signal.aborted,
+      linkDropped: box.host.upSince !== upSince,
+      answers: async () => (await box.check()) === undefined,
+    });
+    const { finished, died, unborn } = verdict;
+    const touched = verdict.touched || result.attempts.length > 0;
+    if (!unborn) result.attempts.push(this.keeper.keep(job, box.name, report));
+    const again =
+      unborn || (died && verdict.status === 'unknown' && job.flow.repeatable && result.attempts.length < MOST_ATTEMPTS);
+    const note = this.explain(job, box.name, verdict, again);
+    if (note !== undefined) result.notes.push(note);
+    if (!unborn) this.settle(job, verdict.status);
+    const step = report.failure && stepLabel(report.failure);
+    ledger?.mark(job, finished ? 'done' : touched ? 'failed' : 'untouched', box.name, step);
+    if (again) progress.moved(job, `${caseName(job)}: ${note}`);
+    else progress.ended(result);
+    if (!again && !isGood(result) && ++this.failures === this.flags.maxFailures)
+      this.stop(`The run stopped after ${count(this.failures, 'failure')}.`);
+    const paused = report.steps.some(({ code }) => code === 'HostPaused');
+    const lost = died ? 'it was lost during a flow' : paused ? 'its stop switch was used during a flow' : undefined;
+    return { again, lost };
+  }
+
+  private explain({ flow, row }: Case, host: string, verdict: Verdict, again: boolean): string | undefined {
+    const lost = `Host ${quote(host)} was lost`;
+    if (verdict.unborn) return `${lost} before the flow began there.`;
+    if (again) return `${lost} under it. It is repeatable, so it starts again from the top on another host.`;
+    if (verdict.status === 'passed') return undefined;
+    if (verdict.finished)
+      return `Its steps passed${row ? ', so the row counts as finished' : ''}. Its teardown did not.`;
+    if (verdict.status === 'unknown' && verdict.died)
+      return `${lost} under it, so its outcome is unknown. It does not start again, ${flow.repeatable ? `having lost ${MOST_ATTEMPTS} hosts` : 'since it is not marked repeatable'}.`;
+    if (!row || flow.repeatable) return undefined;
+    return verdict.touched
+      ? `It may have been submitted. Look in the app, then resume with --redo ${row.line} or --mark-done ${row.line}.`
+      : 'Its steps had changed nothing, so --resume runs it again.';
+  }
+
+  private advice({ results }: Summary): string[] {
+    const unfinished = this.ledger && !results.every(isGood);
+    return [
+      ...this.notes.filter((note) => note.startsWith('No host')),
+      ...(unfinished ? ['To go on without repeating a row, run the same command with --resume.'] : []),
+    ];
+  }
+
+  private stop(why: string): void {
+    if (!this.stops.cases.signal.aborted) this.whyStopped = why;
+    this.stops.cases.abort();
+  }
+
+  private resultOf(job: Case): Result {
+    const result = this.results.get(job);
+    if (!result) throw new Error(`${caseName(job)} is not in the plan.`);
+    return result;
+  }
+
+  private settle(job: Case, status: Status, ...notes: string[]): Result {
+    const result = this.resultOf(job);
+    result.status = status;
+    result.notes.push(...notes);
+    return result;
+  }
+
+  private summary(notes: readonly string[] = this.notes): Summary {
+    const { started } = this;
+    return { results: [...this.results.values()], started, ms: Date.now() - started.getTime(), notes };
+  }
+}

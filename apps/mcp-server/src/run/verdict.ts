@@ -1,0 +1,58 @@
+// What one run of a flow on one box comes to.
+import type { Flow } from '../flows/flow.ts';
+import type { RunReport, StepReport } from '../flows/run.ts';
+import { tools } from '../tools/index.ts';
+
+/** Tools that act with one call, and failures of theirs that come before it is sent. */
+const ONE_CALL = /^(act|app|click|type|shortcut|scroll|move|powershell)$/i;
+const UNSENT = ['HostUnreachable', 'ElementNotFound', 'AmbiguousTarget'];
+/** After these it is not known whether the step took effect, or the flow was kept from going on. */
+const CUT_OFF = ['HostUnreachable', 'OutcomeUnknown', 'Cancelled', 'AuthFailed', 'HostBusy', 'HostPaused'];
+
+export interface Verdict {
+  status: 'passed' | 'failed' | 'unknown' | 'stopped';
+  /** Its setup and steps passed, whatever became of the teardown. */
+  finished: boolean;
+  /** They may have changed something. */
+  touched: boolean;
+  /** The box died under it, or was taken away. */
+  died: boolean;
+  /** Not even its first step reached the box. */
+  unborn: boolean;
+}
+
+export interface Aftermath {
+  interrupted: boolean;
+  linkDropped: boolean;
+  answers(): Promise<boolean>;
+}
+
+function mayHaveChanged(flow: Flow, { phase, number, status, code }: StepReport): boolean {
+  const step = flow[phase][number - 1];
+  if (!step || step.check || status === 'not run') return false;
+  if (tools.find(({ name }) => name.toLowerCase() === step.tool.toLowerCase())?.looks(step.args)) return false;
+  return !(ONE_CALL.test(step.tool) && UNSENT.includes(code ?? ''));
+}
+
+async function hasDied(failed: readonly StepReport[], after: Aftermath): Promise<boolean> {
+  const had = (...codes: string[]): boolean => failed.some(({ code }) => codes.includes(code ?? ''));
+  // An agent that is shutting down cancels the calls that it has.
+  if (had('HostUnreachable', 'AuthFailed', 'HostBusy') || (had('Cancelled') && !after.interrupted)) return true;
+  if (had('OutcomeUnknown') && after.linkDropped) return true;
+  return had('OutcomeUnknown', 'Timeout') && !(await after.answers());
+}
+
+export async function judge(flow: Flow, { steps, failure }: RunReport, after: Aftermath): Promise<Verdict> {
+  const own = steps.filter(({ phase, status }) => phase !== 'teardown' && status !== 'not run');
+  const touched = own.some((step) => mayHaveChanged(flow, step));
+  const finished = !failure || failure.phase === 'teardown';
+  const died = await hasDied(
+    steps.filter(({ status }) => status === 'failed'),
+    after,
+  );
+  const code = failure?.code ?? '';
+  const cutOff = !finished && (CUT_OFF.includes(code) || (died && code === 'Timeout'));
+  const stopped = code === 'HostPaused' || (code === 'Cancelled' && after.interrupted);
+  const status = !failure ? 'passed' : stopped ? 'stopped' : cutOff ? 'unknown' : 'failed';
+  return { status, finished, touched, died, unborn: died && status === 'unknown' && !touched && own.length === 1 };
+}

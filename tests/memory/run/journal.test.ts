@@ -1,0 +1,182 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync, rmSync, utimesSync } from 'node:fs';
+import type { RunFlags } from '@deskwire/mcp-server/run/run';
+import { SERVER_ENTRY } from '@deskwire/testing/checkout';
+import { poll } from '@deskwire/testing/poll';
+import { NO_LOCAL_DESKTOP } from '@deskwire/testing/testbed/command';
+import { expect, onTestFinished } from 'vitest';
+import { type Box, section } from '../fleet/harness.ts';
+import { flow, test as base, type, typedOn, waitFor } from './harness.ts';
+
+const PARAMS = 'params: { name: , needs: Editor, site: test, pin: { secret: true, default: "" } }';
+/** It submits a name, and then looks for a window. */
+const form = (seconds: number, ...more: string[]) =>
+  flow([type('${name};'), waitFor('${needs}', seconds)], PARAMS, ...more);
+
+const test = base.extend<{ box: Box; each: (flags?: RunFlags) => Promise<{ status: number; output: string }> }>({
+  box: async ({ rack }, use) => {
+    const box = await rack.box();
+    rack.write(section('a', box));
+    await use(box);
+  },
+  each: async ({ project }, use) => {
+    const file = project.write('form.yaml', form(0));
+    await use((flags) => project.run(file, { each: project.path('rows.csv'), ...flags }));
+  },
+});
+
+const resume = true;
+const refusal = (words: string) => ({ status: 2, output: expect.stringContaining(words) });
+
+test('a row runs once, and one that failed after it submitted waits for a decision', async ({ box, project, each }) => {
+  project.write('rows.csv', 'name,needs,pin\nAnna,,hunter22\nBodo,Nowhere,\nAnna,,\nCleo,Nowhere,\n');
+  expect(await each({ resume })).toEqual(refusal('there is nothing to resume'));
+  const first = await each();
+  expect(first.output).toContain('an earlier row is repeated on line 4');
+  expect(first.output).toContain(
+    'may have been submitted. Look in the app, then resume with --redo 3 or --mark-done 3',
+  );
+  expect(project.read('rows.csv.journal')).not.toMatch(/Anna|Bodo|Nowhere|hunter/);
+  expect(await each()).toEqual(refusal('has run before on 4 rows'));
+  expect(await each({ resume })).toEqual({ status: 1, output: expect.stringContaining('2 held back, 2 done earlier') });
+  expect(await each({ resume, redo: ['2'] })).toEqual(refusal('Choose from lines 3, 5'));
+  expect(await each({ resume, redo: ['3'], markDone: ['1-9'] })).toEqual(refusal('line 3 is in both'));
+  expect(box.typed).toBe('Anna;Bodo;Anna;Cleo;');
+
+  box.desktop.open('Nowhere');
+  expect((await each({ resume, redo: ['3'], markDone: ['5'] })).status).toBe(0);
+  expect(await each({ resume })).toEqual({ status: 0, output: expect.stringContaining('4 done earlier') });
+  expect(box.typed).toBe('Anna;Bodo;Anna;Cleo;Bodo;');
+  await each({ restart: true });
+  expect(box.typed).toBe('Anna;Bodo;Anna;Cleo;Bodo;Anna;Bodo;Anna;Cleo;');
+  expect(readdirSync(project.folder).toSorted()).toEqual(['form.yaml', 'rows.csv', 'rows.csv.journal']);
+});
+
+test('a row that sent nothing runs again, one with a failed teardown does not, and a repeatable one may', async ({
+  box,
+  project,
+  each,
+}) => {
+  project.write('rows.csv', 'name,needs\nAnna,\nBodo,Later\n');
+  project.write(
+    'form.yaml',
+    flow([waitFor('${needs}', 0), type('${name};')], PARAMS, 'teardown:', waitFor('Later', 0)),
+  );
+  expect((await each()).output).toMatch(/the row counts as finished.*--resume runs it again.*2 failed/s);
+  const later = box.desktop.open('Later');
+  expect([(await each({ resume })).status, box.typed]).toEqual([0, 'Anna;Bodo;']);
+
+  box.desktop.close(later);
+  project.write('form.yaml', form(0, 'repeatable: true'));
+  await each();
+  await each({ resume });
+  expect(box.typed).toBe('Anna;Bodo;Anna;Bodo;Bodo;');
+});
+
+test('rows are known by their cells, through edits of the CSV and the flow', async ({ box, project, each }) => {
+  project.write('rows.csv', 'name,pin\n007,old\nBodo,old\n');
+  await each();
+  project.write(
+    'rows.csv',
+    'Remark;Pin;Name;City\nx;new;Cleo;Oslo\n;new;Bodo;Rome\n;;;\n;new;007;Bern\n;new;Bodo;Rome\n',
+  );
+  project.write('form.yaml', form(1).replace('name: ,', 'name: , city: ,'));
+  expect((await each({ resume })).output).toContain('"form" has been edited since');
+  expect(box.typed).toBe('007;Bodo;Cleo;Bodo;');
+
+  project.write('rows.csv', 'name,city\n7,Bern\nBodo,Rome\nCleo,Oslo\nBodo,Rome\n');
+  expect(await each({ resume })).toEqual(refusal('1 row that ran, then on line 2, cannot be found'));
+  expect(await each({ resume, param: ['site=live'] })).toEqual(refusal('ran with other --param values'));
+  expect(await each({ resume, host: ['a'], allHosts: true })).toEqual(refusal('ran without --all-hosts'));
+  await each({ resume, acceptChanges: true });
+  expect([(await each({ resume })).status, box.typed]).toEqual([0, '007;Bodo;Cleo;Bodo;7;']);
+
+  project.write('rows.csv', 'city\nBern\n');
+  expect(await each({ resume, param: ['name=x'], acceptChanges: true })).toEqual(
+    refusal('by name, which is no longer'),
+  );
+});
+
+test('wherever a crash cuts the journal, no row that had started runs again', async ({ box, project, each }) => {
+  project.write('rows.csv', 'name\nAnna\nBodo\n');
+  await each();
+  const lines = project.read('rows.csv.journal').split(/(?<=\n)/);
+  const after = async (whole: number, torn: string) => {
+    project.write('rows.csv.journal', lines.slice(0, whole).join('') + torn);
+    const before = box.typed.length;
+    const { status } = await each({ resume });
+    expect((await each({ resume })).status).toBe(status);
+    return [status, box.typed.slice(before)];
+  };
+  expect(await after(2, lines[2]!.slice(0, 30))).toEqual([0, 'Anna;Bodo;']);
+  expect(await after(2, lines[2]!.trimEnd())).toEqual([1, 'Bodo;']);
+  expect(await after(3, lines[3]!.slice(0, 60))).toEqual([1, 'Bodo;']);
+  expect(await after(4, '\0\0\0\0')).toEqual([0, 'Bodo;']);
+  expect(await after(3, `{"flow\n${lines[4]}`)).toEqual([2, '']);
+  project.write('rows.csv.journal', lines.join('').replace('"version":1', '"version":2'));
+  expect(await each({ restart: true })).toEqual(refusal('Upgrade Deskwire'));
+  expect(await each({ journal: project.path('form.yaml') })).toEqual(refusal('is not a journal'));
+  expect(await each({ journal: project.path('no/where') })).toEqual(refusal('cannot be kept (ENOENT)'));
+});
+
+test('a journal serves one run at a time, and a run that loses it stops', async ({ box, project, each }) => {
+  project.write('form.yaml', form(50));
+  project.write('rows.csv', 'name,needs\nAnna,Go\nBodo,\n');
+  const foreign = project.write('rows.csv.journal.00000000-1-00000000.lock', '');
+  expect(await each()).toEqual(refusal('on another machine'));
+  utimesSync(foreign, 0, 0);
+  const first = each();
+  await typedOn('Anna', box);
+  expect(await each({ resume })).toEqual(refusal('another run is using'));
+  rmSync(project.path(readdirSync(project.folder).find((name) => name.endsWith('.lock'))!));
+  box.desktop.open('Go');
+  expect(await first).toEqual(refusal('taken over by another run'));
+  expect(box.typed).toBe('Anna;');
+});
+
+test('rows on several boxes run once each, when one box dies', async ({ rack, project, each }) => {
+  const [a, b] = await rack.pair();
+  project.write('form.yaml', form(50));
+  project.write('rows.csv', `name,needs\n${[1, 2, 3, 4, 5, 6].map((name) => `${name},Go\n`).join('')}`);
+  const first = each({ host: ['a', 'b'] });
+  await Promise.all([typedOn(';', a), typedOn(';', b)]);
+  a.stop();
+  b.desktop.open('Go');
+  expect((await first).output).toContain('1 outcome unknown, 5 passed');
+  expect((await each({ host: ['b'], resume })).output).toContain('1 held back, 5 done earlier');
+  expect((a.typed + b.typed).split(';').toSorted().join('')).toBe('123456');
+});
+
+// Windows has no signal to send but the one that kills.
+test.for(process.platform === 'win32' ? ['SIGKILL'] : ['SIGKILL', 'SIGINT'])(
+  'the command resumes after %s in the middle of a row',
+  async (signal, { rack, box, project, each }) => {
+    const file = project.write('form.yaml', form(50, 'teardown:', type('.')));
+    const rows = project.write('rows.csv', 'name,needs\nAnna,\nBodo,Go\nCleo,\n');
+    const child = spawn(
+      process.execPath,
+      [SERVER_ENTRY, 'run', file, '--each', rows, '--junit', project.path('j.xml')],
+      {
+        env: { ...process.env, DESKWIRE_HOME: rack.home, ...NO_LOCAL_DESKTOP },
+        stdio: 'ignore',
+      },
+    );
+    onTestFinished(() => void child.kill('SIGKILL'));
+    await typedOn('Bodo;', box);
+    child.kill(signal as NodeJS.Signals);
+    const [status] = await once(child, 'exit');
+    const killed = signal === 'SIGKILL';
+    expect(status).toBe(killed ? null : 1);
+    expect(project.read('j.xml')).toContain(killed ? 'or was killed' : 'tests="3" failures="0" errors="1" skipped="1"');
+    // The lease of a run that was killed lasts for its term.
+    await poll('the lease to end', async () => {
+      if (killed) box.desktop.clock.time += 61_000;
+      return (await rack.client()('Hosts')).includes('1 free');
+    });
+    expect((await each({ resume })).output).toMatch(
+      /Held back: form \[line 3\].*1 held back, 1 passed, 1 done earlier/s,
+    );
+    expect(box.typed).toBe(killed ? 'Anna;.Bodo;Cleo;.' : 'Anna;.Bodo;.Cleo;.');
+  },
+);
