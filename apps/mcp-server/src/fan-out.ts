@@ -1,6 +1,7 @@
 // One call on several hosts. A host gets one of the few turns only once it has answered, and loses it when its link
 // drops, so dead hosts cannot use them up.
 import { Fault, MAX_IMAGE_BYTES } from '@deskwire/protocol';
+import { letHeapGrow } from '@deskwire/runtime/heap';
 import { meansEvery } from './hosts/hosts.ts';
 import type { Seat } from './hosts/seat.ts';
 import { Slots } from './hosts/slots.ts';
@@ -29,6 +30,8 @@ export async function fanOut(
       `this ${tool.name} call can change a machine, so it never goes to *. Name the hosts, as a,b or tag:NAME. Hosts lists them.`,
     );
   const seats = parts.seats.select(plan.hosts);
+  // A small heap makes a call to 500 hosts take half as long again.
+  if (seats.length > HOSTS_AT_ONCE) letHeapGrow();
   const survey = new Survey(tool.name, parts.signal);
   const slots = new Slots(HOSTS_AT_ONCE);
   const inFiles = parts.seats.passing;

@@ -7,6 +7,7 @@ import { diskFault } from '@deskwire/protocol/transfer/disk';
 import { type Manifest, packManifest, scan, totalBytes, unpackManifest } from '@deskwire/protocol/transfer/manifest';
 import { Receiver } from '@deskwire/protocol/transfer/receiver';
 import { Sender } from '@deskwire/protocol/transfer/sender';
+import { favourSpeed } from '@deskwire/runtime/heap';
 import { ToolError } from '../replies/reply.ts';
 import type { ToolContext } from '../tools/tool.ts';
 import type { LocalAccess } from './confinement.ts';
@@ -57,6 +58,7 @@ interface Ends {
 /** Runs a transfer, and has both ends let go of their files whatever happens. */
 async function closing(context: Context, work: (ends: Ends) => Promise<Transferred>): Promise<Transferred> {
   const ends: Ends = { id: randomBytes(12).toString('base64url') };
+  using _speed = favourSpeed();
   let discard = true;
   try {
     return await work(ends);

@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { Fault } from '@deskwire/protocol';
+import { favourSpeed } from '@deskwire/runtime/heap';
 import iconv from 'iconv-lite';
 import { z } from 'zod';
 import { ToolError } from '../replies/reply.ts';
@@ -33,6 +34,7 @@ function decodePage({ bytes, charset, cut }: Fetched): string {
 
 /** In a thread of its own, which can be stopped: a hostile page can keep any extractor busy for ever. */
 async function convert(html: string, url: string, signal: AbortSignal): Promise<z.infer<typeof Converted>> {
+  using _speed = favourSpeed();
   const worker = new Worker(join(import.meta.dirname, 'page-worker.js'), {
     workerData: { html, url },
     resourceLimits: { maxOldGenerationSizeMb: CONVERT_MEGABYTES },

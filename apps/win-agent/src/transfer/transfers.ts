@@ -9,6 +9,7 @@ import { checkName, packManifest, scan, totalBytes, unpackManifest } from '@desk
 import { nameProblem } from '@deskwire/protocol/transfer/names';
 import { Receiver } from '@deskwire/protocol/transfer/receiver';
 import { Sender } from '@deskwire/protocol/transfer/sender';
+import { favourSpeed } from '@deskwire/runtime/heap';
 import { endsInSlash, type Places, resolvePath } from '../files/paths.ts';
 import { type Bounds, Fence } from '../policy/fence.ts';
 
@@ -23,12 +24,13 @@ async function longName(folder: string, name: string): Promise<string> {
 }
 
 export function transferHandlers(places: Places, boundsOf: (call: Call) => Bounds): Handlers {
-  const open = new Map<string, { end: End; users: number; idle: NodeJS.Timeout }>();
+  const open = new Map<string, { end: End; users: number; idle: NodeJS.Timeout; speed: Disposable }>();
 
   async function close(id: string, discard: boolean): Promise<void> {
     const entry = open.get(id);
     open.delete(id);
     clearTimeout(entry?.idle);
+    entry?.speed[Symbol.dispose]();
     await entry?.end.close(discard).catch(() => undefined);
   }
 
@@ -38,7 +40,9 @@ export function transferHandlers(places: Places, boundsOf: (call: Call) => Bound
     if (open.size >= limit) throw new Fault('limit', { what: 'transfers at once', limit });
     const end = await create().catch((error: unknown) => Promise.reject(diskFault(error)));
     const idle = setTimeout(() => void (open.get(id)?.users === 0 && close(id, false)), IDLE_MS).unref();
-    open.set(id, { end, users: 0, idle });
+    // An offer that was repeated after a drop may have opened it meanwhile.
+    void close(id, false);
+    open.set(id, { end, users: 0, idle, speed: favourSpeed() });
     return end;
   }
 
