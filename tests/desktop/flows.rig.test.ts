@@ -113,6 +113,14 @@ test('a form that was recorded on one desktop replays on another, moved and resi
   }
 });
 
+test('text that runs on through Tab into a password field is not saved', async ({ client, app }) => {
+  await client.ok('Type', { text: 'ada\thunter22' });
+  expect(await app.tell('state')).toMatchObject({ name: 'ada', password: 'hunter22' });
+  const saved = await client.ok('Flow', { mode: 'save', name: 'login' });
+  expect(saved).toContain('text: ${login_keys}');
+  expect(saved).not.toContain('hunter');
+});
+
 test('a flow waits for its targets, checks controls, skips what is optional and always tears down', async ({
   client,
   app,
@@ -133,7 +141,8 @@ steps:
     save: serial
   - Act: { target: Name, action: set_value, value: 'for \${serial}' }
   - Act: { target: Ask }
-  - Act: { target: { name: 'No', type: Button } }
+  - check: { target: { name: 'No', type: Button } }
+  - Shortcut: { shortcut: alt+n }
   - check: { target: 'No', exists: false }
   - check: { target: { type: Edit, nth: 1 }, equals: for A-1 }
   - check: { target: Colour, equals: Red }
@@ -150,7 +159,7 @@ teardown:
   );
   const reply = await client.refused('Flow', { mode: 'run', name: 'waits' });
   expect(reply).toMatch(
-    /^CheckFailed: flow "waits" failed in step 10 \(check "I agree"\) at .*waits.yaml:19\. 1 later step did not run\./,
+    /^CheckFailed: flow "waits" failed in step 11 \(check "I agree"\) at .*waits.yaml:20\. 1 later step did not run\./,
   );
   expect(reply).toContain('expected CheckBox "I agree" to be checked, but it is not');
   expect(reply).toContain('setup 1. Skipped, being optional: ElementNotFound');

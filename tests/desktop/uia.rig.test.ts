@@ -1,4 +1,6 @@
 // The unmodified agent against the UI Automation stand-in, which has the bulk cache and the patterns that Wine lacks.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { Caller, Link } from '@deskwire/protocol';
 import type { RigDesktop } from '@deskwire/testing/rig/desktop';
 import { uiaCounters } from '@deskwire/testing/rig/stand-in';
@@ -41,6 +43,48 @@ const FORM: ProviderNode[] = [
   { type: 'List', name: 'Rows', rows: { count: 60 } },
   { type: 'Document', name: 'Letter', value: 'Dear reader,\nhello there', height: 60 },
 ];
+
+test('a flow tells controls apart by id, row and place, and never presses twice', async ({ testbed, client }) => {
+  const row = (name: string): ProviderNode => ({
+    type: 'ListItem',
+    name,
+    height: 60,
+    children: [{ type: 'Button', name: 'Delete', id: `delete ${name}` }],
+  });
+  await using app = await open(testbed, client, [
+    { type: 'Button', name: 'Save', automationId: 'saveButton' },
+    { type: 'Button', name: 'Yes', automationId: 'CommandButton_6' },
+    { type: 'Button', name: 'Browse', id: 'first' },
+    { type: 'Button', name: 'Browse', id: 'second' },
+    { type: 'Text', name: 'Saved', hidden: true },
+    { type: 'List', name: 'People', height: 200, children: [row('Ada'), row('Bo')] },
+  ]);
+  const refs = (await client.ok('Snapshot', { window: app.title })).split('\n');
+  const lastOf = (name: string) => refIn(refs.findLast((line) => line.includes(name))!, name);
+  for (const target of ['Save', lastOf('Browse'), lastOf('Delete'), 'Yes']) await client.ok('Act', { target });
+  await client.ok('Flow', { mode: 'save', name: 'job' });
+  await app.tell('patch', ['saveButton', { name: 'Speichern' }]);
+  await app.tell('patch', ['CommandButton_6', { name: 'Delete all' }]);
+  const run = (steps?: string) => {
+    const file = join(client.home, 'flows', 'job.yaml');
+    const whole = `version: 1\nwindow: ${app.title}\nsteps:\n  - ${steps}\n`;
+    writeFileSync(file, `${steps ? whole : readFileSync(file, 'utf8')}timeout: 1\n`);
+    return client.call('Flow', { mode: 'run', name: 'job' }).then(({ text }) => text);
+  };
+  app.forget();
+  expect(await run()).toMatch(/^ElementNotFound: .* \(Act "Yes"\)/);
+  expect(app.actions().filter((action) => action.startsWith('handler'))).toEqual(
+    ['saveButton', 'second', 'delete Bo'].map((id) => `handler ${id} via input`),
+  );
+  expect(await run('Act: { target: Browse }')).toMatch(/^AmbiguousTarget/);
+  expect(await run('check: { target: Saved }')).toContain('Text "Saved" is hidden or scrolled away');
+  expect(await run('check: { target: Saved, exists: false }')).toMatch(/^Result/m);
+  expect(await run('check: { target: People, lacks: Bo }')).toContain('Read with expect');
+  app.forget();
+  await app.tell('failRequests', { kind: 'Invoke.Invoke' });
+  expect(await run('Act: { target: saveButton, via: uia }')).toMatch(/^AppNotResponding/);
+  expect(app.actions()).toEqual([]);
+});
 
 test.for(['input', 'uia'])('every action works by %s', async (via, { testbed, client }) => {
   await using app = await open(testbed, client, FORM);

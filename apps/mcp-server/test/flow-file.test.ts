@@ -6,6 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { draftFlow } from '../src/flows/draft.ts';
 import { readFlow, toFlow } from '../src/flows/flow.ts';
 import { bindParams } from '../src/flows/params.ts';
+import { Passwords } from '../src/flows/passwords.ts';
 import { Secrets } from '../src/flows/secrets.ts';
 import { fill } from '../src/flows/template.ts';
 import { parseYaml } from '../src/flows/yaml-file.ts';
@@ -166,4 +167,15 @@ test('whatever text was recorded is the text that is replayed', () => {
 test('a secret is hidden whole, cut short and escaped', () => {
   const secrets = new Secrets(['pa"ss\\word-123', '42', '']);
   expect(secrets.hide(`a pa"ss\\word-123 b ${JSON.stringify('pa"ss\\wo')}… 1420`)).toBe('a ••• b "•••"… 1•••0');
+});
+
+test('a password is taken out of later steps, but not out of words and paths that merely hold it', () => {
+  const passwords = new Passwords();
+  passwords.textFor('test', { type: 'Edit', name: 'PIN:', enabled: true, password: true });
+  const command = 'net use x: /user:me test; cat C:\\test\\latest.log';
+  expect(passwords.asTemplates('PowerShell', { command, path: 'test' })).toEqual({
+    command: 'net use x: /user:me ${pin}; cat C:\\test\\latest.log',
+    path: 'test',
+  });
+  expect([[...passwords.used], passwords.inScript]).toEqual([['pin'], true]);
 });

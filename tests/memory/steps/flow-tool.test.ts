@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { HOLD_MS } from '@deskwire/protocol';
 import { expect, onTestFinished, vi } from 'vitest';
 import { type Rack, section, test as base } from '../fleet/harness.ts';
 
@@ -96,6 +97,8 @@ test.for([
   ['  - Type: { text: {key} }', {}, /job.yaml:6: text of Type must be text/],
   ['  - Act: { target: {name} }', {}, /job.yaml:6: name of a control must be text/],
   ['  - Act: { target: { window: Editor } }', {}, /job.yaml:6: this selector describes no control/],
+  ['  - App: { mode: close, name: "${key}" }', { key: '' }, /job.yaml:6: name is empty/],
+  ['  - Batch: { steps: [] }', {}, /job.yaml:6: Batch cannot be a step/],
   ['', { keys: 'a' }, /no parameter "keys". Did you mean "key"/],
 ] as const)('a flow with %j does not start', async ([step, params, reply], { rack, box }) => {
   keep(rack, `params: { key: enter }\nsteps:\n  - Type: { text: first }\n${step}\nteardown:\n  - Type: { text: last }`);
@@ -169,4 +172,62 @@ test('a flow that runs itself is refused', async ({ rack, box }) => {
   keep(rack, 'steps:\n  - Type: { text: a }\n  - Flow: { mode: run, name: job }');
   expect(await rack.client()('Flow', RUN)).toMatch(/^LimitExceeded: .*nested 4 deep/);
   expect(box.typed).toBe('');
+});
+
+test('no step runs on a value that was never saved', async ({ rack, box }) => {
+  const fails = '  - App: { mode: switch, name: Gone }\n    timeout: 0\n    save: id';
+  const uses = '  - Type: { text: "[${id}]" }';
+  keep(rack, `steps:\n${fails}\nteardown:\n${uses}\n  - Type: { text: z }`);
+  await rack.client()('Flow', RUN);
+  keep(rack, `steps:\n${fails}\n    optional: true\n${uses}`);
+  expect(await rack.client()('Flow', RUN)).toContain('2. InvalidArgument: id has no value');
+  expect(box.typed).toBe('z');
+});
+
+test('a teardown does not close whichever window is in front', async ({ rack, box }) => {
+  keep(rack, '');
+  writeFileSync(
+    fileOf(rack, 'job'),
+    'version: 1\nsteps:\n  - App: { mode: switch, name: Gone }\n    timeout: 0\nteardown:\n  - App: { mode: close }',
+  );
+  expect(await rack.client()('Flow', RUN)).toContain('teardown 1. InvalidArgument: no step has had a window yet');
+  expect(box.desktop.stack).toEqual([box.window]);
+});
+
+test('a control is not gone because its window is, but a window can be checked to be', async ({
+  rack,
+  box: { desktop },
+}) => {
+  desktop.open('Editor', { kind: 'dialog', owner: desktop.foreground });
+  const verdicts = [];
+  for (const target of ['Error', '{ name: Error, window: Crashed }', '{ window: Crashed }', '{ window: Editor }']) {
+    keep(rack, `timeout: 0\nsteps:\n  - check: { target: ${target}, exists: false }`);
+    verdicts.push(/^\w+/.exec(await rack.client()('Flow', RUN))?.[0]);
+  }
+  expect(verdicts).toEqual(['Result', 'ElementNotFound', 'Result', 'CheckFailed']);
+});
+
+test("a step's wait is its WaitFor's, and a refusal before the start shows no secret", async ({ rack, box }) => {
+  keep(rack, 'timeout: 0.2\nsteps:\n  - WaitFor: { condition: window_gone }');
+  expect(await rack.client()('Flow', RUN)).toMatch(/waited 0\.[23] s in vain until "Editor" has closed/);
+  keep(rack, 'params: { pin: { secret: true } }\nsteps:\n  - Act: { target: A, action: toggle, value: "${pin}" }');
+  expect(await rack.client()('Flow', { ...RUN, params: ['pin=hunter2'] })).toContain('toggle cannot set "•••"');
+  expect(box.typed).toBe('');
+});
+
+test('the teardown runs after the hold has been lost', async ({ rack, box }) => {
+  keep(
+    rack,
+    'steps:\n  - Type: { text: a }\n  - Wait: { duration: 2 }\n  - Type: { text: b }\nteardown:\n  - Type: { text: z }',
+  );
+  const bob = rack.client('bob');
+  await bob('App', { mode: 'list' });
+  let intruded: Promise<string> | undefined;
+  const onProgress = () => {
+    box.desktop.clock.time += HOLD_MS;
+    intruded ??= bob('Type', { text: '-', window: 'Editor' });
+  };
+  expect(await rack.client()('Flow', RUN, { onProgress })).toMatch(/^HostBusy: flow "job" failed in step 3/);
+  await intruded;
+  expect(box.typed).toBe('a-z');
 });

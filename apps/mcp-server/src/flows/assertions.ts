@@ -1,6 +1,6 @@
 // What a flow demands of a control, and of a step's output. Each function gives what is wrong, if anything is.
 import { runInNewContext } from 'node:vm';
-import type { Result } from '@deskwire/protocol';
+import { isRow, type Result } from '@deskwire/protocol';
 import { controlName } from '../replies/describe.ts';
 import { invalid, ToolError } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
@@ -75,7 +75,8 @@ export function controlFault(
   values: Values,
 ): string | undefined {
   const found = {
-    exists: true,
+    // A toolkit may keep a hidden control in its tree. A row that is scrolled away is still there.
+    exists: !node.offscreen || isRow(node.type) || window.state === 'minimized',
     enabled: node.enabled && window.enabled,
     checked: node.toggle === 'mixed' ? undefined : node.toggle ? node.toggle === 'on' : node.selected,
     selected: node.selected ?? (node.toggle && node.toggle === 'on'),
@@ -83,15 +84,24 @@ export function controlFault(
     focused: node.focused ?? false,
   };
   for (const state of STATES) {
-    const wanted = wantedState(check, state, values);
+    const bare = state === 'exists' && !asksForText(check) && STATES.every((other) => check[other] === undefined);
+    const wanted = bare || wantedState(check, state, values);
+    if (state === 'exists' && wanted === false && !found.exists) return undefined;
     if (wanted === undefined || wanted === found[state]) continue;
-    if (state === 'exists') return `expected no ${controlName(node)}, but it is there`;
+    if (state === 'exists')
+      return wanted
+        ? `${controlName(node)} is hidden or scrolled away`
+        : `expected no ${controlName(node)}, but it is there`;
     const actual = found[state] === undefined ? 'it is neither' : found[state] ? 'it is' : 'it is not';
     return `expected ${controlName(node)} ${wanted ? '' : 'not '}to be ${state}, but ${actual}`;
   }
   if (!asksForText(check)) return undefined;
   if (text === undefined)
     throw invalid(`${controlName(node)} holds a password, which is never read. Check something else.`);
+  if (/^(List|Tree|DataGrid|Table)$/.test(node.type) && (check.contains ?? check.lacks ?? check.matches) !== undefined)
+    throw invalid(
+      `a check sees only what is selected in ${controlName(node)}. Use equals for that, or Read with expect for its rows.`,
+    );
   const fault = textFault(check, text, values);
   return fault && `in ${controlName(node)}, ${fault}`;
 }

@@ -50,6 +50,8 @@ export class WindowNames {
   private readonly titles = new Map<number, Set<string>>();
   private last: WindowInfo | undefined;
 
+  constructor(private readonly hasNamesake: (locator: Locator) => boolean) {}
+
   meet({ handle, title }: Pick<WindowInfo, 'handle' | 'title'>): void {
     this.titles.set(handle, (this.titles.get(handle) ?? new Set<string>()).add(title.slice(0, 300)));
   }
@@ -67,16 +69,31 @@ export class WindowNames {
     return (titles.length === 1 ? titles[0] : sharedPart(titles)) || process;
   }
 
+  /** Keys follow into a dialog by themselves, so one that has the title of another window is not named. */
+  forKeys(window: WindowInfo): string | undefined {
+    const name = this.nameOf(window);
+    const shared = [...this.titles].some(([handle, titles]) => handle !== window.handle && titles.has(name));
+    return window.kind === 'dialog' && shared ? undefined : name;
+  }
+
+  /** One that its name does not tell from others also gets its place, which then chooses among them. */
+  controlOf(locator: Locator, window: WindowInfo, seen: Pick<ControlInfo, 'name' | 'rect'> | undefined): Fields {
+    const name = seen?.name || (locator.name ?? locator.label ?? '');
+    const selector = selectorOf({ ...locator, name }, locator);
+    const vague = (selector?.id ?? selector?.inside) === undefined && (name === '' || this.hasNamesake(locator));
+    const { rect } = seen ?? {};
+    const middle = rect && { x: (rect.left + rect.right) >> 1, y: (rect.top + rect.bottom) >> 1 };
+    return {
+      ...selector,
+      at: vague && middle ? offsetIn(window.rect, middle) : undefined,
+      window: this.nameOf(window),
+    };
+  }
+
   /** A control where that says it all. Otherwise a place within the control, or within the window. */
   placeOf(at: Place, window: WindowInfo, control: ControlInfo | undefined): { label: Fields } | { loc: Fields } {
+    if ('source' in at) return { label: this.controlOf(at, window, control?.type === at.type ? control : undefined) };
     const inWindow = { window: this.nameOf(window) };
-    if ('source' in at) {
-      const known = {
-        ...at,
-        name: at.name ?? (control?.type === at.type ? control.name : undefined) ?? at.label ?? '',
-      };
-      return { label: { ...selectorOf(known, at), ...inWindow } };
-    }
     const selector = control && selectorOf(control);
     if (selector && control && !SURFACES.test(control.type)) return { label: { ...selector, ...inWindow } };
     const rect = selector && control?.type !== 'Window' ? control?.rect : undefined;

@@ -1,20 +1,18 @@
 // From a client's recorded actions to the text of a flow.
-import type { ControlInfo, Hit, Place, WindowInfo } from '@deskwire/protocol';
+import type { ControlInfo, Hit, Locator, Place, WindowInfo } from '@deskwire/protocol';
 import { Document, isPair, visit } from 'yaml';
 import type { Deed, Exchange } from '../steps/recording.ts';
 import { tools as builtIn } from '../tools/index.ts';
-import { type Fields, selectorOf, WindowNames } from './describing.ts';
-import { isMapping, literal, mapFields } from './template.ts';
-
-/** A client can run only flows whose variables start so, which keeps the rest of the server's environment from it. */
-export const VARIABLE_PREFIX = 'FLOW_';
-/** A shorter password would be found by chance in other text. */
-const TELLING_PASSWORD = 4;
+import { type Fields, WindowNames } from './describing.ts';
+import { Passwords, VARIABLE_PREFIX } from './passwords.ts';
+import { isMapping } from './template.ts';
 
 export interface Draft {
   text: string;
   steps: number;
   variables: string[];
+  /** Whether a password was taken out of a script. */
+  inScript: boolean;
   /** The tools whose calls cannot be steps of a flow. */
   leftOut: string[];
 }
@@ -23,11 +21,6 @@ interface Drafted {
   tool: string;
   args: Fields;
   optional?: boolean;
-}
-
-/** In place of a password until the texts have been escaped. */
-class Hidden {
-  constructor(readonly name: string) {}
 }
 
 function windowsIn({ result }: Exchange): WindowInfo[] {
@@ -46,11 +39,12 @@ function clickOn(target: Fields, toggle: ControlInfo['toggle']): Fields {
 }
 
 class Drafter {
-  readonly names = new WindowNames();
-  /** The name of each password's parameter. */
-  readonly passwords = new Map<string, string>();
+  readonly passwords = new Passwords();
 
-  constructor(deeds: readonly Deed[]) {
+  constructor(
+    deeds: readonly Deed[],
+    private readonly names: WindowNames,
+  ) {
     for (const { exchange } of deeds) {
       if (!exchange) continue;
       for (const window of windowsIn(exchange)) this.names.meet(window);
@@ -76,11 +70,11 @@ class Drafter {
     switch (method) {
       case 'ui.act': {
         const { node, window } = result;
-        const target = { ...selectorOf(node, node.locator), window: names.nameOf(window) };
+        const target = names.controlOf(node.locator, window, node);
         if (params.action === 'click' && params.via === 'auto') return one('Act', clickOn(target, result.toggle));
         const action = params.action === 'click' ? undefined : params.action;
         const flipped = action === 'toggle' ? result.check?.expected : undefined;
-        const value = params.value === undefined ? flipped : this.textFor(params.value, node);
+        const value = params.value === undefined ? flipped : this.passwords.textFor(params.value, node);
         return one('Act', { target, action, value, via: params.via === 'auto' ? undefined : params.via });
       }
       case 'pointer.click': {
@@ -108,15 +102,15 @@ class Drafter {
         });
       case 'keys.type': {
         const { text: _text, loc: _loc, label: _label, window: _window, ...manner } = given;
-        const where = params.at ? placed(params.at, result) : { window: names.nameOf(result.window) };
+        const where = params.at ? placed(params.at, result) : { window: names.forKeys(result.window) };
         return one('Type', {
           ...where,
-          text: this.textFor(params.text, result.control, result.passedPassword),
+          text: this.passwords.textFor(params.text, result.control, result.passedPassword),
           ...manner,
         });
       }
       case 'keys.press':
-        return one('Shortcut', { ...given, window: result.window && names.nameOf(result.window) });
+        return one('Shortcut', { ...given, window: result.window && names.forKeys(result.window) });
       case 'ui.selectMany': {
         const places = result.clicks.map(({ hit }, index) => placed(params.places[index] ?? hit.at, hit));
         const locs = places.flatMap((place) => ('loc' in place ? place.loc : []));
@@ -128,7 +122,12 @@ class Drafter {
           const field = result.fields[index];
           const how = /[\r\n\t]/.test(text) ? 'paste' : undefined;
           return field
-            ? one('Type', { ...placed(at, field), text: this.textFor(text, field.control), clear: true, method: how })
+            ? one('Type', {
+                ...placed(at, field),
+                text: this.passwords.textFor(text, field.control),
+                clear: true,
+                method: how,
+              })
             : [];
         });
       case 'window.arrange': {
@@ -147,44 +146,6 @@ class Drafter {
         return one('App', given);
     }
   }
-
-  /** Text that ran on through Tab into a password field is a password as a whole, since nothing says which part was. */
-  private textFor(text: string, control: ControlInfo | undefined, passedPassword = false): unknown {
-    if (text === '' || !(control?.password || passedPassword)) return text;
-    const label = control?.password
-      ? control.name
-          .toLowerCase()
-          .match(/[a-z][a-z\d]*/g)
-          ?.join('_')
-          .slice(0, 40)
-      : 'login_keys';
-    const base = label === undefined || label === 'pwd' ? 'password' : label;
-    const taken = new Set(this.passwords.values());
-    const name = this.passwords.get(text) ?? (taken.has(base) ? `${base}_${taken.size + 1}` : base);
-    this.passwords.set(text, name);
-    return new Hidden(name);
-  }
-}
-
-/** With a parameter for each password, wherever else it was used too. */
-function asTemplates({ tool, args }: Drafted, passwords: ReadonlyMap<string, string>): Fields {
-  const known = [...passwords]
-    .filter(([password]) => password.length >= TELLING_PASSWORD)
-    .toSorted(([a], [b]) => b.length - a.length);
-  const template = (text: string, escape: (part: string) => string, rest = known): string => {
-    const [first, ...others] = rest;
-    if (!first) return escape(text);
-    return text
-      .split(first[0])
-      .map((part) => template(part, escape, others))
-      .join(`\${${first[1]}}`);
-  };
-  const entries = Object.entries(args).map(([key, value]) => {
-    if (value instanceof Hidden) return [key, `\${${value.name}}`];
-    const escape = tool === 'PowerShell' && key === 'command' ? String : literal;
-    return [key, mapFields({ value }, (text) => template(text, escape)).value];
-  });
-  return Object.fromEntries(entries);
 }
 
 function descriptionsIn(args: Fields): Fields[] {
@@ -200,13 +161,20 @@ function liftWindow(steps: readonly Drafted[]): unknown {
   return usual;
 }
 
-export function draftFlow(name: string, deeds: readonly Deed[]): Draft {
-  const fit = deeds.filter(({ tool }) => builtIn.includes(tool) && tool.name !== 'Flow');
-  const drafter = new Drafter(fit);
-  const drafted = fit.flatMap((deed) => drafter.stepsOf(deed));
-  const steps = drafted.map((step) => ({ ...step, args: asTemplates(step, drafter.passwords) }));
+/** Drafts the `last` of these. `hasNamesake` tells whether the client has seen another control like this one. */
+export function draftFlow(
+  name: string,
+  all: readonly Deed[],
+  last = all.length,
+  hasNamesake: (locator: Locator) => boolean = () => false,
+): Draft {
+  const fits = ({ tool }: Deed): boolean => builtIn.includes(tool) && tool.name !== 'Flow';
+  const drafter = new Drafter(all, new WindowNames(hasNamesake));
+  // Those that are left out are drafted too, since they may tell what is a password.
+  const drafted = all.map((deed) => (fits(deed) ? drafter.stepsOf(deed) : [])).slice(-last);
+  const steps = drafted.flat().map((step) => ({ ...step, args: drafter.passwords.asTemplates(step.tool, step.args) }));
   const window = liftWindow(steps);
-  const params = [...drafter.passwords.values()].map(
+  const params = [...drafter.passwords.used].map(
     (param) => [param, { env: VARIABLE_PREFIX + param.toUpperCase() }] as const,
   );
   const flow = {
@@ -227,6 +195,14 @@ export function draftFlow(name: string, deeds: readonly Deed[]): Draft {
     text: document.toString({ lineWidth: 0, singleQuote: true }),
     steps: steps.length,
     variables: params.map(([, { env }]) => env),
-    leftOut: [...new Set(deeds.filter((deed) => !fit.includes(deed)).map(({ tool }) => tool.name))],
+    inScript: drafter.passwords.inScript,
+    leftOut: [
+      ...new Set(
+        all
+          .slice(-last)
+          .filter((deed) => !fits(deed))
+          .map(({ tool }) => tool.name),
+      ),
+    ],
   };
 }

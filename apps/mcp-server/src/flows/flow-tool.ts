@@ -10,9 +10,10 @@ import { count, quote } from '../replies/text.ts';
 import { MAX_RECORDED } from '../steps/recording.ts';
 import type { ToolContext, ToolOutput } from '../tools/tool.ts';
 import { localAccess } from '../transfer/confinement.ts';
-import { draftFlow, VARIABLE_PREFIX } from './draft.ts';
+import { draftFlow } from './draft.ts';
 import { type Flow, readFlow, toFlow } from './flow.ts';
 import { bindParams, type Param } from './params.ts';
+import { VARIABLE_PREFIX } from './passwords.ts';
 import { runReply } from './reply.ts';
 import { rehearseScript, runScript } from './run.ts';
 import { flowFolder, isFlowName, isFlowPath, savedFile, savedNames } from './store.ts';
@@ -45,7 +46,9 @@ export async function save(
   const host =
     (context.named === undefined && context.depth === 0 ? context.recording.lastHost() : undefined) ?? context.host();
   const { deeds, cut } = context.recording.on(host);
-  const draft = draftFlow(basename(name).replace(/\.(ya?ml|json)$/i, ''), deeds.slice(-(last ?? deeds.length)));
+  const draft = draftFlow(basename(name).replace(/\.(ya?ml|json)$/i, ''), deeds, last, (locator) =>
+    context.refs.hasNamesake(locator),
+  );
   if (draft.steps === 0)
     throw invalid(
       `this client has done nothing on host ${quote(host)} that a flow could repeat, since it connected or last saved one. Do the job first.`,
@@ -65,6 +68,9 @@ export async function save(
       `${same ? 'Verified' : 'NOT verified'}: saved ${count(draft.steps, 'step')} to ${pathName(file)}${same ? '' : ', but it read back differently'}.`,
       draft.variables.length > 0
         ? `Passwords are not in it. To run it, set ${draft.variables.join(' and ')} where the server runs.`
+        : undefined,
+      draft.inScript
+        ? 'A script now has a variable in place of a password. See that it is not between single quotes.'
         : undefined,
       draft.leftOut.length > 0
         ? `Left out: the calls of ${draft.leftOut.join(', ')}. Add their steps by hand.`

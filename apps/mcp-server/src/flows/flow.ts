@@ -46,8 +46,8 @@ export const SCRIPT_KEYS = {
 const FlowFile = table({
   $schema: anything,
   version: Version,
-  name: z.string().max(200).optional(),
-  description: z.string().max(2000).optional(),
+  name: z.string().max(200).nullish(),
+  description: z.string().max(2000).nullish(),
   repeatable: Switch.default(false),
   ...SCRIPT_KEYS,
 });
@@ -69,13 +69,14 @@ export function toFlow({ data, source }: { data: unknown; source: Source }): Flo
   const { file } = source;
   // A later version may have keys that this one does not know, and then the version is the thing to report.
   validate(source, [], data ?? {}, z.object({ version: Version }));
-  const {
-    name = basename(file).replace(/\.(ya?ml|json)$/i, ''),
-    description,
+  const { name, description, repeatable, ...rest } = validate(source, [], data, FlowFile);
+  return {
+    ...readScript(source, [], rest),
+    file,
+    name: name ?? basename(file).replace(/\.(ya?ml|json)$/i, ''),
+    description: description ?? undefined,
     repeatable,
-    ...rest
-  } = validate(source, [], data, FlowFile);
-  return { ...readScript(source, [], rest), file, name, description, repeatable };
+  };
 }
 
 /** Throws a `SetupError` that names the line. */

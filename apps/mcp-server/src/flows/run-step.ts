@@ -3,20 +3,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ErrorCode, Fault } from '@deskwire/protocol';
 import { place } from '../replies/describe.ts';
-import { invalid, ToolError } from '../replies/reply.ts';
+import { ToolError } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
 import type { Outcome, Stepper } from '../steps/stepper.ts';
 import { tools as builtIn } from '../tools/index.ts';
 import type { Tool } from '../tools/tool.ts';
 import { asksForText, controlFault, outputFault, STATES, toPattern, wantedState } from './assertions.ts';
-import { locate, lookingUp, NotLocated, type Standins, toWanted, withStandins } from './selectors.ts';
+import type { Scene } from './scene.ts';
+import { isWindow, locate, lookingUp, NotLocated, type Standins, toWanted } from './selectors.ts';
+import { argumentsFor, textArgument, timeoutOf } from './step-arguments.ts';
 import { type Check, isScript, type Step } from './steps.ts';
-import { fill, isMapping, mapFields, mapTexts, variablesIn } from './template.ts';
+import { fill, mapTexts, variablesIn } from './template.ts';
 
 const FIRST_PAUSE_MS = 25;
 const LONGEST_PAUSE_MS = 1000;
-/** An optional step is mostly for a dialog that does not come. */
-export const OPTIONAL_TIMEOUT_MS = 2000;
 
 /** What an app that is still starting, working or redrawing can cause. */
 const PASSING: readonly (ErrorCode | undefined)[] = [
@@ -28,61 +28,12 @@ const PASSING: readonly (ErrorCode | undefined)[] = [
   'AppNotResponding',
 ];
 
-/** What the steps of one run share. */
-export interface Scene {
-  readonly stepper: Stepper;
-  readonly values: Map<string, string>;
-  readonly window: string | undefined;
-  readonly timeoutMs: number;
-  signal: AbortSignal;
-  /** Whether a step has had a window, which is then where keys go. */
-  aimed: boolean;
-}
-
 interface Attempt {
   outcome: Outcome;
   again: boolean;
 }
 
 const UNSEEN: Standins = { ref: async () => 0, pixel: async () => [0, 0] };
-
-function textArgument(args: Record<string, unknown>, name: string): string | undefined {
-  const value = args[name];
-  return typeof value === 'string' && value !== '' ? value : undefined;
-}
-
-/** The argument that the flow's window goes into, when the step gives none. */
-function windowArgument({ name }: Tool, args: Record<string, unknown>, aimed: boolean): string | undefined {
-  const has = (key: string, pattern: RegExp): boolean => pattern.test(textArgument(args, key) ?? '');
-  if (['Find', 'Read', 'Snapshot'].includes(name)) return 'target' in args ? undefined : 'window';
-  if (name === 'App') return has('mode', /^(?!launch|list)./i) && !('handle' in args) ? 'name' : undefined;
-  if (name === 'WaitFor')
-    return has('condition', /^host/i) || (has('condition', /window/i) && 'text' in args) ? undefined : 'window_name';
-  const placed = 'label' in args || 'loc' in args || has('shortcut', /\b(r?win|alt\+tab)\b/i);
-  return (name === 'Type' || name === 'Shortcut') && !aimed && !placed ? 'window' : undefined;
-}
-
-async function argumentsFor(
-  scene: Scene,
-  tool: Tool,
-  written: Record<string, unknown>,
-  standins: Standins,
-): Promise<Record<string, unknown>> {
-  const args = mapFields(written, (text) => fill(text, scene.values));
-  if (isScript({ tool: tool.name })) return { ...args, command: written.command };
-  if (!builtIn.includes(tool)) return args;
-  const named = textArgument(args, 'window');
-  // An empty parameter must not turn into "whichever window".
-  for (const key of ['window', 'window_name'])
-    if (args[key] === '' && written[key] !== '') throw invalid(`${key} is empty. Give its parameter a value.`);
-  const argument = windowArgument(tool, args, scene.aimed);
-  const replaced = await withStandins(args, named ?? scene.window, standins);
-  // The window has been used to find the control, which may lie in one of its dialogs.
-  if (tool.name === 'Type' && 'label' in args) delete replaced.window;
-  return argument === undefined || scene.window === undefined
-    ? replaced
-    : { ...replaced, [argument]: args[argument] ?? scene.window };
-}
 
 function wantedBy({ target, window }: Check, { values, window: usual }: Scene): ReturnType<typeof toWanted> {
   const filled = mapTexts(target, (text) => fill(text, values));
@@ -99,7 +50,8 @@ export async function rehearseStep(scene: Scene, step: Step): Promise<void> {
   const tool = toolOf(step, scene.stepper);
   const pattern = (step.check ?? step.expect)?.matches;
   if (pattern !== undefined) toPattern(pattern, scene.values);
-  if (!step.check) return scene.stepper.rehearse(tool, await argumentsFor(scene, tool, step.args, UNSEEN));
+  if (!step.check)
+    return scene.stepper.rehearse(tool, await argumentsFor({ ...scene, aimed: true }, step, tool, UNSEEN));
   wantedBy(step.check, scene);
   for (const state of STATES) wantedState(step.check, state, scene.values);
 }
@@ -123,6 +75,7 @@ async function attemptCheck(scene: Scene, step: Step, check: Check): Promise<Att
   const wanted = wantedBy(check, scene);
   try {
     const found = await locate(stepper.within({ tool: tool.name, signal }), wanted, tool.name === 'Read');
+    scene.aimed = true;
     const fault = controlFault(check, found, values);
     if (fault) return { outcome: checkFailed(plain(''), fault), again: true };
     const holds = found.text === undefined ? '' : ` It holds ${quote(found.text, 60)}.`;
@@ -132,7 +85,9 @@ async function attemptCheck(scene: Scene, step: Step, check: Check): Promise<Att
     };
   } catch (error) {
     const attempt = notYet(scene, error);
-    if (attempt.outcome.code !== 'ElementNotFound' || wantedState(check, 'exists', values) !== false) return attempt;
+    // A control whose whole window is missing may have gone down with its program.
+    const absent = attempt.outcome.code === 'ElementNotFound' && (error instanceof NotLocated || isWindow(wanted));
+    if (!absent || wantedState(check, 'exists', values) !== false) return attempt;
     return {
       outcome: { ...plain('Verified: there is no such control.', ''), late: attempt.outcome.late },
       again: false,
@@ -140,26 +95,28 @@ async function attemptCheck(scene: Scene, step: Step, check: Check): Promise<Att
   }
 }
 
-async function attemptTool(scene: Scene, step: Step, written: Record<string, unknown>): Promise<Attempt> {
+async function attemptTool(scene: Scene, step: Step & { args: Record<string, unknown> }): Promise<Attempt> {
   const { stepper, values, signal } = scene;
   const tool = toolOf(step, stepper);
-  const used = isScript(step) ? variablesIn(textArgument(written, 'command') ?? '', values.keys()) : [];
+  const used = isScript(step) ? variablesIn(textArgument(step.args, 'command') ?? '', values.keys()) : [];
   const variables =
     used.length > 0 ? Object.fromEntries(used.map((name) => [name, values.get(name) ?? ''])) : undefined;
   let looks = false;
   const { outcome, again } = await argumentsFor(
     scene,
+    step,
     tool,
-    written,
     lookingUp(stepper.within({ tool: tool.name, signal })),
   ).then(
     async (args): Promise<Attempt> => {
       looks = tool.looks(args);
       const ran = await stepper.run(tool, args, { signal, variables });
       // A look waits longer than its own limit only where the step asks for that.
-      const patient = looks && step.timeout !== undefined && (ran.code === 'Timeout' || ran.code === 'NotFound');
-      const untouched = looks || (ran.refused === true && builtIn.includes(tool));
-      return { outcome: ran, again: patient || (untouched && PASSING.includes(ran.code)) };
+      const asked = step.timeout !== undefined || (tool.name === 'WaitFor' && !('timeout' in step.args));
+      const patient = looks && asked && (ran.code === 'Timeout' || ran.code === 'NotFound');
+      const untouched = looks || (ran.refused === true && builtIn.includes(tool) && !launches(tool, args));
+      const open = !looks && (ran.code === 'Timeout' || (ran.code === 'FocusLostError' && !ran.refused));
+      return { outcome: { ...ran, open }, again: patient || (untouched && PASSING.includes(ran.code)) };
     },
     (error: unknown) => notYet(scene, error),
   );
@@ -171,28 +128,33 @@ async function attemptTool(scene: Scene, step: Step, written: Record<string, unk
     : { outcome: { ...outcome, code: undefined }, again: false };
 }
 
-function aims(step: Step): boolean {
-  if (step.check) return true;
-  return (
-    /^(act|app|click|type|shortcut|scroll|multiedit|multiselect|find|read|snapshot)$/i.test(step.tool) &&
-    !/^list$/i.test(textArgument(step.args, 'mode') ?? '')
-  );
+function launches({ name }: Tool, args: Record<string, unknown>): boolean {
+  return name === 'App' && /^launch/i.test(textArgument(args, 'mode') ?? 'launch');
+}
+
+/** Whether keys now go to a window that the run has had, after a step that worked. */
+function isAimed({ aimed }: Scene, step: Step, { text }: Outcome): boolean {
+  if (step.check) return aimed;
+  const mode = textArgument(step.args, 'mode')?.toLowerCase();
+  // A program that has shown no window yet has not taken the keys over.
+  if (/^app$/i.test(step.tool) && mode !== 'list') return mode !== 'close' && text.startsWith('Verified');
+  return aimed || /^(act|click|type|shortcut|scroll|multiedit|multiselect|find|read|snapshot)$/i.test(step.tool);
 }
 
 /** Never throws. The outcome has a code if the step failed. */
 export async function runStep(scene: Scene, step: Step): Promise<Outcome> {
   const started = performance.now();
-  const timeoutMs = step.timeout ?? (step.optional ? Math.min(OPTIONAL_TIMEOUT_MS, scene.timeoutMs) : scene.timeoutMs);
+  const timeoutMs = timeoutOf(step, scene);
   const late: Outcome['late'] = [];
   for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(LONGEST_PAUSE_MS, 1.3 * pauseMs)) {
-    const attempt = step.check ? attemptCheck(scene, step, step.check) : attemptTool(scene, step, step.args);
+    const attempt = step.check ? attemptCheck(scene, step, step.check) : attemptTool(scene, step);
     const { outcome, again } = await attempt.catch((error: unknown) => ({
       outcome: scene.stepper.failed(error),
       again: false,
     }));
     const leftMs = started + timeoutMs - performance.now();
     if (!again || leftMs <= 0) {
-      scene.aimed ||= !outcome.code && aims(step);
+      if (!outcome.code) scene.aimed = isAimed(scene, step, outcome);
       const waited = again && timeoutMs > 0 ? `\nIt was tried for ${timeoutMs / 1000} s.` : '';
       return { ...outcome, text: outcome.text + waited, late: [...late, ...outcome.late] };
     }
@@ -201,26 +163,4 @@ export async function runStep(scene: Scene, step: Step): Promise<Outcome> {
     if (!(await sleep(Math.min(pauseMs, leftMs), true, { signal: scene.signal }).catch(() => false)))
       return scene.stepper.failed(new ToolError('Cancelled', 'the run was cancelled while this step waited.'));
   }
-}
-
-/** A few words by which a reader knows the step. Parameters keep their names, so no secret is among them. */
-export function titleOf(step: Step): string {
-  if (step.title !== undefined) return step.title;
-  const args: Record<string, unknown> = step.check ?? step.args;
-  const subject = [
-    args.target,
-    args.label,
-    args.loc,
-    args.shortcut,
-    args.name,
-    args.executable,
-    args.path,
-    args.remote,
-    args.condition && args.text,
-    args.url,
-  ]
-    .map((given) => (isMapping(given) ? (given.name ?? given.id ?? given.type) : given))
-    .find((given) => typeof given === 'string');
-  const verb = [args.action, args.mode, args.condition].find((word) => typeof word === 'string' && /^\w+$/.test(word));
-  return [step.tool ?? 'check', verb, typeof subject === 'string' && quote(subject, 60)].filter(Boolean).join(' ');
 }

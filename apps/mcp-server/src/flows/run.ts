@@ -2,13 +2,14 @@
 // teardown runs whatever happened.
 import type { ErrorCode } from '@deskwire/protocol';
 import { effectsLine } from '../replies/effects.ts';
-import { type Image, ToolError } from '../replies/reply.ts';
+import { type Image, invalid, ToolError } from '../replies/reply.ts';
 import { aboutStep, type Outcome, Stepper } from '../steps/stepper.ts';
 import type { ToolContext } from '../tools/tool.ts';
 import { PHASES, type Phase, type Script } from './flow.ts';
-import { rehearseStep, runStep, type Scene, titleOf, toolOf } from './run-step.ts';
+import { rehearseStep, runStep, toolOf } from './run-step.ts';
+import type { Scene } from './scene.ts';
 import { Secrets } from './secrets.ts';
-import { namesUsed, type Step } from './steps.ts';
+import { namesUsed, type Step, titleOf } from './steps.ts';
 import { fill, type Values } from './template.ts';
 
 const EVIDENCE_MS = 20_000;
@@ -74,6 +75,10 @@ function sceneFor(stepper: Stepper, script: Script, params: Values): Scene {
   };
 }
 
+function secretsOf({ params }: Script, values: Values): Secrets {
+  return new Secrets(params.flatMap(({ name, secret }) => (secret ? (values.get(name) ?? []) : [])));
+}
+
 async function rehearse(scene: Scene, script: Script): Promise<void> {
   const saved = new Set<string>();
   for (const step of PHASES.flatMap((phase) => script[phase])) {
@@ -82,7 +87,11 @@ async function rehearse(scene: Scene, script: Script): Promise<void> {
       if (namesUsed(step, []).some((name) => saved.has(name))) toolOf(step, scene.stepper);
       else await rehearseStep(scene, step);
     } catch (error) {
-      throw aboutStep(step.at, error);
+      const secrets = secretsOf(script, scene.values);
+      throw aboutStep(
+        step.at,
+        error instanceof ToolError ? new ToolError(error.code, secrets.hide(error.message)) : error,
+      );
     }
     if (step.save !== undefined) saved.add(step.save);
   }
@@ -105,6 +114,7 @@ class Run {
   private readonly secretNames: Set<string>;
   /** A secret has gone where it may be on the screen. */
   private exposed = false;
+  private readonly unsaved = new Set<string>();
 
   constructor(
     private readonly scene: Scene,
@@ -112,7 +122,7 @@ class Run {
     private readonly manner: RunManner,
   ) {
     this.secretNames = new Set(script.params.filter(({ secret }) => secret).map(({ name }) => name));
-    this.secrets = new Secrets([...this.secretNames].map((name) => scene.values.get(name) ?? ''));
+    this.secrets = secretsOf(script, scene.values);
   }
 
   async all(): Promise<RunReport> {
@@ -123,6 +133,7 @@ class Run {
         await this.one(phase, index, step, report.failure === undefined);
     if (report.failure && manner.evidence) await this.gatherEvidence(report.failure);
     scene.signal = manner.teardownSignal ?? new AbortController().signal;
+    if (report.failure?.code === 'HostBusy') scene.stepper.holdAfresh();
     let reachable = true;
     for (const [index, step] of script.teardown.entries()) {
       const { code }: StepReport = await this.one('teardown', index, step, reachable);
@@ -136,10 +147,11 @@ class Run {
   private async one(phase: Phase, index: number, step: Step, runs: boolean): Promise<StepReport> {
     const { scene, report, script } = this;
     const started = performance.now();
-    const outcome = runs ? await runStep(scene, step) : undefined;
+    const outcome = runs ? await this.attempt(phase, step) : undefined;
     const code = outcome?.code;
-    const failed = code && (!step.optional || GRAVE.includes(code));
-    if (step.save !== undefined) scene.values.set(step.save, code ? '' : (outcome?.value ?? ''));
+    const failed = code && (!step.optional || outcome.open || GRAVE.includes(code));
+    if (step.save !== undefined && outcome && !code) scene.values.set(step.save, outcome.value);
+    else if (step.save !== undefined && !scene.values.has(step.save)) this.unsaved.add(step.save);
     const told: StepReport = {
       phase,
       number: index + 1,
@@ -158,13 +170,26 @@ class Run {
     return told;
   }
 
+  /** A path with nothing in the place of a name is its whole folder, so a step never runs on a value that is missing. */
+  private async attempt(phase: Phase, step: Step): Promise<Outcome | undefined> {
+    const { scene, unsaved } = this;
+    const missing = namesUsed(step, unsaved).find((name) => unsaved.has(name) && !scene.values.has(name));
+    if (missing === undefined) return runStep(scene, step);
+    if (phase === 'teardown') return undefined;
+    return scene.stepper.failed(
+      invalid(
+        `${missing} has no value, since the step that saves it was skipped. Make this one optional too, or give ${missing} a default under params.`,
+      ),
+    );
+  }
+
   private shown(
     step: Step,
     { text, late, effects, images, refused }: Outcome,
   ): Pick<StepReport, 'reply' | 'effects' | 'images'> {
     const { secrets, secretNames } = this;
     const usesSecret = namesUsed(step, secretNames).some((name) => secretNames.has(name));
-    const types = /^(act|type|multiedit)$/i.test(step.tool ?? '');
+    const types = /^(act|type|multiedit|clipboard|notification)$/i.test(step.tool ?? '');
     this.exposed ||=
       usesSecret && types && !refused && !/^(Result: \w+ the text into password |\w+: .* has no )/.test(text);
     // What is found instead of a secret is most of it.

@@ -93,6 +93,12 @@ export function definitionsFor(tools: readonly Tool[]): Record<string, Schema> {
       type: text('Such as Button or Edit'),
       inside: text('The name of a row or group around it'),
       nth: text('Which of several that fit, from 1'),
+      at: {
+        description: 'Which of several that fit: the one at [x, y] in its window',
+        ...listOf(text()),
+        minItems: 2,
+        maxItems: 2,
+      },
       window: text('Title or process name'),
       offset: { description: '[x, y] from its top left corner, in loc', ...listOf(text()), minItems: 2, maxItems: 2 },
     }),

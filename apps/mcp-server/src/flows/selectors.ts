@@ -11,7 +11,7 @@ import type { ToolContext } from '../tools/tool.ts';
 import { isMapping } from './template.ts';
 
 const LOOKUP_MS = 30_000;
-export const SELECTOR_KEYS = ['id', 'name', 'type', 'inside', 'nth', 'window', 'offset'];
+const SELECTOR_KEYS = ['id', 'name', 'type', 'inside', 'nth', 'window', 'offset', 'at'];
 
 export interface Wanted extends Selector {
   window?: string | undefined;
@@ -28,6 +28,13 @@ function textOf(selector: Record<string, unknown>, key: string): string | undefi
   throw invalid(`${key} of a control must be text of 1 to 2000 characters. Correct it, or leave it out.`);
 }
 
+function pairOf(selector: Record<string, unknown>, key: string): number[] | undefined {
+  const pair = key in selector ? [selector[key]].flat().map(Number) : undefined;
+  if (!pair || (pair.length === 2 && pair.every((part) => Number.isInteger(part) && Math.abs(part) < 0x10000)))
+    return pair;
+  throw invalid(`${key} must be [x, y], in whole pixels.`);
+}
+
 /** Text is a whole name or an automation id, even when it looks like a ref. */
 export function toWanted(given: unknown, around: Pick<Wanted, 'window' | 'type'>): Wanted {
   const fields = isMapping(given) ? given : { name: given ?? '' };
@@ -36,13 +43,11 @@ export function toWanted(given: unknown, around: Pick<Wanted, 'window' | 'type'>
     throw invalid(
       `a control has no ${quote(stray)}.${didYouMean(stray, SELECTOR_KEYS)} Describe it by ${SELECTOR_KEYS.join(', ')}.`,
     );
-  const [id, name, type, inside, nth, window] = SELECTOR_KEYS.slice(0, -1).map((key) => textOf(fields, key));
+  const [id, name, type, inside, nth, window] = SELECTOR_KEYS.slice(0, -2).map((key) => textOf(fields, key));
   if (nth !== undefined && !/^[1-9]\d{0,5}$/.test(nth)) throw invalid('nth counts from 1. Give a whole number.');
   if ((id ?? name ?? type) === undefined && (inside ?? nth) !== undefined)
     throw invalid('inside and nth only choose among controls. Add id, name or type.');
-  const offset = fields.offset === undefined ? undefined : [fields.offset].flat().map(Number);
-  if (offset && (offset.length !== 2 || !offset.every(Number.isInteger)))
-    throw invalid('offset must be [x, y], in whole pixels.');
+  const [x, y = 0] = pairOf(fields, 'at') ?? [];
   return {
     id,
     name: isMapping(given) ? name : name?.replace(/^name:(?=.)/is, ''),
@@ -50,15 +55,16 @@ export function toWanted(given: unknown, around: Pick<Wanted, 'window' | 'type'>
     inside,
     nth: nth === undefined ? undefined : Number(nth),
     window: window ?? around.window,
-    offset,
+    offset: pairOf(fields, 'offset'),
+    at: x === undefined ? undefined : { x, y },
   };
 }
 
-function isWindow({ id, name, type }: Wanted): boolean {
+export function isWindow({ id, name, type }: Wanted): boolean {
   return (id ?? name ?? type) === undefined;
 }
 
-export function wantedName({ id, name, type, inside, nth, window }: Wanted): string {
+function wantedName({ id, name, type, inside, nth, window }: Wanted): string {
   const named = name === undefined ? id !== undefined && `with id ${quote(id)}` : quote(name);
   if (!named && !type) return window === undefined ? 'the window' : `window ${quote(window)}`;
   return [type, named, inside !== undefined && `inside ${quote(inside)}`, nth && `number ${nth}`]

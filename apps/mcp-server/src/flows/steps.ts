@@ -55,7 +55,7 @@ export type Step = z.infer<typeof Manner> & {
 } & ({ tool: string; args: Record<string, unknown>; check?: undefined } | { tool?: undefined; check: Check });
 
 export function isScript(step: { tool?: string | undefined }): boolean {
-  return step.tool?.toLowerCase() === 'powershell';
+  return step.tool?.trim().toLowerCase() === 'powershell';
 }
 
 /** The part of a step in which `${name}` is replaced. A script is not: it gets variables. */
@@ -92,6 +92,7 @@ function readStep(source: Source, path: Path, given: unknown): Step {
     return { ...manner, check: validate(source, [...path, key], raw[key], Check) };
   }
   const tool = long ? validate(source, [...path, 'tool'], raw.tool, z.string()) : first;
+  if (/^\s*batch\s*$/i.test(tool)) throw new SetupError(`${at}: Batch cannot be a step. List its steps here instead.`);
   return { ...manner, tool, args: validate(source, [...path, key], raw[key] ?? {}, z.record(z.string(), z.unknown())) };
 }
 
@@ -121,4 +122,26 @@ export function readSteps(source: Source, path: Path, raw: unknown, known: Set<s
     }
     return step;
   });
+}
+
+/** A few words by which a reader knows the step. Parameters keep their names, so no secret is among them. */
+export function titleOf(step: Step): string {
+  if (step.title !== undefined) return step.title;
+  const args: Record<string, unknown> = step.check ?? step.args;
+  const subject = [
+    args.target,
+    args.label,
+    args.loc,
+    args.shortcut,
+    args.name,
+    args.executable,
+    args.path,
+    args.remote,
+    args.condition && args.text,
+    args.url,
+  ]
+    .map((given) => (isMapping(given) ? (given.name ?? given.id ?? given.type) : given))
+    .find((given) => typeof given === 'string');
+  const verb = [args.action, args.mode, args.condition].find((word) => typeof word === 'string' && /^\w+$/.test(word));
+  return [step.tool ?? 'check', verb, typeof subject === 'string' && quote(subject, 60)].filter(Boolean).join(' ');
 }

@@ -60,6 +60,15 @@ export class RefTable {
     return number === undefined ? undefined : this.byNumber.get(number);
   }
 
+  /** Whether another control of the same window, type and name has had a ref. */
+  hasNamesake({ window, type, name, path, host }: Locator): boolean {
+    const isAnother = (other: Locator): boolean => other.host !== host || other.path.join() !== path.join();
+    return [...this.byNumber.values()].some(
+      ({ locator }) =>
+        locator.window === window && locator.type === type && locator.name === name && isAnother(locator),
+    );
+  }
+
   get(number: number): Ref {
     const ref = this.byNumber.get(number);
     if (ref) return ref;

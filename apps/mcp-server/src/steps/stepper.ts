@@ -25,6 +25,8 @@ export interface Outcome {
   status?: number;
   /** The agent refused it before any input went out. */
   refused?: boolean;
+  /** It was stopped part way, so nobody knows how much it did. */
+  open?: boolean;
 }
 
 export interface StepperOptions {
@@ -69,6 +71,14 @@ export class Stepper implements Disposable {
     this.hold = hold;
     const renew = (): void => void this.context.settle('hold.renew', { hold }, TIDYING_MS).catch(() => undefined);
     this.renewal = setInterval(renew, HOLD_MS / 4).unref();
+  }
+
+  /** For a teardown, after the hold has been lost to another client. */
+  holdAfresh(): void {
+    if (this.hold === undefined) return;
+    this[Symbol.dispose]();
+    this.hold = undefined;
+    this.holdDesktop();
   }
 
   /** The context in which to work for a step. */

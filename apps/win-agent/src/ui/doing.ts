@@ -82,6 +82,8 @@ export class Doing {
     if (!call) return undefined;
     return async () => {
       await this.action.pause();
+      // A provider may do the work and then report a failure.
+      this.action.note({ sent: { count: 1, total: 1, unit: 'steps' } });
       if (press && branch.element.blocking?.includes(press))
         await this.means.presser(locatorOf(this.action, branch), press, this.action);
       else call();

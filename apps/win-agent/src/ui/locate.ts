@@ -1,6 +1,16 @@
 // From a lasting selector to a live control: by its automation id, or else by its name and type.
-import { Fault, isSerialId, type Params, type Result, type Selector, type UiNode } from '@deskwire/protocol/model';
+import {
+  contains,
+  Fault,
+  type WindowInfo,
+  isReusedId,
+  type Params,
+  type Result,
+  type Selector,
+  type UiNode,
+} from '@deskwire/protocol/model';
 import type { Action } from '../desktop/action.ts';
+import { isEveryWindow, isOwnedBy, matchWindows } from '../windows/resolve.ts';
 import type { Element } from './element.ts';
 import { equals, gather, hasType, MAX_CANDIDATES, nearMisses } from './lookup.ts';
 import { normalizeName } from './names.ts';
@@ -27,7 +37,7 @@ function fitting(branches: readonly Branch[], { id, name, type, inside }: Select
     among.filter(({ element }) => element.automationId.toLowerCase() === id?.toLowerCase());
   if (name === undefined) return id === undefined ? all : withId(all);
   // Number 1 is OK in one dialog and Delete in the next, so such an id only chooses among namesakes.
-  const identified = id === undefined || isSerialId(id) ? [] : withId(all);
+  const identified = id === undefined || isReusedId(id) ? [] : withId(all);
   if (identified.length > 0) return orElse(equals(identified, { name }), identified);
   const named = equals(all, { name });
   return orElse(withId(named), named);
@@ -41,9 +51,23 @@ function textIn(element: Element, name: string): string | undefined {
   return text.slice(0, MAX_TEXT).toWellFormed();
 }
 
+/** A message box often has the title of its program's window. It is searched all the same, as one of its dialogs. */
+function windowsNamed(action: Action, query: string | undefined): WindowInfo[] {
+  const matches = query?.trim() && !isEveryWindow(query) ? matchWindows(action.listing, query) : [];
+  const owners = matches.filter((window) => !matches.some(({ handle }) => isOwnedBy(action.listing, window, handle)));
+  return matches.length > 1 && owners.length === 1 ? owners : windowsFor(action, query, 'act');
+}
+
+function liesAt({ element, window }: Branch, { at }: Selector): boolean {
+  const { rect } = element.state();
+  return (
+    at !== undefined && rect !== undefined && contains(rect, { x: window.rect.left + at.x, y: window.rect.top + at.y })
+  );
+}
+
 async function select(action: Action, { selector, window: query, exclude }: Params<'ui.locate'>): Promise<Branch> {
   const { id, name, type, nth } = selector;
-  const windows = withDialogs(action, windowsFor(action, query, 'act'));
+  const windows = withDialogs(action, windowsNamed(action, query));
   const [window] = windows;
   if (!window) throw new Fault('noForeground', {});
   const wanted = name ?? id ?? type;
@@ -58,9 +82,13 @@ async function select(action: Action, { selector, window: query, exclude }: Para
     matches = fitting(branches, selector);
   }
   // What lies behind a modal dialog cannot be meant when the dialog has the like in it.
-  const usable = orElse(
+  const reachable = orElse(
     matches.filter((branch) => branch.window.enabled),
     matches,
+  );
+  const usable = orElse(
+    reachable.filter((branch) => liesAt(branch, selector)),
+    reachable,
   );
   const nodes = (list: Branch[]): UiNode[] => list.slice(0, MAX_CANDIDATES).map((branch) => toNode(action, branch));
   if (nth === undefined && usable.length > 1)
@@ -73,6 +101,7 @@ async function select(action: Action, { selector, window: query, exclude }: Para
 
 export async function locate(action: Action, request: Params<'ui.locate'>): Promise<Result<'ui.locate'>> {
   const branch = await select(action, request);
+  action.note({ target: branch.window });
   const text = request.text ? textIn(branch.element, nameOf(branch)) : undefined;
   return { node: toNode(action, branch), window: branch.window, text };
 }

@@ -7,7 +7,15 @@ export * from './geometry.ts';
 export * from './keys.ts';
 export { Hit, MAX_TEXT_LENGTH, Place, ReadBack, ScrollPosition } from './method.ts';
 export * from './methods.ts';
-export { ACT_ACTIONS, isSerialId, type Selector, MAX_ELEMENTS, MAX_STEPS, type Target } from './ui-methods.ts';
+export {
+  ACT_ACTIONS,
+  isReusedId,
+  isSerialId,
+  type Selector,
+  MAX_ELEMENTS,
+  MAX_STEPS,
+  type Target,
+} from './ui-methods.ts';
 export * from './system-faults.ts';
 export * from './system-methods.ts';
 export * from './audit.ts';

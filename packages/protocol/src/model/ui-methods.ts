@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { Bytes, captureFacts, captureParams, RefForecast } from './capture.ts';
 import { ControlInfo, WindowInfo } from './desktop.ts';
 import { Gap, Locator, UiNode } from './elements.ts';
+import { Point } from './geometry.ts';
 import { acts, busy, Hit, MAX_TEXT_LENGTH, observes, Place, ReadBack, windowList, windowQuery } from './method.ts';
 
 export const MAX_ELEMENTS = 3000;
@@ -29,12 +30,19 @@ const Selector = z.object({
   inside: name.optional(),
   /** Which of several that fit, from 1 in reading order. */
   nth: z.int().min(1).optional(),
+  /** Of several that fit, the one at this point, from the top left of its window. */
+  at: Point.optional(),
 });
 export type Selector = z.infer<typeof Selector>;
 
 /** An id that only numbers a control within its dialog or toolbar, where another dialog has the same numbers. */
 export function isSerialId(id: string): boolean {
   return /^(-?\d*|Item \d+)$/.test(id);
+}
+
+/** An id that tells a control apart within one dialog only. Task dialogs and WinUI's name their buttons by role. */
+export function isReusedId(id: string): boolean {
+  return isSerialId(id) || /^(Command(Button|Link)_\d+|(Primary|Secondary|Close)Button)$/i.test(id);
 }
 
 /** Where to look, and the programs that must never be walked. */
