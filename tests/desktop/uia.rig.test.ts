@@ -73,9 +73,7 @@ test('a flow tells controls apart by id, row and place, and never presses twice'
   };
   app.forget();
   expect(await run()).toMatch(/^ElementNotFound: .* \(Act "Yes"\)/);
-  expect(app.actions().filter((action) => action.startsWith('handler'))).toEqual(
-    ['saveButton', 'second', 'delete Bo'].map((id) => `handler ${id} via input`),
-  );
+  expect(app.actions()).toEqual(['saveButton', 'second', 'delete Bo'].map((id) => `invoke ${id} via input`));
   expect(await run('Act: { target: Browse }')).toMatch(/^AmbiguousTarget/);
   expect(await run('check: { target: Saved }')).toContain('Text "Saved" is hidden or scrolled away');
   expect(await run('check: { target: Saved, exists: false }')).toMatch(/^Result/m);
