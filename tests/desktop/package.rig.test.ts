@@ -1,8 +1,21 @@
 // The installed package tells the WSL and Windows stories. The tests follow one desktop, so their order matters.
-import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Caller, Link } from '@deskwire/protocol';
+import { decodeText } from '@deskwire/runtime/text-file';
 import { ROOT, TESTING_DIST } from '@deskwire/testing/checkout';
 import { gitAddress, type Installed, installGlobally, installInProject, pack } from '@deskwire/testing/installed';
 import { RigDesktop } from '@deskwire/testing/rig/desktop';
@@ -57,6 +70,16 @@ async function typesIntoNotepad(client: McpClient) {
   expect(screenshot?.bytes.subarray(1, 4).toString()).toBe('PNG');
 }
 
+/** A project that depends on the packed package, and on these of the checkout's. */
+function projectWith(name: string, ...modules: string[]) {
+  const project = join(work, name);
+  mkdirSync(join(project, 'node_modules'), { recursive: true });
+  writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
+  symlinkSync(packed.folder, join(project, 'node_modules', 'deskwire'));
+  for (const module of modules) symlinkSync(join(ROOT, 'node_modules', module), join(project, 'node_modules', module));
+  return project;
+}
+
 /** So that the next story has to start an agent of its own. */
 async function endAgent() {
   const attach = [desktop.node, desktop.windowsPath(join(desktop.agentDist, 'main.js')), 'attach'];
@@ -84,6 +107,49 @@ describe('the package', () => {
     expect(read('win-agent/dist/THIRD-PARTY-NOTICES.txt')).toMatch(/^ws .*\n\nCopyright/m);
     const code = files.filter((name) => /dist\/.*\.js$/.test(name));
     expect(code.filter((name) => /^\/\/ .*packages\/testing\//m.test(read(`../${name}`)))).toEqual([]);
+  });
+
+  test('holds the examples and schemas, and hides none of its paths', () => {
+    const shipped = ['examples', 'schemas'].flatMap((folder) =>
+      readdirSync(join(ROOT, folder)).map((name) => `${folder}/${name}`),
+    );
+    const { resolve } = createRequire(join(projectWith('paths'), 'index.js'));
+    for (const path of [...shipped, 'package.json', manifest.bin.deskwire, 'docs/tools.md'])
+      expect(resolve(`deskwire/${path}`)).toBe(join(packed.folder, path));
+  });
+
+  test('has types that need no other package, and that refuse wrong arguments', async () => {
+    const project = projectWith('types');
+    const source = readFileSync(join(import.meta.dirname, 'consumer.ts.txt'), 'utf8');
+    writeFileSync(join(project, 'consumer.ts'), source);
+    cpSync(join(packed.folder, 'examples', 'time-plugin.mjs'), join(project, 'time-plugin.mjs'));
+    const compilerOptions = {
+      strict: true,
+      noEmit: true,
+      module: 'nodenext',
+      target: 'es2022',
+      checkJs: true,
+      types: [],
+    };
+    writeFileSync(join(project, 'tsconfig.json'), JSON.stringify({ compilerOptions }));
+    const { stdout } = await runIn(project, [join(ROOT, 'node_modules', '.bin', 'tsc'), '--pretty', 'false']);
+    const wrong = source
+      .split('\n')
+      .flatMap((line, index) => (line.endsWith('// wrong') ? `consumer.ts(${index + 1}` : []));
+    expect(stdout.match(/^\S[^,]*/gm), stdout).toEqual(wrong);
+  });
+
+  test('installed globally, it serves a lone plugin from any folder', async () => {
+    cpSync(join(packed.folder, 'examples', 'time-plugin.mjs'), join(work, 'lone.mjs'));
+    const { stdout } = await run([
+      join(packed.bin, 'deskwire'),
+      'call',
+      '--plugin',
+      'lone.mjs',
+      'GetTime',
+      'zone=Berlin',
+    ]);
+    expect(stdout).toContain('Did you mean Europe/Berlin?');
   });
 
   test('with its prepare step, a package survives "npm install -g" from git', async () => {
@@ -163,6 +229,19 @@ describe('in WSL, from the tarball', () => {
     expect(stdout).toContain(`The file that Notepad saved holds: ${GREETING}`);
     expect(stdout).toContain(WINDOWS_USER);
     expect(agentsStarted()).toBe(1);
+  });
+
+  test('the example of a vitest suite drives that desktop', async () => {
+    const project = projectWith('suite', 'vitest');
+    cpSync(join(packed.folder, 'examples', 'notepad.test.ts'), join(project, 'notepad.test.ts'));
+    const { stdout, stderr, status } = await runIn(
+      project,
+      [join(ROOT, 'node_modules', '.bin', 'vitest'), 'run'],
+      env(),
+    );
+    expect(status, stdout + stderr).toBe(0);
+    const saved = readFileSync(join(desktop.driveC, 'users', 'Public', 'deskwire-example.txt'));
+    expect(decodeText(saved)).toBe('Hello from vitest');
   });
 
   test('with interop off each call says how to switch it on, and the same server works once it is', async () => {

@@ -26,7 +26,7 @@ export type ServerHandlers = {
   stray(params: { name: string; place: string | undefined }): void;
 };
 
-const KEPT_ERROR_CHARACTERS = 20_000;
+const HELD_CHARACTERS = 20_000;
 /** A program that it left running may hold stderr open. */
 const DRAINING_MS = 500;
 
@@ -47,6 +47,8 @@ export class PluginProcess {
   readonly peer: Peer<PluginHandlers>;
   ended = false;
   private loaded = false;
+  /** Its stderr while it loads. A syntax error is read from there, and told without Node's own stack. */
+  private held: string | undefined = '';
   private readonly child: ChildProcess;
 
   constructor(
@@ -68,18 +70,22 @@ export class PluginProcess {
     this.child = child;
     this.peer = new Peer((message) => child.send(message, () => undefined), handlers);
     living.add(child);
-    let printed = '';
-    child.stderr?.on('data', (bytes: Buffer) => (printed = (printed + bytes.toString()).slice(-KEPT_ERROR_CHARACTERS)));
-    for (const stream of [child.stdout, child.stderr]) {
-      stream?.on('data', (bytes: Buffer) => process.stderr.write(bytes));
-      if (stream instanceof Socket) stream.unref();
-    }
+    child.stdout?.on('data', (bytes: Buffer) => process.stderr.write(bytes));
+    child.stderr?.setEncoding('utf8').on('data', (text: string) => {
+      if (this.held === undefined) process.stderr.write(text);
+      else this.held = (this.held + text).slice(-HELD_CHARACTERS);
+    });
+    for (const stream of [child.stdout, child.stderr]) if (stream instanceof Socket) stream.unref();
     child.on('message', (message: Message) => this.peer.receive(message));
     child.on('error', (error) => this.stop(`the plugin ${file} cannot be run (${error.message}).`));
     child.once('exit', (status, signal) => {
       const why = `the plugin ${file} ended its process (${signal ?? `status ${status}`}).`;
       if (this.loaded) return this.stop(why);
-      const stop = (): void => this.stop(syntaxProblem(printed) ?? `${why} It must not exit while it is imported.`);
+      const stop = (): void => {
+        const problem = syntaxProblem(this.held ?? '');
+        if (problem) this.held = undefined;
+        this.stop(problem ?? `${why} It must not exit while it is imported.`);
+      };
       child.once('close', stop);
       setTimeout(stop, DRAINING_MS).unref();
     });
@@ -99,6 +105,8 @@ export class PluginProcess {
       throw error;
     } finally {
       clearTimeout(timer);
+      if (this.held) process.stderr.write(this.held);
+      this.held = undefined;
     }
   }
 
