@@ -37,7 +37,7 @@ test('one flow takes one box, and --all-hosts runs it on each', async ({ rack, p
   expect([a.typed, b.typed]).toEqual(before.map((typed) => `${typed}<>`));
   b.stop();
   const { status, output } = await project.run(file, { ...LAB, allHosts: true });
-  expect([status, output]).toEqual([1, expect.stringMatching(/No host could be had\. b: .*\n1 got no host, 1 passed/)]);
+  expect([status, output]).toEqual([1, expect.stringMatching(/No host could be had\. b: .*1 got no host, 1 passed/s)]);
   expect((await project.run(file, LAB)).status).toBe(0);
 });
 

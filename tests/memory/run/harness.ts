@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { builtInCatalog } from '@deskwire/mcp-server/catalog';
 import { Hosts } from '@deskwire/mcp-server/hosts/hosts';
 import { Progress } from '@deskwire/mcp-server/run/progress';
 import { Run, type RunFlags } from '@deskwire/mcp-server/run/run';
@@ -51,7 +52,13 @@ export class Project {
       onOutput?.(text);
     };
     const progress = new Progress({ write, isTTY }, env);
-    const prepared = Run.prepare([flows].flat(), flags, { hosts, log: SILENT, progress, env });
+    const prepared = Run.prepare([flows].flat(), flags, {
+      hosts,
+      catalog: builtInCatalog(hosts.settings),
+      log: SILENT,
+      progress,
+      env,
+    });
     const ended = prepared
       .then((run) => run.all())
       .catch((error: unknown) => {

@@ -1,6 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readTable } from '@deskwire/mcp-server/run/csv';
+import { ROOT } from '@deskwire/testing/checkout';
+import { runServer } from '@deskwire/testing/testbed/command';
 import { expect } from 'vitest';
 import { section } from '../fleet/harness.ts';
 import { flow, test, type } from './harness.ts';
@@ -115,4 +117,16 @@ test.for<[string, RegExp]>([
 ])('a CSV that cannot be read is refused with its line, and no cell: %#', ([content, message], { project }) => {
   const read = () => readTable(project.write('rows.csv', content), ['a', 'b']);
   expect(read).toThrow(new RegExp(`^(?!.*secret).*${message.source}`));
+});
+
+test("the command's own flags: a plugin's tool is a step, unless it is excluded", async ({ rack, project }) => {
+  rack.write(section('a', await rack.box()));
+  const file = project.write('time.yaml', flow(['- { GetTime: { zone: Europe/Berlin }, expect: Berlin }']));
+  const args = ['run', file, '--config', rack.config, '--plugin', join(ROOT, 'examples', 'time-plugin.mjs')];
+  const [ran, refused] = await Promise.all([runServer(args), runServer([...args, '--exclude-tools', 'GetTime'])]);
+  expect([ran.status, ran.stdout]).toEqual([0, expect.stringContaining('1. GetTime: passed')]);
+  expect([refused.status, refused.stderr]).toEqual([
+    2,
+    expect.stringContaining('time.yaml:3: GetTime is switched off'),
+  ]);
 });

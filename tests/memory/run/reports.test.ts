@@ -1,6 +1,7 @@
 import { pathToFileURL } from 'node:url';
 import { readFlow } from '@deskwire/mcp-server/flows/flow';
 import type { RunReport, StepReport } from '@deskwire/mcp-server/flows/run';
+import { Secrets } from '@deskwire/mcp-server/flows/secrets';
 import { htmlReport } from '@deskwire/mcp-server/run/html';
 import { junitReport } from '@deskwire/mcp-server/run/junit';
 import { Keeper, type Result } from '@deskwire/mcp-server/run/results';
@@ -102,7 +103,7 @@ test('the reports show each step and the desktop at a failure, and text stays te
   });
 });
 
-test("no secret reaches the terminal or a report, from a flag, a cell, the environment or another flow's screen", async ({
+test("no secret reaches the terminal or a report, from a flag, a cell, the environment or another case's screen", async ({
   rack,
   project,
 }) => {
@@ -113,13 +114,17 @@ test("no secret reaches the terminal or a report, from a flag, a cell, the envir
   const list = '- { App: { mode: list }, expect: absent, timeout: 0 }';
   project.write('1.yaml', flow([type('${a}${b}${c}'), list], params));
   project.write('2.yaml', flow([list]));
-  const [html, junit, each] = [project.path('r.html'), project.path('r.xml'), project.write('r.csv', 'b\nfromcell2')];
+  const [html, junit, each] = [
+    project.path('r.html'),
+    project.path('r.xml'),
+    project.write('r.csv', 'b\nfromcell2\nother4'),
+  ];
   const { output } = await project.run(
     project.folder,
     { html, junit, each, param: ['a=fromflag1'] },
     { env: { PIN: 'fromenv33' } },
   );
-  expect(box.typed).toBe('fromflag1fromcell2fromenv33');
+  expect(box.typed).toBe('fromflag1fromcell2fromenv33fromflag1other4fromenv33');
   for (const text of [output, project.read('r.html'), project.read('r.xml')]) {
     expect(text).toContain('••• ••• •••');
     expect(text).not.toMatch(/from(fl|ce|en)/);
@@ -130,7 +135,7 @@ test("no secret reaches the terminal or a report, from a flag, a cell, the envir
 
 test('thousands of rows with any characters make reports of bounded size', async ({ project }) => {
   const read = readFlow(project.write('big.yaml', flow([FAIL])));
-  const keeper = new Keeper(new Set());
+  const keeper = new Keeper({ secretNames: new Set(), secrets: new Secrets([]) });
   const screenshot = { bytes: new Uint8Array(1_000_000), format: 'png' } as const;
   const reply = `${HOSTILE}${UNPRINTABLE}[[ATTACHMENT|/etc/passwd]]`.padEnd(5000, 'x');
   const results = Array.from({ length: 2500 }, (_, index): Result => {
@@ -141,7 +146,6 @@ test('thousands of rows with any characters make reports of bounded size', async
       row: { line: index + 2, cells: [] },
       host: undefined,
       values: new Map(),
-      secrets: [],
     };
     const step: StepReport = {
       phase: 'steps',

@@ -1,8 +1,9 @@
 import { examples } from '@deskwire/runtime/command';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { loadSettings } from '../config/settings.ts';
+import type { ToolFlags } from '../config/tool-choice.ts';
 import type { RunFlags } from '../run/run.ts';
-import { type CommonFlags, configured } from './common.ts';
+import { type CommonFlags, configured, extensible } from './common.ts';
 
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
@@ -16,7 +17,7 @@ function wholeNumber(least: number, most: number): (text: string) => number {
 }
 
 export function addRunCommand(program: Command): void {
-  configured(program, 'run <flow...>', 'run flows, with no model: each is a file, a folder of them or a saved name')
+  extensible(configured(program, 'run <flow...>', 'run flows, with no model: files, folders of them or saved names'))
     .option('--host <hosts>', 'the host, or several to spread the flows over: a,b or tag:NAME', collect)
     .option('--all-hosts', 'run each flow on every one of those hosts')
     .option(
@@ -48,7 +49,7 @@ export function addRunCommand(program: Command): void {
         'deskwire run invoice.yaml --each invoices.csv --resume --redo 17',
       )}`,
     )
-    .action(async (flows: string[], flags: CommonFlags & RunFlags & { excludeTools?: string }) => {
+    .action(async (flows: string[], flags: CommonFlags & RunFlags & ToolFlags) => {
       const { runAtShell } = await import('../run/command.ts');
       await runAtShell(loadSettings(flags, process.env), flows, flags);
     });

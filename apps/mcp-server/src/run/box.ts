@@ -3,11 +3,12 @@
 import { randomBytes } from 'node:crypto';
 import { Fault, HOLD_MS, LONGEST_LEASE_SECONDS } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
+import type { Catalog } from '../catalog.ts';
 import type { Settings } from '../config/settings.ts';
 import { type RunManner, type RunReport, runScript } from '../flows/run.ts';
 import type { Host } from '../hosts/host.ts';
 import type { Hosts } from '../hosts/hosts.ts';
-import type { Seat } from '../hosts/seat.ts';
+import { LEASE_TIMING, type Seat } from '../hosts/seat.ts';
 import type { Status, Survey } from '../hosts/survey.ts';
 import { localUser, whoIs } from '../hosts/who.ts';
 import { obstacles, wordTrouble } from '../replies/host-list.ts';
@@ -24,6 +25,12 @@ const ASKING_MS = 6000;
 export interface Obstacle {
   kind: 'busy' | 'down' | 'closed';
   words: string;
+}
+
+export interface Fleet {
+  hosts: Hosts;
+  catalog: Catalog;
+  log: Log;
 }
 
 export interface Choice {
@@ -51,6 +58,8 @@ function obstacleOf(error: unknown, host: string): Obstacle {
 
 export class Box {
   readonly name: string;
+  private readonly configured: Settings;
+  /** Its sessions' own copy, in which each flow gets its folders. */
   private readonly settings: Settings;
   private readonly client = { who: whoIs(localUser(), 'deskwire run') };
   private readonly own: Session;
@@ -62,13 +71,13 @@ export class Box {
   constructor(
     readonly host: Host,
     private readonly choice: Choice,
-    private readonly hosts: Hosts,
-    log: Log,
+    { hosts, catalog, log }: Fleet,
   ) {
+    this.configured = hosts.settings;
     this.name = host.name;
     this.settings = { ...hosts.settings };
-    this.own = new Session(newId(), hosts, this.settings, log);
-    this.keyed = new Session('', hosts, this.settings, log);
+    this.own = new Session(newId(), hosts, this.settings, log, LEASE_TIMING, catalog);
+    this.keyed = new Session('', hosts, this.settings, log, LEASE_TIMING, catalog);
     this.session = this.own;
   }
 
@@ -120,7 +129,7 @@ export class Box {
   }
 
   run({ flow, values }: Case, signal: AbortSignal, manner: RunManner): Promise<RunReport> {
-    this.settings.transferFolders = foldersFor(flow, this.hosts.settings);
+    this.settings.transferFolders = foldersFor(flow, this.configured);
     return this.session.work(this.name, { signal, client: this.client }, (context) =>
       runScript(flow, values, context.step({ tool: 'Flow', hold: this.hold }), manner),
     );

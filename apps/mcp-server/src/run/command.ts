@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { openLog } from '@deskwire/runtime/log';
+import { openCatalog } from '../catalog.ts';
 import type { Settings } from '../config/settings.ts';
 import { Hosts } from '../hosts/hosts.ts';
 import { Progress } from './progress.ts';
@@ -10,13 +11,14 @@ const ECHO_MS = 300;
 
 export async function runAtShell(settings: Settings, flows: readonly string[], flags: RunFlags): Promise<void> {
   const log = openLog({ file: join(settings.home, 'logs', 'server.log'), debug: settings.debug, quiet: true });
+  const catalog = await openCatalog(settings, log);
   const hosts = new Hosts(settings, log);
   const progress = new Progress(
     process.stdout.on('error', () => undefined),
     process.env,
   );
   try {
-    const run = await Run.prepare(flows, flags, { hosts, log, progress, env: process.env });
+    const run = await Run.prepare(flows, flags, { hosts, catalog, log, progress, env: process.env });
     let last = -ECHO_MS;
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
       process.on(signal, () => {

@@ -8,7 +8,7 @@ import { didYouMean } from '@deskwire/runtime/suggest';
 import { SetupError } from '@deskwire/runtime/text-file';
 import type { Settings } from '../config/settings.ts';
 import { type Flow, PHASES, readFlow } from '../flows/flow.ts';
-import { bindParams } from '../flows/params.ts';
+import { bindParams, type Param } from '../flows/params.ts';
 import { rehearseScript } from '../flows/run.ts';
 import { Secrets } from '../flows/secrets.ts';
 import { fill, namesIn, type Values } from '../flows/template.ts';
@@ -21,6 +21,7 @@ import { readTable, type Row, type Table } from './csv.ts';
 import { flowFiles } from './flow-files.ts';
 
 export const MAX_CASES = 100_000;
+const MAX_SECRET_CHARACTERS = 4_000_000;
 const MOST_PROBLEMS = 20;
 
 /** One flow with one set of values. */
@@ -32,8 +33,6 @@ export interface Case {
   /** Set where it must run on this one. */
   host: string | undefined;
   values: Values;
-  /** Those of the whole run, and of its row. */
-  secrets: readonly string[];
 }
 
 export interface Plan {
@@ -42,6 +41,8 @@ export interface Plan {
   /** From `--param`. */
   given: Values;
   secretNames: ReadonlySet<string>;
+  /** Of every flow and row, since one may still be on the screen while another runs. */
+  secrets: Secrets;
   data: { table: Table; columns: ReadonlyMap<string, number> } | undefined;
 }
 
@@ -71,9 +72,9 @@ class Problems {
     return this.found.size >= MOST_PROBLEMS;
   }
 
-  add(error: unknown, where = '', secrets: readonly string[] = []): void {
+  add(error: unknown, where = '', secrets = new Secrets([])): void {
     if (!(error instanceof SetupError || error instanceof ToolError)) throw error;
-    const message = new Secrets(secrets).hide(error.message.replace(/ No step has run\.$/, ''));
+    const message = secrets.hide(error.message.replace(/ No step has run\.$/, ''));
     if (!this.found.has(message)) this.found.set(message, where + message);
   }
 
@@ -98,6 +99,25 @@ function parseParams(pairs: readonly string[], names: readonly string[]): Map<st
     given.set(name, value);
   }
   return given;
+}
+
+function gatherSecrets(
+  params: readonly Param[],
+  { given, data }: Pick<Plan, 'given' | 'data'>,
+  env: Environment,
+): Secrets {
+  const values = [
+    ...new Set(
+      params.flatMap(({ name, env: variable = '' }) => {
+        const column = data?.columns.get(name);
+        const cells = column === undefined ? [] : (data?.table.rows ?? []).map((row) => row.cells[column] ?? '');
+        return [...cells, given.get(name) ?? env[variable] ?? ''];
+      }),
+    ),
+  ];
+  if (values.join('').length > MAX_SECRET_CHARACTERS)
+    throw new SetupError(`the secret values come to more than ${MAX_SECRET_CHARACTERS} characters. Split the rows.`);
+  return new Secrets(values);
 }
 
 function ownValues({ params }: Flow, row: Row | undefined, { given, data }: Plan): Map<string, string> {
@@ -150,13 +170,11 @@ export async function makePlan(
   const given = parseParams(flags.param ?? [], names);
   const table = flags.each === undefined ? undefined : readTable(flags.each, names, flags.encoding);
   const data = table && { table, columns: matchColumns(table, names, given) };
-  const plan: Plan = { flows, cases: [], given, secretNames, data };
+  const secrets = gatherSecrets(secret, { given, data }, env);
+  const plan: Plan = { flows, cases: [], given, secretNames, secrets, data };
   const rows = table?.rows ?? [undefined];
   if (flows.length * rows.length > MAX_CASES)
     throw new SetupError(`that makes more than ${MAX_CASES} runs of a flow. Split the rows or the flows.`);
-  const shared = [
-    ...new Set(secret.flatMap(({ name, env: variable }) => given.get(name) ?? (variable && env[variable]) ?? [])),
-  ];
 
   for (const flow of flows) {
     const twin = flows.find((other) => other !== flow && other.name === flow.name);
@@ -167,16 +185,12 @@ export async function makePlan(
     const suite = twin ? `${flow.name} (${flow.file})` : flow.name;
     for (const row of rows) {
       if (problems.full) break;
-      const secrets = [
-        ...shared,
-        ...[...secretNames].flatMap((name) => row?.cells[data?.columns.get(name) ?? -1] ?? []),
-      ];
       let values: Values | undefined;
       try {
         values = bindParams(flow.params, ownValues(flow, row, plan), env);
         await rehearseScript(flow, values, context, false);
         await checkTransfers(flow, values, context);
-        plan.cases.push({ flow, suite, row, host: undefined, values, secrets });
+        plan.cases.push({ flow, suite, row, host: undefined, values });
       } catch (error) {
         problems.add(error, `${row ? `${flags.each}:${row.line}: ` : ''}${values ? '' : `${flow.file}: `}`, secrets);
       }

@@ -93,10 +93,9 @@ export class Progress {
     this.write(`[${this.done}/${this.total}] ${label}: ${tame(name)}\n${more.join('')}`);
   }
 
-  end({ results, ms }: Summary, advice: readonly string[]): void {
+  end({ results, ms }: Summary): void {
     clearInterval(this.timer);
     this.timer = undefined;
-    for (const line of advice) this.say(line);
     this.write(`${this.paint(tallyText(results), results.every(isGood))}, in ${duration(ms)}.\n`);
   }
 

@@ -2,9 +2,8 @@
 // grows with a long run. Failures have budgets of their own, which passes cannot use up.
 import type { RunReport, StepReport } from '../flows/run.ts';
 import { stepName } from '../flows/reply.ts';
-import { Secrets } from '../flows/secrets.ts';
 import type { Image } from '../replies/reply.ts';
-import type { Case } from './plan.ts';
+import type { Case, Plan } from './plan.ts';
 
 const MEGABYTE = 1_000_000;
 const LONGEST_REPLY = 4000;
@@ -97,12 +96,6 @@ function cut(text: string, longest: number): string {
     : `${text.slice(0, longest).toWellFormed()}… [${text.length - longest} more characters]`;
 }
 
-/** A flow hides its own secrets. Those of the run's other flows may be on the same screen. */
-export function hideIn({ secrets }: Case): (text: string) => string {
-  const known = new Secrets(secrets);
-  return (text) => known.hide(text);
-}
-
 /** What a text takes once it is escaped, at most. */
 function weight(text = ''): number {
   return Buffer.byteLength(text) + 5 * (text.match(/[&<>"\p{C}]/gu)?.length ?? 0);
@@ -114,10 +107,11 @@ export class Keeper {
     failed: { text: 6 * MEGABYTE, pictures: 12 * MEGABYTE },
   };
 
-  constructor(private readonly secretNames: ReadonlySet<string>) {}
+  constructor(private readonly plan: Pick<Plan, 'secrets' | 'secretNames'>) {}
 
   keep(job: Case, host: string, report: RunReport): Attempt {
-    const hide = hideIn(job);
+    // A flow has hidden its own secrets, but not those of the others.
+    const hide = (text: string): string => this.plan.secrets.hide(text);
     const { failure, ms } = report;
     return {
       host,
@@ -164,7 +158,7 @@ export class Keeper {
     });
     const params = [...job.values].map(([name, value]): [string, string] => [
       name,
-      this.secretNames.has(name) ? '•••' : shown(value, LONGEST_HEADLINE),
+      this.plan.secretNames.has(name) ? '•••' : shown(value, LONGEST_HEADLINE),
     ]);
     return { steps, evidence, params, returned: report.returned && shown(report.returned), picturesLeftOut };
   }

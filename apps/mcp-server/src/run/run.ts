@@ -1,13 +1,13 @@
 // `deskwire run`, from the checked plan to the reports.
 import { SetupError } from '@deskwire/runtime/text-file';
 import type { Environment } from '@deskwire/runtime/environment';
-import type { Log } from '@deskwire/runtime/log';
 import type { StepReport } from '../flows/run.ts';
 import { type Hosts, isSeveral } from '../hosts/hosts.ts';
+import { LEASE_TIMING } from '../hosts/seat.ts';
 import { ToolError } from '../replies/reply.ts';
 import { count, quote } from '../replies/text.ts';
 import { Session } from '../session.ts';
-import { Box } from './box.ts';
+import { Box, type Fleet } from './box.ts';
 import type { Mark } from './journal.ts';
 import { Lane, type LaneWork } from './lane.ts';
 import { journalFile, Ledger, type ResumeFlags } from './ledger.ts';
@@ -28,9 +28,7 @@ export interface RunFlags extends PlanFlags, ResumeFlags, ReportFlags {
   maxFailures?: number;
 }
 
-export interface RunParts {
-  hosts: Hosts;
-  log: Log;
+export interface RunParts extends Fleet {
   env: Environment;
   progress: Progress;
 }
@@ -81,19 +79,21 @@ export class Run {
     private readonly parts: RunParts,
   ) {
     this.notes = [...(plan.data?.table.notes ?? [])];
-    this.keeper = new Keeper(plan.secretNames);
+    this.keeper = new Keeper(plan);
     for (const job of plan.cases) this.results.set(job, { job, status: 'not run', notes: [], attempts: [] });
   }
 
   /** Checks everything, and calls no host. What is wrong is thrown as a `SetupError`. */
   static async prepare(named: readonly string[], flags: RunFlags, parts: RunParts): Promise<Run> {
-    const { hosts, log, env } = parts;
+    const { hosts, catalog, log, env } = parts;
     requireCompanions(flags);
-    const session = new Session('', hosts, hosts.settings, log);
+    // A misspelt host is told before a long CSV is gone through, and a broken flow even where no host is set up.
+    const asked = flags.host && chooseHosts(hosts, flags.host.join(','));
+    const session = new Session('', hosts, hosts.settings, log, LEASE_TIMING, catalog);
     const plan = await session
       .work(undefined, { signal: new AbortController().signal }, (context) => makePlan(named, flags, context, env))
       .finally(() => session.close());
-    const names = chooseHosts(hosts, flags.host?.join(','));
+    const names = asked ?? chooseHosts(hosts, undefined);
     if (flags.allHosts && names.length * plan.cases.length > MAX_CASES)
       throw new SetupError(`that makes more than ${MAX_CASES} runs of a flow. Split the rows or the hosts.`);
     if (flags.allHosts) plan.cases = plan.cases.flatMap((job) => names.map((host) => ({ ...job, host })));
@@ -137,19 +137,20 @@ export class Run {
     } finally {
       for (const result of this.results.values()) if (result.status === 'not run') result.notes.push(this.whyStopped);
       const summary = this.summary();
-      progress.end(summary, this.advice(summary));
+      if (ledger && !summary.results.every(isGood)) progress.say('To go on without repeating a row, pass --resume.');
+      progress.end(summary);
       for (const file of writeReports(flags, summary, false)) progress.say(`Report: ${file}`);
     }
     return [...this.results.values()].every(isGood) ? 0 : 1;
   }
 
   private async spread(pending: readonly Case[]): Promise<void> {
-    const { hosts, log, progress } = this.parts;
+    const { hosts, progress } = this.parts;
     const { host: specs, allHosts, wait } = this.flags;
     const terms = specs?.flatMap((spec) => spec.split(',')).map((term) => term.trim()) ?? this.hostNames;
     const alone = !isSeveral(terms.join(','));
     const boxes = this.hostNames.map(
-      (name) => new Box(hosts.choose(name), { named: terms.includes(name), alone }, hosts, log),
+      (name) => new Box(hosts.choose(name), { named: terms.includes(name), alone }, this.parts),
     );
     const work: LaneWork = {
       signal: this.stops.cases.signal,
@@ -181,7 +182,10 @@ export class Run {
     const all = [...obstacles].map(([{ name }, { words }]) => `${name}: ${words.replace(/\.?$/, '.')}`);
     const more = all.length > MOST_OBSTACLES ? [`And ${all.length - MOST_OBSTACLES} more.`] : [];
     const note = ['No host could be had.', ...all.slice(0, MOST_OBSTACLES), ...more].join(' ');
-    if (pending.length > 0 && !stopped) this.notes.push(note);
+    if (pending.length > 0 && !stopped) {
+      this.notes.push(note);
+      this.parts.progress.say(note);
+    }
     for (const job of pending) {
       const began = this.resultOf(job).attempts.length > 0;
       if (began) this.parts.progress.ended(this.settle(job, 'unknown', 'It could not start again on another host.'));
@@ -239,14 +243,6 @@ export class Run {
     return verdict.touched
       ? `It may have been submitted. Look in the app, then resume with --redo ${row.line} or --mark-done ${row.line}.`
       : 'Its steps had changed nothing, so --resume runs it again.';
-  }
-
-  private advice({ results }: Summary): string[] {
-    const unfinished = this.ledger && !results.every(isGood);
-    return [
-      ...this.notes.filter((note) => note.startsWith('No host')),
-      ...(unfinished ? ['To go on without repeating a row, run the same command with --resume.'] : []),
-    ];
   }
 
   private stop(why: string): void {
