@@ -76,6 +76,10 @@ test('the reports show each step and the desktop at a failure, and text stays te
   ]);
   expect(await failed.locator('.tree').innerText()).toContain('Editor');
   expect(await page.evaluate('[...document.images].map((image) => image.naturalWidth)')).toEqual([800, 800]);
+  const screen = failed.getByAltText('The screen at the failure');
+  const before = await screen.boundingBox();
+  await screen.click();
+  expect((await screen.boundingBox())!.width).toBeGreaterThan(before!.width);
   expect(await page.locator('#passed img').isVisible()).toBe(false);
   await page.locator('#passed summary').click();
   expect(await page.locator('#passed img').isVisible()).toBe(true);

@@ -28,6 +28,8 @@ tr.bad { background: var(--wash); }
 pre { margin: 0; font: 13px/1.55 ui-monospace, Consolas, monospace; white-space: pre-wrap; }
 img { display: block; max-width: 100%; border: 1px solid var(--line); }
 .evidence { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(24rem, 100%), 1fr)); gap: 1rem; margin-top: .7rem; }
+.evidence img { cursor: zoom-in; } .evidence img:focus { cursor: default; }
+.evidence:has(img:focus) { grid-template-columns: 100%; }
 figure { margin: 0; } figcaption { margin-bottom: .2rem; font-size: .85rem; font-weight: 600; }
 .tree { max-height: 26rem; padding: .5rem; overflow: auto; background: var(--page); border: 1px solid var(--line); }
 @media (max-width: 44rem) { thead { display: none; } tr, td { display: block; } td { padding: .1rem .4rem; }

@@ -46,7 +46,7 @@ const anchor = (status: Status): string => status.replace(' ', '-');
 const notesOf = (notes: readonly string[]): Part => notes.map((note) => markup`<p class="note">${note}</p>`);
 
 function picture({ bytes, format }: Image, words: string): Markup {
-  return markup`<img alt="${words}" src="data:image/${format};base64,${new Markup(Buffer.from(bytes).toString('base64'))}">`;
+  return markup`<img alt="${words}" tabindex="0" src="data:image/${format};base64,${new Markup(Buffer.from(bytes).toString('base64'))}">`;
 }
 
 function stepRow(step: StepReport): Markup {

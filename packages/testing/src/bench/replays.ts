@@ -32,7 +32,7 @@ async function replay({ machine, config }: Testbed, rounds: number, manner: stri
 }
 
 export async function replays(testbed: Testbed, { rounds = REPLAYS }: { rounds?: number }): Promise<Row[]> {
-  const quiet = await replay(testbed, rounds, 'with nothing else running');
+  const quiet = await replay(testbed, rounds, 'with no load added');
   const spinner = spawn(process.execPath, ['-e', SPIN], { stdio: ['pipe', 'ignore', 'ignore'] });
   try {
     return [quiet, await replay(testbed, rounds, 'with one core kept busy')];
