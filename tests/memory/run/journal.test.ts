@@ -30,7 +30,7 @@ const resume = true;
 const refusal = (words: string) => ({ status: 2, output: expect.stringContaining(words) });
 
 test('a row runs once, and one that failed after it submitted waits for a decision', async ({ box, project, each }) => {
-  project.write('rows.csv', 'name,needs,pin\nAnna,,hunter22\nBodo,Nowhere,\nAnna,,\nCleo,Nowhere,\n');
+  project.write('rows.csv', 'name,needs,pin\nAnna,,hunter22\nBodo,Nowhere,\nAnna,,hunter22\nCleo,Nowhere,\n');
   expect(await each({ resume })).toEqual(refusal('there is nothing to resume'));
   const first = await each();
   expect(first.output).toContain('an earlier row is repeated on line 4');
@@ -96,6 +96,20 @@ test('rows are known by their cells, through edits of the CSV and the flow', asy
   expect(await each({ resume, param: ['name=x'], acceptChanges: true })).toEqual(
     refusal('by name, which is no longer'),
   );
+});
+
+test('rows that differ only in a secret are known by their order, so an edit is refused', async ({
+  box,
+  project,
+  each,
+}) => {
+  project.write('form.yaml', flow([type('${pin};')], 'params: { pin: { secret: true } }'));
+  project.write('rows.csv', 'pin\nfirst1\nsecond\n');
+  await each();
+  expect((await each({ resume })).status).toBe(0);
+  utimesSync(project.write('rows.csv', 'pin\nzeroth\nfirst1\nsecond\n'), 1, 1);
+  expect(await each({ resume })).toEqual(refusal('known only by their order'));
+  expect(box.typed).toBe('first1;second;');
 });
 
 test('wherever a crash cuts the journal, no row that had started runs again', async ({ box, project, each }) => {

@@ -23,6 +23,7 @@ export interface Table {
   file: string;
   header: Row;
   rows: Row[];
+  savedMs: number;
   notes: string[];
 }
 
@@ -153,5 +154,5 @@ export function readTable(file: string, params: readonly string[], encoding?: st
   for (const row of rows) requireShape(file, header, row, dialect.delimiter);
   requireNoTotal(file, rows);
   if (all[0] !== header) notes.push(`${file}: line ${line} is the header, and what is above it is left out.`);
-  return { file, header, rows, notes };
+  return { file, header, rows, notes, savedMs: statSync(file).mtimeMs };
 }

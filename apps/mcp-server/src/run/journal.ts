@@ -17,6 +17,8 @@ const Began = z.object({
   allHosts: z.boolean(),
   steps: z.string(),
   params: z.string(),
+  /** When the CSV was last written. */
+  saved: z.number().optional(),
   at: z.string(),
 });
 

@@ -4,6 +4,7 @@ import { createHmac } from 'node:crypto';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { type Flow, PHASES } from '../flows/flow.ts';
 import { count, quote, someOf } from '../replies/text.ts';
+import type { Row } from './csv.ts';
 import { type Began, type Entry, Journal, type Mark } from './journal.ts';
 import type { Case, Plan } from './plan.ts';
 
@@ -95,6 +96,7 @@ export class Ledger implements Disposable {
       allHosts: this.flags.allHosts === true,
       steps: this.digest(PHASES.map((phase) => flow[phase].map((step) => ({ ...step, at: '', line: 0 })))),
       params: this.digest(open.toSorted().flatMap((name) => (given.has(name) ? [name, given.get(name)] : []))),
+      saved: this.data.table.savedMs,
       at: now(),
     };
   }
@@ -105,8 +107,7 @@ export class Ledger implements Disposable {
     const seen = new Map<string, number>();
     const repeats: number[] = [];
     for (const job of this.plan.cases.filter((each) => each.flow === flow)) {
-      const cells = columns.map((name) => job.row?.cells[this.data.columns.get(name) ?? -1]);
-      const digest = this.digest([job.host, cells]);
+      const digest = this.digest([job.host, this.cellsOf(job.row, columns)]);
       const nth = (seen.get(digest) ?? 0) + 1;
       seen.set(digest, nth);
       if (nth > 1) repeats.push(job.row?.line ?? 0);
@@ -116,6 +117,17 @@ export class Ledger implements Disposable {
     if (repeats.length > 0 && columns.length > 0 && !flow.repeatable)
       this.notes.push(`For ${quote(flow.name)}, an earlier row is repeated on ${linesOf(repeats)}. Each copy counts.`);
     return cases;
+  }
+
+  private differInSecretsAlone({ params }: Flow, columns: readonly string[]): boolean {
+    const secret = params.map(({ name }) => name).filter((name) => this.plan.secretNames.has(name));
+    const kinds = (names: readonly string[]): number =>
+      new Set(this.data.table.rows.map((row) => JSON.stringify(this.cellsOf(row, names)))).size;
+    return secret.length > 0 && kinds([...columns, ...secret]) > kinds(columns);
+  }
+
+  private cellsOf(row: Row | undefined, names: readonly string[]): (string | undefined)[] {
+    return names.map((name) => row?.cells[this.data.columns.get(name) ?? -1]);
   }
 
   private reckon(flow: Flow): void {
@@ -142,6 +154,10 @@ export class Ledger implements Disposable {
     this.requireSameJob(before, began);
     // A column that the flow has come to take since must not make every row look new.
     const cases = this.identify(flow, before.columns);
+    if (before.saved !== began.saved && !this.flags.acceptChanges && this.differInSecretsAlone(flow, before.columns))
+      throw new SetupError(
+        `${this.data.table.file} has been saved since the last run, and some of its rows differ only in secrets, so they are known only by their order. If that order is the same, pass --accept-changes.`,
+      );
     const gone = ran.filter((mark) => !cases.has(mark.row) && !mark.gone);
     if (gone.length > 0 && !this.flags.acceptChanges)
       throw new SetupError(

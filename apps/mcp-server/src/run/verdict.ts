@@ -5,7 +5,7 @@ import { tools } from '../tools/index.ts';
 
 /** Tools that act with one call, and failures of theirs that come before it is sent. */
 const ONE_CALL = /^(act|app|click|type|shortcut|scroll|move|powershell)$/i;
-const UNSENT = ['HostUnreachable', 'ElementNotFound', 'AmbiguousTarget'];
+const UNSENT = ['HostUnreachable', 'AuthFailed', 'HostBusy', 'ElementNotFound', 'AmbiguousTarget'];
 /** After these it is not known whether the step took effect, or the flow was kept from going on. */
 const CUT_OFF = ['HostUnreachable', 'OutcomeUnknown', 'Cancelled', 'AuthFailed', 'HostBusy', 'HostPaused'];
 
