@@ -4,7 +4,7 @@ import { styleText } from 'node:util';
 import type { Environment } from '@deskwire/runtime/environment';
 import { PHASES } from '../flows/flow.ts';
 import { stepName } from '../flows/reply.ts';
-import { titleOf } from '../flows/run-step.ts';
+import { titleOf } from '../flows/steps.ts';
 import type { StepReport } from '../flows/run.ts';
 import { count, escapeControls, someOf } from '../replies/text.ts';
 import { type Case, caseName } from './plan.ts';
