@@ -1,12 +1,20 @@
 import { EventEmitter } from 'node:events';
 import type { Log } from '@deskwire/runtime/log';
+import type { Pace } from './config/follow.ts';
 import type { Settings } from './config/settings.ts';
 import { Toolbox } from './toolbox.ts';
 import { tools } from './tools/index.ts';
 
 /** The tools of a server, which all its sessions share. A call keeps the toolbox that it started with. */
 export class Catalog extends EventEmitter<{ change: [] }> {
-  constructor(public toolbox: Toolbox) {
+  /** Why the last edit of a profile is not in use. */
+  problem: string | undefined;
+
+  constructor(
+    public toolbox: Toolbox,
+    /** Whether it can change. */
+    readonly live = false,
+  ) {
     super();
     // Every session listens.
     this.setMaxListeners(0);
@@ -17,9 +25,12 @@ export function builtInCatalog(settings: Settings): Catalog {
   return new Catalog(new Toolbox(tools, settings.tools));
 }
 
-/** With the tools of profiles and plugins. Throws a `SetupError` for one that is broken, or for a misspelt tool. */
-export async function openCatalog(settings: Settings, log: Log): Promise<Catalog> {
+/**
+ * With the tools of profiles and plugins. Throws a `SetupError` for one that is broken, or for a misspelt tool. Given a
+ * pace, it follows edits of the profiles.
+ */
+export async function openCatalog(settings: Settings, log: Log, pace?: Pace): Promise<Catalog> {
   if (settings.profiles.length + settings.plugins.length === 0) return builtInCatalog(settings);
   const { loadCatalog } = await import('./profiles/catalog.ts');
-  return loadCatalog(settings, log);
+  return loadCatalog(settings, log, pace);
 }

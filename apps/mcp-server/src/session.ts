@@ -38,6 +38,7 @@ export class Session extends EventEmitter<{ call: [CallRecord] }> {
   private readonly refs: RefTable;
   private running = 0;
   private lastCall: number;
+  private toldProblem: string | undefined;
 
   constructor(
     client: string,
@@ -64,7 +65,8 @@ export class Session extends EventEmitter<{ call: [CallRecord] }> {
     const parts = this.partsFor(name, options);
     const call = new ToolCall(parts);
     // Nobody reads the reply to a cancelled call, so what is waiting to be told is kept for the next one.
-    const earlier = (): (string | undefined)[] => (options.signal.aborted ? [] : this.earlier());
+    const earlier = (): (string | undefined)[] =>
+      options.signal.aborted ? [] : [...this.earlier(), this.newProblem()];
     let code: ErrorCode | undefined;
     this.seats.introduce(options.client?.who);
     this.running += 1;
@@ -140,6 +142,16 @@ export class Session extends EventEmitter<{ call: [CallRecord] }> {
     if (this.running > MAX_RUNNING)
       throw new ToolError('LimitExceeded', `${MAX_RUNNING} calls of this client are under way. Wait for one to end.`);
     return this.catalog.toolbox.admit(name);
+  }
+
+  /** Few clients show a server's log, so each is told once in a reply. */
+  private newProblem(): string | undefined {
+    const { problem } = this.catalog;
+    const isNew = problem !== this.toldProblem;
+    this.toldProblem = problem;
+    return problem && isNew
+      ? `Tell the user that a profile's last edit is not in use: ${quote(problem, 600)}`
+      : undefined;
   }
 
   private earlier(): (string | undefined)[] {

@@ -16,13 +16,18 @@ export class Toolbox {
     choice: ToolChoice,
   ) {
     this.offered = selectTools(all, choice);
-    this.notExcluded = selectTools(all, { ...choice, only: undefined });
+    this.notExcluded = selectTools(all, { only: undefined, except: choice.except });
+  }
+
+  /** Whether a trusted step may use it. */
+  allowsStep(tool: Tool): boolean {
+    return this.offered.includes(tool) || this.notExcluded.includes(tool);
   }
 
   /** Steps that are `trusted` come from whoever set the server up, and may use a tool that is merely not offered. */
   admit(name: string, trusted = false): Tool {
     const tool = this.all.find((candidate) => candidate.name === name);
-    if (tool && (this.offered.includes(tool) || (trusted && this.notExcluded.includes(tool)))) return tool;
+    if (tool && (trusted ? this.allowsStep(tool) : this.offered.includes(tool))) return tool;
     if (tool)
       throw new ToolError(
         'PolicyDenied',

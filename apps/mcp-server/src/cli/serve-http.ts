@@ -4,6 +4,7 @@ import { type Environment, VERSION } from '@deskwire/runtime/environment';
 import { openLog } from '@deskwire/runtime/log';
 import { errorCode } from '@deskwire/runtime/text-file';
 import { openCatalog } from '../catalog.ts';
+import { POLL_MS } from '../config/follow.ts';
 import { type HttpFlags, httpSettings } from '../config/http-settings.ts';
 import type { Settings } from '../config/settings.ts';
 import { Hosts } from '../hosts/hosts.ts';
@@ -33,7 +34,7 @@ export async function serveHttp(
   const http = httpSettings(flags, env, loaded);
   const settings = { ...loaded, privatePaths: [...loaded.privatePaths, ...(http.tls ? [http.tls.keyFile] : [])] };
   const log = openLog({ file: join(settings.home, 'logs', 'server.log'), debug: settings.debug });
-  const catalog = await openCatalog(settings, log);
+  const catalog = await openCatalog(settings, log, { pollMs: POLL_MS });
   const hosts = new Hosts(settings, log);
   hosts.follow(reload);
   const signalled = new Promise<string>((resolve) => {

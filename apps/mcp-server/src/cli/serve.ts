@@ -4,6 +4,7 @@ import { setImmediate as yieldTurn } from 'node:timers/promises';
 import { VERSION } from '@deskwire/runtime/environment';
 import { openLog } from '@deskwire/runtime/log';
 import { openCatalog } from '../catalog.ts';
+import { POLL_MS } from '../config/follow.ts';
 import type { Settings } from '../config/settings.ts';
 import { Hosts } from '../hosts/hosts.ts';
 import { LEASE_TIMING } from '../hosts/seat.ts';
@@ -20,7 +21,7 @@ function clientGone(): Promise<void> {
 
 export async function serve(settings: Settings, reload: () => Settings): Promise<void> {
   const log = openLog({ file: join(settings.home, 'logs', 'server.log'), debug: settings.debug });
-  const catalog = await openCatalog(settings, log);
+  const catalog = await openCatalog(settings, log, { pollMs: POLL_MS });
   const hosts = new Hosts(settings, log);
   const gone = clientGone();
   const session = new Session(randomBytes(12).toString('base64url'), hosts, settings, log, LEASE_TIMING, catalog);

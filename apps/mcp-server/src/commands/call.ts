@@ -32,6 +32,7 @@ export function addCallCommands(program: Command): void {
         'deskwire call Click loc=400,300',
         'deskwire call Screenshot --out desktop.png',
         'deskwire call Process mode=list name=app host=tag:win11',
+        'deskwire call --profile orders.yaml FindOrder number=007',
         'deskwire call Hosts mode=acquire tag=win11 wait=600',
       ),
     )

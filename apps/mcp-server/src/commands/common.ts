@@ -18,9 +18,13 @@ function collect(file: string, earlier: string[] = []): string[] {
   return [...earlier, file];
 }
 
+export function withPlugins(command: Command): Command {
+  return command.option('--plugin <file>', 'add the tools of this JavaScript module; repeat it for several', collect);
+}
+
 /** A subcommand that takes more tools from files. */
 export function extensible(command: Command): Command {
-  return command
-    .option('--profile <file>', 'add the tools of this YAML profile; repeat it for several', collect)
-    .option('--plugin <file>', 'add the tools of this JavaScript module; repeat it for several', collect);
+  return withPlugins(
+    command.option('--profile <file>', 'add the tools of this YAML profile; repeat it for several', collect),
+  );
 }

@@ -19,6 +19,7 @@ export function addServeCommands(program: Command): void {
   extensible(listening(configured(program, 'serve', 'serve MCP on stdio or over HTTP'), 'stdio'))
     .option('--tools <names>', 'offer only these tools, e.g. Screenshot,Click')
     .option('--exclude-tools <names>', 'offer all but these tools, e.g. PowerShell,Registry')
+    .option('--no-builtin-tools', 'offer only the tools of profiles and plugins')
     .optionsGroup('HTTP options:')
     .option(
       '--auth-key <key>',
@@ -39,6 +40,7 @@ export function addServeCommands(program: Command): void {
       examples(
         'deskwire serve --transport stdio --config hosts.toml',
         'deskwire serve --transport streamable-http --port 8000',
+        'deskwire serve --profile orders.yaml --no-builtin-tools',
         'deskwire serve --transport sse --host 0.0.0.0 --auth-key "$KEY" --ip-allowlist 192.168.1.0/24',
       ),
     )

@@ -9,12 +9,15 @@ export const POLL_MS = 500;
 /** What a broken config lacks may be a key file, which no good config has named yet. */
 const RETRY_POLLS = 4;
 
-export interface Following {
-  load(): Settings;
-  apply(settings: Settings): void;
-  refuse(problem: string): void;
-  signal: AbortSignal;
+export interface Pace {
   pollMs: number;
+  signal?: AbortSignal;
+}
+
+export interface Following<T> extends Pace {
+  load(): T | Promise<T>;
+  apply(loaded: T): void;
+  refuse(problem: string): void;
 }
 
 async function stamp(files: readonly string[]): Promise<string> {
@@ -27,34 +30,44 @@ async function stamp(files: readonly string[]): Promise<string> {
   return stamps.join();
 }
 
-export async function followConfig(first: Settings, following: Following): Promise<void> {
+export async function followFiles<T>(files: () => readonly string[], following: Following<T>): Promise<void> {
   const { signal, pollMs } = following;
-  let settings = first;
-  let existed = existsSync(first.file);
   // Nothing counts as read at first, since a file may have changed after the server read it.
   let read: string | undefined;
   let seen: string | undefined;
   let broken = false;
   for (let polls = 0; await sleep(pollMs, true, { signal, ref: false }).catch(() => false); polls += 1) {
     const before = seen;
-    seen = await stamp(settings.hostFiles);
+    seen = await stamp(files());
     // A file that is being saved may be empty for a moment, which would read as a config with no hosts.
     if (seen !== before || (seen === read && !(broken && polls % RETRY_POLLS === 0))) continue;
-    let next: Settings | string;
+    let next: { loaded: T } | string;
     try {
-      next = existed && !existsSync(settings.file) ? `${settings.file} is gone.` : following.load();
+      next = { loaded: await following.load() };
     } catch (error) {
       next = error instanceof Error ? error.message : String(error);
     }
-    if ((await stamp(settings.hostFiles)) !== seen || signal.aborted) continue;
+    if ((await stamp(files())) !== seen || signal?.aborted) continue;
     read = seen;
     broken = typeof next === 'string';
-    if (typeof next === 'string') {
-      following.refuse(next);
-    } else {
+    if (typeof next === 'string') following.refuse(next);
+    else following.apply(next.loaded);
+  }
+}
+
+export function followConfig(first: Settings, following: Following<Settings>): Promise<void> {
+  let settings = first;
+  let existed = existsSync(first.file);
+  return followFiles(() => settings.hostFiles, {
+    ...following,
+    load() {
+      if (existed && !existsSync(settings.file)) throw new Error(`${settings.file} is gone.`);
+      return following.load();
+    },
+    apply(next) {
       settings = next;
       existed = existsSync(next.file);
       following.apply(next);
-    }
-  }
+    },
+  });
 }

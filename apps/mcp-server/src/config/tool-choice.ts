@@ -13,11 +13,14 @@ export interface ToolFlags {
   excludeTools?: string;
   profile?: string[];
   plugin?: string[];
+  builtinTools?: boolean;
 }
 
 export interface ToolChoice {
   only: NameList | undefined;
   except: NameList | undefined;
+  /** Only the tools of profiles and plugins are offered. */
+  addedOnly?: boolean;
 }
 
 function strongest(...sources: ({ name: string; value: string | undefined } | undefined)[]): NameList | undefined {
@@ -39,5 +42,10 @@ export function toolChoice(
     variable(env, 'EXCLUDE_TOOLS'),
     file,
   );
-  return { only, except };
+  if (flags.builtinTools !== false) return { only, except };
+  if (only)
+    throw new SetupError(`${only.source} and --no-builtin-tools both say which tools to offer. Give one of them.`);
+  if (!flags.profile && !flags.plugin)
+    throw new SetupError('--no-builtin-tools leaves no tool. Add --profile or --plugin, or leave it out.');
+  return { only, except, addedOnly: true };
 }

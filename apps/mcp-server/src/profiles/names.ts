@@ -1,22 +1,20 @@
 import { SetupError } from '@deskwire/runtime/text-file';
 import { quote } from '../replies/text.ts';
 import { tools } from '../tools/index.ts';
-import type { Tool } from '../tools/tool.ts';
 
 /** MCP also allows dots and 128 characters, but the APIs of models refuse a whole list over one such name. */
-const TOOL_NAME = /^[A-Za-z][\w-]{0,63}$/;
+export const TOOL_NAME = /^[A-Za-z][\w-]{0,63}$/;
 
 /** A tool of a profile or a plugin, and where it is declared. */
 export interface Added {
-  tool: Tool;
+  name: string;
   at: string;
 }
 
 /** Steps and `--tools` ignore the case of a name, so two may not differ in that alone. */
 export function requireUsableNames(added: readonly Added[]): void {
   const taken = new Map(tools.map(({ name }) => [name.toLowerCase(), `the built-in tool ${name}`]));
-  for (const { tool, at } of added) {
-    const { name } = tool;
+  for (const { name, at } of added) {
     if (!TOOL_NAME.test(name))
       throw new SetupError(
         `${at}: clients reject the tool name ${quote(name)}. Start with a letter, and use at most 64 of a to z, digits, _ and -, as in SaveOrder.`,

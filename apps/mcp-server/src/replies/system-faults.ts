@@ -54,7 +54,7 @@ export const SYSTEM_WORDING: { [R in keyof typeof systemFaults]: (facts: Facts<R
   vitalFolder: ({ path }) =>
     `${pathName(path)} is or holds a drive, the user's profile, the Desktop or a folder of Windows, and is never deleted or moved. Name what is inside it.`,
   ownFiles: ({ path }) =>
-    `${pathName(path)} is among Deskwire's own config and keys, which Transfer never touches. Name another path.`,
+    `${pathName(path)} is among Deskwire's own config and keys, or is a profile or plugin in use, which Transfer never touches. Name another path.`,
   badName: ({ name, problem, other }) =>
     `the name ${pathName(name)} is refused: ${NAMES[problem]}${other === undefined ? '' : ` ${pathName(other)}`}. Nothing was changed. Correct the name and try again.`,
   binaryFile: ({ path, size }) =>

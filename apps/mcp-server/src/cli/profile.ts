@@ -1,0 +1,93 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { type Log, openLog } from '@deskwire/runtime/log';
+import { replaceFile } from '@deskwire/runtime/private-file';
+import { SetupError } from '@deskwire/runtime/text-file';
+import { openCatalog } from '../catalog.ts';
+import type { Settings } from '../config/settings.ts';
+import { parseYaml } from '../flows/yaml-file.ts';
+import { Hosts, isSeveral } from '../hosts/hosts.ts';
+import { localUser, whoIs } from '../hosts/who.ts';
+import { type Draft, draftProfile } from '../profiles/draft.ts';
+import { toProfile } from '../profiles/profile.ts';
+import { ToolError } from '../replies/reply.ts';
+import { count } from '../replies/text.ts';
+import { Session } from '../session.ts';
+import { tools as builtIn } from '../tools/index.ts';
+import type { Tool } from '../tools/tool.ts';
+
+export interface InitFlags {
+  window: string;
+  out: string;
+  host?: string;
+  overwrite?: boolean;
+}
+
+function logFor({ home, debug }: Settings): Log {
+  return openLog({ file: join(home, 'logs', 'server.log'), debug, quiet: true });
+}
+
+/** The settings may name tools of profiles that these commands are not given. */
+function withEveryTool(settings: Settings): Settings {
+  return { ...settings, tools: { only: undefined, except: undefined } };
+}
+
+async function draftOn(settings: Settings, { window, host }: InitFlags): Promise<Draft> {
+  const log = logFor(settings);
+  const hosts = new Hosts(settings, log);
+  const options = { signal: new AbortController().signal, client: { who: whoIs(localUser(), 'deskwire profile') } };
+  try {
+    return await new Session('', hosts, withEveryTool(settings), log).work(host, options, (context) =>
+      draftProfile(context.step({ tool: 'Snapshot' }), window).catch((error: unknown) => {
+        const { code, message } = context.explain(error);
+        throw new ToolError(code, message);
+      }),
+    );
+  } finally {
+    await hosts.close();
+  }
+}
+
+export async function init(settings: Settings, flags: InitFlags): Promise<void> {
+  const { out, host, overwrite } = flags;
+  const file = out === '-' ? undefined : resolve(out);
+  const requireFree = (): void => {
+    if (file && existsSync(file) && !overwrite)
+      throw new SetupError(`${file} exists. Add --overwrite to replace it, or name another file with --out.`);
+  };
+  if (flags.window.trim() === '') throw new SetupError("--window is empty. Give a part of the window's title.");
+  if (host !== undefined && isSeveral(host)) throw new SetupError('a profile is drafted from one host. Name one.');
+  requireFree();
+  let draft: Draft;
+  try {
+    draft = await draftOn(settings, flags);
+  } catch (error) {
+    if (!(error instanceof ToolError)) throw error;
+    process.stderr.write(`${error.code}: ${error.message}\n`);
+    process.exitCode = 1;
+    return;
+  }
+  const { text, tools, notes } = draft;
+  toProfile(parseYaml(file ?? 'the draft', text));
+  for (const note of notes) process.stderr.write(`${note}\n`);
+  if (!file) return void process.stdout.write(text);
+  requireFree();
+  replaceFile(file, text, 0o644);
+  process.stdout.write(
+    `Wrote ${count(tools.length, 'tool')} to ${file}: ${tools.join(', ')}.\nServe them with: deskwire serve --profile "${out}"\n`,
+  );
+}
+
+function signature(tool: Tool): string {
+  const { properties, required = [] } = tool.inputSchema();
+  const params = Object.entries(properties)
+    .filter(([name]) => name !== 'host')
+    .map(([name, { type }]) => `${name}${required.includes(name) ? '' : '?'}: ${type}`);
+  return `${tool.name}(${params.join(', ')})${tool.safety.readOnly ? ', read-only' : ''}`;
+}
+
+export async function check(settings: Settings): Promise<void> {
+  const { toolbox } = await openCatalog(withEveryTool(settings), logFor(settings));
+  const added = toolbox.all.filter((tool) => !builtIn.includes(tool));
+  process.stdout.write(`${count(added.length, 'tool')}:\n${added.map((tool) => `  ${signature(tool)}\n`).join('')}`);
+}

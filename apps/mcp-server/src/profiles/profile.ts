@@ -1,0 +1,72 @@
+import { SetupError } from '@deskwire/runtime/text-file';
+import { table } from '@deskwire/runtime/toml-file';
+import { z } from 'zod';
+import { PHASES, readScript, SCRIPT_KEYS, type Script } from '../flows/flow.ts';
+import { Version } from '../flows/scalars.ts';
+import type { Step } from '../flows/steps.ts';
+import { readYamlFile, type Source, validate } from '../flows/yaml-file.ts';
+
+export const MAX_PROFILE_TOOLS = 200;
+export const MAX_DESCRIPTION = 2000;
+
+/** One tool of a profile. */
+export interface Declared extends Script {
+  name: string;
+  description: string;
+  /** Such as `orders.yaml:12`. */
+  at: string;
+}
+
+const ProfileFile = table({
+  $schema: z.unknown().optional(),
+  version: Version,
+  window: SCRIPT_KEYS.window,
+  timeout: SCRIPT_KEYS.timeout,
+  tools: z.record(z.string(), z.unknown()),
+});
+
+const ToolEntry = table({
+  description: z
+    .string()
+    .trim()
+    .min(1, 'it is empty. Say what the tool does')
+    .max(MAX_DESCRIPTION, `it is longer than ${MAX_DESCRIPTION} characters. Shorten it`),
+  ...SCRIPT_KEYS,
+});
+
+export function stepsOf(script: Script): Step[] {
+  return PHASES.flatMap((phase) => script[phase]);
+}
+
+export function toProfile({ data, source }: { data: unknown; source: Source }): Declared[] {
+  // A later version may have keys that this one does not know, and then the version is the thing to report.
+  validate(source, [], data ?? {}, z.object({ version: Version }));
+  const { window, timeout, tools } = validate(source, [], data, ProfileFile);
+  const entries = Object.entries(tools);
+  if (entries.length === 0 || entries.length > MAX_PROFILE_TOOLS)
+    throw new SetupError(
+      `${source.at(['tools'])}: there are ${entries.length} tools. A profile holds from 1 to ${MAX_PROFILE_TOOLS}.`,
+    );
+  return entries.map(([name, entry]) => {
+    const path = ['tools', name];
+    const { description, ...fields } = validate(source, path, entry, ToolEntry);
+    const script = readScript(source, path, {
+      ...fields,
+      window: fields.window ?? window,
+      timeout: fields.timeout ?? timeout,
+    });
+    if (script.params.some((param) => param.name === 'host'))
+      throw new SetupError(
+        `${source.at([...path, 'params', 'host'])}: every tool has host already, which chooses the desktop. Give yours another name.`,
+      );
+    return { ...script, name, description, at: source.at(path) };
+  });
+}
+
+/** Throws a `SetupError` that names the line. */
+export function readProfile(file: string): Declared[] {
+  const read = readYamlFile(file);
+  if (!read)
+    throw new SetupError(`${file} does not exist. Correct the path, or draft it with "deskwire profile init".`);
+  return toProfile(read);
+}
