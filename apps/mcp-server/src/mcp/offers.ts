@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import type { RequestId } from '@modelcontextprotocol/sdk/types.js';
+import { CreateMessageResultWithToolsSchema, type RequestId } from '@modelcontextprotocol/sdk/types.js';
 import { localUser, whoIs } from '../hosts/who.ts';
 import type { ClientOffers } from '../tools/tool.ts';
 
@@ -21,11 +21,15 @@ export type Offers = (server: Server, call: { signal: AbortSignal; requestId: Re
 
 function commonOffers(place: string, ...[server, { signal, requestId }]: Parameters<Offers>): ClientOffers {
   async function sample(systemPrompt: string, text: string): Promise<string | undefined> {
-    const { content } = await server.createMessage(
-      { systemPrompt, messages: [{ role: 'user', content: { type: 'text', text } }], maxTokens: SUMMARY_TOKENS },
+    const messages = [{ role: 'user' as const, content: { type: 'text' as const, text } }];
+    // An answer may be a list of blocks, which the SDK's createMessage rejects.
+    const { content } = await server.request(
+      { method: 'sampling/createMessage', params: { systemPrompt, messages, maxTokens: SUMMARY_TOKENS } },
+      CreateMessageResultWithToolsSchema,
       { signal, timeout: SAMPLING_MS, relatedRequestId: requestId },
     );
-    return content.type === 'text' ? content.text : undefined;
+    const texts = [content].flat().flatMap((block) => (block.type === 'text' ? block.text : []));
+    return texts.length > 0 ? texts.join('\n') : undefined;
   }
 
   return {

@@ -29,7 +29,7 @@ export function sseEndpoint({ newSession, bounds, log }: EndpointNeeds): Endpoin
       };
     });
     response.setHeader('x-accel-buffering', 'no').once('close', () => clients.remove(transport.sessionId));
-    await createServer(session, log, remoteOffers(address)).connect(transport);
+    await createServer(session, log, remoteOffers(address), () => true).connect(transport);
   }
 
   async function post({ request, response, query }: Exchange, credential: string): Promise<void> {

@@ -1,5 +1,5 @@
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
-import { isInitializeRequest } from '@modelcontextprotocol/sdk/types.js';
+import { isInitializeRequest, SUPPORTED_PROTOCOL_VERSIONS } from '@modelcontextprotocol/sdk/types.js';
 import { Clients } from '../http/clients.ts';
 import { type Exchange, Refusal, readJson } from '../http/exchange.ts';
 import { newSecret } from '../http/secrets.ts';
@@ -24,6 +24,8 @@ class Client {
 
 class SessionClient extends Client {
   readonly transport: StreamableHTTPServerTransport;
+  /** Its open streams for what the server says between calls. */
+  streams = 0;
 
   constructor(session: Session, id: string) {
     super(session);
@@ -46,13 +48,21 @@ export function streamableEndpoint({ newSession, bounds, log }: EndpointNeeds): 
         400,
         'There is no Mcp-Session-Id header. Send initialize first, or start the server with --stateless-http.',
       );
+    const version = request.headers['mcp-protocol-version'];
+    if (version !== undefined && !SUPPORTED_PROTOCOL_VERSIONS.includes(String(version)))
+      throw new Refusal(
+        400,
+        `MCP-Protocol-Version is none of ${SUPPORTED_PROTOCOL_VERSIONS.join(', ')}. Send the one that was agreed.`,
+      );
     return { id, client: clients.use(id, credential, response) ?? noSuchSession() };
   }
 
   async function begin(exchange: Exchange, credential: string, body: unknown): Promise<void> {
     const id = newSecret();
     const client = clients.add(id, credential, exchange.response, () => new SessionClient(newSession(), id));
-    await createServer(client.session, log, remoteOffers(exchange.address)).connect(client.transport);
+    await createServer(client.session, log, remoteOffers(exchange.address), () => client.streams > 0).connect(
+      client.transport,
+    );
     await client.calls.post(client.transport, exchange, body);
     if (client.transport.sessionId === undefined) clients.remove(id);
   }
@@ -66,7 +76,15 @@ export function streamableEndpoint({ newSession, bounds, log }: EndpointNeeds): 
   }
 
   function listen(exchange: Exchange, credential: string): Promise<void> {
-    return sessionOf(exchange, credential).client.transport.handleRequest(exchange.request, exchange.response);
+    const { request, response } = exchange;
+    const { client } = sessionOf(exchange, credential);
+    if (!request.headers.accept?.includes('text/event-stream'))
+      throw new Refusal(406, 'A GET here opens a stream. Send "Accept: text/event-stream".');
+    // The SDK refuses a second stream, which would leave deaf a client whose first has died unnoticed.
+    client.transport.closeStandaloneSSEStream();
+    client.streams += 1;
+    response.once('close', () => (client.streams -= 1));
+    return client.transport.handleRequest(request, response);
   }
 
   function end(exchange: Exchange, credential: string): void {
