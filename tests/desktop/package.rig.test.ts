@@ -8,6 +8,7 @@ import {
   readFileSync,
   renameSync,
   rmSync,
+  statSync,
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
@@ -55,7 +56,8 @@ afterAll(async () => {
 });
 
 const run = (command: readonly string[], env?: object) => runIn(work, command, env);
-const filesOf = ({ folder }: Installed) => readdirSync(folder, { recursive: true, encoding: 'utf8' }).toSorted();
+const filesOf = ({ folder }: Pick<Installed, 'folder'>) =>
+  readdirSync(folder, { recursive: true, encoding: 'utf8' }).toSorted();
 const agentLog = () => readFileSync(join(profile, '.deskwire', 'logs', 'agent.log'), 'utf8');
 const agentsStarted = () => agentLog().split('is serving this machine only').length - 1;
 
@@ -111,7 +113,9 @@ describe('the package', () => {
 
   test('holds the examples and schemas, and hides none of its paths', () => {
     const shipped = ['examples', 'schemas'].flatMap((folder) =>
-      readdirSync(join(ROOT, folder)).map((name) => `${folder}/${name}`),
+      filesOf({ folder: join(ROOT, folder) })
+        .map((name) => `${folder}/${name}`)
+        .filter((path) => statSync(join(ROOT, path)).isFile()),
     );
     const { resolve } = createRequire(join(projectWith('paths'), 'index.js'));
     for (const path of [...shipped, 'package.json', manifest.bin.deskwire, 'docs/tools.md'])
