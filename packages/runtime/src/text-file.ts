@@ -20,8 +20,8 @@ export function decodeText(bytes: Buffer): string {
   try {
     text = new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
   } catch {
-    // Notepad's "ANSI".
-    text = new TextDecoder('windows-1252').decode(bytes);
+    // Notepad's "ANSI". Unless it is streamed, some releases of Node read it as Latin-1, and lose € and curly quotes.
+    text = new TextDecoder('windows-1252').decode(bytes, { stream: true });
   }
   return text.replace(/\r\n?/g, '\n');
 }
