@@ -133,8 +133,9 @@ test('controls in their less usual styles are read and operated', async ({ app, 
   expect.soft(await act('Font', 'select', 'Sans', 'input')).toMatch(/^Verified/m);
   expect.soft(await act('Font', 'select', 'Mono')).toMatch(/^Verified/m);
   expect.soft(await act('Drive', 'select', 'Backup')).toMatch(/^Verified/m);
+  expect.soft(await act('Left', 'select', undefined, 'input')).toMatch(/^Verified/m);
   await act('Views', 'invoke');
-  expect(await app.tell('oddities')).toEqual({ file: 650, mode: 1, font: 'Mono', drive: 1 });
+  expect(await app.tell('oddities')).toEqual({ file: 650, mode: 1, side: 1, font: 'Mono', drive: 1 });
   const CBN_SELCHANGE = 1;
   expect(['mode', 'views', 'Tools'].map((target) => notices(app, target).length)).toEqual([1, 1, 0]);
   for (const combo of ['Font', 'Drive']) expect(notices(app, combo)).toContain(CBN_SELCHANGE);
@@ -163,6 +164,9 @@ describe('reach', () => {
     await client.ok('App', { mode: 'minimize', name: app.title });
     await client.ok('Act', { target: 'Submit' });
     expect(notices(app, 'submit')).toEqual([0, 0]);
+    await client.ok('App', { mode: 'minimize', name: app.title });
+    await client.ok('Act', { target: 'Item 2', via: 'input' });
+    expect(notices(app, 'items')).toContain(1);
     expect(other.buttons()).toEqual([]);
   });
 

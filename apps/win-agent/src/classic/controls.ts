@@ -77,7 +77,7 @@ export const classicControls: Controls = {
     const id = focusIn(window);
     if (id === 0) return undefined;
     const kind = kindOf(id);
-    const password = (kind === 'edit' && (styleOf(id) & win.ES_PASSWORD) !== 0) || undefined;
+    const password = ((kind === 'edit' || kind === 'richedit') && (styleOf(id) & win.ES_PASSWORD) !== 0) || undefined;
     return { id, control: { type: typeOf(id, kind), name: nameOf(id, kind), enabled: true, password } };
   },
 };

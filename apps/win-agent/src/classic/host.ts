@@ -30,7 +30,9 @@ function clientRectOf(handle: number): Rect {
 
 export class Host {
   /** Its client area on the screen, and how many screen pixels one of its own makes. */
-  readonly client = lazy(() => {
+  client = lazy(() => this.measure());
+
+  private measure(): { rect: Rect; scale: number; mirrored: boolean } {
     const origin = POINT.make();
     controls.ClientToScreen(this.handle, origin);
     const { x, y } = POINT.read(origin);
@@ -41,8 +43,11 @@ export class Host {
       user32.SetThreadDpiAwarenessContext(context),
     );
     const scale = width / sizeOf(clientRectOf(this.handle)).width || 1;
-    return { rect: { left: x, top: y, right: x + width, bottom: y + height }, scale };
-  });
+    // In a right-to-left layout the origin is at the right edge, and x grows to the left.
+    const mirrored = (user32.GetWindowLongW(this.handle, win.GWL_EXSTYLE) & win.WS_EX_LAYOUTRTL) !== 0;
+    const left = mirrored ? x - width : x;
+    return { rect: { left, top: y, right: left + width, bottom: y + height }, scale, mirrored };
+  }
 
   constructor(
     readonly handle: number,
@@ -63,7 +68,7 @@ export class Host {
   askWith(message: number, wParam: number, struct: Buffer, text?: string, handle = this.handle): number {
     const memory = this.memory();
     memory.write(struct, text);
-    return memory.lend(() => ask(handle, message, wParam, memory.address) ?? 0) | 0;
+    return (memory.lend(() => ask(handle, message, wParam, memory.address)) ?? 0) | 0;
   }
 
   /** For the old messages whose text Windows carries: one gives the length and the other the text. */
@@ -93,12 +98,19 @@ export class Host {
   /** Where something at these client coordinates is, and whether it is scrolled out of sight. */
   place(inClient: Rect | undefined): { rect?: Rect; offscreen: boolean } {
     if (!inClient) return { offscreen: true };
-    const { rect: client, scale } = this.client();
+    const { rect: client, scale, mirrored } = this.client();
     const [x, y] = [
-      (value: number): number => client.left + Math.round(value * scale),
+      (value: number): number =>
+        mirrored ? client.right - Math.round(value * scale) : client.left + Math.round(value * scale),
       (value: number): number => client.top + Math.round(value * scale),
     ];
-    const rect = { left: x(inClient.left), top: y(inClient.top), right: x(inClient.right), bottom: y(inClient.bottom) };
+    const sides = [x(inClient.left), x(inClient.right)];
+    const rect = {
+      left: Math.min(...sides),
+      top: y(inClient.top),
+      right: Math.max(...sides),
+      bottom: y(inClient.bottom),
+    };
     const visible = intersect(rect, client);
     return visible && 2 * sizeOf(visible).height >= sizeOf(rect).height
       ? { rect: visible, offscreen: false }
@@ -119,6 +131,11 @@ export class Host {
     const state = lazy(() => ({ enabled: this.enabled, ...parts.state() }));
     return {
       ...parts,
+      again: () => {
+        // The control may have been restored or scrolled since it was measured.
+        this.client = lazy(() => this.measure());
+        return parts.again();
+      },
       address: { source: 'item', host: this.handle, path },
       type,
       name,

@@ -98,7 +98,8 @@ export function childrenOf(handle: number): number[] {
 
 /** Depth first, each level front to back. */
 export function descendantsOf(handle: number): number[] {
-  return collect((procedure) => user32.EnumChildWindows(handle, procedure, 0));
+  // Given no window, it would list every top-level one.
+  return handle === 0 ? [] : collect((procedure) => user32.EnumChildWindows(handle, procedure, 0));
 }
 
 const answer = Buffer.alloc(POINTER_SIZE);

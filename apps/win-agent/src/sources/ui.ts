@@ -1,5 +1,6 @@
 import type { Point, WindowInfo } from '@deskwire/protocol/model';
 import { deepestWindowAt } from '../classic/controls.ts';
+import { Accessible } from '../msaa/accessible.ts';
 import { uia } from '../native/declarations/automation-constants.ts';
 import { user32 } from '../native/declarations/user32.ts';
 import { classOf, descendantsOf, focusIn, rootOf, send, threadOf, windowsOfThread } from '../native/hwnd.ts';
@@ -120,8 +121,10 @@ export class WindowsUi implements Ui {
     const renderers = descendantsOf(window.handle).filter(
       (child) => classOf(child) === RENDERER && user32.IsWindowVisible(child),
     );
+    // Sent by hand, the second request would leave a reference that nobody releases.
     for (const renderer of renderers)
-      for (const id of [SCREEN_READER_PROBE, uia.OBJID_CLIENT]) send(renderer, uia.WM_GETOBJECT, 0, id, 500);
+      if (send(renderer, uia.WM_GETOBJECT, 0, SCREEN_READER_PROBE, 500) !== undefined)
+        Accessible.ofWindow(this.context.arena, renderer, uia.OBJID_CLIENT);
     return renderers.length > 0;
   }
 
