@@ -102,6 +102,7 @@ test('a view-only key that speaks the link directly changes nothing', async ({ t
     'keys.type': { text: 'x', at, clear: false, caret: 'idle', enter: false, method: 'keys' },
     'keys.press': { chords: [['enter']], repeat: 1, window },
     'shell.run': { command: `Remove-Item '${path}'`, timeoutMs: 30_000 },
+    'shell.runWith': { command: 'Remove-Item $path', variables: { path }, timeoutMs: 30_000 },
     'file.write': { path, content: 'x', append: true },
     'file.copy': moved,
     'file.move': moved,
