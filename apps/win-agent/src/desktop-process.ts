@@ -8,7 +8,7 @@ import { presserProcess } from './processes/presser.ts';
 import { serveParent } from './processes/serve-parent.ts';
 
 await serveParent(async () => {
-  const { desktop, programFiles } = await loadWindows();
+  const { desktop, programFiles, sharpenTimers } = await loadWindows();
   const operator = new Operator({
     desktop,
     clock: systemClock,
@@ -17,8 +17,10 @@ await serveParent(async () => {
     presser: presserProcess(),
   });
   const jobs: DesktopJobs = {
-    perform: ({ method, params, briefing, deadline }, { signal, note }) =>
-      operator.perform(method, params, { briefing, signal, note, timeoutMs: deadline - Date.now() }),
+    async perform({ method, params, briefing, deadline }, { signal, note }) {
+      using _timers = sharpenTimers();
+      return await operator.perform(method, params, { briefing, signal, note, timeoutMs: deadline - Date.now() });
+    },
   };
   return { jobs };
 });

@@ -17,6 +17,7 @@ export { shellOpen } from './shell.ts';
 export { listStartMenu } from './start-menu.ts';
 export { startNative } from './startup.ts';
 export * from './system/index.ts';
+export { sharpenTimers } from './timers.ts';
 
 export const desktop: Desktop = {
   windows: { ...windowList, layers },

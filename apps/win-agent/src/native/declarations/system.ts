@@ -41,3 +41,8 @@ export const wtsapi32 = library('wtsapi32', {
   WTSFreeMemory: ['void', 'void*'],
   WTSQuerySessionInformationW: ['BOOL', 'HANDLE', 'DWORD', 'WTS_INFO_CLASS', 'WCHAR**', 'DWORD*'],
 });
+
+export const winmm = library('winmm', {
+  timeBeginPeriod: ['UINT', 'UINT'],
+  timeEndPeriod: ['UINT', 'UINT'],
+});
