@@ -75,10 +75,6 @@ test('WinForms is operated with no change to the app', async ({ client, form: ap
   await act('Yes');
   expect(await app.waitFor({ type: 'answer' })).toMatchObject({ yes: true });
   expect(await app.tell('state')).toMatchObject({ loud: false });
-
-  await act('Fill');
-  await app.waitFor({ target: 'fill' });
-  expect(await client.ok('Snapshot', { window: app.title })).toContain('"Quito"');
 });
 
 test('the example profile gives the form three tools, over Streamable HTTP', async ({ testbed, form }) => {
@@ -119,6 +115,14 @@ test('a profile that is drafted from the form works as it is', async ({ testbed,
   expect(read).toEqual(['drafted', '7', 'Tea']);
   expect(await client.ok('GetLoud')).toMatch(/CheckBox "Loud".* checked/);
   expect(await client.ok('ReadDataGridView1')).toContain('Pune | 3100');
+});
+
+// It is the last on this form, since the long grid slows every later walk.
+test('a long WinForms grid shows the rows that it has scrolled to', async ({ client, form }) => {
+  await switchTo(client, form);
+  await client.ok('Act', { target: 'Fill' });
+  await form.waitFor({ target: 'fill' });
+  expect(await client.ok('Snapshot', { window: form.title })).toContain('"Quito"');
 });
 
 test('a draft holds nothing that a field does, and tells namesakes apart', async ({ testbed, app }) => {
