@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { createServer, type Server, type Socket } from 'node:net';
 import type { Progress } from '@deskwire/protocol';
-import { Fault, type Result } from '@deskwire/protocol/model';
+import { Fault, type Params, type Result } from '@deskwire/protocol/model';
 import { quoteArgument } from '../launch/command-line.ts';
 import type { Native } from '../system/native.ts';
-import { ARGUMENTS, PIPE_VARIABLE, withoutBootstrap } from './bootstrap.ts';
+import { ARGUMENTS, PIPE_VARIABLE, request, withoutBootstrap } from './bootstrap.ts';
 import { environmentLines, type Variables } from './environment.ts';
 import { Output } from './output.ts';
 
@@ -57,8 +57,7 @@ export class Shell implements Disposable {
 
   /** `timeoutMs` counts from when the process is ready, so a slow start is not charged to the script. */
   async run(
-    request: string,
-    timeoutMs: number,
+    { command, variables, timeoutMs }: Params<'shell.runWith'>,
     signal: AbortSignal,
     progress: (progress: Progress) => void,
   ): Promise<Result<'shell.run'>> {
@@ -68,7 +67,7 @@ export class Shell implements Disposable {
       await this.drain();
       throw new Fault('shellDidNotStart', { path: this.path, output: this.stderr.printed().head.slice(0, 500) });
     }
-    this.control.write(request);
+    this.control.write(request(command, variables));
     const started = performance.now();
     const reporter = setInterval(() => {
       const message = this.stdout.news() + this.stderr.news();

@@ -1,7 +1,6 @@
 import type { Progress } from '@deskwire/protocol';
 import { Fault, type Params, type Result, SYSTEM_LIMITS } from '@deskwire/protocol/model';
 import type { Native } from '../system/native.ts';
-import { request } from './bootstrap.ts';
 import { currentEnvironment, environmentLines, findPowerShell } from './environment.ts';
 import { Shell } from './shell.ts';
 
@@ -16,7 +15,7 @@ export class Shells {
   constructor(private readonly native: Native) {}
 
   async run(
-    { command, variables, timeoutMs }: Params<'shell.runWith'>,
+    script: Params<'shell.runWith'>,
     signal: AbortSignal,
     progress: (progress: Progress) => void,
   ): Promise<Result<'shell.run'>> {
@@ -27,7 +26,7 @@ export class Shells {
     this.running += 1;
     const timer = setTimeout(() => this.startAhead(), SPARE_AFTER_MS);
     try {
-      return await shell.run(request(command, variables), timeoutMs, signal, progress);
+      return await shell.run(script, signal, progress);
     } finally {
       this.running -= 1;
       clearTimeout(timer);

@@ -36,7 +36,11 @@ async function toast(
     const environment = currentEnvironment(native.userEnvironment(), process.env);
     for (const [name, value] of Object.entries(variables)) environment.set(name, { name, value });
     using shell = new Shell(native, windowsPowerShell(environment), environment);
-    const { stdout } = await shell.run(SCRIPT, TOAST_MS, signal, () => undefined);
+    const { stdout } = await shell.run(
+      { command: SCRIPT, variables: {}, timeoutMs: TOAST_MS },
+      signal,
+      () => undefined,
+    );
     return /^toast:(\w+)/m.exec(stdout.head)?.[1];
   } catch {
     signal.throwIfAborted();
