@@ -1,7 +1,8 @@
 import { Caller, HOLD_MS, Link, Listener } from '@deskwire/protocol';
 import type { MemoryHost } from '@deskwire/testing/memory/host';
 import { addKey, changePolicy, readKeys } from '@deskwire/win-agent/cli/key-store';
-import { expect, onTestFinished } from 'vitest';
+import type { Policy } from '@deskwire/win-agent/policy/policy';
+import { expect, onTestFinished, vi } from 'vitest';
 import { test, typedIn } from '../harness.ts';
 
 function typist({ agent }: MemoryHost, client: string, key = agent.key, address = agent.address) {
@@ -43,14 +44,17 @@ test('a hold whose server fell silent goes on if nobody came, and is lost if som
   expect(typedIn(window)).toBe('12-');
 });
 
-test('a key that may only look cannot hold the desktop', async ({ host, desktop }) => {
-  const window = desktop.open('Editor');
-  const viewer = typist(host, 'eve', addKey(host.agent.home, 'viewer'));
-  changePolicy(host.agent.home, 'viewer', { view_only: true });
-  await viewer.caller.call('windows.list', {}, { timeoutMs: 20_000, hold: 'h' });
-  await typist(host, 'bob').type('-');
-  expect(typedIn(window)).toBe('-');
-});
+test.for<Policy>([{ view_only: true }, { tools: ['Screenshot', 'Batch'] }])(
+  'a key with %j cannot hold the desktop',
+  async (policy, { host, desktop }) => {
+    const window = desktop.open('Editor');
+    const viewer = typist(host, 'eve', addKey(host.agent.home, 'viewer'));
+    changePolicy(host.agent.home, 'viewer', policy);
+    await viewer.caller.call('windows.list', {}, { timeoutMs: 20_000, hold: 'h' });
+    await typist(host, 'bob').type('-');
+    expect(typedIn(window)).toBe('-');
+  },
+);
 
 test('an older agent is not sent a step that it would run without the hold', async ({ host }) => {
   const sent: unknown[] = [];
@@ -60,4 +64,25 @@ test('an older agent is not sent a step that it would run without the hold', asy
   const { type } = typist(host, 'ann', host.agent.key, await older.listen({ host: '127.0.0.1', port: 0 }));
   await expect(type('1', 'h')).rejects.toMatchObject({ code: 'Unsupported' });
   expect(sent).toEqual([]);
+});
+
+test('the indicator takes no notice of calls that wait for a hold', async ({ host, desktop }) => {
+  desktop.open('Editor');
+  const told: unknown[] = [];
+  const outOfPicture = <T>(capture: () => Promise<T>) => (told.push('hidden'), capture());
+  host.agent.stopSwitch.attach({ pauseHotkey: undefined, update: (call) => told.push(call?.who), outOfPicture });
+  const [ann, bob] = [typist(host, 'ann'), typist(host, 'bob')];
+  [ann.caller.who, bob.caller.who] = ['Ann', 'Bob'];
+  await ann.type('1', 'h');
+  const picture = { scale: 0.1, annotate: false };
+  const waiting = [bob.type('-'), bob.caller.call('screen.capture', picture, { timeoutMs: 20_000, hold: 'b' })];
+  await bob.caller.call('windows.list', {}, { timeoutMs: 20_000 });
+  await ann.type('2', 'h');
+  expect(told.filter(Boolean)).toEqual(['Ann', 'Ann']);
+  await ann.caller.call('hold.release', { hold: 'h' }, { timeoutMs: 20_000 });
+  await Promise.all([
+    ...waiting,
+    waiting[1]!.then(() => bob.caller.call('hold.release', { hold: 'b' }, { timeoutMs: 20_000 })),
+  ]);
+  await vi.waitFor(() => expect(told).toEqual(expect.arrayContaining(['Bob', 'hidden'])));
 });

@@ -24,6 +24,7 @@ export function withGuards(inner: Handlers, parts: GuardParts): { handlers: Hand
     stopSwitch,
     new Leases(parts),
     new Holds(parts),
+    stopSwitch.indicator,
   ];
   const status: Handlers = {
     'host.status': (_, call) =>

@@ -11,3 +11,15 @@ export function keepHandsOff(call: Call): void {
 export function isHandsOff(call: Call): boolean {
   return marked.has(call);
 }
+
+const barred = new WeakSet<Call>();
+
+/** For a call by a key that has no tool to act on the desktop with. */
+export function barFromHolding(call: Call): void {
+  barred.add(call);
+}
+
+/** Whoever could not act at the moment cannot keep others from acting. */
+export function mayHold(call: Call): boolean {
+  return !marked.has(call) && !barred.has(call);
+}

@@ -3,7 +3,7 @@ import type { Call, Handlers, MethodName } from '@deskwire/protocol';
 import { Fault, HOLD_MS, methods } from '@deskwire/protocol/model';
 import { neverStarted } from '../desktop/queue.ts';
 import type { Gate, Guard, GuardParts } from './guard.ts';
-import { isHandsOff, keepHandsOff } from './hands-off.ts';
+import { keepHandsOff, mayHold } from './hands-off.ts';
 
 /** An action gives up waiting while it would still have had time to run. */
 const LONGEST_WAIT_MS = 15_000;
@@ -43,8 +43,7 @@ export class Holds implements Guard {
   };
 
   readonly gate: Gate = async (method, _params, call, next) => {
-    // Whoever may only look at the moment cannot keep others from acting.
-    const id = call.hold === undefined || isHandsOff(call) ? undefined : idOf(call.client, call.hold);
+    const id = call.hold === undefined || !mayHold(call) ? undefined : idOf(call.client, call.hold);
     if (id === undefined && !usesDesktop(method)) {
       if (this.current()) keepHandsOff(call);
       return next(call);

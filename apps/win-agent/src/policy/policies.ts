@@ -1,8 +1,8 @@
 import type { Call } from '@deskwire/protocol';
-import { Fault } from '@deskwire/protocol/model';
+import { ACTING_TOOLS, Fault } from '@deskwire/protocol/model';
 import { policyInForce } from '../cli/key-store.ts';
 import type { Gate, Guard, GuardParts } from '../guard/guard.ts';
-import { keepHandsOff } from '../guard/hands-off.ts';
+import { barFromHolding, keepHandsOff } from '../guard/hands-off.ts';
 import { attachPolicy } from './policy.ts';
 import { refusal } from './rules.ts';
 
@@ -19,6 +19,7 @@ export class Policies implements Guard {
     const fault = refusal(key, admitted, method, params);
     if (fault) throw fault;
     if (admitted.view_only) keepHandsOff(call);
+    if (admitted.tools?.some((tool) => ACTING_TOOLS.some((acts) => acts === tool)) === false) barFromHolding(call);
     let known = admitted;
     attachPolicy(call, () => (known = policyInForce(home, key) ?? known));
     return next(call);

@@ -25,6 +25,7 @@ function mayHaveStarted(method: MethodName, fault: Fault): boolean {
 export class StopSwitch implements Guard {
   private state: Paused | undefined;
   private readonly changes = new Map<AbortController, { call: Call; running: Promise<unknown> }>();
+  private readonly admitted = new WeakSet<AbortSignal>();
   private lastChange = -Infinity;
   private panel: Panel | undefined;
   private readonly file: PauseFile;
@@ -41,7 +42,6 @@ export class StopSwitch implements Guard {
   };
 
   readonly gate: Gate = async (method, params, call, next) => {
-    if (method === 'screen.capture' && this.panel) return this.panel.outOfPicture(() => next(call));
     if (this.state) keepHandsOff(call);
     if (!changesHost(method)) return next(call);
     if (this.state) throw new Fault('paused', { ...this.state, interrupted: false });
@@ -54,9 +54,7 @@ export class StopSwitch implements Guard {
     call.signal.addEventListener('abort', relay);
     const inner = { ...call, signal: stop.signal };
     const running = next(inner);
-    this.changes.set(stop, { call, running });
-    // By then a lease has refused it, if one will.
-    setImmediate(() => this.changes.has(stop) && this.announce());
+    this.changes.set(stop, { call: inner, running });
     try {
       return await running;
     } catch (error) {
@@ -74,6 +72,17 @@ export class StopSwitch implements Guard {
       this.lastChange = this.parts.clock.now();
       this.announce();
     }
+  };
+
+  /** The last gate. The indicator is about calls that no lease has refused, and that wait for no hold. */
+  readonly indicator: Guard = {
+    gate: (method, _params, call, next) => {
+      if (method === 'screen.capture' && this.panel) return this.panel.outOfPicture(() => next(call));
+      if (!changesHost(method)) return next(call);
+      this.admitted.add(call.signal);
+      setImmediate(() => this.announce());
+      return next(call);
+    },
   };
 
   constructor(
@@ -130,7 +139,7 @@ export class StopSwitch implements Guard {
   }
 
   private announce(): void {
-    const [oldest] = this.changes.values();
+    const oldest = [...this.changes.values()].find(({ call }) => this.admitted.has(call.signal));
     this.panel?.update(oldest?.call);
   }
 }

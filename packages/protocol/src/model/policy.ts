@@ -7,10 +7,23 @@ export const VIEW_TOOLS = [
   'Screenshot', 'Snapshot', 'Find', 'Read', 'Wait', 'WaitFor', 'DisplayInventory', 'Scrape',
 ] as const;
 
+/** Those that act on the desktop. */
+export const ACTING_TOOLS = [
+  'App',
+  'Act',
+  'Click',
+  'Type',
+  'Shortcut',
+  'Scroll',
+  'Move',
+  'MultiSelect',
+  'MultiEdit',
+] as const;
+
 /** The tools that a key's policy can name. Batch and Flow grant nothing: each step needs its own tool. */
 // biome-ignore format: compact
 export const TOOL_NAMES = [
-  ...VIEW_TOOLS, 'App', 'Act', 'Click', 'Type', 'Shortcut', 'Scroll', 'Move', 'MultiSelect', 'MultiEdit',
+  ...VIEW_TOOLS, ...ACTING_TOOLS,
   'PowerShell', 'FileSystem', 'Transfer', 'Registry', 'Process', 'Clipboard', 'Notification', 'Hosts', 'Batch', 'Flow',
 ] as const;
 export type ToolName = (typeof TOOL_NAMES)[number];
