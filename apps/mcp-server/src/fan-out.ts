@@ -72,13 +72,16 @@ export async function fanOut(
 
   await Promise.all(
     seats.map(async (seat, place) => {
-      const call = new ToolCall(shared, seat);
+      // A look that was begun early must not go on once its host has been reported as failed.
+      const stop = new AbortController();
+      const call = new ToolCall({ ...shared, signal: AbortSignal.any([parts.signal, stop.signal]) }, seat);
       const about = { name: seat.host.name, place, refs: call.given };
       try {
         const { lines, effects, image, moreImages, failed } = await inTurn(seat, () => tool.run(input, () => call));
         const text = joinLines([...lines, effectsLine('Effects', effects)]);
         folder.add({ ...about, text, image: moreImages?.at(-1) ?? image, code: failed, where: seat.host.link.where });
       } catch (error) {
+        stop.abort();
         if (error instanceof OneHostOnly) refusals.push(error);
         const { code, message, effects } = call.explain(error);
         const text = joinLines([`${code}: ${message}`, effectsLine('Effects', effects)]);

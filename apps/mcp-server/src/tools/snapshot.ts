@@ -68,14 +68,18 @@ export const snapshot = defineTool({
     const tree = args.use_ui_tree
       ? await context.call('ui.snapshot', { ...request, ...along, budget: settings.tree.maxElements }, 30_000)
       : undefined;
-    const boxes = tree && boxed ? boxesFor(tree.nodes, (node) => context.refOf(node)) : undefined;
+    const listing = ({ windows, foreground }: Result<'windows.list'>): string[] => [
+      'Windows, front to back:',
+      ...windowLines(windows, foreground, LISTED_WINDOWS),
+    ];
+    const room = MAX_REPLY_CHARACTERS - SPARE_CHARACTERS;
+    const nodes = tree ? fitted(tree.nodes, room - listing(tree).join('\n').length) : [];
+    const boxes = tree && boxed ? boxesFor(nodes, (node) => context.refOf(node)) : undefined;
     const walked = performance.now();
     const picture = args.use_vision ? await pictureFor(tree, { ...view, boxes }, context) : undefined;
     const pictureMs = (tree?.picture?.ms ?? 0) + performance.now() - walked;
 
-    const { windows, foreground } = tree ?? picture ?? (await context.call('windows.list', {}));
-    const listed = ['Windows, front to back:', ...windowLines(windows, foreground, LISTED_WINDOWS)];
-    const nodes = fitted(tree?.nodes ?? [], MAX_REPLY_CHARACTERS - SPARE_CHARACTERS - listed.join('\n').length);
+    const listed = listing(tree ?? picture ?? (await context.call('windows.list', {})));
     const lines = treeLines(nodes, (node) => context.refOf(node));
     const scope = JSON.stringify([context.host(), args.use_words, nodes[0] && context.refOf(nodes[0])]);
     const earlier = tree && refs.swapSnapshot(scope, lines);
