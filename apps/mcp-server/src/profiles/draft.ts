@@ -39,14 +39,6 @@ function outermost(nodes: readonly UiNode[]): UiNode[] {
   });
 }
 
-/** A WinForms spinner has no value of its own, but holds a field that has. */
-function fieldOf(node: UiNode, all: readonly UiNode[]): UiNode | undefined {
-  if (node.type !== 'Spinner' || node.range || node.value) return undefined;
-  const after = all.slice(all.indexOf(node) + 1);
-  const found = after.find(({ depth, type }) => depth <= node.depth || type === 'Edit');
-  return found && found.depth > node.depth ? found : undefined;
-}
-
 /** A label's name is its content, and some fields are named by theirs. */
 function lastingName({ type, name, value }: UiNode): string {
   return type === 'Text' || name === value || name.length > 200 ? '' : name;
@@ -132,9 +124,7 @@ export async function draftProfile(context: ToolContext, query: string): Promise
     for (let number = 2; subjects.has(subject.toLowerCase()); number += 1) subject = `${base}_${number}`;
     subjects.add(subject.toLowerCase());
     const called = `the ${node.type} ${quote(label || id || subject, 60)}`;
-    const field = fieldOf(node, nodes);
-    const shownBy = mapFields((field && (await provenSelector(context, field, nodes, handle))) ?? selector, literal);
-    const offers = OFFERS[node.type]?.({ node, target: mapFields(selector, literal), shownBy, subject, called }) ?? {};
+    const offers = OFFERS[node.type]?.({ node, target: mapFields(selector, literal), subject, called }) ?? {};
     for (const [verb, tool] of Object.entries(offers)) if (tool) tools[verb + subject] = tool;
   }
   if (subjects.size === 0)

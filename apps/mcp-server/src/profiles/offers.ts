@@ -7,8 +7,6 @@ export interface Control {
   node: UiNode;
   /** Its selector. */
   target: Fields;
-  /** That of the control which shows its value. */
-  shownBy: Fields;
   /** Its part of a tool's name, such as `FirstName`. */
   subject: string;
   /** What a description calls it. */
@@ -18,7 +16,7 @@ export interface Control {
 /** Each tool by the first word of its name. */
 type Offers = (control: Control) => Record<string, Fields | undefined>;
 
-function getter({ shownBy: target, called }: Control, what = 'text'): Fields {
+function getter({ target, called }: Control, what = 'text'): Fields {
   return {
     description: `Returns the ${what} of ${called}.`,
     steps: [{ check: { target }, save: 'value' }],

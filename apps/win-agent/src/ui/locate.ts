@@ -11,7 +11,7 @@ import {
 } from '@deskwire/protocol/model';
 import type { Action } from '../desktop/action.ts';
 import { isEveryWindow, isOwnedBy, matchWindows } from '../windows/resolve.ts';
-import type { Element } from './element.ts';
+import { fieldIn } from './act-value.ts';
 import { equals, gather, hasType, MAX_CANDIDATES, nearMisses } from './lookup.ts';
 import { normalizeName } from './names.ts';
 import { requireWalkable, windowsFor, withDialogs } from './survey.ts';
@@ -43,11 +43,14 @@ function fitting(branches: readonly Branch[], { id, name, type, inside }: Select
   return orElse(withId(named), named);
 }
 
-function textIn(element: Element, name: string): string | undefined {
+function textIn(branch: Branch): string | undefined {
+  const own = branch.element.state();
+  // A WinForms spinner has no value of its own, but holds a field that has.
+  const { element } = branch.element.type === 'Spinner' && !own.value && !own.range ? fieldIn(branch) : branch;
   const { password, value, range } = element.state();
   if (password) return undefined;
   const whole = element.type === 'Edit' || element.type === 'Document' ? element.text?.() : undefined;
-  const text = whole ?? value ?? range?.value.toString() ?? element.selection?.()?.join('\n') ?? name;
+  const text = whole ?? value ?? range?.value.toString() ?? element.selection?.()?.join('\n') ?? nameOf(branch);
   return text.slice(0, MAX_TEXT).toWellFormed();
 }
 
@@ -102,6 +105,6 @@ async function select(action: Action, { selector, window: query, exclude }: Para
 export async function locate(action: Action, request: Params<'ui.locate'>): Promise<Result<'ui.locate'>> {
   const branch = await select(action, request);
   action.note({ target: branch.window });
-  const text = request.text ? textIn(branch.element, nameOf(branch)) : undefined;
+  const text = request.text ? textIn(branch) : undefined;
   return { node: toNode(action, branch), window: branch.window, text };
 }
