@@ -1,6 +1,7 @@
 // Bundles the given entry points of the current workspace into its dist folder. Only the two native modules stay
 // outside, so a built program starts quickly and is copied to another machine as one folder.
 import { rmSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { build } from 'esbuild';
 import { thirdPartyNotices } from './notices.mjs';
 
@@ -37,4 +38,7 @@ const { metafile } = await build({
   logLevel: 'warning',
   metafile: true,
 });
+const isTestCode = (/** @type {string} */ path) => /[\\/]packages[\\/]testing[\\/]/.test(resolve(path));
+const stray = isTestCode('dist') ? undefined : Object.keys(metafile.inputs).find(isTestCode);
+if (stray) throw new Error(`${stray} is test code, and must not be part of an app. Remove its import.`);
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices(metafile));

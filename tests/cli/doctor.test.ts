@@ -197,8 +197,8 @@ test("powercfg's mains value is read in any language", () => {
 });
 
 test('no check of the self-test passes on the word of a tool alone', async () => {
-  const names = 'pad drop list first second Ash Oak Go'.split(' ');
-  const text = `Verified: over it at (1,2).\n${names.map((name, ref) => `#${ref} Button "${name}"`).join('\n')}\n1| other`;
+  const names = 'pad drop list first second Ash Oak Go Old'.split(' ');
+  const text = `Verified: over it at (1,2).\n${names.map((name, ref) => `#${ref} Button "${name}" [invoke]`).join('\n')}\n#9 Window "dialog" modal\n1| other`;
   const black = deflateSync(Buffer.alloc(4));
   const bytes = Buffer.concat([Buffer.of(0, 0, 0, black.length), Buffer.from('IDAT'), black]);
   const recordsNothing = {

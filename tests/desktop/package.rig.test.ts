@@ -108,7 +108,9 @@ describe('the package', () => {
     expect(read('mcp-server/dist/THIRD-PARTY-NOTICES.txt')).toMatch(/^@modelcontextprotocol\/sdk .*\n\nMIT License/m);
     expect(read('win-agent/dist/THIRD-PARTY-NOTICES.txt')).toMatch(/^ws .*\n\nCopyright/m);
     const code = files.filter((name) => /dist\/.*\.js$/.test(name));
-    expect(code.filter((name) => /^\/\/ .*packages\/testing\//m.test(read(`../${name}`)))).toEqual([]);
+    expect(code.filter((name) => /\b(MemoryDesktop|RigDesktop|Testbed|FaultProxy)\b/.test(read(`../${name}`)))).toEqual(
+      [],
+    );
   });
 
   test('holds the examples and schemas, and hides none of its paths', () => {
