@@ -39,8 +39,9 @@ export class RefTable {
     this.byNumber.delete(number);
     this.byNumber.set(number, { host, key, locator: { ...locator, row: row ?? known?.locator.row } });
     this.byKey.set(key, number);
-    const [oldest] = this.byNumber;
-    if (oldest && this.byNumber.size > MAX_REFS) {
+    // Finding the first entry walks past every deleted one.
+    const [oldest] = this.byNumber.size > MAX_REFS ? this.byNumber : [];
+    if (oldest) {
       this.byNumber.delete(oldest[0]);
       if (this.byKey.get(oldest[1].key) === oldest[0]) this.byKey.delete(oldest[1].key);
     }

@@ -18,8 +18,12 @@ const packr = new Packr({
 function withoutUndefined(value: unknown): unknown {
   if (typeof value !== 'object' || value === null || value instanceof Uint8Array) return value;
   if (Array.isArray(value)) return value.map(withoutUndefined);
-  const entries = Object.entries(value).filter(([, item]) => item !== undefined);
-  return Object.fromEntries(entries.map(([key, item]) => [key, withoutUndefined(item)]));
+  const kept: Record<string, unknown> = {};
+  for (const key of Object.keys(value)) {
+    const item: unknown = Reflect.get(value, key);
+    if (item !== undefined && key !== '__proto__') kept[key] = withoutUndefined(item);
+  }
+  return kept;
 }
 
 /** `allocate` gives a buffer of that length for the result. */
