@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { builtInCatalog } from '@deskwire/mcp-server/catalog';
+import { builtInCatalog, type Catalog } from '@deskwire/mcp-server/catalog';
 import { Hosts } from '@deskwire/mcp-server/hosts/hosts';
 import { Progress } from '@deskwire/mcp-server/run/progress';
 import { Run, type RunFlags } from '@deskwire/mcp-server/run/run';
@@ -21,6 +21,7 @@ export const flow = (steps: string[], ...more: string[]) => ['version: 1', 'step
 interface Shell {
   env?: Record<string, string>;
   isTTY?: boolean;
+  catalog?: Catalog;
   onOutput?(this: void, text: string): unknown;
 }
 
@@ -44,7 +45,7 @@ export class Project {
     return readFileSync(this.path(name), 'utf8');
   }
 
-  start(flows: string | string[], flags: RunFlags = {}, { env = {}, isTTY, onOutput }: Shell = {}) {
+  start(flows: string | string[], flags: RunFlags = {}, { env = {}, isTTY, catalog, onOutput }: Shell = {}) {
     const hosts = new Hosts(this.rack.load(), SILENT);
     let output = '';
     const write = (text: string) => {
@@ -54,7 +55,7 @@ export class Project {
     const progress = new Progress({ write, isTTY }, env);
     const prepared = Run.prepare([flows].flat(), flags, {
       hosts,
-      catalog: builtInCatalog(hosts.settings),
+      catalog: catalog ?? builtInCatalog(hosts.settings),
       log: SILENT,
       progress,
       env,

@@ -112,6 +112,72 @@ test('rows that differ only in a secret are known by their order, so an edit is 
   expect(box.typed).toBe('first1;second;');
 });
 
+test('a row does not pass for a finished copy that was deleted', async ({ box, project, each }) => {
+  project.write('form.yaml', flow([type('${pin};')], 'params: { pin: { secret: true } }'));
+  const rows = project.write('rows.csv', 'pin\nfirst1\nsecond\n');
+  const onOutput = (text: string) => text.includes('[1/2]') && run.interrupt();
+  const run = project.start(project.path('form.yaml'), { each: rows, junit: project.path('j.xml') }, { onOutput });
+  expect([(await run.ended).status, box.typed]).toEqual([1, 'first1;']);
+  // It was interrupted between two cases, so neither is red.
+  expect(project.read('j.xml')).toMatch(
+    /tests="3" failures="0" errors="1" skipped="1".*<error message="Not every case/s,
+  );
+  project.write('rows.csv', 'pin\nsecond\n');
+  expect(await each({ resume })).toEqual(refusal('has lost one of several rows'));
+  project.write('rows.csv', 'pin\nfirst1\n');
+  expect((await each({ resume, acceptChanges: true })).status).toBe(0);
+  expect([(await each({ resume })).status, box.typed]).toEqual([0, 'first1;']);
+});
+
+test('with --all-hosts, a resumed run may leave a host out', async ({ rack, project, each }) => {
+  const [a, b] = await rack.pair();
+  const on = (...host: string[]) => each({ host, allHosts: true, resume });
+  project.write('rows.csv', 'name\nAnna\n');
+  await each({ host: ['a', 'b'], allHosts: true });
+  project.write('rows.csv', 'name\nAnna\nBodo\n');
+  expect([(await on('a')).status, a.typed, b.typed]).toEqual([0, 'Anna;Bodo;', 'Anna;']);
+  expect([(await on('a', 'b')).status, a.typed, b.typed]).toEqual([0, 'Anna;Bodo;', 'Anna;Bodo;']);
+});
+
+test('a row is held back when its step missed a window only after keys had gone out', async ({
+  box,
+  project,
+  each,
+}) => {
+  project.write('rows.csv', 'name\nAnna\n');
+  const failing = async (step: string) => {
+    project.write('form.yaml', flow([`- { ${step}, timeout: 0 }`], PARAMS));
+    return (await each({ restart: true })).output;
+  };
+  expect(await failing('Shortcut: { shortcut: win+x u }')).toMatch(/ElementNotFound.*may have been submitted/s);
+  const sent = box.desktop.sent.length;
+  expect(await failing('Shortcut: { shortcut: u, window: Nowhere }')).toMatch(/ElementNotFound.*changed nothing/s);
+  expect(await failing('Act: { target: { id: save }, window: Nowhere }')).toMatch(/ElementNotFound.*changed nothing/s);
+  expect([sent > 0, box.desktop.sent.length]).toEqual([true, sent]);
+});
+
+test('a refused run replaces the reports, unless another run has them or they are its input', async ({
+  box,
+  project,
+  each,
+}) => {
+  const reports = { junit: project.path('j.xml'), html: project.path('r.html') };
+  const after = async (flags: RunFlags) => {
+    for (const name of ['j.xml', 'r.html']) project.write(name, 'passed');
+    expect((await each({ ...reports, ...flags })).status).toBe(2);
+    return `${project.read('j.xml')} ${project.read('r.html')}`;
+  };
+  project.write('rows.csv', 'name\nAnna\n');
+  expect(await after({ param: ['nane=x'] })).toMatch(
+    /<error message="The run was refused.*Not finished.*no flow takes/s,
+  );
+  expect(await after({ resume })).toMatch(/<error message="[^"]*nothing to resume.*Not finished/s);
+  expect(await after({ each: reports.html })).toBe('passed passed');
+  // On Windows and macOS this is the lock of the same journal.
+  project.write('Rows.csv.journal.00000000-1-00000000.lock', '');
+  expect([await after({}), box.typed]).toEqual(['passed passed', '']);
+});
+
 test('wherever a crash cuts the journal, no row that had started runs again', async ({ box, project, each }) => {
   project.write('rows.csv', 'name\nAnna\nBodo\n');
   await each();
@@ -140,12 +206,13 @@ test('a journal serves one run at a time, and a run that loses it stops', async 
   const foreign = project.write('rows.csv.journal.00000000-1-00000000.lock', '');
   expect(await each()).toEqual(refusal('on another machine'));
   utimesSync(foreign, 0, 0);
-  const first = each();
+  const first = each({ junit: project.path('j.xml') });
   await typedOn('Anna', box);
   expect(await each({ resume })).toEqual(refusal('another run is using'));
   rmSync(project.path(readdirSync(project.folder).find((name) => name.endsWith('.lock'))!));
   box.desktop.open('Go');
   expect(await first).toEqual(refusal('taken over by another run'));
+  expect(project.read('j.xml')).toMatch(/<error message="The run had to end: [^"]*taken over/);
   expect(box.typed).toBe('Anna;');
 });
 

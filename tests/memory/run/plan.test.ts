@@ -88,7 +88,8 @@ test.for<[string, string | Buffer, number[]]>([
   ['UTF-16 and tabs', Buffer.from(`\ufeff${csv('\t')}`, 'utf16le'), [2, 3]],
   ['ANSI', ansi(csv(';')), [2, 3]],
   ["Excel's sep line", `sep=|\r\n${csv('|')}`, [3, 4]],
-  ['blank rows and no last line break', `\n${csv(',').replace('007\n', '007,,\n,\n \n').slice(0, -1)}`, [3, 6]],
+  ['blank rows and no last line break', `\n${csv(',').replace('007\n', '007\n,\n \n').slice(0, -1)}`, [3, 6]],
+  ['delimiters after every row', csv(',').replace(/(007| on )\n/g, '$1,,\n'), [2, 3]],
   ['a title and trailing rows', `Customers, March\n\n${csv(';')};\n\n\u001a`, [4, 5]],
 ])('a CSV with %s', ([, content, lines], { project }) => {
   const { rows } = readTable(project.write('rows.csv', content), ['first_name', 'zip']);
@@ -108,6 +109,9 @@ test.for<[string, RegExp]>([
   ['a,b\n1,secret"s\n', /csv:2: a double quote/],
   ['a,b\n1,2\nsecret\n', /csv:3: this row has 1 cell, and the header has 2/],
   ['a\nsecret,5\n', /csv:2: this row has 2 cells/],
+  ['a,b,c\nBo,5,\nsecret,1,250,\n', /csv:3: this row has 4 cells, and the header has 3/],
+  ['a,b,c\nBo,5,,\nsecret,1,250,,\n', /csv:3: this row has 5 cells/],
+  ['a,b,c\nsecret,1,250,\n', /csv:2: this row has 4 cells/],
   ['a,b\n1,2\na,b\n', /csv:3: this row repeats the header/],
   ['a,b,c\nx,y,2\nTotal,,2\n', /csv:3: the last row looks like a total/],
   ['secret,2\n3,4\n', /csv:1: no column is named after a parameter/],

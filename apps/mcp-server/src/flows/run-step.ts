@@ -64,8 +64,9 @@ function checkFailed(outcome: Outcome, fault: string): Outcome {
   return { ...outcome, code: 'CheckFailed', text: [`CheckFailed: ${fault}.`, outcome.text].filter(Boolean).join('\n') };
 }
 
+/** The lookup failed, so nothing was sent. */
 function notYet(scene: Scene, error: unknown): Attempt {
-  const outcome = scene.stepper.failed(error);
+  const outcome = { ...scene.stepper.failed(error), refused: true };
   return { outcome, again: (error instanceof NotLocated || error instanceof Fault) && PASSING.includes(outcome.code) };
 }
 

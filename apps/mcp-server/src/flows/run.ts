@@ -4,11 +4,12 @@ import type { ErrorCode } from '@deskwire/protocol';
 import { effectsLine } from '../replies/effects.ts';
 import { type Image, invalid, ToolError } from '../replies/reply.ts';
 import { aboutStep, type Outcome, Stepper } from '../steps/stepper.ts';
+import { tools as builtIn } from '../tools/index.ts';
 import type { ToolContext } from '../tools/tool.ts';
 import { PHASES, type Phase, type Script } from './flow.ts';
 import { rehearseStep, runStep, toolOf } from './run-step.ts';
 import type { Scene } from './scene.ts';
-import { Secrets } from './secrets.ts';
+import { Secrets, secretsOfTools } from './secrets.ts';
 import { namesUsed, type Step, titleOf } from './steps.ts';
 import { fill, type Values } from './template.ts';
 
@@ -26,6 +27,9 @@ const GRAVE: readonly (ErrorCode | undefined)[] = [
   'InternalError',
 ];
 
+/** How often each client's runs have put a secret where it may show, so that a run learns it of those inside its steps. */
+const exposures = new WeakMap<ToolContext['seats'], number>();
+
 /** No secret is in any of its texts. */
 export interface StepReport {
   phase: Phase;
@@ -37,6 +41,8 @@ export interface StepReport {
   /** An optional step that did not work is `skipped`. */
   status: 'passed' | 'failed' | 'skipped' | 'not run';
   code?: ErrorCode | undefined;
+  /** It failed before any input went out. */
+  refused?: boolean | undefined;
   reply: string;
   effects: string[];
   images: Image[];
@@ -75,8 +81,17 @@ function sceneFor(stepper: Stepper, script: Script, params: Values): Scene {
   };
 }
 
-function secretsOf({ params }: Script, values: Values): Secrets {
-  return new Secrets(params.flatMap(({ name, secret }) => (secret ? (values.get(name) ?? []) : [])));
+/** Such a step may use any tool, and its reply does not say where a value went. */
+function hasOwnSteps({ tool }: Step): boolean {
+  const name = tool?.trim().toLowerCase();
+  if (name === undefined) return false;
+  return name === 'batch' || name === 'flow' || !builtIn.some((each) => each.name.toLowerCase() === name);
+}
+
+function secretsOf(script: Script, { values, stepper }: Scene): Secrets {
+  const own = script.params.flatMap(({ name, secret }) => (secret ? (values.get(name) ?? []) : []));
+  const nests = PHASES.some((phase) => script[phase].some(hasOwnSteps));
+  return new Secrets(nests ? [...own, ...secretsOfTools(stepper.context.toolbox.all)] : own);
 }
 
 async function rehearse(scene: Scene, script: Script): Promise<void> {
@@ -87,7 +102,7 @@ async function rehearse(scene: Scene, script: Script): Promise<void> {
       if (namesUsed(step, []).some((name) => saved.has(name))) toolOf(step, scene.stepper);
       else await rehearseStep(scene, step);
     } catch (error) {
-      const secrets = secretsOf(script, scene.values);
+      const secrets = secretsOf(script, scene);
       throw aboutStep(
         step.at,
         error instanceof ToolError ? new ToolError(error.code, secrets.hide(error.message)) : error,
@@ -122,7 +137,7 @@ class Run {
     private readonly manner: RunManner,
   ) {
     this.secretNames = new Set(script.params.filter(({ secret }) => secret).map(({ name }) => name));
-    this.secrets = secretsOf(script, scene.values);
+    this.secrets = secretsOf(script, scene);
   }
 
   async all(): Promise<RunReport> {
@@ -147,7 +162,10 @@ class Run {
   private async one(phase: Phase, index: number, step: Step, runs: boolean): Promise<StepReport> {
     const { scene, report, script } = this;
     const started = performance.now();
+    const { seats } = scene.stepper.context;
+    const exposedBefore = exposures.get(seats);
     const outcome = runs ? await this.attempt(phase, step) : undefined;
+    this.exposed ||= hasOwnSteps(step) && exposures.get(seats) !== exposedBefore;
     const code = outcome?.code;
     const failed = code && (!step.optional || outcome.open || GRAVE.includes(code));
     if (step.save !== undefined && outcome && !code) scene.values.set(step.save, outcome.value);
@@ -160,6 +178,7 @@ class Run {
       line: step.line,
       status: !outcome ? 'not run' : failed ? 'failed' : code ? 'skipped' : 'passed',
       code,
+      refused: outcome?.refused,
       ...(outcome ? this.shown(step, outcome) : { reply: '', effects: [], images: [] }),
       ms: performance.now() - started,
     };
@@ -190,8 +209,12 @@ class Run {
     const { secrets, secretNames } = this;
     const usesSecret = namesUsed(step, secretNames).some((name) => secretNames.has(name));
     const types = /^(act|type|multiedit|clipboard|notification)$/i.test(step.tool ?? '');
-    this.exposed ||=
-      usesSecret && types && !refused && !/^(Result: \w+ the text into password |\w+: .* has no )/.test(text);
+    const plainly = types && !refused && !/^(Result: \w+ the text into password |\w+: .* has no )/.test(text);
+    if (usesSecret && (plainly || hasOwnSteps(step))) {
+      const { seats } = this.scene.stepper.context;
+      this.exposed = true;
+      exposures.set(seats, (exposures.get(seats) ?? 0) + 1);
+    }
     // What is found instead of a secret is most of it.
     const reply = usesSecret ? text.replace(/([Ee]xpected )…?".*/g, '$1a secret, and found something else.') : text;
     const lines = [effectsLine('Meanwhile', late), effectsLine('Effects', effects)];

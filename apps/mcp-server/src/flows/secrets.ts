@@ -1,3 +1,5 @@
+import type { Tool } from '../tools/tool.ts';
+
 const MASK = '•••';
 /** A reply may cut a text short, so any part of a secret that is this long is hidden too. */
 const TELLING = 6;
@@ -35,4 +37,15 @@ export class Secrets {
   isIn(text: string): boolean {
     return this.hide(text) !== text.toWellFormed();
   }
+}
+
+/** A tool that brings secret values of its own, as a profile's does from the environment. */
+export interface SecretKeeper extends Tool {
+  secrets(): string[];
+}
+
+const keepsSecrets = (tool: Tool): tool is SecretKeeper => 'secrets' in tool;
+
+export function secretsOfTools(tools: readonly Tool[]): string[] {
+  return tools.filter(keepsSecrets).flatMap((tool) => tool.secrets());
 }

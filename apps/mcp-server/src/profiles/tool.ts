@@ -5,11 +5,12 @@ import { z } from 'zod';
 import { bindParams, type Param } from '../flows/params.ts';
 import { runReply } from '../flows/reply.ts';
 import { rehearseScript, runScript } from '../flows/run.ts';
+import type { SecretKeeper } from '../flows/secrets.ts';
 import type { Values } from '../flows/template.ts';
 import { isSeveral } from '../hosts/hosts.ts';
 import { invalid, ToolError } from '../replies/reply.ts';
 import { type InputSchema, type Property, readArguments, toBoolean } from '../tools/arguments.ts';
-import type { Safety, Tool } from '../tools/tool.ts';
+import type { Safety } from '../tools/tool.ts';
 import { type Declared, stepsOf } from './profile.ts';
 
 const Routing = z.object({ host: z.string().optional() });
@@ -58,7 +59,7 @@ function textOf({ name, type, choices }: Param, value: unknown): string | undefi
   return value !== '' || (choices ? choices.includes('') : type === 'string') ? value : undefined;
 }
 
-export function profileTool(declared: Declared, safety: Safety): Tool {
+export function profileTool(declared: Declared, safety: Safety): SecretKeeper {
   const { name, description, params } = declared;
   const offered = params.filter(({ env }) => env === undefined);
   const schema = schemaOf(offered);
@@ -79,6 +80,7 @@ export function profileTool(declared: Declared, safety: Safety): Tool {
     name,
     description,
     safety,
+    secrets: () => params.flatMap(({ secret, env }) => (secret && env !== undefined ? (process.env[env] ?? []) : [])),
     inputSchema: () => schema,
     looks: () => safety.readOnly,
     fanOut(input) {

@@ -4,6 +4,7 @@ import { openCatalog } from '../catalog.ts';
 import type { Settings } from '../config/settings.ts';
 import { Hosts } from '../hosts/hosts.ts';
 import { Progress } from './progress.ts';
+import { inputsOf, refuse } from './refusal.ts';
 import { Run, type RunFlags } from './run.ts';
 
 /** npx passes on the Ctrl+C that the terminal has already sent. */
@@ -11,7 +12,9 @@ const ECHO_MS = 300;
 
 export async function runAtShell(settings: Settings, flows: readonly string[], flags: RunFlags): Promise<void> {
   const log = openLog({ file: join(settings.home, 'logs', 'server.log'), debug: settings.debug, quiet: true });
-  const catalog = await openCatalog(settings, log);
+  const catalog = await openCatalog(settings, log).catch((error: unknown) =>
+    refuse(error, flags, inputsOf(flows, flags, settings)),
+  );
   const hosts = new Hosts(settings, log);
   const progress = new Progress(
     process.stdout.on('error', () => undefined),

@@ -109,9 +109,15 @@ function findHeader(text: string, delimiters: string[], names: ReadonlySet<strin
   };
 }
 
-function requireShape(file: string, header: Row, { line, cells }: Row, delimiter: string): void {
+/** Some programs end every row with a delimiter. In one row alone, an empty cell too many may be a shifted one. */
+function mostCells(header: Row, rows: readonly Row[]): number {
+  const shortest = rows.reduce((least, { cells }) => Math.min(least, cells.length), Infinity);
+  return Math.max(header.cells.length, rows.length > 1 ? shortest : 0);
+}
+
+function requireShape(file: string, header: Row, { line, cells }: Row, delimiter: string, most: number): void {
   const width = header.cells.findLastIndex((cell) => !isBlank(cell)) + 1;
-  const overflows = cells.length > header.cells.length && !cells.slice(header.cells.length).every(isBlank);
+  const overflows = cells.length > most || !cells.slice(header.cells.length).every(isBlank);
   if (cells.length < width || overflows)
     throw new SetupError(
       `${file}:${line}: this row has ${count(cells.length, 'cell')}, and the header has ${width}. Give each column a cell, and put a value that holds ${JSON.stringify(delimiter)} in double quotes.`,
@@ -151,7 +157,8 @@ export function readTable(file: string, params: readonly string[], encoding?: st
     );
   if (rows.length > MAX_ROWS) throw new SetupError(`${file} has more than ${MAX_ROWS} rows. Split it.`);
   if (rows.length === 0) throw new SetupError(`${file}:${line}: there is no row below the header. Add the data.`);
-  for (const row of rows) requireShape(file, header, row, dialect.delimiter);
+  const most = mostCells(header, rows);
+  for (const row of rows) requireShape(file, header, row, dialect.delimiter, most);
   requireNoTotal(file, rows);
   if (all[0] !== header) notes.push(`${file}: line ${line} is the header, and what is above it is left out.`);
   return { file, header, rows, notes, savedMs: statSync(file).mtimeMs };

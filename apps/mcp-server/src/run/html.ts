@@ -109,12 +109,12 @@ function section(status: Status, all: readonly Result[], isFirst: boolean): Mark
   return markup`<section id="${anchor(status)}"><h2>${all.length} ${LABELS[status]}</h2>${pages.length > 1 ? pages : cases}${rest}</section>`;
 }
 
-export function htmlReport({ results, started, ms, notes }: Summary): string {
+export function htmlReport({ results, started, ms, notes, cutShort }: Summary): string {
   const counts = tally(results);
   const [tone, verdict] =
     results.length === 0
       ? ['odd', 'Not finished']
-      : results.every(isGood)
+      : results.every(isGood) && cutShort === undefined
         ? ['good', 'Passed']
         : ['bad', 'Did not pass'];
   const links = counts.map(

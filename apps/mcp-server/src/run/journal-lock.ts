@@ -10,6 +10,8 @@ const TOUCH_MS = 5000;
 const STALE_MS = 60_000;
 const MACHINE = createHash('sha256').update(hostname()).digest('hex').slice(0, 8);
 
+export class JournalInUse extends SetupError {}
+
 function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
@@ -48,10 +50,11 @@ export class JournalLock implements Disposable {
     for (const name of readdirSync(dirname(journal))) {
       const [, of, machine, pid] = /^(.*)\.([0-9a-f]{8})-(\d+)-[0-9a-f]{8}\.lock$/s.exec(name) ?? [];
       const file = join(dirname(journal), name);
-      if (of !== basename(journal) || name === basename(this.own)) continue;
+      // On Windows and macOS, names that differ in case are one journal.
+      if (of?.toLowerCase() !== basename(journal).toLowerCase() || name === basename(this.own)) continue;
       const fresh = Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) < STALE_MS;
       if (fresh && (machine !== MACHINE || isRunning(Number(pid))))
-        throw new SetupError(
+        throw new JournalInUse(
           `another run is using ${journal} (process ${pid}${machine === MACHINE ? '' : ' on another machine'}). Let it end. If it was killed, try again in a minute.`,
         );
       rmSync(file, { force: true });

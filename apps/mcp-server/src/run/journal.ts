@@ -19,6 +19,8 @@ const Began = z.object({
   params: z.string(),
   /** When the CSV was last written. */
   saved: z.number().optional(),
+  /** How many rows have each digest that is repeated. */
+  copies: z.record(z.string(), z.number()).optional(),
   at: z.string(),
 });
 
@@ -64,7 +66,7 @@ export class Journal implements Disposable {
   private readonly lock: JournalLock;
 
   constructor(readonly file: string) {
-    this.lock = this.onDisk(() => new JournalLock(existsSync(file) ? realpathSync(file) : file));
+    this.lock = this.onDisk(() => new JournalLock(existsSync(file) ? realpathSync.native(file) : file));
     try {
       const text = existsSync(file) ? this.onDisk(() => readFileSync(file, 'utf8')) : '';
       if (text !== '') this.salt = this.read(text.replace(/^\ufeff/, '').split('\n'));

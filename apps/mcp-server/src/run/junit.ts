@@ -29,9 +29,10 @@ const DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n';
 
 const seconds = (ms: number): string => (ms / 1000).toFixed(3);
 
-function counts(results: readonly Result[]): Markup {
+/** `own` are the errors of the run itself. */
+function counts(results: readonly Result[], own = 0): Markup {
   const of = (element: string): number => results.filter(({ status }) => ELEMENTS[status] === element).length;
-  return markup`tests="${results.length}" failures="${of('failure')}" errors="${of('error')}" skipped="${of('skipped')}"`;
+  return markup`tests="${results.length + own}" failures="${of('failure')}" errors="${of('error') + own}" skipped="${of('skipped')}"`;
 }
 
 /** Jenkins and GitLab attach the file that such a mark names, and a reply's text is not ours. */
@@ -65,25 +66,34 @@ function testCase(result: Result): Markup {
   return markup`    <testcase classname="${job.suite}" name="${caseName(job)}" file="${job.flow.file}" time="${seconds(timeOf(result))}">${verdict(result)}${output && markup`<system-out>${output}</system-out>`}</testcase>\n`;
 }
 
-export function junitReport({ results, started, ms }: Summary): string {
+function runError(message: string): Markup {
+  const error = markup`<testcase classname="deskwire run" name="the run ends"><error message="${inert(message)}"/></testcase>`;
+  return markup`  <testsuite name="deskwire run" tests="1" failures="0" errors="1">${error}</testsuite>\n`;
+}
+
+/** Cases that were not run are only skipped, so without a red one the file would pass. */
+function unexplained(results: readonly Result[]): string | undefined {
+  if (results.some(({ status }) => ELEMENTS[status] === 'failure' || ELEMENTS[status] === 'error')) return undefined;
+  const left = results.find(({ status }) => status === 'not run');
+  return left && `Not every case was run. ${left.notes.at(-1) ?? ''}`;
+}
+
+export function junitReport({ results, started, ms, cutShort = unexplained(results) }: Summary): string {
   const suites = new Map<string, Result[]>(results.map(({ job }) => [job.suite, []]));
   for (const result of results) suites.get(result.job.suite)?.push(result);
   const body = [...suites].map(([name, own]) => {
     const time = seconds(own.reduce((sum, result) => sum + timeOf(result), 0));
     return markup`  <testsuite name="${name}" ${counts(own)} time="${time}" timestamp="${started.toISOString().slice(0, 19)}">\n${own.map(testCase)}  </testsuite>\n`;
   });
+  const own = cutShort === undefined ? [] : [runError(cutShort)];
   return (
     DECLARATION +
-    markup`<testsuites name="deskwire run" ${counts(results)} time="${seconds(ms)}">\n${body}</testsuites>\n`.text
+    markup`<testsuites name="deskwire run" ${counts(results, own.length)} time="${seconds(ms)}">\n${body}${own}</testsuites>\n`
+      .text
   );
 }
 
-/** What stands in the file while the run goes on. */
+/** What stands in the file while the run goes on, or when it was refused. */
 export function unfinishedJunit({ notes }: Summary): string {
-  const error = markup`<testcase classname="deskwire run" name="the run ends"><error message="${notes.join(' ')}"/></testcase>`;
-  return (
-    DECLARATION +
-    markup`<testsuites><testsuite name="deskwire run" tests="1" failures="0" errors="1">${error}</testsuite></testsuites>\n`
-      .text
-  );
+  return DECLARATION + markup`<testsuites>\n${runError(notes.join(' '))}</testsuites>\n`.text;
 }

@@ -23,6 +23,7 @@ type Ranges = [from: number, to: number][];
 
 const now = (): string => new Date().toISOString();
 const inDoubt = ({ state }: Mark): boolean => state === 'started' || state === 'failed';
+const digestIn = (key: string): string => key.slice(0, key.lastIndexOf('.'));
 const covers = (ranges: Ranges, line: number): boolean => ranges.some(([from, to]) => line >= from && line <= to);
 
 function linesOf(lines: readonly number[]): string {
@@ -102,7 +103,10 @@ export class Ledger implements Disposable {
   }
 
   /** Equal rows are told apart by their order. */
-  private identify(flow: Flow, columns: readonly string[]): Map<string, Case> {
+  private identify(
+    flow: Flow,
+    columns: readonly string[],
+  ): { cases: Map<string, Case>; copies: Record<string, number> } {
     const cases = new Map<string, Case>();
     const seen = new Map<string, number>();
     const repeats: number[] = [];
@@ -116,7 +120,7 @@ export class Ledger implements Disposable {
     }
     if (repeats.length > 0 && columns.length > 0 && !flow.repeatable)
       this.notes.push(`For ${quote(flow.name)}, an earlier row is repeated on ${linesOf(repeats)}. Each copy counts.`);
-    return cases;
+    return { cases, copies: Object.fromEntries([...seen].filter(([, copies]) => copies > 1)) };
   }
 
   private differInSecretsAlone({ params }: Flow, columns: readonly string[]): boolean {
@@ -147,31 +151,48 @@ export class Ledger implements Disposable {
         `${quote(flow.name)} has run before on ${count(ran.length, 'row')}, says ${file}. Pass --resume to go on with the rest, or --restart to run every row again.`,
       );
     if (!resume || !before || ran.length === 0) {
-      this.entries = [...this.entries.filter((entry) => entry.flow !== flow.name), began];
-      this.identify(flow, began.columns);
+      const { copies } = this.identify(flow, began.columns);
+      this.entries = [...this.entries.filter((entry) => entry.flow !== flow.name), { ...began, copies }];
       return;
     }
     this.requireSameJob(before, began);
     // A column that the flow has come to take since must not make every row look new.
-    const cases = this.identify(flow, before.columns);
+    const { cases, copies } = this.identify(flow, before.columns);
     if (before.saved !== began.saved && !this.flags.acceptChanges && this.differInSecretsAlone(flow, before.columns))
       throw new SetupError(
         `${this.data.table.file} has been saved since the last run, and some of its rows differ only in secrets, so they are known only by their order. If that order is the same, pass --accept-changes.`,
       );
-    const gone = ran.filter((mark) => !cases.has(mark.row) && !mark.gone);
+    const hosts = new Set([...cases.values()].map(({ host }) => host));
+    const isHere = ({ host }: Mark): boolean => !began.allHosts || hosts.has(host);
+    const gone = ran.filter((mark) => isHere(mark) && !cases.has(mark.row) && !mark.gone);
     if (gone.length > 0 && !this.flags.acceptChanges)
       throw new SetupError(
         `${this.data.table.file} has changed: ${count(gone.length, 'row')} that ran, then on ${linesOf(gone.map(({ line }) => line))}, cannot be found. A changed row counts as new and would run again, and a spreadsheet may change rows as it saves, such as 007 to 7. Restore the file, or pass --accept-changes.`,
       );
+    this.requireEveryCopy(ran.filter(isHere), before, copies);
+    // A host that sits this run out keeps its counts for its next one.
+    for (const digest of ran.filter((mark) => !isHere(mark)).map(({ row }) => digestIn(row))) {
+      const earlier = before.copies?.[digest];
+      if (earlier !== undefined) copies[digest] = earlier;
+    }
     this.entries = [
       ...this.entries,
-      { ...began, columns: before.columns },
+      { ...began, columns: before.columns, copies },
       ...gone.map((mark) => ({ ...mark, gone: true })),
     ];
     for (const mark of ran) {
       const job = cases.get(mark.row);
       if (job) this.settled.set(job, mark);
     }
+  }
+
+  /** When a copy is removed, the next takes its place, and would pass for one that has run. */
+  private requireEveryCopy(ran: readonly Mark[], before: Began, copies: Record<string, number>): void {
+    const thinned = ran.filter(({ row }) => (copies[digestIn(row)] ?? 1) < (before.copies?.[digestIn(row)] ?? 1));
+    if (thinned.length > 0 && !this.flags.acceptChanges)
+      throw new SetupError(
+        `${this.data.table.file} has lost one of several rows that are equal but for any secrets, so it is not known which of the rest ran (then on ${linesOf(thinned.map(({ line }) => line))}). Restore the file, or take out every row that ran and pass --restart. If only rows that had not run were removed, pass --accept-changes.`,
+      );
   }
 
   private requireSameJob(before: Began, began: Began): void {

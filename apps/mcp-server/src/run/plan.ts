@@ -10,7 +10,7 @@ import type { Settings } from '../config/settings.ts';
 import { type Flow, PHASES, readFlow } from '../flows/flow.ts';
 import { bindParams, type Param } from '../flows/params.ts';
 import { rehearseScript } from '../flows/run.ts';
-import { Secrets } from '../flows/secrets.ts';
+import { Secrets, secretsOfTools } from '../flows/secrets.ts';
 import { fill, namesIn, type Values } from '../flows/template.ts';
 import { ToolError } from '../replies/reply.ts';
 import { count, quote } from '../replies/text.ts';
@@ -105,6 +105,7 @@ function gatherSecrets(
   params: readonly Param[],
   { given, data }: Pick<Plan, 'given' | 'data'>,
   env: Environment,
+  { toolbox }: ToolContext,
 ): Secrets {
   const values = [
     ...new Set(
@@ -117,7 +118,7 @@ function gatherSecrets(
   ];
   if (values.join('').length > MAX_SECRET_CHARACTERS)
     throw new SetupError(`the secret values come to more than ${MAX_SECRET_CHARACTERS} characters. Split the rows.`);
-  return new Secrets(values);
+  return new Secrets([...values, ...secretsOfTools(toolbox.all)]);
 }
 
 function ownValues({ params }: Flow, row: Row | undefined, { given, data }: Plan): Map<string, string> {
@@ -170,7 +171,7 @@ export async function makePlan(
   const given = parseParams(flags.param ?? [], names);
   const table = flags.each === undefined ? undefined : readTable(flags.each, names, flags.encoding);
   const data = table && { table, columns: matchColumns(table, names, given) };
-  const secrets = gatherSecrets(secret, { given, data }, env);
+  const secrets = gatherSecrets(secret, { given, data }, env, context);
   const plan: Plan = { flows, cases: [], given, secretNames, secrets, data };
   const rows = table?.rows ?? [undefined];
   if (flows.length * rows.length > MAX_CASES)

@@ -54,6 +54,8 @@ export interface Summary {
   started: Date;
   ms: number;
   notes: readonly string[];
+  /** Why the run did not get to its end. */
+  cutShort?: string | undefined;
 }
 
 export const isGood = ({ status }: Result): boolean => status === 'passed' || status === 'done';

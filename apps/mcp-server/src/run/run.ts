@@ -10,9 +10,10 @@ import { Session } from '../session.ts';
 import { Box, type Fleet } from './box.ts';
 import type { Mark } from './journal.ts';
 import { Lane, type LaneWork } from './lane.ts';
-import { journalFile, Ledger, type ResumeFlags } from './ledger.ts';
+import { Ledger, type ResumeFlags } from './ledger.ts';
 import { type Case, caseName, MAX_CASES, makePlan, type Plan, type PlanFlags } from './plan.ts';
 import type { Progress } from './progress.ts';
+import { inputsOf, refuse } from './refusal.ts';
 import { type ReportFlags, requireOwnFiles, writeReports } from './reports.ts';
 import { isGood, Keeper, type Result, type Status, stepLabel, type Summary } from './results.ts';
 import { judge, type Verdict } from './verdict.ts';
@@ -77,6 +78,7 @@ export class Run {
     private readonly hostNames: readonly string[],
     private readonly flags: RunFlags,
     private readonly parts: RunParts,
+    private readonly inputs: readonly string[],
   ) {
     this.notes = [...(plan.data?.table.notes ?? [])];
     this.keeper = new Keeper(plan);
@@ -85,6 +87,16 @@ export class Run {
 
   /** Checks everything, and calls no host. What is wrong is thrown as a `SetupError`. */
   static async prepare(named: readonly string[], flags: RunFlags, parts: RunParts): Promise<Run> {
+    const inputs = inputsOf(named, flags, parts.hosts.settings);
+    return Run.check(named, flags, parts, inputs).catch((error: unknown) => refuse(error, flags, inputs));
+  }
+
+  private static async check(
+    named: readonly string[],
+    flags: RunFlags,
+    parts: RunParts,
+    inputs: readonly string[],
+  ): Promise<Run> {
     const { hosts, catalog, log, env } = parts;
     requireCompanions(flags);
     // A misspelt host is told before a long CSV is gone through, and a broken flow even where no host is set up.
@@ -97,9 +109,8 @@ export class Run {
     if (flags.allHosts && names.length * plan.cases.length > MAX_CASES)
       throw new SetupError(`that makes more than ${MAX_CASES} runs of a flow. Split the rows or the hosts.`);
     if (flags.allHosts) plan.cases = plan.cases.flatMap((job) => names.map((host) => ({ ...job, host })));
-    const data = flags.each === undefined ? [] : [flags.each, journalFile(flags.each, flags)];
-    requireOwnFiles(flags, [hosts.settings.file, ...plan.flows.map(({ file }) => file), ...data]);
-    return new Run(plan, names, flags, parts);
+    requireOwnFiles(flags, inputs);
+    return new Run(plan, names, flags, parts, inputs);
   }
 
   interrupt(): void {
@@ -116,7 +127,7 @@ export class Run {
   async all(): Promise<0 | 1> {
     const { plan, flags } = this;
     const { progress } = this.parts;
-    using ledger = plan.data && new Ledger(plan, plan.data, flags);
+    using ledger = this.openLedger();
     this.ledger = ledger;
     for (const [job, mark] of ledger?.settled ?? []) {
       const held = mark.state !== 'done';
@@ -132,16 +143,30 @@ export class Run {
     writeReports(flags, this.summary(['This run has not ended, or was killed. Its results are not known.']), true);
     ledger?.begin();
     progress.begin(pending.length, this.hostNames, this.summary());
+    let cutShort: string | undefined;
     try {
       await this.spread(pending);
+    } catch (error) {
+      cutShort = plan.secrets.hide(`The run had to end: ${error instanceof Error ? error.message : String(error)}`);
+      this.notes.push(cutShort);
+      throw error;
     } finally {
       for (const result of this.results.values()) if (result.status === 'not run') result.notes.push(this.whyStopped);
-      const summary = this.summary();
+      const summary = { ...this.summary(), cutShort };
       if (ledger && !summary.results.every(isGood)) progress.say('To go on without repeating a row, pass --resume.');
       progress.end(summary);
       for (const file of writeReports(flags, summary, false)) progress.say(`Report: ${file}`);
     }
     return [...this.results.values()].every(isGood) ? 0 : 1;
+  }
+
+  private openLedger(): Ledger | undefined {
+    const { plan, flags } = this;
+    try {
+      return plan.data && new Ledger(plan, plan.data, flags);
+    } catch (error) {
+      return refuse(error, flags, this.inputs);
+    }
   }
 
   private async spread(pending: readonly Case[]): Promise<void> {

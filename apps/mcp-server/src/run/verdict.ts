@@ -3,7 +3,7 @@ import type { Flow } from '../flows/flow.ts';
 import type { RunReport, StepReport } from '../flows/run.ts';
 import { tools } from '../tools/index.ts';
 
-/** Tools that act with one call, and failures of theirs that come before it is sent. */
+/** Tools that act with one call, and failures of theirs that can come before it is sent. */
 const ONE_CALL = /^(act|app|click|type|shortcut|scroll|move|powershell)$/i;
 const UNSENT = ['HostUnreachable', 'AuthFailed', 'HostBusy', 'ElementNotFound', 'AmbiguousTarget'];
 /** After these it is not known whether the step took effect, or the flow was kept from going on. */
@@ -27,11 +27,11 @@ export interface Aftermath {
   answers(): Promise<boolean>;
 }
 
-function mayHaveChanged(flow: Flow, { phase, number, status, code }: StepReport): boolean {
+function mayHaveChanged(flow: Flow, { phase, number, status, code, refused }: StepReport): boolean {
   const step = flow[phase][number - 1];
   if (!step || step.check || status === 'not run') return false;
   if (tools.find(({ name }) => name.toLowerCase() === step.tool.toLowerCase())?.looks(step.args)) return false;
-  return !(ONE_CALL.test(step.tool) && UNSENT.includes(code ?? ''));
+  return !(refused && ONE_CALL.test(step.tool) && UNSENT.includes(code ?? ''));
 }
 
 async function hasDied(failed: readonly StepReport[], after: Aftermath): Promise<boolean> {
