@@ -96,6 +96,14 @@ test("a reply carries a step's image and effects, and what is thrown becomes a w
   expect(await call('Picture')).toMatchObject({ isError: false, image: { format: 'png' } });
   two.a.desktop.onSend = () => (onA.title = 'Editor*');
   expect(await run('Fill', { text: 'x' })).toBe('filled on a\nEffects: "Editor" is now titled "Editor*".');
+  two.a.desktop.onSend = () => (onA.title = 'Editor**');
+  expect(await run('Fill', { text: 'x', also: 'c' })).toMatch(/^InvalidArgument: .*\nEffects: .* "Editor\*\*"\.$/);
+  const thieves: (typeof onA)[] = [];
+  two.a.desktop.onSend = () => (thieves[0] ??= two.a.desktop.open('Thief'));
+  const cut = await run('Fill', { text: 'one\ntwo\nthree' });
+  two.a.desktop.onSend = () => undefined;
+  for (const thief of thieves) two.a.desktop.close(thief);
+  expect([cut.split(':', 1), cut.match(/^Effects: /gm)]).toEqual([['FocusLostError'], ['Effects: ']]);
   expect(await call('Refuse')).toEqual({ isError: true, text: 'NotFound: no such order. List them first.' });
   expect(await run('Throw')).toMatch(/^InternalError: Throw failed at desktop-plugin\.mjs:\d+: Cannot read prop/);
   expect(await run('Use', { name: 'Refuse' })).toBe('NotFound: no such order. List them first.');

@@ -4,6 +4,7 @@ import type { Pace } from './config/follow.ts';
 import type { Settings } from './config/settings.ts';
 import { Toolbox } from './toolbox.ts';
 import { tools } from './tools/index.ts';
+import { requireExcludedTools } from './tools/selection.ts';
 
 /** The tools of a server, which all its sessions share. A call keeps the toolbox that it started with. */
 export class Catalog extends EventEmitter<{ change: [] }> {
@@ -27,10 +28,13 @@ export function builtInCatalog(settings: Settings): Catalog {
 
 /**
  * With the tools of profiles and plugins. Throws a `SetupError` for one that is broken, or for a misspelt tool. Given a
- * pace, it follows edits of the profiles.
+ * pace, it is a server's: it follows edits of the profiles, and every excluded tool must exist.
  */
 export async function openCatalog(settings: Settings, log: Log, pace?: Pace): Promise<Catalog> {
-  if (settings.profiles.length + settings.plugins.length === 0) return builtInCatalog(settings);
+  if (settings.profiles.length + settings.plugins.length === 0) {
+    if (pace) requireExcludedTools(tools, settings.tools);
+    return builtInCatalog(settings);
+  }
   const { loadCatalog } = await import('./profiles/catalog.ts');
   return loadCatalog(settings, log, pace);
 }

@@ -5,6 +5,7 @@ import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Address, formatAddress } from '@deskwire/protocol';
 import { type Environment, homeFolder } from '@deskwire/runtime/environment';
+import type { Log } from '@deskwire/runtime/log';
 import {
   endTask,
   registerTask,
@@ -16,20 +17,25 @@ import {
 } from '@deskwire/runtime/logon-task';
 import { readTextFile, SetupError } from '@deskwire/runtime/text-file';
 import { userSid } from '@deskwire/runtime/windows-tools';
+import { openCatalog } from '../catalog.ts';
 import { type HttpFlags, type HttpSettings, httpSettings } from '../config/http-settings.ts';
-import { loadSettings } from '../config/settings.ts';
+import { loadSettings, type Settings } from '../config/settings.ts';
 import { updateConfig } from '../config/store.ts';
+import type { ToolFlags } from '../config/tool-choice.ts';
 import { isLoopback } from '../http/addresses.ts';
 import { bindAddresses } from '../http/listener.ts';
 import { readIdentity } from '../http/tls.ts';
 import { isTemporaryCopy } from '../setup/lasting.ts';
 
-export interface InstallFlags extends Pick<HttpFlags, 'transport' | 'host' | 'port'> {
+export interface InstallFlags
+  extends Pick<HttpFlags, 'transport' | 'host' | 'port'>,
+    Pick<ToolFlags, 'profile' | 'plugin' | 'builtinTools'> {
   config?: string;
   force?: boolean;
 }
 
 const ENDING_MS = 5000;
+const SILENT: Log = { error: () => undefined, warn: () => undefined, info: () => undefined, debug: () => undefined };
 
 function serverTask(): string {
   if (process.platform === 'win32') return taskName('server', userSid());
@@ -48,6 +54,16 @@ async function check(http: HttpSettings): Promise<string[]> {
       `the server would refuse to listen on ${http.host} without authentication. Run "deskwire auth" first.`,
     );
   return ['The config holds no key, so whoever reaches that port can operate the desktop. "deskwire auth" makes one.'];
+}
+
+/** The flags of `serve` that add tools, with full paths. A file that would stop the server is refused now. */
+export async function toolOptions(settings: Settings): Promise<string[]> {
+  await openCatalog({ ...settings, tools: { only: undefined, except: undefined } }, SILENT);
+  return [
+    ...settings.profiles.flatMap((file) => ['--profile', file]),
+    ...settings.plugins.flatMap((file) => ['--plugin', file]),
+    ...(settings.tools.addedOnly ? ['--no-builtin-tools'] : []),
+  ];
 }
 
 async function answers({ host, port }: Address): Promise<boolean> {
@@ -84,6 +100,7 @@ export async function install(flags: InstallFlags, env: Environment): Promise<st
   // The task does not get this terminal's variables.
   const http = httpSettings(flags, {}, settings);
   const warnings = await check(http);
+  const added = await toolOptions(settings);
   const replacing = taskExists(name);
   if (replacing && !flags.force) throw new SetupError(`the logon task "${name}" exists. Add --force to replace it.`);
 
@@ -96,7 +113,7 @@ export async function install(flags: InstallFlags, env: Environment): Promise<st
       description: "Keeps Deskwire's MCP server running while this user is signed in.",
       user: userSid(),
       elevated: false,
-      command: [realpathSync(process.execPath), entry, 'serve', ...options, '--exit-with-parent'],
+      command: [realpathSync(process.execPath), entry, 'serve', ...options, ...added, '--exit-with-parent'],
     },
     settings.home,
   );

@@ -47,11 +47,7 @@ function readWhere(given: object): Where {
 
 function settingsFor({ config, address, key }: Where): Settings {
   const loaded = loadSettings({ config }, process.env);
-  const { except } = loaded.tools;
-  // A config may also name the tools of a server's profiles and plugins, which this client lacks.
-  const names =
-    except?.names.filter((name) => tools.some((tool) => tool.name.toLowerCase() === name.toLowerCase())) ?? [];
-  const settings = { ...loaded, tools: { only: undefined, except: except && { ...except, names } } };
+  const settings = { ...loaded, tools: { only: undefined, except: loaded.tools.except } };
   if (address === undefined) return settings;
   const [parsed, secret] = [parseAddress(address), KeyText.safeParse(key).data];
   if (!parsed) throw invalid(`address: ${ADDRESS_RULE}.`);

@@ -1,10 +1,11 @@
 import { examples, parsePort } from '@deskwire/runtime/command';
 import { type Command, Option } from 'commander';
 import type { InstallFlags } from '../cli/install.ts';
+import { extensible } from './common.ts';
 
 export function addInstallCommands(program: Command): void {
-  program
-    .command('install')
+  extensible(program.command('install'))
+    .option('--no-builtin-tools', 'offer only the tools of profiles and plugins')
     .description('on Windows, serve MCP over HTTP now and at every sign-in of this user')
     .addOption(
       new Option('--transport <name>', 'how clients connect (default: as saved, else streamable-http)').choices([
@@ -16,7 +17,14 @@ export function addInstallCommands(program: Command): void {
     .option('--port <number>', 'its port (default: as saved, else 8000)', parsePort)
     .option('--force', 'replace the task if there is one')
     .option('--config <file>', 'config file (default: ~/.deskwire/config.toml)')
-    .addHelpText('after', examples('deskwire install', 'deskwire install --transport sse --port 9000 --force'))
+    .addHelpText(
+      'after',
+      examples(
+        'deskwire install',
+        'deskwire install --transport sse --port 9000 --force',
+        'deskwire install --profile orders.yaml --no-builtin-tools',
+      ),
+    )
     .action(async (flags: InstallFlags) => {
       const { install } = await import('../cli/install.ts');
       process.stdout.write(`${await install(flags, process.env)}\n`);

@@ -21,6 +21,14 @@ interface Call {
   over: AbortSignal;
   steps: number;
   effects: Effect[];
+  /** The last step that failed, with the line of its reply that tells its effects. */
+  failed?: { line: string; effects: Effect[] };
+}
+
+/** The error of a step that the plugin let through already tells that step's own. */
+function withEffects({ code, message }: ToolError, { effects, failed }: Call): ToolError {
+  const told = failed && message.includes(failed.line) ? failed.effects : [];
+  return Object.assign(new ToolError(code, message), { effects: effects.filter((effect) => !told.includes(effect)) });
 }
 
 /** A tool may need no host. */
@@ -80,7 +88,7 @@ class Plugin {
     } catch (error) {
       if (error === late || error === cancelled)
         this.settling = this.settling.then(() => this.current?.probe(this.timing.stuckMs));
-      throw error;
+      throw error instanceof ToolError ? withEffects(error, call) : error;
     } finally {
       clearTimeout(timer);
       this.calls.delete(number);
@@ -108,6 +116,7 @@ class Plugin {
       const signal = AbortSignal.any([call.over, cancelled]);
       const { answer, effects } = await runRequest(request, call.context, { signal, recorded: false });
       call.effects = [...call.effects, ...effects.filter(({ kind }) => kind !== 'focus')].slice(-KEPT_EFFECTS);
+      if (answer.code) call.failed = { line: answer.reply.text.split('\n').at(-1) ?? '', effects };
       return answer;
     } finally {
       call.steps -= 1;

@@ -7,6 +7,7 @@ import type { Settings } from '../config/settings.ts';
 import { count } from '../replies/text.ts';
 import { Toolbox } from '../toolbox.ts';
 import { tools as builtIn } from '../tools/index.ts';
+import { requireExcludedTools } from '../tools/selection.ts';
 import type { Tool } from '../tools/tool.ts';
 import { assemble } from './assemble.ts';
 import { checkSteps, warningsAbout } from './check.ts';
@@ -69,6 +70,7 @@ export async function loadCatalog(settings: Settings, log: Log, pace?: Pace): Pr
     requireUsableNames([...plugged.map(({ tool, at }) => ({ name: tool.name, at })), ...declared]);
     const all = [...others, ...assemble(declared, others)];
     await checkSteps(declared, all, settings, log);
+    if (pace) requireExcludedTools(all, settings.tools);
     return { profiles, toolbox: new Toolbox(all, settings.tools) };
   }
 

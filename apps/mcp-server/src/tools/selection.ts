@@ -1,4 +1,4 @@
-import { didYouMean } from '@deskwire/runtime/suggest';
+import { didYouMean, nearest } from '@deskwire/runtime/suggest';
 import { SetupError } from '@deskwire/runtime/text-file';
 import type { NameList, ToolChoice } from '../config/tool-choice.ts';
 import { tools as builtIn } from './index.ts';
@@ -15,10 +15,29 @@ function named(all: readonly Tool[], list: NameList): Tool[] {
   });
 }
 
+/** `Clik` does. `ClickOK`, as a profile would name a tool, does not. */
+function looksMisspelt(name: string): boolean {
+  return nearest(name, builtIn, (tool) => tool.name).some(
+    (tool) => !(name.startsWith(tool.name) && /^[A-Z]/.test(name.slice(tool.name.length))),
+  );
+}
+
+/** The config and the environment serve every command, so they may name tools of a profile or plugin that this one lacks. */
+function withoutAbsent(all: readonly Tool[], list: NameList): NameList {
+  if (list.source.startsWith('--')) return list;
+  const isPresent = (name: string): boolean => all.some((tool) => tool.name.toLowerCase() === name.toLowerCase());
+  return { ...list, names: list.names.filter((name) => isPresent(name) || looksMisspelt(name)) };
+}
+
+/** A server passes over no name, so that it never offers a tool which was meant to be excluded. */
+export function requireExcludedTools(all: readonly Tool[], { except }: ToolChoice): void {
+  if (except) named(all, except);
+}
+
 /** A list of tools overrules an exclusion, unless that comes from a stronger source, as a flag is to a variable. */
 export function selectTools(all: readonly Tool[], { only, except, addedOnly }: ToolChoice): Tool[] {
   const allowed = only ? named(all, only) : all.filter((tool) => !(addedOnly && builtIn.includes(tool)));
-  const excluded = except ? named(all, except) : [];
+  const excluded = except ? named(all, withoutAbsent(all, except)) : [];
   const excludes = !only || (except?.strength ?? 0) > only.strength;
   return all.filter((tool) => allowed.includes(tool) && !(excludes && excluded.includes(tool)));
 }
