@@ -51,7 +51,7 @@ export async function save(
   );
   if (draft.steps === 0)
     throw invalid(
-      `this client has done nothing on host ${quote(host)} that a flow could repeat, since it connected or last saved one. Do the job first.`,
+      `this client has done nothing on host ${quote(host)} that a flow could repeat, since it connected or last saved one. Do the job first, through an MCP client: "deskwire call" remembers nothing between runs.`,
     );
   if (/\.json$/i.test(file)) throw invalid('a flow is saved as YAML. Pass another name, or a path that ends in .yaml.');
   if (existsSync(file) && !overwrite)
