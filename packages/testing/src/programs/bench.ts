@@ -43,7 +43,7 @@ function onDesktop(suite: (testbed: Testbed, options: Options) => Promise<Row[]>
   return {
     where: process.platform === 'win32' ? 'on Windows' : 'under Wine',
     async run(options) {
-      const testbed = await Testbed.open();
+      const testbed = await Testbed.open({ logsCalls: false });
       return suite(testbed, options).finally(() => testbed.close());
     },
   };
@@ -114,7 +114,7 @@ await runCommand(
     )
     .option('--json <file>', 'also write the figures to this file')
     .option('--only <rows>', `only these rows of the peers suite: ${Object.keys(WORKS).join(', ')}`, parseWorks)
-    .option('--rounds <count>', 'the samples of each contender in the peers suite', parseRounds)
+    .option('--rounds <count>', 'the samples of each contender in the peers suite, and the replays', parseRounds)
     .option('--no-peers', 'neither install nor run the other products')
     .option('--python <folder>', 'a Windows Python that has pywinauto (default: one from conda-forge)', parsePython)
     .addHelpText(

@@ -21,18 +21,21 @@ export class Testbed<M extends Machine = Machine> {
   key = '';
   private agent: Started | undefined;
 
-  private constructor(readonly machine: M) {
+  private constructor(
+    readonly machine: M,
+    private readonly logsCalls: boolean,
+  ) {
     this.config = join(machine.scratch, 'config.toml');
     this.home = join(machine.scratch, 'agent-home');
   }
 
-  /** The real desktop on Windows, and a new one on the rig elsewhere. */
-  static async open(): Promise<Testbed> {
-    return Testbed.on<Machine>(process.platform === 'win32' ? new ThisWindows() : await RigDesktop.up());
+  /** The real desktop on Windows, and a new one on the rig elsewhere. Unlike a user's, its agent logs every call by default. */
+  static async open({ logsCalls = true } = {}): Promise<Testbed> {
+    return Testbed.on<Machine>(process.platform === 'win32' ? new ThisWindows() : await RigDesktop.up(), logsCalls);
   }
 
-  static async on<M extends Machine>(machine: M): Promise<Testbed<M>> {
-    const testbed = new Testbed(machine);
+  static async on<M extends Machine>(machine: M, logsCalls = true): Promise<Testbed<M>> {
+    const testbed = new Testbed(machine, logsCalls);
     try {
       const { output } = await testbed.runAgent(['keys', 'add', 'testbed']);
       testbed.key = /key = "(\w+)"/.exec(output)?.[1] ?? '';
@@ -76,7 +79,9 @@ export class Testbed<M extends Machine = Machine> {
 
   /** After the first time, on the port that it had before. */
   async startAgent(): Promise<void> {
-    const agent = this.start(this.agentCommand(['serve', '--debug', '--port', String(this.address.port)]));
+    const agent = this.start(
+      this.agentCommand(['serve', ...(this.logsCalls ? ['--debug'] : []), '--port', String(this.address.port)]),
+    );
     const listening = (): string | undefined => /Listening on 127\.0\.0\.1:(\d+)/.exec(agent.output())?.[1];
     await poll(
       () => `the agent:\n${agent.output()}`,

@@ -41,7 +41,7 @@ export async function form({ testbed, deskwire, computerUse, pywinauto, screen, 
 
   let replies: string[] = [];
   const [value, batched, singly, server, python] = await medians(
-    rounds ?? 11,
+    rounds ?? 21,
     () => confirmed(() => timed(async () => (replies = [await look(), await batch()]))),
     () => confirmed(() => timed(batch)),
     () =>

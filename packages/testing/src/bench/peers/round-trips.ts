@@ -114,9 +114,9 @@ export async function roundTrips({ testbed, rounds = 3 }: Arena): Promise<Row[]>
     await sleep(BETWEEN_PASSES_MS);
   }
   const isDoubtful = ([tool]: (typeof calls)[number]): boolean =>
-    Math.abs(added(tool) / DELAY_MS - tripsIn(added(tool))) > 0.3;
+    tripsIn(added(tool)) > 1 || Math.abs(added(tool) / DELAY_MS - tripsIn(added(tool))) > 0.3;
   await pass(calls, direct);
-  for (let round = 0; round < 2 * rounds; round += 1) {
+  for (let round = 0; round < 3 * rounds; round += 1) {
     const some = round < rounds ? calls : calls.filter(isDoubtful);
     if (some.length > 0) for (const quickest of [delayed, direct]) await pass(some, quickest);
   }
