@@ -20,7 +20,7 @@ async function chunksAt(bytesPerMs: number, delayMs: number) {
 }
 
 test('chunks grow on a fast link, however distant, and stay small on a slow one', async () => {
-  expect(await chunksAt(500_000, 1)).toBe(2 * MIB);
-  expect(await chunksAt(500_000, 200)).toBe(2 * MIB);
+  expect(await chunksAt(500_000, 1)).toBe(MIB);
+  expect(await chunksAt(500_000, 200)).toBe(MIB);
   expect(await chunksAt(125, 30)).toBeLessThanOrEqual(MIB / 8);
 });

@@ -2,7 +2,8 @@
 // are cheaper, but other calls and heartbeats wait behind them, so their size follows the link's speed.
 import { type Progress, SYSTEM_LIMITS } from '@deskwire/protocol';
 
-const LARGEST = SYSTEM_LIMITS.transferChunkBytes;
+/** Half of what the link allows. Larger ones are no quicker, and keep a screenshot waiting. */
+const LARGEST = SYSTEM_LIMITS.transferChunkBytes / 2;
 const SMALLEST = 64 * 1024;
 const UNDER_WAY = 3;
 /** How long a chunk may take beyond the quickest so far, which stands for the link's own delay. */
