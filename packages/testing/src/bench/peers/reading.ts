@@ -36,7 +36,7 @@ export async function snapshot(arena: Arena): Promise<Row[]> {
     return ms;
   }
   const [value, bare, peer] = await medians(
-    rounds ?? 31,
+    rounds ?? 101,
     () => confirmed(() => replying(() => deskwire.ok('Snapshot', { window: app.title }))),
     () => confirmed(() => floor.ask('snapshot', handle)),
     pywinauto.does((python) => confirmed(() => python.ask('snapshot', handle))),

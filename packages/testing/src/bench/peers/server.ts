@@ -27,17 +27,13 @@ export async function start({ testbed, rounds }: Arena): Promise<Row[]> {
 
 export async function split({ deskwire, rounds }: Arena): Promise<Row[]> {
   await using bare = await McpClient.connect(BARE);
-  const [value, displays, baseline] = await medians(
+  const [value, baseline] = await medians(
     rounds ?? 1001,
-    () => timed(() => deskwire.ok('WaitFor', { condition: 'host_ready' })),
     () => timed(() => deskwire.ok('DisplayInventory')),
     () => timed(() => bare.ok('echo', { text: 'hello' })),
   );
-  const echo = { unit: 'ms', against: 'an echo on a bare SDK server', baseline };
-  return [
-    { ...echo, work: 'WaitFor `host_ready`, through MCP, the link and the agent', value, limit: 3 },
-    { ...echo, work: 'DisplayInventory, which also looks at every window for late effects', value: displays },
-  ];
+  const work = 'DisplayInventory, through MCP, the link and the agent';
+  return [{ work, unit: 'ms', value, against: 'an echo on a bare SDK server', baseline, limit: 3 }];
 }
 
 export async function tokens({ deskwire }: Arena): Promise<Row[]> {
