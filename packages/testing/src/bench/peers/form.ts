@@ -1,7 +1,7 @@
 import { decodePicture } from '../../pictures.ts';
 import { ClassicApp } from '../../testbed/classic-app.ts';
 import { centreOf } from '../../testbed/fixture.ts';
-import { medians, type Row, type Sample, type Spread, timed } from '../measure.ts';
+import { medians, type Row, type Sample, type Spread, spreadOf, timed } from '../measure.ts';
 import { imageTokens, TOKEN_NOTE, textTokens } from '../tokens.ts';
 import { type Arena, confirm, confirmVerified } from './arena.ts';
 
@@ -33,23 +33,16 @@ export async function form({ testbed, deskwire, computerUse, pywinauto, screen, 
   const look = (): Promise<string> => deskwire.ok('Snapshot', { window: app.title });
   const steps = EDITS.map((args) => ({ tool: 'Act', args }));
   const batch = async (): Promise<string> => confirmVerified(await deskwire.ok('Batch', { steps }));
-  async function confirmed(fill: () => Promise<Sample>): Promise<Sample> {
+  async function confirmed<T extends Sample>(fill: () => Promise<T>): Promise<T> {
     const sample = await fill();
     confirm('The form', await app.tell('takeFields'), VALUES);
     return sample;
   }
 
   let replies: string[] = [];
-  const [value, batched, singly, server, python] = await medians(
-    rounds ?? 21,
+  const [value, server, python] = await medians(
+    rounds ?? 11,
     () => confirmed(() => timed(async () => (replies = [await look(), await batch()]))),
-    () => confirmed(() => timed(batch)),
-    () =>
-      confirmed(() =>
-        timed(async () => {
-          for (const edit of EDITS) confirmVerified(await deskwire.ok('Act', edit));
-        }),
-      ),
     computerUse.does(async (peer) => {
       const place = await peer.placing(screen.width);
       const [first] = boxes.map((box) => place(centreOf(box)));
@@ -64,6 +57,18 @@ export async function form({ testbed, deskwire, computerUse, pywinauto, screen, 
     }),
     pywinauto.does((peer) => confirmed(async () => (await peer.ask('form', [handle, VALUES])).ms)),
   );
+
+  async function oneByOne(): Promise<void> {
+    for (const edit of EDITS) confirmVerified(await deskwire.ok('Act', edit));
+  }
+  // These two differ by less than going first does, so they swap places in each round.
+  const [batched, singly]: [number[], number[]] = [[], []];
+  const ways = [
+    { fill: batch, times: batched },
+    { fill: oneByOne, times: singly },
+  ];
+  for (let round = 0; round < (rounds ?? 40); round += 1)
+    for (const { fill, times } of round % 2 ? ways : ways.toReversed()) times.push(await confirmed(() => timed(fill)));
 
   const peers = [
     { against: computerUse.name, baseline: server },
@@ -81,9 +86,9 @@ export async function form({ testbed, deskwire, computerUse, pywinauto, screen, 
     {
       work: 'Ten fields in one Batch, which is one MCP call',
       unit: 'ms',
-      value: batched,
+      value: spreadOf(batched),
       against: 'ten single calls',
-      baseline: singly,
+      baseline: spreadOf(singly),
       limit: 1,
     },
     {
