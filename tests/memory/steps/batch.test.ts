@@ -90,17 +90,17 @@ test('a long output is cut so that every later step keeps its line, and cannot f
 });
 
 /** A Batch that has typed `1`, and is waiting before it types `2`. */
-async function paused(rack: Rack, signal = new AbortController().signal) {
+async function paused(rack: Rack, duration: number, signal = new AbortController().signal) {
   const [a] = await rack.pair();
   const run = rack.client();
-  const wait = { tool: 'Wait', args: { duration: 1 } };
+  const wait = { tool: 'Wait', args: { duration } };
   const done = run('Batch', { host: 'a', steps: [type('1'), wait, type('2')] }, { signal });
   await vi.waitFor(() => expect(a.typed).toBe('1'), { timeout: 10_000, interval: 5 });
   return { a, run, done };
 }
 
 test("other actions wait until it has ended, the same client's too", async ({ rack }) => {
-  const { a, run, done } = await paused(rack);
+  const { a, run, done } = await paused(rack, 1);
   const others = [run, rack.client('bob')].map((client) => client('Type', { host: 'a', text: '-', window: 'Editor' }));
   expect(await Promise.all([done, ...others])).toEqual(Array(3).fill(expect.stringMatching(/^Result/m)));
   expect(a.typed).toBe('12--');
@@ -108,7 +108,7 @@ test("other actions wait until it has ended, the same client's too", async ({ ra
 
 test('cancelling it stops the steps and frees the desktop', async ({ rack }) => {
   const stop = new AbortController();
-  const { a, done } = await paused(rack, stop.signal);
+  const { a, done } = await paused(rack, 600, stop.signal);
   stop.abort();
   expect(await done).toMatch(/^Cancelled: step [12] of 3/);
   expect(await rack.client('bob')('Type', { host: 'a', text: '-', window: 'Editor' })).toMatch(/^Result/);

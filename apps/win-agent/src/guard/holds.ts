@@ -52,7 +52,7 @@ export class Holds implements Guard {
     const giveUp = performance.now() + Math.min(LONGEST_WAIT_MS, 0.75 * (call.deadline - performance.now()));
     for (let other = this.current(); other && other.id !== id; other = this.current()) {
       if (performance.now() >= giveUp) throw new Fault('inUse', { key: other.key, who: other.who });
-      await this.news(call);
+      await this.news(call, Math.min(LOOK_AGAIN_MS, giveUp - performance.now()));
     }
     if (this.held && this.held.id !== id) this.takeOver(this.held);
     if (id === undefined) return next(call);
@@ -85,7 +85,7 @@ export class Holds implements Guard {
     for (const wake of this.waiting) wake();
   }
 
-  private async news({ signal }: Call): Promise<void> {
+  private async news({ signal }: Call, ms: number): Promise<void> {
     await new Promise<void>((resolve) => {
       const wake = (): void => {
         clearTimeout(timer);
@@ -93,7 +93,7 @@ export class Holds implements Guard {
         this.waiting.delete(wake);
         resolve();
       };
-      const timer = setTimeout(wake, LOOK_AGAIN_MS);
+      const timer = setTimeout(wake, Math.max(1, ms));
       signal.addEventListener('abort', wake);
       this.waiting.add(wake);
     });
