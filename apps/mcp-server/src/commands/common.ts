@@ -14,8 +14,8 @@ export function configured(parent: Command, usage: string, description: string):
     .option('--debug', 'log every call');
 }
 
-function collect(file: string, earlier: string[] = []): string[] {
-  return [...earlier, file];
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
 }
 
 export function withPlugins(command: Command): Command {

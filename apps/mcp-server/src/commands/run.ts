@@ -3,11 +3,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { loadSettings } from '../config/settings.ts';
 import type { ToolFlags } from '../config/tool-choice.ts';
 import type { RunFlags } from '../run/run.ts';
-import { type CommonFlags, configured, extensible } from './common.ts';
-
-function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
-}
+import { collect, type CommonFlags, configured, extensible } from './common.ts';
 
 function wholeNumber(least: number, most: number): (text: string) => number {
   return (text) => {

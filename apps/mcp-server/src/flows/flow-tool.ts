@@ -1,6 +1,5 @@
 // What the Flow tool does. It is apart from the tool's record, so that a server loads it only when it is used.
 import { existsSync } from 'node:fs';
-import { basename } from 'node:path';
 import { replaceFile } from '@deskwire/runtime/private-file';
 import { didYouMean } from '@deskwire/runtime/suggest';
 import { readTextFile, SetupError } from '@deskwire/runtime/text-file';
@@ -16,7 +15,7 @@ import { bindParams, type Param } from './params.ts';
 import { VARIABLE_PREFIX } from './passwords.ts';
 import { runReply } from './reply.ts';
 import { rehearseScript, runScript } from './run.ts';
-import { flowFolder, isFlowName, isFlowPath, savedFile, savedNames } from './store.ts';
+import { flowFolder, isFlowName, isFlowPath, nameOfFile, savedFile, savedNames } from './store.ts';
 import { parseYaml } from './yaml-file.ts';
 
 const LISTED = 200;
@@ -46,9 +45,7 @@ export async function save(
   const host =
     (context.named === undefined && context.depth === 0 ? context.recording.lastHost() : undefined) ?? context.host();
   const { deeds, cut } = context.recording.on(host);
-  const draft = draftFlow(basename(name).replace(/\.(ya?ml|json)$/i, ''), deeds, last, (locator) =>
-    context.refs.hasNamesake(locator),
-  );
+  const draft = draftFlow(nameOfFile(name), deeds, last, (locator) => context.refs.hasNamesake(locator));
   if (draft.steps === 0)
     throw invalid(
       `this client has done nothing on host ${quote(host)} that a flow could repeat, since it connected or last saved one. Do the job first, through an MCP client: "deskwire call" remembers nothing between runs.`,

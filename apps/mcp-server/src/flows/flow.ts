@@ -1,10 +1,10 @@
-import { basename } from 'node:path';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { table } from '@deskwire/runtime/toml-file';
 import { z } from 'zod';
 import { type Param, readParams } from './params.ts';
 import { Duration, Switch, Version } from './scalars.ts';
 import { readSteps, requireKnownNames, type Step } from './steps.ts';
+import { nameOfFile } from './store.ts';
 import { namesIn } from './template.ts';
 import { type Path, readYamlFile, type Source, validate } from './yaml-file.ts';
 
@@ -73,7 +73,7 @@ export function toFlow({ data, source }: { data: unknown; source: Source }): Flo
   return {
     ...readScript(source, [], rest),
     file,
-    name: name ?? basename(file).replace(/\.(ya?ml|json)$/i, ''),
+    name: name ?? nameOfFile(file),
     description: description ?? undefined,
     repeatable,
   };

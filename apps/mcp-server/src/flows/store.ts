@@ -1,6 +1,6 @@
 // Where flows are kept. A plain name means a file in Deskwire's own folder; anything else is a path.
 import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 
 const EXTENSION = /\.(ya?ml|json)$/i;
 
@@ -22,6 +22,10 @@ export function isFlowPath(given: string): boolean {
   return EXTENSION.test(given);
 }
 
+export function nameOfFile(file: string): string {
+  return basename(file).replace(EXTENSION, '');
+}
+
 /** The file that it has, or would be saved as. */
 export function savedFile(home: string, name: string): string {
   const files = ['yaml', 'yml', 'json'].map((extension) => join(flowFolder(home), `${name}.${extension}`));
@@ -31,5 +35,5 @@ export function savedFile(home: string, name: string): string {
 export function savedNames(home: string): string[] {
   const folder = flowFolder(home);
   const files = existsSync(folder) ? readdirSync(folder).filter(isFlowPath) : [];
-  return [...new Set(files.map((file) => file.replace(EXTENSION, '')))].filter(isFlowName).toSorted();
+  return [...new Set(files.map(nameOfFile))].filter(isFlowName).toSorted();
 }

@@ -1,5 +1,5 @@
 // A client's recent actions, from which Flow writes a flow. They are kept in memory only.
-import { type ActionName, type MethodName, methods, type Params, type Result } from '@deskwire/protocol';
+import { type ActionName, isAction, type MethodName, type Params, type Result } from '@deskwire/protocol';
 import type { Tool, ToolOutput } from '../tools/tool.ts';
 
 export const MAX_RECORDED = 200;
@@ -11,7 +11,7 @@ type Recorded = ActionName | 'ui.wait';
 export type Exchange = { [M in Recorded]: { method: M; params: Params<M>; result: Result<M> } }[Recorded];
 
 export function isRecorded(exchange: { method: MethodName; params: unknown; result: unknown }): exchange is Exchange {
-  return exchange.method === 'ui.wait' || 'effects' in methods[exchange.method].result.shape;
+  return exchange.method === 'ui.wait' || isAction(exchange.method);
 }
 
 export interface Deed {

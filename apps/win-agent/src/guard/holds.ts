@@ -1,6 +1,6 @@
 // While a run of steps holds the desktop, every other action on it waits, the same client's too.
 import type { Call, Handlers, MethodName } from '@deskwire/protocol';
-import { Fault, HOLD_MS, methods } from '@deskwire/protocol/model';
+import { Fault, HOLD_MS, isAction } from '@deskwire/protocol/model';
 import { neverStarted } from '../desktop/queue.ts';
 import type { Gate, Guard, GuardParts } from './guard.ts';
 import { keepHandsOff, mayHold } from './hands-off.ts';
@@ -19,7 +19,7 @@ interface Hold {
 }
 
 function usesDesktop(method: MethodName): boolean {
-  return 'effects' in methods[method].result.shape || method === 'clipboard.set';
+  return isAction(method) || method === 'clipboard.set';
 }
 
 function idOf(client: string, hold: string): string {

@@ -1,5 +1,5 @@
 import type { Call, Handlers, MethodName } from '@deskwire/protocol';
-import { Fault, methods, type Paused } from '@deskwire/protocol/model';
+import { Fault, isAction, type Paused } from '@deskwire/protocol/model';
 import type { Trail } from '../audit/trail.ts';
 import { changesHost, type Gate, type Guard, type GuardParts } from '../guard/guard.ts';
 import { keepHandsOff } from '../guard/hands-off.ts';
@@ -19,7 +19,7 @@ export interface Panel {
 
 /** A desktop action that got its turn reports effects, even when it fails. */
 function mayHaveStarted(method: MethodName, fault: Fault): boolean {
-  return fault.effects !== undefined || !('effects' in methods[method].result.shape);
+  return fault.effects !== undefined || !isAction(method);
 }
 
 export class StopSwitch implements Guard {

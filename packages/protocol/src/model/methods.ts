@@ -149,6 +149,10 @@ export function isMethod(name: string): name is MethodName {
   return Object.hasOwn(methods, name);
 }
 
+export function isAction(name: MethodName): name is ActionName {
+  return 'effects' in methods[name].result.shape;
+}
+
 /** Lets a generic caller index the table without losing which entry it got. */
 export const schemas = methods as {
   [M in MethodName]: { params: z.ZodType<Params<M>>; result: z.ZodType<Result<M>>; mutating: boolean };
