@@ -38,6 +38,7 @@ export type ErrorCode =
   | 'StaleTarget'
   | 'Timeout'
   | 'TransferFailed'
+  | 'UnexpectedDialog'
   | 'Unsupported';
 
 export interface Image {

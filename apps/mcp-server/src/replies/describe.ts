@@ -6,6 +6,7 @@ import {
   type Point,
   type Rect,
   sizeOf,
+  type ValueChange,
   type WindowInfo,
 } from '@deskwire/protocol';
 import { bare, count, quote } from './text.ts';
@@ -72,6 +73,20 @@ export function dialogName(window: WindowInfo, content: DialogContent | undefine
     ? ` with buttons ${content.buttons.map((button) => quote(button, 40)).join(', ')}`
     : '';
   return `${windowRef(window)}${text}${buttons}`;
+}
+
+const MOST_CHANGES = 8;
+
+/** Both values of each control that has changed since it was verified. */
+export function valueChanges(changes: readonly ValueChange[]): string {
+  const each = changes
+    .slice(0, MOST_CHANGES)
+    .map(
+      ({ window, control, verified, found }) =>
+        `${place(window, control)} was verified as ${quote(verified)} and is now ${quote(found)}`,
+    );
+  const left = changes.length - each.length;
+  return [...each, ...(left > 0 ? [`${count(left, 'more control')} changed`] : [])].join('; ');
 }
 
 export function displayName({ index, primary, bounds }: Display): string {

@@ -1,6 +1,6 @@
 // The words for every fault: what failed, on what, and what to do next.
 import type { Facts, Fault, Reason, Sent } from '@deskwire/protocol';
-import { area, dialogName, place, point, windowName, windowRef, windowRefs } from './describe.ts';
+import { area, dialogName, place, point, valueChanges, windowName, windowRef, windowRefs } from './describe.ts';
 import type { RefOf } from './nodes.ts';
 import { LEASE_WORDING } from './lease-faults.ts';
 import { POLICY_WORDING } from './policy-faults.ts';
@@ -109,6 +109,12 @@ const WORDING: { [R in Reason]: (facts: Facts<R>, host: string, refOf: RefOf) =>
     dialog
       ? `${windowName(window)} is waiting for ${dialogName(dialog, content)}. Answer that first.`
       : `${windowRef(window)} is disabled. Wait for it, or take a Screenshot to see what it is waiting for.`,
+  unseenDialog: ({ window, content, inSteps }) =>
+    `${dialogName(window, content)} is open, and ${inSteps ? 'no step has named it' : 'no reply had reported it'}, so nothing was sent to it. ${inSteps ? 'To answer it, add a step that acts on one of its buttons, names it as window or waits for it.' : 'Read it, and then answer it with Act.'}`,
+  valueChanged: ({ changes, inFlow }) =>
+    `${valueChanges(changes)}. This input was held back, so nothing was submitted. ${inFlow ? 'Correct the value, or give the step "accept:" with the name of that control.' : 'Set the value again, or repeat the call to go on with what the program has.'}`,
+  noWorkingWindow: ({ wanted }) =>
+    `${quote(wanted, PATH_LENGTH)} has brought up no window to work in, so nothing was sent. Wait for its window, or name the window to use.`,
   controlDisabled: ({ window, control }) =>
     `${place(window, control)} is disabled, so nothing was sent to it. Do what enables it first.`,
   readOnly: ({ window, control }) =>

@@ -16,6 +16,7 @@ type UiReason =
   | 'outOfReach'
   | 'coveredByControl'
   | 'passwordField'
+  | 'unreadable'
   | 'excluded'
   | 'noDocument'
   | 'providerFailed';
@@ -51,6 +52,8 @@ export const UI_WORDING: { [R in UiReason]: (facts: Facts<R>, host: string, refO
     `${controlName(node)} is covered by #${refOf(by)} ${controlName(by)}, so it was not clicked. Close or move that first.`,
   passwordField: ({ node }) =>
     `${controlName(node)} holds a password, which is never read. Ask the user if you need it.`,
+  unreadable: ({ node }) =>
+    `the text of ${controlName(node)} cannot be read, since its program does not give it. That does not mean it is empty: take a Screenshot.`,
   excluded: ({ window }) =>
     `${windowRef(window)} belongs to a program in EXCLUDE_PROCESSES, so its controls are not read. Use Screenshot instead.`,
   noDocument: ({ window }) =>

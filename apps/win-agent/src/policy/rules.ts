@@ -42,6 +42,7 @@ const NEEDS: { [M in Listed]: Need | ((params: Params<M>) => Need) } & {
   'ui.read': ({ dom, target }) => (dom && !target ? ['Read', 'Scrape'] : ['Read']),
   'ui.locate': ({ text }) => (text ? ['Read'] : ['Find', 'Snapshot', 'Read', 'Act']),
   'ui.wait': ['WaitFor'],
+  'ui.review': ['Act', 'App', 'Click', 'Type', 'Shortcut', 'MultiEdit', 'MultiSelect', 'Find', 'Read', 'WaitFor'],
 
   'ui.act': ({ action, via }) => (action === 'set_value' && via === 'uia' ? ['Act', 'Type'] : ['Act']),
   'ui.selectMany': ['MultiSelect'],

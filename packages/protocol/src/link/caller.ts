@@ -6,7 +6,7 @@ import type { Effect } from '../model/desktop.ts';
 import { Fault } from '../model/faults.ts';
 import { type MethodName, type Params, type Result, schemas } from '../model/methods.ts';
 import type { Answer, Connection } from './connection.ts';
-import type { FrameOf, Memo, Progress } from './frames.ts';
+import { type FrameOf, MAX_TOLD, type Memo, type Progress, type StepOf } from './frames.ts';
 import type { Link } from './link.ts';
 
 export interface CallOptions {
@@ -16,12 +16,14 @@ export interface CallOptions {
   /** The tool that the call is for. */
   tool?: string;
   hold?: string;
+  run?: StepOf;
 }
 
 interface Attempt {
   id: string;
   readonly tool: string | undefined;
   readonly hold: string | undefined;
+  readonly run: StepOf | undefined;
   readonly method: MethodName;
   readonly params: unknown;
   readonly agentDeadline: number;
@@ -41,6 +43,7 @@ export class Caller {
   lease: string | undefined;
   private memo: Memo | undefined;
   private effects: Effect[] = [];
+  private told: number[] | undefined;
   private readonly collect = (owner: string, effects: Effect[]): void => {
     if (owner === this.client) this.effects = [...this.effects, ...effects].slice(-KEPT_EFFECTS);
   };
@@ -58,8 +61,10 @@ export class Caller {
     this.link.off('effects', this.collect);
   }
 
-  /** The effects that were streamed since this was last called. */
+  /** The effects that were streamed since this was last called. Whoever takes them puts them in a reply. */
   takeEffects(): Effect[] {
+    const opened = this.effects.flatMap(({ kind, window }) => (kind === 'opened' ? window.handle : []));
+    if (opened.length > 0) this.told = [...(this.told ?? []), ...opened].slice(-MAX_TOLD);
     return this.effects.splice(0);
   }
 
@@ -77,7 +82,7 @@ export class Caller {
   private withinDeadline(
     method: MethodName,
     params: unknown,
-    { timeoutMs, signal, onProgress, tool, hold }: CallOptions,
+    { timeoutMs, signal, onProgress, tool, hold, run }: CallOptions,
   ): Promise<Answer> {
     if (signal?.aborted) return Promise.reject(new Fault('cancelled', {}));
     const stop = new AbortController();
@@ -86,6 +91,7 @@ export class Caller {
       id: randomUUID(),
       tool,
       hold,
+      run,
       method,
       params,
       agentDeadline,
@@ -123,8 +129,13 @@ export class Caller {
     const { method, signal } = attempt;
     const { mutating } = schemas[method];
     let connection: Connection | undefined = await this.link.connect();
-    // An agent that knows nothing of holds would run the call without one.
-    for (const needed of attempt.hold === undefined ? [method] : [method, 'hold.release'])
+    // An older agent would run the call without its hold, or let a step answer a dialog that none has named.
+    const needs = [
+      method,
+      ...(attempt.hold ? ['hold.release'] : []),
+      ...(attempt.run && mutating ? ['ui.review'] : []),
+    ];
+    for (const needed of needs)
       if (!connection.welcome.capabilities.includes(needed)) throw new Fault('unknownMethod', { method: needed });
     for (let drops = 0; connection && drops <= MAX_DROPS; drops += 1) {
       signal.throwIfAborted();
@@ -162,6 +173,8 @@ export class Caller {
       who: this.who?.slice(0, 128),
       lease: this.lease,
       hold: attempt.hold,
+      run: attempt.run,
+      told: this.told,
       memo: this.memo,
     };
   }

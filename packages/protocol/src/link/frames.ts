@@ -17,6 +17,18 @@ const software = z.string().max(128);
 export const Memo = z.array(WindowInfo).max(16);
 export type Memo = z.infer<typeof Memo>;
 
+/** What makes a call a step of a Batch, a flow or a profile's tool. Runs inside a run share the outermost one's `id`. */
+export const StepOf = z.object({
+  id,
+  /** A flow answers for its own values only, so those that an earlier flow verified are forgotten. */
+  flow: z.boolean(),
+  /** The names or automation ids of the controls whose verified values may have changed. `*` stands for all. */
+  accept: z.array(z.string().max(2000)).max(200).optional(),
+});
+export type StepOf = z.infer<typeof StepOf>;
+
+export const MAX_TOLD = 32;
+
 const Progress = z.object({ done: z.number(), total: z.number().optional(), message: z.string().optional() });
 export type Progress = z.infer<typeof Progress>;
 
@@ -53,6 +65,9 @@ const frames = [
     lease: id.optional(),
     /** The hold on the desktop that it takes, or is made under. */
     hold: id.optional(),
+    run: StepOf.optional(),
+    /** The windows whose opening was streamed as a late effect, and has since been put in a reply. */
+    told: z.array(z.number()).max(MAX_TOLD).optional(),
     memo: Memo.optional(),
   }),
   z.object({ t: z.literal('cancel'), id }),

@@ -4,7 +4,7 @@ import type { Effect } from '../model/desktop.ts';
 import { Fault } from '../model/faults.ts';
 import { isMethod, type MethodName, type Params, type Result, schemas } from '../model/methods.ts';
 import type { Channel } from './channel.ts';
-import type { Frame, FrameOf, Memo, Progress } from './frames.ts';
+import type { Frame, FrameOf, Memo, Progress, StepOf } from './frames.ts';
 import type { Entry, Ledger } from './ledger.ts';
 import { LIMITS } from './limits.ts';
 
@@ -18,6 +18,8 @@ export interface Call {
   readonly who: string | undefined;
   readonly lease: string | undefined;
   readonly hold?: string | undefined;
+  readonly run?: StepOf | undefined;
+  readonly told?: readonly number[] | undefined;
   /** Aborts with a `timeout` or `cancelled` fault. A handler must end soon after. */
   readonly signal: AbortSignal;
   /** On the clock of `performance.now()`. */
@@ -115,7 +117,7 @@ export class Responder {
   }
 
   private describe(frame: FrameOf<'call'>, entry: Entry, now: number): Call {
-    const { id, client, tool, who, lease, hold, memo, deadline, timeoutMs } = frame;
+    const { id, client, tool, who, lease, hold, run, told, memo, deadline, timeoutMs } = frame;
     return {
       client: this.scoped(client),
       key: this.options.keyName,
@@ -123,6 +125,8 @@ export class Responder {
       who,
       lease,
       hold,
+      run,
+      told,
       signal: entry.controller.signal,
       deadline: Math.min(deadline, now + timeoutMs),
       memo,

@@ -53,6 +53,18 @@ export type SessionState = z.infer<typeof SessionState>;
 export const DialogContent = z.object({ text: z.string(), buttons: z.array(z.string()) });
 export type DialogContent = z.infer<typeof DialogContent>;
 
+export const Dialog = z.object({ window: WindowInfo, content: DialogContent.optional() });
+export type Dialog = z.infer<typeof Dialog>;
+
+/** A control that no longer holds what it was verified to hold. Long texts are cut to the part that differs. */
+export const ValueChange = z.object({
+  window: WindowInfo,
+  control: ControlInfo,
+  verified: z.string(),
+  found: z.string(),
+});
+export type ValueChange = z.infer<typeof ValueChange>;
+
 export const Effect = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('opened'), window: WindowInfo, content: DialogContent.optional() }),
   z.object({ kind: z.literal('closed'), window: WindowInfo }),

@@ -1,7 +1,7 @@
 // Everything that can go wrong, as data: a reason, the error code it belongs to, and the facts that go with it.
 // The side that talks to a person or a model puts them into words.
 import { z } from 'zod';
-import { ControlInfo, DialogContent, type Effect, Effects, SessionState, WindowInfo } from './desktop.ts';
+import { ControlInfo, DialogContent, type Effect, Effects, SessionState, ValueChange, WindowInfo } from './desktop.ts';
 import { Gap, Locator, UiNode } from './elements.ts';
 import { Point, Rect } from './geometry.ts';
 import { auditFaults } from './audit.ts';
@@ -19,6 +19,7 @@ export type ErrorCode =
   | 'StaleTarget'
   | 'OccludedError'
   | 'NotEnabledError'
+  | 'UnexpectedDialog'
   | 'FocusLostError'
   | 'InputBlockedError'
   | 'ElevationRequired'
@@ -86,6 +87,11 @@ export const faults = {
   notResponding: reason('AppNotResponding', { window }),
   elevated: reason('InputBlockedError', { window }),
   windowDisabled: reason('NotEnabledError', { window, dialog: window.optional(), content: DialogContent.optional() }),
+  /** `inSteps` says that the call was a step of a Batch or flow, where a reply's report of the dialog is not enough. */
+  unseenDialog: reason('UnexpectedDialog', { window, content: DialogContent.optional(), inSteps: z.boolean() }),
+  valueChanged: reason('CheckFailed', { changes: z.array(ValueChange), inFlow: z.boolean() }),
+  noWorkingWindow: reason('StaleTarget', { wanted: z.string() }),
+  unreadable: reason('Unsupported', { node }),
   controlDisabled: reason('NotEnabledError', { window, control: ControlInfo }),
   readOnly: reason('NotEnabledError', { window, control: ControlInfo }),
   covered: reason('OccludedError', { window, by: window, at: Point }),

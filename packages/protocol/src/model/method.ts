@@ -1,6 +1,6 @@
 // The parts that entries of the method table are made of.
 import { z } from 'zod';
-import { ControlInfo, Effects, WindowInfo } from './desktop.ts';
+import { ControlInfo, Effects, ValueChange, WindowInfo } from './desktop.ts';
 import { Locator } from './elements.ts';
 import { Point } from './geometry.ts';
 
@@ -30,12 +30,15 @@ export function once<P extends z.ZodRawShape, R extends z.ZodRawShape>(
   return { params: z.object(params), result: z.object(result), mutating: true };
 }
 
+/** `changed` lists values that the client had verified and that the action changed, or that its step accepted. */
+const consequences = { effects: Effects, changed: z.array(ValueChange).optional() };
+
 /** An action on the desktop. It runs at most once, and its result says what changed. */
 export function acts<P extends z.ZodRawShape, R extends z.ZodRawShape>(
   params: P,
   result: R,
-): Method<z.ZodObject<P>, z.ZodObject<R & { effects: typeof Effects }>, true> {
-  return { params: z.object(params), result: z.object({ ...result, effects: Effects }), mutating: true };
+): Method<z.ZodObject<P>, z.ZodObject<R & typeof consequences>, true> {
+  return { params: z.object(params), result: z.object({ ...result, ...consequences }), mutating: true };
 }
 
 /** A title, handle, process name or keyword. Left out, it is the window that the client is working in. */
@@ -57,7 +60,8 @@ export const ScrollPosition = z.object({ position: z.number(), min: z.number(), 
 export type ScrollPosition = z.infer<typeof ScrollPosition>;
 
 export const ReadBack = z.discriminatedUnion('outcome', [
-  z.object({ outcome: z.literal('match'), length: z.int() }),
+  /** `shown` is the field's text, where the program has formatted what it was given. */
+  z.object({ outcome: z.literal('match'), length: z.int(), shown: z.string().optional() }),
   z.object({
     outcome: z.literal('mismatch'),
     /** Where the two first differ. The excerpts start a little before that, at `from`. */
@@ -65,7 +69,16 @@ export const ReadBack = z.discriminatedUnion('outcome', [
     from: z.int(),
     expected: z.object({ excerpt: z.string(), length: z.int() }),
     found: z.object({ excerpt: z.string(), length: z.int() }),
+    /** The text was typed a second time, more slowly. */
+    retyped: z.boolean().optional(),
+    /** The field had the text, and the program changed it afterwards. */
+    later: z.boolean().optional(),
   }),
-  z.object({ outcome: z.literal('unread'), why: z.enum(['password', 'noText', 'leftField', 'gone']) }),
+  z.object({
+    outcome: z.literal('unread'),
+    why: z.enum(['password', 'noText', 'leftField', 'gone']),
+    /** The control shows the text, but that proves nothing: its edit is still open, or it was written by a pattern. */
+    unproven: z.enum(['uncommitted', 'written']).optional(),
+  }),
 ]);
 export type ReadBack = z.infer<typeof ReadBack>;

@@ -1,7 +1,7 @@
 // The one table of what a server may ask of an agent. Both sides take their types and validation from it.
 // Released entries only ever gain optional fields; anything else is a new method.
 import { z } from 'zod';
-import { ControlInfo, DialogContent, Display, SessionState, WindowInfo } from './desktop.ts';
+import { ControlInfo, Dialog, Display, SessionState, WindowInfo } from './desktop.ts';
 import { Bytes, captureFacts, captureParams } from './capture.ts';
 import { doctorMethods } from './doctor-methods.ts';
 import { Point, Rect, Size } from './geometry.ts';
@@ -95,7 +95,7 @@ export const methods = {
       after: WindowInfo.optional(),
       wanted: Rect.optional(),
       foreground: WindowInfo.optional(),
-      dialog: z.object({ window: WindowInfo, content: DialogContent.optional() }).optional(),
+      dialog: Dialog.optional(),
     },
   ),
   'pointer.click': acts(

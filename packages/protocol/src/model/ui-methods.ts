@@ -1,7 +1,7 @@
 // The methods that work on controls rather than pixels.
 import { z } from 'zod';
 import { Bytes, captureFacts, captureParams, RefForecast } from './capture.ts';
-import { ControlInfo, WindowInfo } from './desktop.ts';
+import { ControlInfo, Dialog, ValueChange, WindowInfo } from './desktop.ts';
 import { Gap, Locator, UiNode } from './elements.ts';
 import { Point } from './geometry.ts';
 import { acts, busy, Hit, MAX_TEXT_LENGTH, observes, Place, ReadBack, windowList, windowQuery } from './method.ts';
@@ -130,6 +130,20 @@ export const uiMethods = {
       gaps,
     },
   ),
+  /**
+   * How a run of steps has left its programs: those that it has worked in, and that of `window`. It first waits up to
+   * `waitMs` for them to finish what they are doing. `values` asks for what was verified to be read again.
+   */
+  'ui.review': observes(
+    { window: windowQuery, values: z.boolean(), waitMs: z.number().min(0).max(600_000) },
+    {
+      /** Front to back. One is `expected` when a step of the run has named it, named a control in it or waited for it. */
+      dialogs: z.array(Dialog.extend({ expected: z.boolean() })),
+      changed: z.array(ValueChange),
+      /** A window of the run that waits for a dialog, or that is `busy` and takes no message at all. */
+      blocked: z.object({ window: WindowInfo, busy: z.boolean() }).optional(),
+    },
+  ),
   'ui.act': acts(
     {
       ...scope,
@@ -138,6 +152,8 @@ export const uiMethods = {
       value: text.optional(),
       via: z.enum(['auto', 'input', 'uia']),
       waitMs: z.number().min(0).max(5000),
+      /** The result is watched for all of `waitMs`, and not only until it first looks right. */
+      watch: z.boolean().optional(),
     },
     {
       node: UiNode,
