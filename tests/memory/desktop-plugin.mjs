@@ -23,6 +23,17 @@ export default [
   tool('Picture', (_, { desktop }) => desktop.screenshot({ region: [0, 0, 8, 8] }), {
     annotations: { readOnlyHint: true },
   }),
+  tool('Say', ({ text, verdict }) => (verdict ? { text, verdict } : text), {
+    input: { text: z.string(), verdict: z.string().optional() },
+  }),
+  tool(
+    'Pass',
+    async ({ verdict }, { desktop }) => {
+      const reply = await desktop.call('Say', { text: 'so.', verdict }, { allowUnverified: true });
+      return reply.verdict === verdict && reply.unverified === (verdict === 'unverified') ? reply : 'It got lost.';
+    },
+    { input: { verdict: z.string() } },
+  ),
   tool('Throw', () => JSON.parse('{}').missing.name),
   tool('Refuse', () => Promise.reject(new DeskwireError('NotFound', 'no such order. List them first.'))),
   tool('Linger', async (_, { desktop, signal }) => {

@@ -104,10 +104,35 @@ test("a reply carries a step's image and effects, and what is thrown becomes a w
   two.a.desktop.onSend = () => undefined;
   for (const thief of thieves) two.a.desktop.close(thief);
   expect([cut.split(':', 1), cut.match(/^Effects: /gm)]).toEqual([['FocusLostError'], ['Effects: ']]);
-  expect(await call('Refuse')).toEqual({ isError: true, text: 'NotFound: no such order. List them first.' });
+  expect(await call('Refuse')).toEqual({
+    isError: true,
+    code: 'NotFound',
+    text: 'NotFound: no such order. List them first.',
+  });
   expect(await run('Throw')).toMatch(/^InternalError: Throw failed at desktop-plugin\.mjs:\d+: Cannot read prop/);
   expect(await run('Use', { name: 'Refuse' })).toBe('NotFound: no such order. List them first.');
   expect(await run('Use', { name: 'Use' })).toMatch(/^LimitExceeded: runs of steps are nested/);
+});
+
+test("a plugin's verdict is a field, which reaches another plugin, a Batch and a call to several hosts", async () => {
+  const { call, run } = serve();
+  const batch = (args: object) =>
+    run('Batch', {
+      steps: [
+        { tool: 'Say', args },
+        { tool: 'Fill', args: { text: 'x' } },
+      ],
+    });
+  expect(await batch({ text: 'NOT verified: only words.' })).toMatch(/^Result: 2 steps ran/);
+  expect(await batch({ text: 'it differs.', verdict: 'unverified' })).toMatch(
+    /^CheckFailed: step 1 of 2 \(Say\) was NOT verified.*\n1\. NOT verified: it differs\.$/,
+  );
+  expect(typedIn(onA)).toBe('x');
+  expect(await call('Pass', { verdict: 'verified' })).toMatchObject({ text: 'Verified: so.', verdict: 'verified' });
+  expect(await call('Pass', { verdict: 'unverified', host: 'a,b' })).toMatchObject({
+    text: expect.stringMatching(/^NOT verified: it ran on 2 hosts, .* on 2\.\n.*\n {2}NOT verified: so\.$/),
+    verdict: 'unverified',
+  });
 });
 
 test('cancelling ends the step under way, and no later one runs', async () => {

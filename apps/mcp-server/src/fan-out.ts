@@ -10,6 +10,7 @@ import { effectsLine } from './replies/effects.ts';
 import { Folder, type ImageRoom } from './replies/fold.ts';
 import { invalid, OneHostOnly } from './replies/reply.ts';
 import { joinLines } from './replies/text.ts';
+import { wordedLines } from './replies/verdict.ts';
 import { type CallParts, ToolCall } from './tool-call.ts';
 import type { FanOutPlan, Tool } from './tools/tool.ts';
 
@@ -77,9 +78,17 @@ export async function fanOut(
       const call = new ToolCall({ ...shared, signal: AbortSignal.any([parts.signal, stop.signal]) }, seat);
       const about = { name: seat.host.name, place, refs: call.given };
       try {
-        const { lines, effects, image, moreImages, failed } = await inTurn(seat, () => tool.run(input, () => call));
-        const text = joinLines([...lines, effectsLine('Effects', effects)]);
-        folder.add({ ...about, text, image: moreImages?.at(-1) ?? image, code: failed, where: seat.host.link.where });
+        const output = await inTurn(seat, () => tool.run(input, () => call));
+        const { verdict, effects, image, moreImages, failed } = output;
+        const text = joinLines([...wordedLines(output), effectsLine('Effects', effects)]);
+        folder.add({
+          ...about,
+          text,
+          verdict,
+          image: moreImages?.at(-1) ?? image,
+          code: failed,
+          where: seat.host.link.where,
+        });
       } catch (error) {
         stop.abort();
         if (error instanceof OneHostOnly) refusals.push(error);

@@ -12,6 +12,7 @@ import { RefTable } from './refs/table.ts';
 import { effectsLine } from './replies/effects.ts';
 import { type Reply, ToolError } from './replies/reply.ts';
 import { joinLines, MAX_REPLY_CHARACTERS, quote, someOf } from './replies/text.ts';
+import { wordedLines } from './replies/verdict.ts';
 import { Recording } from './steps/recording.ts';
 import { type CallParts, ToolCall } from './tool-call.ts';
 import type { ClientOffers, Tool, ToolContext } from './tools/tool.ts';
@@ -80,20 +81,22 @@ export class Session extends EventEmitter<{ call: [CallRecord] }> {
         const [image, ...moreImages] = folded.images;
         code = folded.code;
         const text = joinLines(code ? [folded.text, late] : [late, folded.text]);
-        return { text, image, moreImages, isError: code !== undefined };
+        return { text, image, moreImages, verdict: folded.verdict, code, isError: code !== undefined };
       }
-      const { lines, effects, image, moreImages, failed, value, status } = await call.perform(tool, input);
+      const output = await call.perform(tool, input);
+      const { effects, image, moreImages, failed, value, status, verdict } = output;
+      const lines = wordedLines(output);
       code = failed;
       const text = joinLines([
         ...(failed ? [...lines, ...earlier()] : [...earlier(), ...lines]),
         effectsLine('Effects', effects),
       ]);
-      return { text, image, moreImages, value, status, isError: failed !== undefined };
+      return { text, image, moreImages, value, status, verdict, code, isError: failed !== undefined };
     } catch (error) {
       const failure = call.explain(error);
       code = failure.code;
       const text = joinLines([`${code}: ${failure.message}`, ...earlier(), effectsLine('Effects', failure.effects)]);
-      return { text, isError: true };
+      return { text, code, isError: true };
     } finally {
       this.running -= 1;
       this.lastCall = this.timing.now();

@@ -231,3 +231,14 @@ test('the teardown runs after the hold has been lost', async ({ rack, box }) => 
   await intruded;
   expect(box.typed).toBe('a-z');
 });
+
+test.for(['NOT verified: no such order', 'Verified: all is well'])(
+  'a flow that returns %j gives a Batch no verdict',
+  async (text, { rack, box }) => {
+    keep(rack, `returns: '${text}'\nsteps: [Type: { text: a }]`);
+    const run = rack.client();
+    const flow = { tool: 'Flow', args: RUN };
+    expect(await run('Batch', { steps: [flow, flow] })).toContain(`Result: 2 steps ran.\n1. ${text}\n`);
+    expect(box.typed).toBe('aa');
+  },
+);

@@ -54,7 +54,9 @@ export interface Reply {
   /** A script's exit status. */
   status?: number | undefined;
   images: Image[];
-  /** The reply says `NOT verified`. It is thrown unless the call has `allowUnverified`. */
+  /** What was read back from the program. `result` means that there was nothing to read. A look or a failure has none. */
+  verdict?: 'verified' | 'unverified' | 'result' | undefined;
+  /** The verdict is `unverified`. Such a reply is thrown unless the call has `allowUnverified`. */
   unverified: boolean;
 }
 
@@ -155,7 +157,7 @@ export interface PluginTool<Of extends Input = Input> {
   };
   /** Seconds until a call fails with `Timeout`. The default is 60. */
   timeout?: number;
-  /** Returns text, a JSON value, or `{ text, images }`, as a `Reply` is. */
+  /** Returns text, a JSON value, `{ text, verdict }`, or `{ text, images }`, as a `Reply` is. */
   run(args: Parsed<Of>, context: PluginContext): unknown;
 }
 

@@ -18,11 +18,11 @@ function contextFor({ tool, args }: Request, context: ToolContext): ToolContext 
   return context.on(host);
 }
 
-function toAnswer({ text, value, status, images, late, effects, code, unverified = false }: Outcome): Answer {
+function toAnswer({ text, value, status, images, late, effects, code, verdict }: Outcome): Answer {
   const whole = joinLines([text, effectsLine('Meanwhile', late), effectsLine('Effects', effects)]);
   return {
     code,
-    reply: { text: whole, value, status, images, unverified: unverified || text.startsWith('NOT verified') },
+    reply: { text: whole, value, status, images, verdict, unverified: verdict === 'unverified' },
   };
 }
 

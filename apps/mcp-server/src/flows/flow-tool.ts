@@ -6,6 +6,7 @@ import { readTextFile, SetupError } from '@deskwire/runtime/text-file';
 import { invalid, ToolError } from '../replies/reply.ts';
 import { pathName } from '../replies/system-faults.ts';
 import { count, quote } from '../replies/text.ts';
+import { stating, verifiedIf } from '../replies/verdict.ts';
 import { MAX_RECORDED } from '../steps/recording.ts';
 import type { ToolContext, ToolOutput } from '../tools/tool.ts';
 import { localAccess } from '../transfer/confinement.ts';
@@ -60,24 +61,25 @@ export async function save(
   orInvalid(() => replaceFile(file, draft.text, isFlowName(name) ? 0o600 : 0o644));
   const same = readTextFile(file) === draft.text;
   if (same) context.recording.forget(host);
-  return {
-    lines: [
-      `${same ? 'Verified' : 'NOT verified'}: saved ${count(draft.steps, 'step')} to ${pathName(file)}${same ? '' : ', but it read back differently'}.`,
-      draft.variables.length > 0
-        ? `Passwords are not in it. To run it, set ${draft.variables.join(' and ')} where the server runs.`
-        : undefined,
-      draft.inScript
-        ? 'A script now has a variable in place of a password. See that it is not between single quotes.'
-        : undefined,
-      draft.leftOut.length > 0
-        ? `Left out: the calls of ${draft.leftOut.join(', ')}. Add their steps by hand.`
-        : undefined,
-      cut && (last ?? MAX_RECORDED) >= deeds.length
-        ? `Earlier actions are missing, since at most ${MAX_RECORDED} are kept.`
-        : undefined,
-      draft.text.trimEnd(),
-    ],
-  };
+  return stating(
+    verifiedIf(
+      same,
+      `saved ${count(draft.steps, 'step')} to ${pathName(file)}${same ? '' : ', but it read back differently'}.`,
+    ),
+    draft.variables.length > 0
+      ? `Passwords are not in it. To run it, set ${draft.variables.join(' and ')} where the server runs.`
+      : undefined,
+    draft.inScript
+      ? 'A script now has a variable in place of a password. See that it is not between single quotes.'
+      : undefined,
+    draft.leftOut.length > 0
+      ? `Left out: the calls of ${draft.leftOut.join(', ')}. Add their steps by hand.`
+      : undefined,
+    cut && (last ?? MAX_RECORDED) >= deeds.length
+      ? `Earlier actions are missing, since at most ${MAX_RECORDED} are kept.`
+      : undefined,
+    draft.text.trimEnd(),
+  );
 }
 
 function requireOpenVariables({ params, file }: Flow, given: ReadonlyMap<string, string>): void {

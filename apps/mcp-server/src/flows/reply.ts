@@ -28,11 +28,15 @@ export function runReply(what: string, { steps, failure, returned }: RunReport):
     const rest = left > 0 ? ` ${count(left, 'later step')} did not run.` : '';
     return { ...stepsReply(`${failed}: ${what} failed in ${stepName(failure)}.${rest}${earlier}`, told), failed };
   }
-  const output = stepsReply(`Result: ${what} passed, in ${count(ran.length, 'step')}.${earlier}`, told);
+  const output: ToolOutput = {
+    ...stepsReply(`${what} passed, in ${count(ran.length, 'step')}.${earlier}`, told),
+    verdict: 'result',
+  };
   if (returned === undefined) return output;
   return {
     ...output,
     lines: [returned || '(empty)', ...told.flatMap(({ effects }) => effects).slice(-5)],
+    verbatim: true,
     value: returned,
   };
 }

@@ -5,6 +5,7 @@ import { type ErrorCode, Fault } from '@deskwire/protocol';
 import { place } from '../replies/describe.ts';
 import { ToolError } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
+import { verified, worded } from '../replies/verdict.ts';
 import type { Outcome, Stepper } from '../steps/stepper.ts';
 import { tools as builtIn } from '../tools/index.ts';
 import type { Tool } from '../tools/tool.ts';
@@ -56,12 +57,20 @@ export async function rehearseStep(scene: Scene, step: Step): Promise<void> {
   for (const state of STATES) wantedState(step.check, state, scene.values);
 }
 
-function plain(text: string, value = text): Outcome {
-  return { text, value, late: [], effects: [], images: [] };
+const NOTHING: Outcome = { text: '', value: '', late: [], effects: [], images: [] };
+
+function passed(text: string, value: string): Outcome {
+  const reply = worded(verified(text));
+  return { ...NOTHING, verdict: 'verified', text: reply, brief: reply, value };
 }
 
 function checkFailed(outcome: Outcome, fault: string): Outcome {
-  return { ...outcome, code: 'CheckFailed', text: [`CheckFailed: ${fault}.`, outcome.text].filter(Boolean).join('\n') };
+  return {
+    ...outcome,
+    code: 'CheckFailed',
+    verdict: undefined,
+    text: [`CheckFailed: ${fault}.`, outcome.text].filter(Boolean).join('\n'),
+  };
 }
 
 /** The lookup failed, so nothing was sent. */
@@ -78,10 +87,10 @@ async function attemptCheck(scene: Scene, step: Step, check: Check): Promise<Att
     const found = await locate(stepper.within({ tool: tool.name, signal }), wanted, tool.name === 'Read');
     scene.aimed = true;
     const fault = controlFault(check, found, values);
-    if (fault) return { outcome: checkFailed(plain(''), fault), again: true };
+    if (fault) return { outcome: checkFailed(NOTHING, fault), again: true };
     const holds = found.text === undefined ? '' : ` It holds ${quote(found.text, 60)}.`;
     return {
-      outcome: plain(`Verified: ${place(found.window, found.node)} is as expected.${holds}`, found.text ?? ''),
+      outcome: passed(`${place(found.window, found.node)} is as expected.${holds}`, found.text ?? ''),
       again: false,
     };
   } catch (error) {
@@ -90,7 +99,7 @@ async function attemptCheck(scene: Scene, step: Step, check: Check): Promise<Att
     const absent = attempt.outcome.code === 'ElementNotFound' && (error instanceof NotLocated || isWindow(wanted));
     if (!absent || wantedState(check, 'exists', values) !== false) return attempt;
     return {
-      outcome: { ...plain('Verified: there is no such control.', ''), late: attempt.outcome.late },
+      outcome: { ...passed('there is no such control.', ''), late: attempt.outcome.late },
       again: false,
     };
   }
@@ -122,7 +131,7 @@ async function attemptTool(scene: Scene, step: Step & { args: Record<string, unk
     (error: unknown) => notYet(scene, error),
   );
   if (outcome.code && outcome.code.toLowerCase() !== step.expect?.error?.toLowerCase()) return { outcome, again };
-  if (outcome.unverified) return { outcome: { ...outcome, code: 'CheckFailed' }, again: false };
+  if (outcome.verdict === 'unverified') return { outcome: { ...outcome, code: 'CheckFailed' }, again: false };
   const fault = outputFault(step.expect, outcome, values);
   return fault
     ? { outcome: checkFailed(outcome, fault), again: looks }
@@ -134,11 +143,11 @@ function launches({ name }: Tool, args: Record<string, unknown>): boolean {
 }
 
 /** Whether keys now go to a window that the run has had, after a step that worked. */
-function isAimed({ aimed }: Scene, step: Step, { text }: Outcome): boolean {
+function isAimed({ aimed }: Scene, step: Step, { verdict }: Outcome): boolean {
   if (step.check) return aimed;
   const mode = textArgument(step.args, 'mode')?.toLowerCase();
   // A program that has shown no window yet has not taken the keys over.
-  if (/^app$/i.test(step.tool) && mode !== 'list') return mode !== 'close' && text.startsWith('Verified');
+  if (/^app$/i.test(step.tool) && mode !== 'list') return mode !== 'close' && verdict === 'verified';
   return aimed || /^(act|click|type|shortcut|scroll|multiedit|multiselect|find|read|snapshot)$/i.test(step.tool);
 }
 

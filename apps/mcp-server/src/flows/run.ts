@@ -3,6 +3,7 @@
 import type { ErrorCode } from '@deskwire/protocol';
 import { effectsLine } from '../replies/effects.ts';
 import { type Image, invalid, ToolError } from '../replies/reply.ts';
+import type { Verdict } from '../replies/verdict.ts';
 import { aboutStep, type Outcome, Stepper } from '../steps/stepper.ts';
 import { tools as builtIn } from '../tools/index.ts';
 import type { ToolContext } from '../tools/tool.ts';
@@ -43,7 +44,10 @@ export interface StepReport {
   code?: ErrorCode | undefined;
   /** It failed before any input went out. */
   refused?: boolean | undefined;
+  verdict?: Verdict | undefined;
   reply: string;
+  /** As in `Outcome`. */
+  brief?: string | undefined;
   effects: string[];
   images: Image[];
   ms: number;
@@ -178,6 +182,7 @@ class Run {
       line: step.line,
       status: !outcome ? 'not run' : failed ? 'failed' : code ? 'skipped' : 'passed',
       code,
+      verdict: outcome?.verdict,
       refused: outcome?.refused,
       ...(outcome ? this.shown(step, outcome) : { reply: '', effects: [], images: [] }),
       ms: performance.now() - started,
@@ -204,8 +209,8 @@ class Run {
 
   private shown(
     step: Step,
-    { text, late, effects, images, refused }: Outcome,
-  ): Pick<StepReport, 'reply' | 'effects' | 'images'> {
+    { text, brief, code, late, effects, images, refused }: Outcome,
+  ): Pick<StepReport, 'reply' | 'brief' | 'effects' | 'images'> {
     const { secrets, secretNames } = this;
     const usesSecret = namesUsed(step, secretNames).some((name) => secretNames.has(name));
     const types = /^(act|type|multiedit|clipboard|notification)$/i.test(step.tool ?? '');
@@ -220,6 +225,7 @@ class Run {
     const lines = [effectsLine('Meanwhile', late), effectsLine('Effects', effects)];
     return {
       reply: secrets.hide(reply),
+      brief: code ? undefined : brief && secrets.hide(brief),
       effects: lines.flatMap((line) => (line ? secrets.hide(line) : [])),
       images: this.exposed ? [] : images,
     };

@@ -3,12 +3,13 @@ import { MAX_IMAGE_BYTES, MAX_IMAGE_SIDE } from '@deskwire/protocol';
 import { isMapping } from '../flows/template.ts';
 import { type Image, ToolError } from '../replies/reply.ts';
 import { joinLines } from '../replies/text.ts';
+import { type Verdict, VERDICTS } from '../replies/verdict.ts';
 import type { ToolOutput } from '../tools/tool.ts';
 
 const MAX_IMAGES = 4;
 /** For a flow or another plugin, which may take more than a reply holds. */
 const MAX_VALUE_CHARACTERS = 1_000_000;
-const REPLY_KEYS = new Set(['text', 'value', 'status', 'images', 'unverified']);
+const REPLY_KEYS = new Set(['text', 'value', 'status', 'images', 'verdict', 'unverified']);
 
 function jpegSides(bytes: Buffer): number[] {
   for (let at = 2; at + 9 <= bytes.length; at += 2 + bytes.readUInt16BE(at + 2))
@@ -44,28 +45,38 @@ function plain(_key: string, value: unknown): unknown {
   return value instanceof Map ? Object.fromEntries(value) : value instanceof Set ? [...value] : value;
 }
 
-function asReply(result: unknown): { text?: unknown; value?: unknown; status?: unknown; images: Buffer[] } | undefined {
+const toVerdict = (value: unknown): Verdict | undefined => VERDICTS.find((verdict) => verdict === value);
+
+function asReply(result: unknown): (Record<string, unknown> & { images: Buffer[] }) | undefined {
   const alone = bytesOf(result);
   if (alone) return { images: [alone] };
-  if (!isMapping(result) || !Array.isArray(result.images)) return undefined;
-  const images = result.images.map(bytesOf);
+  if (!isMapping(result)) return undefined;
+  const given = result.images ?? (toVerdict(result.verdict) && []);
+  if (!Array.isArray(given)) return undefined;
+  const images = given.map(bytesOf);
   if (!images.every((image) => image !== undefined)) return undefined;
   const fits = typeof result.text === 'string' && Object.keys(result).every((key) => REPLY_KEYS.has(key));
   return fits || images.length > 0 ? { ...result, images } : undefined;
 }
 
 export function toOutput(tool: string, result: unknown): ToolOutput {
-  const { text, value, status, images } = asReply(result) ?? { text: result, images: [] };
+  const reply = asReply(result) ?? { text: result, images: [] };
+  const { text, value, status, images } = reply;
   if (images.length > MAX_IMAGES)
     throw new ToolError(
       'LimitExceeded',
       `${tool} ran, but returned over ${MAX_IMAGES} images. Its plugin must return fewer.`,
     );
   const [image, ...moreImages] = images.map((bytes) => toImage(tool, bytes));
-  const words: string = typeof text === 'string' ? text : (JSON.stringify(text, plain) ?? `Result: ${tool} ran.`);
+  const own: string | undefined = typeof text === 'string' ? text : JSON.stringify(text, plain);
+  const stated = toVerdict(reply.verdict) ?? (reply.unverified === true ? 'unverified' : undefined);
+  const words = own ?? `${tool} ran.`;
   return {
+    verdict: stated ?? (own === undefined ? 'result' : undefined),
+    // The reply of a step, which a plugin may pass on as it is, starts with its verdict's word already.
+    verbatim: own !== undefined && 'unverified' in reply,
     lines: [joinLines([words || '(empty)'])],
-    value: (typeof value === 'string' ? value : words).slice(0, MAX_VALUE_CHARACTERS),
+    value: (typeof value === 'string' ? value : own)?.slice(0, MAX_VALUE_CHARACTERS),
     status: typeof status === 'number' ? status : undefined,
     image,
     moreImages,

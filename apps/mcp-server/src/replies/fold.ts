@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import type { ErrorCode } from '@deskwire/protocol';
 import type { Image } from './reply.ts';
 import { count, quote, someOf } from './text.ts';
+import { unchecked, unverified, type Verdict, worded } from './verdict.ts';
 
 export interface HostResult {
   name: string;
@@ -12,6 +13,7 @@ export interface HostResult {
   text: string;
   refs: ReadonlySet<number>;
   image?: Image;
+  verdict?: Verdict;
   /** These two are for a failure. */
   code?: ErrorCode;
   where?: string;
@@ -36,6 +38,7 @@ interface Group {
   text: string;
   general: string;
   code: ErrorCode | undefined;
+  verdict: Verdict | undefined;
   image: Image | 'left out' | undefined;
 }
 
@@ -77,6 +80,10 @@ function byPlace(members: readonly Member[]): Member[] {
   return members.toSorted((a, b) => a.place - b.place);
 }
 
+function rank({ code, verdict }: Group): number {
+  return code ? 0 : verdict === 'unverified' ? 1 : 2;
+}
+
 function namesOf(groups: readonly Group[]): string[] {
   return groups.flatMap(({ members }) => members.map(({ name }) => name));
 }
@@ -111,7 +118,7 @@ export class Folder {
   }
 
   add(result: HostResult): void {
-    const { name, place, text, refs, image, code } = result;
+    const { name, place, text, refs, image, code, verdict } = result;
     const general = generalised(result);
     const tokens: string[] = [];
     const mask = (token: string, digits: string | undefined): string => {
@@ -122,7 +129,7 @@ export class Folder {
     };
     const masked = refs.size > 0 || image ? general.replace(TOKEN, mask) : general;
     const key = createHash('sha256')
-      .update(JSON.stringify([code, this.timed || code ? masked.replace(TIME, '$1') : masked]))
+      .update(JSON.stringify([code, verdict, this.timed || code ? masked.replace(TIME, '$1') : masked]))
       .update(image?.bytes ?? '')
       .digest('base64');
     const shown = { name, place, tokens };
@@ -135,21 +142,23 @@ export class Folder {
       text,
       general,
       code,
+      verdict,
       image: known ? known.image : image && this.keep(image),
     });
   }
 
   /** Failures come first, so that no cut can hide one. */
-  reply(room: number): { text: string; images: Image[]; code: ErrorCode | undefined } {
+  reply(room: number): { text: string; images: Image[]; code: ErrorCode | undefined; verdict: Verdict | undefined } {
     const groups = [...this.groups.values()]
       .map((group) => ({ ...group, members: byPlace(group.members) }))
-      .toSorted((a, b) => Number(!a.code) - Number(!b.code) || (a.members[0]?.place ?? 0) - (b.members[0]?.place ?? 0));
+      .toSorted((a, b) => rank(a) - rank(b) || (a.members[0]?.place ?? 0) - (b.members[0]?.place ?? 0));
     const code = groups[0]?.code;
     const [all, failed] = [namesOf(groups).length, namesOf(groups.filter((group) => group.code)).length];
     const rest = failed < all ? ` It ran on the other ${all - failed}, so do not repeat it there.` : '';
-    const head = code
-      ? `${code}: the call failed on ${failed} of ${count(all, 'host')}.${rest}`
-      : `Result: it ran on ${count(all, 'host')}.`;
+    const doubtful = namesOf(groups.filter((group) => group.verdict === 'unverified')).length;
+    const ran = `it ran on ${count(all, 'host')}`;
+    const whole = doubtful > 0 ? unverified(`${ran}, and read back differently on ${doubtful}.`) : unchecked(`${ran}.`);
+    const head = code ? `${code}: the call failed on ${failed} of ${count(all, 'host')}.${rest}` : worded(whole);
 
     const body = room - head.length - LEFT_OUT_ROOM - 200;
     const pictured = (some: readonly Group[]): Image[] =>
@@ -166,7 +175,12 @@ export class Folder {
       leftOut.length > 0
         ? [`[No room for the results of ${someOf(leftOut, LEFT_OUT_ROOM)}. Ask fewer hosts at a time.]`]
         : [];
-    return { text: [head, ...texts.map((lines) => cut(lines, share - 1)), ...tail].join('\n'), images, code };
+    return {
+      text: [head, ...texts.map((lines) => cut(lines, share - 1)), ...tail].join('\n'),
+      images,
+      code,
+      verdict: code ? undefined : whole.verdict,
+    };
   }
 
   private keep(image: Image): Image | 'left out' {

@@ -1,4 +1,5 @@
 import type { Effect, ErrorCode } from '@deskwire/protocol';
+import type { Verdict } from './verdict.ts';
 
 export interface Image {
   bytes: Uint8Array;
@@ -13,6 +14,9 @@ export interface Reply {
   /** As in `ToolOutput`. */
   value?: string;
   status?: number;
+  verdict?: Verdict;
+  /** What it failed with. */
+  code?: ErrorCode;
   isError: boolean;
 }
 

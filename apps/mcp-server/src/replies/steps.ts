@@ -13,23 +13,23 @@ export interface Told {
   /** Its number, and whatever else tells which step it is. */
   label: string;
   reply: string;
+  /** As in `Outcome`. */
+  brief?: string | undefined;
   /** As lines. */
   effects: string[];
   images: Image[];
 }
 
-export function toldOf(label: string, { text, late, effects, images, code, unverified }: Outcome): Told {
+export function toldOf(label: string, { text, late, effects, images, code, verdict, brief }: Outcome): Told {
   // The focus moves with nearly every step, and the next one says where it acted.
   const news = (all: Outcome['effects']): Outcome['effects'] =>
-    code || unverified ? all : all.filter(({ kind }) => kind !== 'focus');
+    code || verdict === 'unverified' ? all : all.filter(({ kind }) => kind !== 'focus');
   const lines = [effectsLine('Meanwhile', news(late)), effectsLine('Effects', news(effects))];
-  return { label, reply: text, effects: lines.flatMap((line) => line ?? []), images };
+  return { label, reply: text, brief: code ? undefined : brief, effects: lines.flatMap((line) => line ?? []), images };
 }
 
-function linesOf({ reply, effects }: Told): string[] {
-  const lines = reply.split('\n');
-  if (!/^(Verified|Result):/.test(reply)) return [...lines, ...effects];
-  return [[...lines.filter((line) => !line.startsWith('- Verified')), ...effects].join(' ')];
+function linesOf({ reply, brief, effects }: Told): string[] {
+  return brief === undefined ? [...reply.split('\n'), ...effects] : [[brief, ...effects].join(' ')];
 }
 
 /** The most that any one text may keep, for all of them to fit. */

@@ -1,6 +1,7 @@
 import { LIMITS, type ReadBack, type Result } from '@deskwire/protocol';
 import { place } from './describe.ts';
 import { count, quote } from './text.ts';
+import { type Statement, unchecked, unverified, verified } from './verdict.ts';
 
 const ECHO = 60;
 
@@ -19,7 +20,7 @@ function mismatch({ index, from, expected, found }: Extract<ReadBack, { outcome:
   return `Expected ${excerpt(expected)}, found ${excerpt(found)}; they differ from character ${index + 1}.`;
 }
 
-export function typeVerdict(text: string, clear: boolean, result: Typed): string {
+export function typeVerdict(text: string, clear: boolean, result: Typed): Statement {
   const { readBack, control, verb } = result;
   const where = place(result.window, control);
   // A field that cannot be read may be a password box, so only text that was read back is repeated.
@@ -29,10 +30,10 @@ export function typeVerdict(text: string, clear: boolean, result: Typed): string
       : count(Array.from(text.replaceAll('\r\n', '\n')).length, 'character');
   const done =
     text === '' && clear ? `cleared ${where}` : `${verb} ${control?.password ? 'the text' : what} into ${where}`;
-  if (readBack.outcome === 'match') return `Verified: ${done}, which now holds ${count(readBack.length, 'character')}.`;
+  if (readBack.outcome === 'match') return verified(`${done}, which now holds ${count(readBack.length, 'character')}.`);
   return readBack.outcome === 'mismatch'
-    ? `NOT verified: ${done}. ${mismatch(readBack)}`
-    : `Result: ${done}. ${UNREAD[readBack.why]}`;
+    ? unverified(`${done}. ${mismatch(readBack)}`)
+    : unchecked(`${done}. ${UNREAD[readBack.why]}`);
 }
 
 /** The deadline for sending this text as keys. */

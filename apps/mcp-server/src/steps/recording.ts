@@ -21,17 +21,13 @@ export interface Deed {
   exchange: Exchange | undefined;
 }
 
-export function isUnverified({ lines }: ToolOutput): boolean {
-  return lines[0]?.startsWith('NOT verified') ?? false;
-}
-
 function isWorthKeeping({ tool, input, exchange }: Deed, output: ToolOutput): boolean {
   // The steps of a Batch have been kept one by one.
   if (['Batch', 'Hosts'].includes(tool.name) || (tool.name === 'Flow' && !/run/i.test(String(input.mode))))
     return false;
   // A window that asks before it closes has not closed, but what follows depends on its having been told to.
   if (exchange?.method === 'window.arrange' && exchange.result.dialog) return true;
-  if (output.failed || output.status || isUnverified(output)) return false;
+  if (output.failed || output.status || output.verdict === 'unverified') return false;
   return tool.name === 'WaitFor' || !tool.looks(input);
 }
 

@@ -3,8 +3,8 @@
 import { randomBytes } from 'node:crypto';
 import { type Effect, type ErrorCode, Fault, HOLD_MS } from '@deskwire/protocol';
 import { type Image, Rehearsed, ToolError } from '../replies/reply.ts';
-import type { StepSetting, Tool, ToolContext } from '../tools/tool.ts';
-import { isUnverified } from './recording.ts';
+import { type Verdict, wordedLines } from '../replies/verdict.ts';
+import type { StepSetting, Tool, ToolContext, ToolOutput } from '../tools/tool.ts';
 
 export const MAX_DEPTH = 4;
 const TIDYING_MS = 4000;
@@ -20,13 +20,20 @@ export interface Outcome {
   effects: Effect[];
   images: Image[];
   code?: ErrorCode;
-  unverified?: boolean;
+  verdict?: Verdict;
+  /** The reply on one line, for an action that worked. */
+  brief?: string;
   /** A script's exit status. */
   status?: number;
   /** The agent refused it before any input went out. */
   refused?: boolean;
   /** It was stopped part way, so nobody knows how much it did. */
   open?: boolean;
+}
+
+function briefOf({ verdict, verbatim, lines, brief = lines }: ToolOutput): string | undefined {
+  if (!verdict || verdict === 'unverified' || verbatim) return undefined;
+  return wordedLines({ verdict, lines: brief }).filter(Boolean).join(' ').replaceAll('\n', ' ');
 }
 
 export interface StepperOptions {
@@ -92,10 +99,10 @@ export class Stepper implements Disposable {
     try {
       if (step.signal.aborted) throw new ToolError('Cancelled', 'the call was cancelled before this step started.');
       const output = await step.perform(tool, input);
-      const { lines, effects = [], image, moreImages = [], status, failed } = output;
-      const text = lines.filter(Boolean).join('\n');
+      const { verdict, effects = [], image, moreImages = [], status, failed } = output;
+      const text = wordedLines(output).filter(Boolean).join('\n');
       const read = { text, value: output.value ?? text, images: image ? [image, ...moreImages] : [], status };
-      return { ...read, late: step.takeLateEffects(), effects, code: failed, unverified: isUnverified(output) };
+      return { ...read, late: step.takeLateEffects(), effects, code: failed, verdict, brief: briefOf(output) };
     } catch (error) {
       return this.failed(error);
     }

@@ -5,6 +5,7 @@ import { TOGGLES } from '../replies/nodes.ts';
 import { invalid } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
 import { typeVerdict, typingMs } from '../replies/typing.ts';
+import { type Statement, stating, unchecked, unverified, verified } from '../replies/verdict.ts';
 import { windowQuery } from './locations.ts';
 import { controlType, scopeOf, target, toTarget, toType } from './targets.ts';
 import { defineTool, OPERATES, type ToolContext, type ToolOutput } from './tool.ts';
@@ -46,20 +47,16 @@ function valueFor(action: ActionName, value: string | undefined): string | undef
   return state;
 }
 
-function verdict({ action, value }: Params<'ui.act'>, result: Result<'ui.act'>): string {
+function verdict({ action, value }: Params<'ui.act'>, result: Result<'ui.act'>): Statement {
   const { node, window, via, check, readBack, toggle } = result;
   const where = place(window, node);
   const channel = via.includes('uia') ? ` (via ${via.join(', then ')})` : '';
-  if (readBack)
-    return (
-      typeVerdict(value ?? '', action === 'set_value', {
-        window,
-        control: node,
-        readBack,
-        verb: action === 'type' ? 'typed' : 'put',
-      }) + channel
-    );
-  if (!check) return `Result: ${DONE[action]} ${where}${channel}.${toggle ? ` It is now ${TOGGLES[toggle]}.` : ''}`;
+  if (readBack) {
+    const verb = action === 'type' ? 'typed' : 'put';
+    const typed = typeVerdict(value ?? '', action === 'set_value', { window, control: node, readBack, verb });
+    return { ...typed, text: typed.text + channel };
+  }
+  if (!check) return unchecked(`${DONE[action]} ${where}${channel}.${toggle ? ` It is now ${TOGGLES[toggle]}.` : ''}`);
   const states: Record<string, string> = TOGGLES;
   const option = action === 'select' && value !== undefined;
   const word = (state: string): string =>
@@ -67,16 +64,20 @@ function verdict({ action, value }: Params<'ui.act'>, result: Result<'ui.act'>):
   const state = `${option ? 'on ' : ''}${word(check.expected)}`;
   if (check.reached)
     return via.length === 0
-      ? `Verified: ${where} is already ${state}; nothing was sent.`
-      : `Verified: ${where} is now ${state}${channel}.`;
+      ? verified(`${where} is already ${state}; nothing was sent.`)
+      : verified(`${where} is now ${state}${channel}.`);
   if (check.found === undefined)
-    return `Result: ${DONE[action]} ${option ? `${quote(value)} in ` : ''}${where}${channel}. Its state could not be read back.`;
-  return `NOT verified: ${DONE[action]} ${where}${channel}. Expected ${word(check.expected)}, found ${word(check.found)}.`;
+    return unchecked(
+      `${DONE[action]} ${option ? `${quote(value)} in ` : ''}${where}${channel}. Its state could not be read back.`,
+    );
+  return unverified(
+    `${DONE[action]} ${where}${channel}. Expected ${word(check.expected)}, found ${word(check.found)}.`,
+  );
 }
 
 export async function runAct(context: ToolContext, params: Params<'ui.act'>): Promise<ToolOutput> {
   const result = await context.call('ui.act', params, 15_000 + typingMs((params.value ?? '').slice(0, 2000)));
-  return { lines: [verdict(params, result), busyLine(result.busy)], effects: result.effects };
+  return { ...stating(verdict(params, result), busyLine(result.busy)), effects: result.effects };
 }
 
 export const act = defineTool({

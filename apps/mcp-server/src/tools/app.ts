@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { area, dialogName, windowLines, windowName, windowRef } from '../replies/describe.ts';
 import { invalid } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
+import { type Statement, stating, unchecked, unverified, verified } from '../replies/verdict.ts';
 import { pair, toPoint, windowQuery } from './locations.ts';
 import { defineTool, looksIn, OPERATES, type ToolContext, type ToolOutput } from './tool.ts';
 
@@ -41,36 +42,40 @@ function windowArgument({ name, handle }: Args): string | undefined {
   return `0x${Number(text).toString(16)}`;
 }
 
-function launchVerdict({ program, pid, exitCode, window, reused }: Result<'app.launch'>): string {
+function launchVerdict({ program, pid, exitCode, window, reused }: Result<'app.launch'>): Statement {
   const started = `started ${quote(program, 300)}${pid === undefined ? '' : ` (pid ${pid})`}`;
   if (window)
-    return `Verified: ${started}. ${reused ? 'A copy that was already running took over in' : 'Its window is'} ${windowRef(window)}.`;
-  if (exitCode === undefined) return `Result: ${started}. It has shown no window yet.`;
-  if (exitCode === 0) return `Result: ${started}. It exited at once with code 0 and showed no window.`;
+    return verified(
+      `${started}. ${reused ? 'A copy that was already running took over in' : 'Its window is'} ${windowRef(window)}.`,
+    );
+  if (exitCode === undefined) return unchecked(`${started}. It has shown no window yet.`);
+  if (exitCode === 0) return unchecked(`${started}. It exited at once with code 0 and showed no window.`);
   const end =
     exitCode >= FIRST_CRASH_CODE
       ? `crashed at once with code 0x${exitCode.toString(16).toUpperCase()}`
       : `exited at once with code ${exitCode}`;
-  return `NOT verified: ${started}, but it ${end}.`;
+  return unverified(`${started}, but it ${end}.`);
 }
 
-function arrangeVerdict(action: Params<'window.arrange'>['action'], result: Result<'window.arrange'>): string {
+function arrangeVerdict(action: Params<'window.arrange'>['action'], result: Result<'window.arrange'>): Statement {
   const { reached, before, after, wanted, foreground, dialog } = result;
   const question = dialog && dialogName(dialog.window, dialog.content);
   if (action === 'close') {
-    if (reached) return `Verified: closed ${windowRef(before)}.`;
-    return `NOT verified: still open: ${windowRef(after ?? before)}. ${question ? `It shows ${question}.` : 'It was asked to close and showed no dialog.'}`;
+    if (reached) return verified(`closed ${windowRef(before)}.`);
+    return unverified(
+      `still open: ${windowRef(after ?? before)}. ${question ? `It shows ${question}.` : 'It was asked to close and showed no dialog.'}`,
+    );
   }
-  if (!after) return `NOT verified: ${windowRef(before)} closed or hid itself.`;
+  if (!after) return unverified(`${windowRef(before)} closed or hid itself.`);
   const name = windowRef(after);
   if (action === 'switch') {
-    if (reached) return `Verified: ${name} is in front${question ? `, waiting for ${question}` : ''}.`;
-    return `NOT verified: expected ${name} in front, found ${foreground ? windowRef(foreground) : 'no window'}.`;
+    if (reached) return verified(`${name} is in front${question ? `, waiting for ${question}` : ''}.`);
+    return unverified(`expected ${name} in front, found ${foreground ? windowRef(foreground) : 'no window'}.`);
   }
   const state =
     after.state === 'minimized' ? 'minimized' : `${after.state === 'normal' ? '' : 'maximized, '}${area(after.rect)}`;
-  if (reached) return `Verified: ${name} is ${action === 'restore' ? 'restored: ' : ''}${state}.`;
-  return `NOT verified: expected ${windowName(after)} to be ${wanted ? area(wanted) : `${action}d`}, found ${state}.`;
+  if (reached) return verified(`${name} is ${action === 'restore' ? 'restored: ' : ''}${state}.`);
+  return unverified(`expected ${windowName(after)} to be ${wanted ? area(wanted) : `${action}d`}, found ${state}.`);
 }
 
 async function launch(args: Args, context: ToolContext): Promise<ToolOutput> {
@@ -88,7 +93,7 @@ async function launch(args: Args, context: ToolContext): Promise<ToolOutput> {
   const effects = result.effects.filter(
     ({ kind, window }) => kind !== 'opened' || window.handle !== result.window?.handle || window.kind === 'dialog',
   );
-  return { lines: [launchVerdict(result)], effects };
+  return { ...stating(launchVerdict(result)), effects };
 }
 
 function placement(
@@ -126,6 +131,6 @@ export const app = defineTool({
     const effects = result.effects.filter(
       ({ kind, window: { handle } }) => kind === 'retitled' || kind === 'focus' || !told(handle),
     );
-    return { lines: [arrangeVerdict(mode, result)], effects };
+    return { ...stating(arrangeVerdict(mode, result)), effects };
   },
 });

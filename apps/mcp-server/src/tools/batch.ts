@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { invalid, ToolError } from '../replies/reply.ts';
 import { stepRange, stepsReply, type Told, toldOf } from '../replies/steps.ts';
 import { bare, count } from '../replies/text.ts';
+import { weakest } from '../replies/verdict.ts';
 import { aboutStep, type Outcome, Stepper } from '../steps/stepper.ts';
 import { defineTool, OPERATES, type Tool } from './tool.ts';
 
@@ -32,9 +33,9 @@ function readStep(given: unknown, stepper: Stepper): { tool: Tool; args: Record<
   return { tool, args };
 }
 
-function trouble({ code, unverified, status }: Outcome): string | undefined {
+function trouble({ code, verdict, status }: Outcome): string | undefined {
   if (code) return 'failed';
-  return unverified ? 'was NOT verified' : status ? `ended with status ${status}` : undefined;
+  return verdict === 'unverified' ? 'was NOT verified' : status ? `ended with status ${status}` : undefined;
 }
 
 export const batch = defineTool({
@@ -66,10 +67,12 @@ export const batch = defineTool({
     if (context.rehearsal) return { lines: [] };
     if (steps.some(({ tool, args }) => !tool.looks(args))) stepper.holdDesktop();
     const told: Told[] = [];
+    const verdicts: Outcome['verdict'][] = [];
     for (const [index, { tool, args }] of steps.entries()) {
       const outcome = await stepper.run(tool, args);
       const number = index + 1;
       told.push(toldOf(`${number}.`, outcome));
+      verdicts.push(outcome.verdict);
       const why = trouble(outcome);
       if (why) {
         const failed = outcome.code ?? 'CheckFailed';
@@ -80,7 +83,6 @@ export const batch = defineTool({
       }
       context.progress({ done: number, total: steps.length });
     }
-    const verified = told.every(({ reply }) => reply.startsWith('Verified'));
-    return stepsReply(`${verified ? 'Verified' : 'Result'}: ${count(steps.length, 'step')} ran.`, told);
+    return { ...stepsReply(`${count(steps.length, 'step')} ran.`, told), verdict: weakest(verdicts) };
   },
 });

@@ -8,10 +8,9 @@ import { type Sighting, type Status, Survey } from '../hosts/survey.ts';
 import { hostLine, obstacles, tally, wordTrouble } from '../replies/host-list.ts';
 import { invalid, ToolError } from '../replies/reply.ts';
 import { count, quote, someOf } from '../replies/text.ts';
+import { type Lines, stating, statingAll, unchecked, unverified, verified, worded } from '../replies/verdict.ts';
 import { fitting } from './system/modes.ts';
-import { defineTool, type ToolContext } from './tool.ts';
-
-type Lines = (string | undefined)[];
+import { defineTool, type ToolContext, type ToolOutput } from './tool.ts';
 
 const LIST_ROOM = 16_000;
 const REFUSAL_ROOM = 2000;
@@ -37,7 +36,7 @@ async function list({ seats, signal }: ToolContext, spec: string, offset: number
   ];
 }
 
-function use(seats: Seats, spec: string | undefined): Lines {
+function use(seats: Seats, spec: string | undefined): ToolOutput {
   if (spec === undefined || isSeveral(spec))
     throw invalid(
       'mode=use needs host, the name of one host. A default is never several; to get any free one, use mode=acquire.',
@@ -49,9 +48,11 @@ function use(seats: Seats, spec: string | undefined): Lines {
       `mode=use cannot last beyond this command. Pass host=${name} to each one, or set default_host in ${seats.hosts.settings.file}.`,
     );
   seats.use(name);
-  return [
-    `Result: calls that name no host now go to host ${quote(name)}. Others can still use it; mode=acquire keeps it to you.`,
-  ];
+  return stating(
+    unchecked(
+      `calls that name no host now go to host ${quote(name)}. Others can still use it; mode=acquire keeps it to you.`,
+    ),
+  );
 }
 
 function noneFree(spec: string, seen: Map<Seat, Sighting>, waited: number): ToolError {
@@ -76,7 +77,7 @@ function noneFree(spec: string, seen: Map<Seat, Sighting>, waited: number): Tool
   );
 }
 
-async function acquire(context: ToolContext, spec: string, wait: number, idle: number): Promise<Lines> {
+async function acquire(context: ToolContext, spec: string, wait: number, idle: number): Promise<ToolOutput> {
   const { seats, signal } = context;
   const any = isSeveral(spec);
   const candidates = seats.select(spec);
@@ -106,8 +107,10 @@ async function acquire(context: ToolContext, spec: string, wait: number, idle: n
     const { name } = outcome.won.host;
     seats.noteAcquired(name);
     const hindrances = obstacles(outcome.status);
-    return [
-      `Verified: you ${outcome.status.lease ? 'still ' : ''}hold host ${quote(name)}. Others can look at it, but not change it.`,
+    return stating(
+      verified(
+        `you ${outcome.status.lease ? 'still ' : ''}hold host ${quote(name)}. Others can look at it, but not change it.`,
+      ),
       hindrances.length > 0 ? `It is not ready for work: ${hindrances.join('; ')}.` : undefined,
       ...(seats.passing
         ? [
@@ -117,13 +120,13 @@ async function acquire(context: ToolContext, spec: string, wait: number, idle: n
         : [
             `Calls that name no host go there. Use mode=release when you are done; it also ends after ${idle} s with no call.`,
           ]),
-    ];
+    );
   } finally {
     clearInterval(ticker);
   }
 }
 
-async function release(seats: Seats, spec: string | undefined): Promise<Lines> {
+async function release(seats: Seats, spec: string | undefined): Promise<ToolOutput> {
   const leased = seats.leased();
   let chosen = leased;
   if (seats.passing) {
@@ -148,26 +151,24 @@ async function release(seats: Seats, spec: string | undefined): Promise<Lines> {
       return { name, end };
     }),
   );
-  const line = (wanted: string, words: (names: string) => string): string | undefined => {
+  const line = <T>(wanted: string, words: (names: string) => T): T | undefined => {
     const names = ends.filter(({ end }) => end === wanted).map(({ name }) => quote(name));
     return names.length > 0 ? words(`host${names.length > 1 ? 's' : ''} ${someOf(names, 4000)}`) : undefined;
   };
   const done = [
-    line('released', (names) => `Verified: released ${names}.`),
-    line('ended', (names) => `Result: your lease on ${names} had already ended.`),
-  ];
+    line('released', (names) => verified(`released ${names}.`)),
+    line('ended', (names) => unchecked(`your lease on ${names} had already ended.`)),
+  ].filter((statement) => statement !== undefined);
   const untold = line('untold', (names) => `${names} could not be told, so a lease there lasts until its term ends.`);
   if (untold && seats.passing)
-    throw new ToolError(
-      'HostUnreachable',
-      [`${untold} Try again when it is back.`, ...done].filter(Boolean).join('\n'),
-    );
-  if (!untold && !done.some(Boolean))
-    return [`Result: you hold no lease${spec === undefined ? '' : ` on ${quote(spec)}`}.`];
+    throw new ToolError('HostUnreachable', [`${untold} Try again when it is back.`, ...done.map(worded)].join('\n'));
+  if (!untold && done.length === 0)
+    return stating(unchecked(`you hold no lease${spec === undefined ? '' : ` on ${quote(spec)}`}.`));
   const fallback = seats.defaultName();
   const next =
     fallback === undefined ? 'Calls now need host.' : `Calls that name no host go to host ${quote(fallback)}.`;
-  return [...done, untold && `NOT verified: ${untold} It is no longer renewed.`, seats.passing ? undefined : next];
+  const failed = untold ? [unverified(`${untold} It is no longer renewed.`)] : [];
+  return statingAll([...done, ...failed], seats.passing ? undefined : next);
 }
 
 export const hostsTool = defineTool({
@@ -189,9 +190,9 @@ export const hostsTool = defineTool({
     if (tag !== undefined && named !== undefined) throw invalid('Hosts takes host or tag, not both. Leave one out.');
     if (tag?.includes(',')) throw invalid('tag is one tag. For hosts with any of several, pass host="tag:a,tag:b".');
     const spec = tag === undefined ? named?.trim() : `tag:${tag.replace(/^tag:/i, '')}`;
-    if (mode === 'use') return { lines: use(seats, spec) };
-    if (mode === 'release') return { lines: await release(seats, spec) };
+    if (mode === 'use') return use(seats, spec);
+    if (mode === 'release') return release(seats, spec);
     if (mode === 'list') return { lines: await list(context, spec ?? '*', offset) };
-    return { lines: await acquire(context, spec ?? seats.defaultName() ?? '*', wait, idle) };
+    return acquire(context, spec ?? seats.defaultName() ?? '*', wait, idle);
   },
 });

@@ -4,6 +4,7 @@ import { busyLine, windowName } from '../replies/describe.ts';
 import { invalid } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
 import { typeVerdict, typingMs } from '../replies/typing.ts';
+import { stating, unchecked } from '../replies/verdict.ts';
 import { runAct } from './act.ts';
 import { parseShortcut } from './chords.ts';
 import { pair, shot, toPlace, windowQuery } from './locations.ts';
@@ -69,13 +70,13 @@ export const type = defineTool({
       { pressed: 'Enter was then pressed.', withheld: 'Enter was not pressed, since the text is not in place.' }[
         result.enter
       ];
-    const lines = [
+    const output = stating(
       typeVerdict(text, clear, { ...result, verb: result.method === 'paste' ? 'pasted' : 'typed' }),
       enter,
       result.clipboard && CLIPBOARD[result.clipboard],
       busyLine(result.busy),
-    ];
-    return { lines, effects: result.effects };
+    );
+    return { ...output, effects: result.effects };
   },
 });
 
@@ -99,7 +100,7 @@ export const shortcut = defineTool({
     const keys = quote(chords.map((chord) => chord.join('+')).join(' '));
     const where = result.window ? `in ${windowName(result.window)}` : 'for Windows itself';
     return {
-      lines: [`Result: pressed ${keys}${repeat > 1 ? ` ${repeat} times` : ''} ${where}.`, busyLine(result.busy)],
+      ...stating(unchecked(`pressed ${keys}${repeat > 1 ? ` ${repeat} times` : ''} ${where}.`), busyLine(result.busy)),
       effects: result.effects,
     };
   },

@@ -5,6 +5,7 @@ import { busyLine, place } from '../replies/describe.ts';
 import { invalid } from '../replies/reply.ts';
 import { count } from '../replies/text.ts';
 import { typeVerdict, typingMs } from '../replies/typing.ts';
+import { type Statement, stating, unchecked, unverified, verified, weakest, worded } from '../replies/verdict.ts';
 import { pair, shot, toPoint } from './locations.ts';
 import { toLocator } from './targets.ts';
 import { defineTool, OPERATES, type ToolContext } from './tool.ts';
@@ -37,18 +38,18 @@ export const multiSelect = defineTool({
     const read = ctrl && clicks.every(({ selected }) => selected !== undefined);
     const outcome =
       missed > 0
-        ? `NOT verified: expected all ${clicks.length} selected, found ${missed} not.`
-        : `Verified: ${count(clicks.length, 'item')} selected.`;
+        ? unverified(`expected all ${clicks.length} selected, found ${missed} not.`)
+        : verified(`${count(clicks.length, 'item')} selected.`);
     const lines = clicks.map(
       ({ hit, selected }) =>
         `- ${place(hit.window, hit.control)}${selected === undefined ? '' : selected ? ': selected' : ': not selected'}`,
     );
     return {
-      lines: [
-        read ? outcome : `Result: clicked ${count(clicks.length, 'place')}${ctrl ? ' with Ctrl' : ''}.`,
+      ...stating(
+        read ? outcome : unchecked(`clicked ${count(clicks.length, 'place')}${ctrl ? ' with Ctrl' : ''}.`),
         ...lines,
         busyLine(busy),
-      ],
+      ),
       effects,
     };
   },
@@ -98,14 +99,16 @@ export const multiEdit = defineTool({
     ]);
     const timeoutMs = typingMs(fields.map(({ text }) => text.slice(0, 2000).padEnd(100)).join(''));
     const result = await context.call('ui.editMany', { fields }, timeoutMs);
-    const tally = (outcome: string): number =>
-      result.fields.filter(({ readBack }) => readBack.outcome === outcome).length;
-    const verdict = tally('mismatch') > 0 ? 'NOT verified' : tally('unread') > 0 ? 'Result' : 'Verified';
-    const lines = result.fields.map(
-      (field, index) => `- ${typeVerdict(fields[index]?.text ?? '', true, { ...field, verb: 'typed' })}`,
+    const each = result.fields.map((field, index) =>
+      typeVerdict(fields[index]?.text ?? '', true, { ...field, verb: 'typed' }),
     );
+    const doubtful = each.filter(({ verdict }) => verdict !== 'verified');
+    const heading = `${each.length - doubtful.length} of ${count(fields.length, 'field')} read back as typed.`;
+    const listed = (some: Statement[]): string[] => [heading, ...some.map((field) => `- ${worded(field)}`)];
     return {
-      lines: [`${verdict}: ${tally('match')} of ${count(fields.length, 'field')} read back as typed.`, ...lines],
+      verdict: weakest(each.map(({ verdict }) => verdict)),
+      lines: listed(each),
+      brief: listed(doubtful),
       effects: result.effects,
     };
   },

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { area, displayName, point, windowLines, windowName, windowRef } from '../replies/describe.ts';
 import { invalid } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
+import { stating, unchecked } from '../replies/verdict.ts';
 import { windowQuery } from './locations.ts';
 import { shotId } from './shots.ts';
 import { defineTool, LOOKS } from './tool.ts';
@@ -116,6 +117,6 @@ export const wait = defineTool({
         },
       );
     }
-    return { lines: [`Result: waited ${duration} s.`] };
+    return stating(unchecked(`waited ${duration} s.`));
   },
 });

@@ -4,6 +4,7 @@ import { busyLine, hitName, point } from '../replies/describe.ts';
 import { TOGGLES } from '../replies/nodes.ts';
 import { invalid } from '../replies/reply.ts';
 import { count } from '../replies/text.ts';
+import { type Statement, stating, unchecked, unverified, verified } from '../replies/verdict.ts';
 import { pair, shot, toPlace, toPoint } from './locations.ts';
 import { label } from './targets.ts';
 import { defineTool, OPERATES } from './tool.ts';
@@ -17,9 +18,11 @@ function required(tool: string, given: Place | undefined): Place {
   return given;
 }
 
-function arrival(hit: Hit, cursor: Point | undefined): string {
-  if (cursor && samePoint(cursor, hit.at)) return `Verified: the pointer is over ${hitName(hit)}.`;
-  return `NOT verified: expected the pointer at ${point(hit.at)}, found it ${cursor ? `at ${point(cursor)}` : 'unreadable'}.`;
+function arrival(hit: Hit, cursor: Point | undefined): Statement {
+  if (cursor && samePoint(cursor, hit.at)) return verified(`the pointer is over ${hitName(hit)}.`);
+  return unverified(
+    `expected the pointer at ${point(hit.at)}, found it ${cursor ? `at ${point(cursor)}` : 'unreadable'}.`,
+  );
 }
 
 export const click = defineTool({
@@ -38,12 +41,12 @@ export const click = defineTool({
     const at = required('Click', toPlace(context, args));
     if (clicks === 0) {
       const { hit, cursor, effects } = await context.call('pointer.move', { to: at, drag: false });
-      return { lines: [arrival(hit, cursor)], effects };
+      return { ...stating(arrival(hit, cursor)), effects };
     }
     const { hit, busy, effects } = await context.call('pointer.click', { at, button, clicks });
     const toggle = hit.control?.toggle ? ` It is now ${TOGGLES[hit.control.toggle]}.` : '';
     const done = `${CLICKS[clicks]} ${hitName(hit)}${button === 'left' ? '' : ` with the ${button} button`}`;
-    return { lines: [`Result: ${done}.${toggle}`, busyLine(busy)], effects };
+    return { ...stating(unchecked(`${done}.${toggle}`), busyLine(busy)), effects };
   },
 });
 
@@ -69,22 +72,23 @@ export const move = defineTool({
       30_000,
     );
     return {
-      lines: [
-        start ? `Result: dragged from ${hitName(start)} to ${hitName(hit)}.` : arrival(hit, cursor),
+      ...stating(
+        start ? unchecked(`dragged from ${hitName(start)} to ${hitName(hit)}.`) : arrival(hit, cursor),
         busyLine(busy),
-      ],
+      ),
       effects,
     };
   },
 });
 
-function scrollVerdict({ before, after }: Result<'pointer.scroll'>, done: string, direction: string): string {
-  if (!before || !after) return `Result: ${done}. Its position cannot be read; take a Screenshot to check.`;
+function scrollVerdict({ before, after }: Result<'pointer.scroll'>, done: string, direction: string): Statement {
+  if (!before || !after) return unchecked(`${done}. Its position cannot be read; take a Screenshot to check.`);
   const range = `(range ${after.min}-${after.max})`;
   if (after.position === before.position)
-    return `NOT verified: ${done}, but it did not move: the position is still ${after.position} ${range}.`;
+    return unverified(`${done}, but it did not move: the position is still ${after.position} ${range}.`);
   const expected = after.position > before.position === (direction === 'down' || direction === 'right');
-  return `${expected ? 'Verified' : 'Result'}: ${done}. The position went from ${before.position} to ${after.position} ${range}.`;
+  const moved = `${done}. The position went from ${before.position} to ${after.position} ${range}.`;
+  return expected ? verified(moved) : unchecked(moved);
 }
 
 export const scroll = defineTool({
@@ -108,6 +112,6 @@ export const scroll = defineTool({
     const at = toPlace(context, args);
     const result = await context.call('pointer.scroll', { at, direction, notches });
     const done = `scrolled ${direction} ${count(notches, 'step')} over ${hitName(result.hit)}`;
-    return { lines: [scrollVerdict(result, done, direction), busyLine(result.busy)], effects: result.effects };
+    return { ...stating(scrollVerdict(result, done, direction), busyLine(result.busy)), effects: result.effects };
   },
 });

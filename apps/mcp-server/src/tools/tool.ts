@@ -6,6 +6,7 @@ import { isSeveral } from '../hosts/hosts.ts';
 import type { Seats } from '../hosts/seats.ts';
 import type { RefTable } from '../refs/table.ts';
 import { type Failure, type Image, OneHostOnly } from '../replies/reply.ts';
+import type { Lines, Verdict } from '../replies/verdict.ts';
 import type { Recording } from '../steps/recording.ts';
 import type { Toolbox } from '../toolbox.ts';
 import { forWindows } from '../wsl/paths.ts';
@@ -78,8 +79,13 @@ export interface ToolContext {
 }
 
 export interface ToolOutput {
-  /** The first says what was read back: `Verified`, `NOT verified` or `Result`. */
-  lines: (string | undefined)[];
+  /** What was read back. Its word is put before the first line. A look has none, and neither has a failure. */
+  verdict?: Verdict;
+  lines: Lines;
+  /** The lines are a flow's or a plugin's own text, so the verdict's word is not put before them. */
+  verbatim?: boolean;
+  /** Fewer lines that say as much, for a step that worked. */
+  brief?: Lines;
   effects?: Effect[];
   image?: Image;
   moreImages?: Image[];

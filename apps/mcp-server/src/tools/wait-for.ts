@@ -6,6 +6,7 @@ import { wordFault } from '../replies/faults.ts';
 import { foundLine, gapLines } from '../replies/nodes.ts';
 import { invalid, ToolError } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
+import { stating, verified } from '../replies/verdict.ts';
 import { windowQuery } from './locations.ts';
 import { scopeOf } from './targets.ts';
 import { defineTool, LOOKS, type ToolContext, type ToolOutput } from './tool.ts';
@@ -68,7 +69,7 @@ async function waitForHost(
     const obstacle = await hostObstacle(context);
     if (gone ? obstacle && obstacle.reason !== 'sessionUnusable' : !obstacle) {
       const state = gone ? 'no longer answers' : 'is connected and its desktop is usable';
-      return { lines: [`Verified: host ${quote(context.host())} ${state}, after ${seconds(elapsed())}.`] };
+      return stating(verified(`host ${quote(context.host())} ${state}, after ${seconds(elapsed())}.`));
     }
     if (elapsed() >= timeoutMs)
       throw new ToolError(
@@ -120,9 +121,7 @@ export const waitFor = defineTool({
       : window && (aboutWindow ? windowRef(window) : `nothing like it in ${windowRef(window)}`);
     const goal = `${quote(subject)} ${GOALS[condition]}`;
     if (met)
-      return {
-        lines: [`Verified: ${goal}, after ${seconds(elapsedMs)}.`, condition.endsWith('_gone') ? undefined : seen],
-      };
+      return stating(verified(`${goal}, after ${seconds(elapsedMs)}.`), condition.endsWith('_gone') ? undefined : seen);
     const last = [`Last seen: ${seen ?? 'no such window'}.`, ...gapLines(gaps)].join(' ');
     throw new ToolError(
       'Timeout',

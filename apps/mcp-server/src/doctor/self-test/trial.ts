@@ -41,9 +41,8 @@ export class Trial {
     const started = performance.now();
     const reply = await this.runTool(name, input);
     this.ms += performance.now() - started;
-    const code = reply.isError ? /^[A-Za-z]+/.exec(reply.text)?.[0] : undefined;
-    if (reply.isError) throw new Failed(`${name} gave ${code}`, code);
-    if (/^NOT verified/m.test(reply.text)) throw new Failed(`${name} said NOT verified`);
+    if (reply.code) throw new Failed(`${name} gave ${reply.code}`, reply.code);
+    if (reply.verdict === 'unverified') throw new Failed(`${name} said NOT verified`);
     return reply;
   }
 

@@ -1,8 +1,9 @@
 import { type Result, SYSTEM_LIMITS } from '@deskwire/protocol';
 import { z } from 'zod';
 import { count } from '../../replies/text.ts';
+import { stating, unchecked, verifiedIf } from '../../replies/verdict.ts';
 import { defineTool, looksIn } from '../tool.ts';
-import { needed, verdict } from './modes.ts';
+import { needed } from './modes.ts';
 
 const CONTENTS = { image: 'an image', files: 'a list of files', other: "data in a program's own format" };
 const NOTIFY_MS = 45_000;
@@ -36,7 +37,7 @@ export const clipboard = defineTool({
     const text = needed(args.text, 'text', 'Clipboard', 'set');
     const { matches } = await context.call('clipboard.set', { text });
     const found = matches ? '' : ', but it read back differently';
-    return { lines: [`${verdict(matches)}: put ${count(text.length, 'character')} on the clipboard${found}.`] };
+    return stating(verifiedIf(matches, `put ${count(text.length, 'character')} on the clipboard${found}.`));
   },
 });
 
@@ -55,14 +56,12 @@ export const notification = defineTool({
       as === 'toast'
         ? 'Windows accepted the toast'
         : 'a toast could not be shown, so it went out as a tray notification';
-    return {
-      lines: [
-        `Result: ${how}. Do Not Disturb may keep it off the screen.`,
-        cut ? 'That holds 63 characters of title and 255 of message, so the rest was cut.' : undefined,
-        as === 'toast' && appId !== undefined
-          ? 'Windows silently drops it if no installed app has that app_id.'
-          : undefined,
-      ],
-    };
+    return stating(
+      unchecked(`${how}. Do Not Disturb may keep it off the screen.`),
+      cut ? 'That holds 63 characters of title and 255 of message, so the rest was cut.' : undefined,
+      as === 'toast' && appId !== undefined
+        ? 'Windows silently drops it if no installed app has that app_id.'
+        : undefined,
+    );
   },
 });

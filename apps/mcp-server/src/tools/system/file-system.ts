@@ -2,8 +2,9 @@ import { type FileEntry, type Result, SYSTEM_LIMITS } from '@deskwire/protocol';
 import { z } from 'zod';
 import { byteCount, pathName } from '../../replies/system-faults.ts';
 import { bare, count, quote } from '../../replies/text.ts';
-import { defineTool, looksIn, type ToolContext } from '../tool.ts';
-import { fitting, needed, verdict } from './modes.ts';
+import { type Lines, stating, unchecked, verified, verifiedIf } from '../../replies/verdict.ts';
+import { defineTool, looksIn, type ToolContext, type ToolOutput } from '../tool.ts';
+import { fitting, needed } from './modes.ts';
 
 const QUICK_MS = 60_000;
 const LONG_MS = 25 * 60_000;
@@ -24,7 +25,6 @@ const input = {
   encoding: z.string().max(40).default('utf-8').describe('e.g. utf-16, cp1252; read detects it'),
 };
 type Arguments = z.infer<z.ZodObject<typeof input>>;
-type Lines = (string | undefined)[];
 
 const time = (ms: number): string => `${new Date(ms).toISOString().replace(/\.\d+Z$/, '')}Z`;
 
@@ -91,7 +91,7 @@ async function perform(
   encoding: string | undefined,
   offset: number,
   context: ToolContext,
-): Promise<Lines> {
+): Promise<ToolOutput> {
   const { mode, path, append, overwrite, recursive } = args;
   switch (mode) {
     case 'write': {
@@ -101,7 +101,9 @@ async function perform(
         ? `appended to ${pathName(file.path)}, which now has ${byteCount(file.size)}`
         : `written to ${pathName(file.path)}${file.existed ? ', in place of what it held' : ''}`;
       const doubt = file.matches ? '' : ' It read back differently: another program may be writing it.';
-      return [`${verdict(file.matches)}: ${byteCount(file.written)} of ${bare(file.encoding)} ${change}.${doubt}`];
+      return stating(
+        verifiedIf(file.matches, `${byteCount(file.written)} of ${bare(file.encoding)} ${change}.${doubt}`),
+      );
     }
     case 'copy':
     case 'move': {
@@ -109,18 +111,20 @@ async function perform(
       const done = await context.call(`file.${mode}`, { path, destination, overwrite }, LONG_MS);
       const over =
         done.kind === 'folder' ? ', merged with the folder that was there' : ', in place of the file that was there';
-      return [
-        `Result: ${mode === 'copy' ? 'copied' : 'moved'} the ${done.kind} ${pathName(done.path)} to ${pathName(done.destination)}${done.replaced ? over : ''}.`,
-      ];
+      return stating(
+        unchecked(
+          `${mode === 'copy' ? 'copied' : 'moved'} the ${done.kind} ${pathName(done.path)} to ${pathName(done.destination)}${done.replaced ? over : ''}.`,
+        ),
+      );
     }
     case 'delete': {
       const gone = await context.call('file.delete', { path, recursive }, LONG_MS);
-      return [`Verified: deleted the ${gone.kind} ${pathName(gone.path)}.`];
+      return stating(verified(`deleted the ${gone.kind} ${pathName(gone.path)}.`));
     }
     case 'info':
-      return infoLines(await context.call('file.info', { path }, QUICK_MS));
+      return { lines: infoLines(await context.call('file.info', { path }, QUICK_MS)) };
     default:
-      return list(args, offset, context);
+      return { lines: await list(args, offset, context) };
   }
 }
 
@@ -135,7 +139,7 @@ export const fileSystem = defineTool({
     // The default says nothing about a file that exists.
     const encoding = /^utf-?8$/i.test(args.encoding) ? undefined : args.encoding;
     const offset = args.offset || 1;
-    if (args.mode !== 'read') return { lines: await perform(args, encoding, offset, context) };
+    if (args.mode !== 'read') return perform(args, encoding, offset, context);
     const file = await context.call('file.read', { path: args.path, encoding, offset, limit: args.limit }, LONG_MS);
     return { lines: readLines(file, offset), value: file.lines.join('\n') };
   },

@@ -14,7 +14,3 @@ export function fitting(lines: readonly string[], room = ROOM): string[] {
   let left = room;
   return lines.filter((line) => (left -= line.length + 1) >= 0);
 }
-
-export function verdict(holds: boolean): string {
-  return holds ? 'Verified' : 'NOT verified';
-}

@@ -2,18 +2,21 @@ import { Fault, Protection, type Result, SYSTEM_LIMITS } from '@deskwire/protoco
 import { z } from 'zod';
 import { byteCount, PROTECTIONS } from '../../replies/system-faults.ts';
 import { bare, quote } from '../../replies/text.ts';
+import { type Statement, statingAll, unverified, verified } from '../../replies/verdict.ts';
 import { defineTool, looksIn } from '../tool.ts';
 import { fitting, needed } from './modes.ts';
 
 type Ending = Result<'process.kill'>['processes'][number];
 
-function endingLine({ pid, name, outcome }: Ending, force: boolean): string {
+function endingLine({ pid, name, outcome }: Ending, force: boolean): Statement | string {
   const who = `${bare(name)} (pid ${pid})`;
-  if (outcome === 'closed') return `Verified: ${who} closed.`;
-  if (outcome === 'terminated') return `Verified: ${who} was terminated.`;
+  if (outcome === 'closed') return verified(`${who} closed.`);
+  if (outcome === 'terminated') return verified(`${who} was terminated.`);
   if (outcome === 'denied') return `Left running: ${who}. Ending it needs administrator rights.`;
   if (outcome !== 'running') return `Left running: ${who}, because ${PROTECTIONS[outcome]}.`;
-  return `NOT verified: ${who} is still running. ${force ? 'Windows has not finished ending it.' : 'It may be asking about unsaved work: take a Screenshot, or pass force=true to lose that work.'}`;
+  return unverified(
+    `${who} is still running. ${force ? 'Windows has not finished ending it.' : 'It may be asking about unsaved work: take a Screenshot, or pass force=true to lose that work.'}`,
+  );
 }
 
 function refusal({ pid, name, outcome }: Ending): Fault | undefined {
@@ -41,8 +44,12 @@ export const processTool = defineTool({
       const { processes } = await context.call('process.kill', { name, pid, force });
       const [first, ...rest] = processes.map(refusal);
       if (first && rest.every(Boolean)) throw first;
-      const ordered = processes.toSorted((a, b) => Number(Boolean(refusal(a))) - Number(Boolean(refusal(b))));
-      return { lines: ordered.map((ending) => endingLine(ending, force)) };
+      const told = processes.map((ending) => endingLine(ending, force));
+      const left = told.filter((line) => typeof line === 'string');
+      return statingAll(
+        told.filter((line) => typeof line !== 'string'),
+        ...left,
+      );
     }
     const { processes, total } = await context.call('process.list', { name, pid, sort, limit });
     if (total === 0) return { lines: [`No process matches ${name === undefined ? `pid ${pid}` : quote(name)}.`] };

@@ -3,8 +3,9 @@ import { z } from 'zod';
 import { invalid, ToolError } from '../../replies/reply.ts';
 import { pathName } from '../../replies/system-faults.ts';
 import { count, quote } from '../../replies/text.ts';
+import { stating, verifiedIf } from '../../replies/verdict.ts';
 import { defineTool, looksIn, type Tool } from '../tool.ts';
-import { fitting, needed, ROOM, verdict } from './modes.ts';
+import { fitting, needed, ROOM } from './modes.ts';
 import { describeValue, encodeValue, plainValue, parseKey, TYPES } from './registry-values.ts';
 
 const PREVIEW = 180;
@@ -60,7 +61,7 @@ const record = defineTool({
         DELETE_MS,
       );
       const what = given === undefined ? `the key ${keyName(key)} and its subkeys` : place;
-      return { lines: [`${verdict(gone)}: deleted ${what}${gone ? '' : ', but one of that name is still there'}.`] };
+      return stating(verifiedIf(gone, `deleted ${what}${gone ? '' : ', but one of that name is still there'}.`));
     }
     const data = encodeValue(needed(value, 'value', 'Registry', mode), type);
     if (data.length > SYSTEM_LIMITS.registryValueBytes)
@@ -70,12 +71,10 @@ const record = defineTool({
       { name, type: TYPES[type], data: data.subarray(0, 4 * PREVIEW), size: data.length },
       PREVIEW,
     );
-    return {
-      lines: [
-        `${verdict(matches)}: set ${place} to ${now}${matches ? '' : ', but it read back differently'}.`,
-        before && `It was ${describeValue(before, PREVIEW)}.`,
-      ],
-    };
+    return stating(
+      verifiedIf(matches, `set ${place} to ${now}${matches ? '' : ', but it read back differently'}.`),
+      before && `It was ${describeValue(before, PREVIEW)}.`,
+    );
   },
 });
 

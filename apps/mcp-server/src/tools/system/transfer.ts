@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { invalid } from '../../replies/reply.ts';
 import { byteCount, pathName } from '../../replies/system-faults.ts';
 import { count } from '../../replies/text.ts';
+import { stating, verified } from '../../replies/verdict.ts';
 import { localAccess } from '../../transfer/confinement.ts';
 import { download, upload } from '../../transfer/copy.ts';
 import { defineTool } from '../tool.ts';
@@ -29,14 +30,14 @@ export const transfer = defineTool({
     const access = await localAccess(context.settings, context.client);
     const done = await (mode === 'upload' ? upload : download)(request, access, context);
     const what = done.isFolder ? `${count(done.files, 'file')}, ${byteCount(done.bytes)},` : byteCount(done.bytes);
-    return {
-      lines: [
-        `Verified: ${mode}ed ${what} from ${pathName(done.from)} to ${pathName(done.to)}. ${done.isFolder ? 'The checksums match' : `SHA-256 ${done.sha256}`}.`,
-        done.resumedAt > 0 ? `It resumed after the ${byteCount(done.resumedAt)} that had arrived earlier.` : undefined,
-        done.skipped > 0
-          ? `Left out: ${count(done.skipped, 'item')} (links, devices, or Deskwire's own config and keys).`
-          : undefined,
-      ],
-    };
+    return stating(
+      verified(
+        `${mode}ed ${what} from ${pathName(done.from)} to ${pathName(done.to)}. ${done.isFolder ? 'The checksums match' : `SHA-256 ${done.sha256}`}.`,
+      ),
+      done.resumedAt > 0 ? `It resumed after the ${byteCount(done.resumedAt)} that had arrived earlier.` : undefined,
+      done.skipped > 0
+        ? `Left out: ${count(done.skipped, 'item')} (links, devices, or Deskwire's own config and keys).`
+        : undefined,
+    );
   },
 });
