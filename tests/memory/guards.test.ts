@@ -53,9 +53,10 @@ test.for([
 
 test('a screen that locks mid-text stops it, and says how much was sent', async ({ desktop, run }) => {
   desktop.open('Editor');
-  desktop.onSend = () => Object.assign(desktop, { foreground: 0, session: { ...desktop.session, locked: true } });
+  desktop.onSend = () =>
+    desktop.sent.length > 1 && Object.assign(desktop, { foreground: 0, session: { ...desktop.session, locked: true } });
   expect(await run('Type', { text: 'x'.repeat(100) })).toMatch(
-    /^DesktopUnavailable: .*locked.* 32 of 100 characters had been sent/,
+    /^DesktopUnavailable: .*locked.* 33 of 100 characters had been sent/,
   );
   expect(desktop.sent).toHaveLength(1);
 });

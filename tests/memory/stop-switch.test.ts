@@ -16,7 +16,7 @@ test('a pause stops the running call and the queued one, and leaves looking alon
     run('Type', { text: 'x'.repeat(100) }),
     run('Click', { loc: [200, 200] }),
   ]);
-  expect(typing).toMatch(/^HostPaused: .*with the hotkey.* was stopped.* 32 of 100 characters had been sent/);
+  expect(typing).toMatch(/^HostPaused: .*with the hotkey.* was stopped.* 1 of 100 characters had been sent/);
   expect(queued).toMatch(/^HostPaused: .*nothing was done/);
   expect(await run('Shortcut', { shortcut: 'ctrl+s' })).toMatch(/^HostPaused: .*No tool can resume/);
   expect(await run('Screenshot')).toContain('Editor');
@@ -25,7 +25,7 @@ test('a pause stops the running call and the queued one, and leaves looking alon
   desktop.onSend = () => undefined;
   await stopSwitch.resume('link');
   await run('Type', { text: 'y' });
-  expect(typedIn(editor)).toBe(`${'x'.repeat(32)}y`);
+  expect(typedIn(editor)).toBe('xy');
 });
 
 test.for(['hotkey', 'command'] as const)(

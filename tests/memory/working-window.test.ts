@@ -21,7 +21,7 @@ test('naming a window for a screenshot chooses it', async ({ desktop, run }) => 
 test('it follows a Win-key chord into what comes up, and on into what that starts', async ({ desktop, run }) => {
   const terminal = desktop.open('Terminal');
   await run('Shortcut', { shortcut: 'win+r' });
-  const box = desktop.open('Run', { kind: 'dialog' });
+  const box = desktop.open('Run', { kind: 'dialog', focus: 'Edit' });
   expect(await run('Type', { text: 'calc', press_enter: true })).toMatch(/^Since the last call: opened dialog "Run"/);
   desktop.close(box);
   const calculator = desktop.open('Calculator');

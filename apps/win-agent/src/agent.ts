@@ -15,9 +15,10 @@ import type { Scene } from './effects/scene.ts';
 import { isHandsOff } from './guard/hands-off.ts';
 import { hiddenPrograms } from './policy/hidden.ts';
 import { waitFor } from './ui/wait.ts';
-import { closeWindows, isOrdinary, matchWindows } from './windows/resolve.ts';
+import { closeWindows, isOrdinary, isWhateverIsInFront, matchWindows } from './windows/resolve.ts';
 
 const MAX_LISTED_WINDOWS = 500;
+const REVIEW_INTERVAL_MS = 50;
 
 export interface AgentParts {
   desktop: Desktop;
@@ -32,6 +33,13 @@ export interface AgentParts {
 function windowList({ windows, foreground }: Scene): Result<'windows.list'> {
   const listed = windows.filter((window) => isOrdinary(window) || window.kind === 'menu' || window === foreground);
   return { windows: listed.slice(0, MAX_LISTED_WINDOWS), foreground: foreground?.handle ?? 0 };
+}
+
+/** Notes that the client is about to read these facts, unless it has stopped waiting for them. */
+function replying(client: Client, call: Call, ...facts: unknown[]): void {
+  call.memo = client.memo;
+  if (call.signal.aborted) return;
+  for (const part of facts) client.dialogs.report(part);
 }
 
 export function createAgent(parts: AgentParts): Handlers {
@@ -57,34 +65,34 @@ export function createAgent(parts: AgentParts): Handlers {
     method: M,
     params: Params<M>,
     call: Call,
-    opensOthers = true,
+    { opensOthers = true, sought }: Partial<Pick<Acted, 'opensOthers' | 'sought'>> = {},
   ): Promise<Outcome<M> & { effects: Effect[] }> {
     return actions.run(call.signal, async () => {
       const client = clients.of(call);
-      clients.begin(client);
-      const acted: Acted = { target: undefined, launched: undefined, opensOthers, failed: false };
+      const briefing = client.briefing(call, clients.begin(client));
+      client.forgetTyping();
+      const acted: Acted = { target: undefined, launched: undefined, opensOthers, sought, failed: false };
       let sent: Sent | undefined;
       const note = (news: Note): void => {
-        if (!('sent' in news)) return void Object.assign(acted, news);
+        client.learn(call, news);
+        if ('target' in news || 'launched' in news) Object.assign(acted, news);
+        if (!('sent' in news)) return;
         sent = news.sent;
         if (sent.total > 1) call.progress({ done: sent.count, total: sent.total });
       };
-      const finish = (failed: boolean): Effect[] => {
+      const finish = (facts: unknown, failed: boolean): Effect[] => {
         const effects = client.end(client.scene(), { ...acted, failed });
-        call.memo = client.trail;
+        replying(client, call, facts, effects);
         clients.watch();
         return effects;
       };
       try {
-        const options = {
-          briefing: client.briefing(),
-          signal: call.signal,
-          timeoutMs: call.deadline - performance.now(),
-          note,
-        };
-        return { ...(await performer.perform(method, params, options)), effects: finish(false) };
+        const options = { briefing, signal: call.signal, timeoutMs: call.deadline - performance.now(), note };
+        const outcome = await performer.perform(method, params, options);
+        return { ...outcome, effects: finish(outcome, false) };
       } catch (error) {
-        throw Object.assign(Fault.from(error), { sent, effects: finish(true) });
+        const fault = Fault.from(error);
+        throw Object.assign(fault, { sent, effects: finish(fault.facts, true) });
       }
     });
   }
@@ -97,31 +105,39 @@ export function createAgent(parts: AgentParts): Handlers {
   ): Promise<{ outcome: Outcome<M>; scene: Scene }> {
     return actions.run(call.signal, async () => {
       const { client, scene } = caughtUp(call);
+      const briefing = { ...client.briefing(call, scene), view: [], open: scene.windows, handsOff: isHandsOff(call) };
       const note = (news: Note): void => {
+        client.learn(call, news);
         if ('target' in news) client.aimAt(news.target);
       };
-      const options = {
-        briefing: { ...client.briefing(), view: [], open: scene.windows, handsOff: isHandsOff(call) },
-        signal: call.signal,
-        timeoutMs: call.deadline - performance.now(),
-        note,
-      };
+      const options = { briefing, signal: call.signal, timeoutMs: call.deadline - performance.now(), note };
       try {
-        return { outcome: await performer.perform(method, params, options), scene };
+        const outcome = await performer.perform(method, params, options);
+        // What a review finds is for the steps, and reaches a reply only when it fails them.
+        replying(client, call, method === 'ui.review' ? undefined : outcome);
+        return { outcome, scene };
       } catch (error) {
+        const fault = Fault.from(error);
+        replying(client, call, fault.facts);
         // Nothing was being done, so there is no outcome to be unsure of.
-        throw Fault.from(error).reason === 'outcomeUnknown' ? new Fault('providerFailed', { how: 'crashed' }) : error;
+        throw fault.reason === 'outcomeUnknown' ? new Fault('providerFailed', { how: 'crashed' }) : error;
       } finally {
         client.saw(scene);
-        call.memo = client.trail;
       }
     });
+  }
+
+  /** Gives the list of windows for a reply that shows it. */
+  function listed(client: Client, call: Call, scene: Scene): Result<'windows.list'> {
+    const list = windowList(scene);
+    replying(client, call, list);
+    return list;
   }
 
   return {
     'ui.snapshot': async (params, call) => {
       const { outcome, scene } = await inspect('ui.snapshot', params, call);
-      return { ...outcome, ...windowList(scene) };
+      return { ...outcome, ...listed(clients.of(call), call, scene) };
     },
     'ui.find': async (params, call) => (await inspect('ui.find', params, call)).outcome,
     'ui.locate': async (params, call) => (await inspect('ui.locate', params, call)).outcome,
@@ -136,12 +152,28 @@ export function createAgent(parts: AgentParts): Handlers {
       );
       const { client, scene } = caughtUp(call);
       client.saw(scene);
-      if (result.met && result.window) client.aimAt(result.window);
+      const { window, met, node } = result;
+      const { lost } = client.briefing(call, scene);
+      const awaited = params.condition === 'active_window' && !isWhateverIsInFront(params.window ?? params.text ?? '');
+      if (met && window && (awaited || node)) client.learn(call, { named: window.handle });
+      // Text that turns up in whatever is in front does not make that the window for keys.
+      if (met && window && (awaited || params.window !== undefined || lost === undefined)) {
+        client.aimAt(window);
+        client.learn(call, { target: window });
+      }
+      replying(client, call, result);
       return result;
     },
-    'ui.act': (params, call) => act('ui.act', params, call, params.action !== 'set_value' && params.action !== 'type'),
-    'ui.selectMany': (params, call) => act('ui.selectMany', params, call, false),
-    'ui.editMany': (params, call) => act('ui.editMany', params, call, false),
+    'ui.review': async (params, call) => {
+      for (const end = clock.now() + params.waitMs; ; await clock.sleep(REVIEW_INTERVAL_MS, call.signal)) {
+        const { outcome } = await inspect('ui.review', params, call);
+        if (!outcome.blocked?.busy || clock.now() >= end) return outcome;
+      }
+    },
+    'ui.act': (params, call) =>
+      act('ui.act', params, call, { opensOthers: params.action !== 'set_value' && params.action !== 'type' }),
+    'ui.selectMany': (params, call) => act('ui.selectMany', params, call, { opensOthers: false }),
+    'ui.editMany': (params, call) => act('ui.editMany', params, call, { opensOthers: false }),
     'agent.status': () => ({
       session: sessionState(desktop.sessionFacts()),
       agent: { pid: process.pid, residentBytes: process.memoryUsage.rss() },
@@ -155,10 +187,11 @@ export function createAgent(parts: AgentParts): Handlers {
     'windows.list': ({ window: query }, call) => {
       const { client, scene } = caughtUp(call);
       client.saw(scene);
-      if (!query?.trim()) return windowList(scene);
+      if (!query?.trim()) return listed(client, call, scene);
       const open = client.sight().windows;
       const matches = matchWindows(open, query);
       const windows = matches.length > 0 ? matches : closeWindows(open, query);
+      replying(client, call, windows);
       return { ...windowList(scene), windows: windows.slice(0, MAX_LISTED_WINDOWS) };
     },
     'screen.capture': (params, call) =>
@@ -172,16 +205,20 @@ export function createAgent(parts: AgentParts): Handlers {
           picture.cover?.drawn && picture.window ? { ...scene, windows: [picture.window, ...scene.windows] } : scene,
         );
         if (picture.window) client.aimAt(picture.window);
-        call.memo = client.trail;
-        return { ...picture, ...windowList(scene) };
+        return { ...picture, ...listed(client, call, scene) };
       }),
-    'app.launch': (params, call) => act('app.launch', params, call),
-    'app.start': (params, call) => act('app.start', params, call),
-    'window.arrange': (params, call) => act('window.arrange', params, call, false),
+    'app.launch': (params, call) => act('app.launch', params, call, { sought: params.name }),
+    'app.start': (params, call) => act('app.start', params, call, { sought: params.executable }),
+    'window.arrange': (params, call) =>
+      act('window.arrange', params, call, {
+        opensOthers: false,
+        sought: params.action === 'switch' ? params.window : undefined,
+      }),
     'pointer.click': (params, call) => act('pointer.click', params, call),
     'pointer.move': (params, call) => act('pointer.move', params, call),
-    'pointer.scroll': (params, call) => act('pointer.scroll', params, call, false),
-    'keys.type': (params, call) => act('keys.type', params, call, params.enter || /[\r\n]$/.test(params.text)),
+    'pointer.scroll': (params, call) => act('pointer.scroll', params, call, { opensOthers: false }),
+    'keys.type': (params, call) =>
+      act('keys.type', params, call, { opensOthers: params.enter || /[\r\n]$/.test(params.text) }),
     'keys.press': (params, call) => act('keys.press', params, call),
   };
 }

@@ -46,7 +46,8 @@ test('every way of naming a hidden window is refused, and nothing reaches it', a
     ['MultiSelect', { locs: [inVault] }],
     ['MultiEdit', { locs: [[...inVault, 'x']] }],
   ] as const;
-  for (const [tool, input] of [...byName, ...others])
+  // After a switch that failed, keys with no window go nowhere, so those come first.
+  for (const [tool, input] of [...others, ...byName])
     expect(await run(tool, input), `${tool} ${JSON.stringify(input)}`).toMatch(REFUSED);
   desktop.open('Editor');
   expect(await run('Move', { from_loc: inEditor, loc: inVault, drag: true })).toMatch(REFUSED);

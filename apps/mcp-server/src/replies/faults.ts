@@ -113,6 +113,8 @@ const WORDING: { [R in Reason]: (facts: Facts<R>, host: string, refOf: RefOf) =>
     `${dialogName(window, content)} is open, and ${inSteps ? 'no step has named it' : 'no reply had reported it'}, so nothing was sent to it. ${inSteps ? 'To answer it, add a step that acts on one of its buttons, names it as window or waits for it.' : 'Read it, and then answer it with Act.'}`,
   valueChanged: ({ changes, inFlow }) =>
     `${valueChanges(changes)}. This input was held back, so nothing was submitted. ${inFlow ? 'Correct the value, or give the step "accept:" with the name of that control.' : 'Set the value again, or repeat the call to go on with what the program has.'}`,
+  focusKept: ({ window, control }) =>
+    `${place(window, control)} would not give up the focus, which is how a program refuses a value, so nothing was clicked. Correct that field first.`,
   noWorkingWindow: ({ wanted }) =>
     `${quote(wanted, PATH_LENGTH)} has brought up no window to work in, so nothing was sent. Wait for its window, or name the window to use.`,
   controlDisabled: ({ window, control }) =>

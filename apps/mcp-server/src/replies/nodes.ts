@@ -60,3 +60,9 @@ const GAPS: Record<Gap['why'], string> = {
 export function gapLines(gaps: readonly Gap[]): string[] {
   return gaps.map(({ why, window }) => `Incomplete: ${quote(window)} ${GAPS[why]}.`);
 }
+
+export function unreadLine(unread: readonly UiNode[] = []): string | undefined {
+  return unread.length > 0
+    ? `The text of ${unread.map(controlName).join(', ')} cannot be read; a Screenshot shows it.`
+    : undefined;
+}

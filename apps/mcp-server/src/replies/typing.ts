@@ -14,10 +14,23 @@ const UNREAD = {
   gone: 'The field closed before it could be read back.',
 };
 
-function mismatch({ index, from, expected, found }: Extract<ReadBack, { outcome: 'mismatch' }>): string {
+const UNPROVEN = {
+  uncommitted:
+    'It is still being edited, and the program takes the text only when it is left. Act set_value commits it.',
+  written: 'It shows the text, but a pattern wrote that, so its program may not have it. Use via=auto to verify it.',
+};
+
+function mismatch(readBack: Extract<ReadBack, { outcome: 'mismatch' }>): string {
+  const { index, from, expected, found, retyped, later, unchanged } = readBack;
   const excerpt = (side: typeof expected): string =>
     `${from > 0 ? '…' : ''}${quote(side.excerpt)}${side.length > from + ECHO ? '…' : ''} (${count(side.length, 'character')})`;
-  return `Expected ${excerpt(expected)}, found ${excerpt(found)}; they differ from character ${index + 1}.`;
+  if (unchanged) return `It shows none of them: found ${excerpt(found)}.`;
+  const cause = later
+    ? ' The program changed it afterwards.'
+    : retyped
+      ? ' It was typed again more slowly, to no avail.'
+      : '';
+  return `Expected ${excerpt(expected)}, found ${excerpt(found)}; they differ from character ${index + 1}.${cause}`;
 }
 
 export function typeVerdict(text: string, clear: boolean, result: Typed): Statement {
@@ -30,13 +43,18 @@ export function typeVerdict(text: string, clear: boolean, result: Typed): Statem
       : count(Array.from(text.replaceAll('\r\n', '\n')).length, 'character');
   const done =
     text === '' && clear ? `cleared ${where}` : `${verb} ${control?.password ? 'the text' : what} into ${where}`;
-  if (readBack.outcome === 'match') return verified(`${done}, which now holds ${count(readBack.length, 'character')}.`);
+  if (readBack.outcome === 'match') {
+    const { shown, length } = readBack;
+    return verified(
+      `${done}, which now ${shown === undefined ? `holds ${count(length, 'character')}` : `shows ${quote(shown)}`}.`,
+    );
+  }
   return readBack.outcome === 'mismatch'
     ? unverified(`${done}. ${mismatch(readBack)}`)
-    : unchecked(`${done}. ${UNREAD[readBack.why]}`);
+    : unchecked(`${done}. ${readBack.unproven ? UNPROVEN[readBack.unproven] : UNREAD[readBack.why]}`);
 }
 
 /** The deadline for sending this text as keys. */
 export function typingMs(keys: string): number {
-  return Math.min(LIMITS.callMs, 30_000 + 20 * keys.length + 100 * keys.split(/[\n\t]/).length);
+  return Math.min(LIMITS.callMs, 30_000 + 40 * keys.length + 100 * keys.split(/[\n\t]/).length);
 }

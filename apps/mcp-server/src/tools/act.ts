@@ -12,6 +12,9 @@ import { defineTool, OPERATES, type ToolContext, type ToolOutput } from './tool.
 
 type ActionName = Params<'ui.act'>['action'];
 
+/** The longest that an action waits for its effects, unless it is told to watch. */
+export const EFFECTS_MS = 600;
+
 const SWITCH = new Map([
   ...['on', 'true', 'yes', '1', 'checked', 'check', 'enabled'].map((word) => [word, 'on'] as const),
   ...['off', 'false', 'no', '0', 'unchecked', 'uncheck', 'disabled'].map((word) => [word, 'off'] as const),
@@ -91,7 +94,7 @@ export const act = defineTool({
     window: windowQuery.describe('Title, handle or process; default last used'),
     control_type: controlType,
     via: z.enum(['auto', 'input', 'uia']).default('auto').describe('uia needs no pointer, and works when covered'),
-    wait: z.number().min(0).max(5).default(0.6).describe('Most seconds to wait for effects'),
+    wait: z.number().min(0).max(5).optional().describe('Seconds to watch the result'),
   },
   run(args, context) {
     const { action, via } = args;
@@ -103,7 +106,8 @@ export const act = defineTool({
       action,
       value,
       via,
-      waitMs: 1000 * args.wait,
+      waitMs: args.wait === undefined ? EFFECTS_MS : 1000 * args.wait,
+      watch: args.wait !== undefined,
     });
   },
 });

@@ -1,7 +1,7 @@
 import type { Result } from '@deskwire/protocol';
 import { z } from 'zod';
 import { controlName, windowName } from '../replies/describe.ts';
-import { foundLine, gapLines } from '../replies/nodes.ts';
+import { foundLine, gapLines, unreadLine } from '../replies/nodes.ts';
 import { invalid } from '../replies/reply.ts';
 import { count, escapeControls, MAX_REPLY_CHARACTERS } from '../replies/text.ts';
 import { windowQuery } from './locations.ts';
@@ -99,6 +99,7 @@ export const read = defineTool({
           ? `Columns: ${headers.map((header) => escapeControls(header.slice(0, 100))).join(' | ')}`
           : undefined,
         ...lines,
+        unreadLine(page.unread),
         lines.length > 0 && next <= (total ?? next) ? `[For more, pass offset=${next}.]` : undefined,
       ],
     };

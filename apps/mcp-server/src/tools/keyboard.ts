@@ -5,7 +5,7 @@ import { invalid } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
 import { typeVerdict, typingMs } from '../replies/typing.ts';
 import { stating, unchecked } from '../replies/verdict.ts';
-import { runAct } from './act.ts';
+import { EFFECTS_MS, runAct } from './act.ts';
 import { parseShortcut } from './chords.ts';
 import { pair, shot, toPlace, windowQuery } from './locations.ts';
 import { label, scopeOf, toLocator } from './targets.ts';
@@ -50,7 +50,7 @@ export const type = defineTool({
         action: 'set_value',
         value: text,
         via: 'uia',
-        waitMs: 600,
+        waitMs: EFFECTS_MS,
       });
     }
     const at = toPlace(context, args);

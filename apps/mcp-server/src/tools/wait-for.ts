@@ -3,7 +3,7 @@ import { Fault, type Params } from '@deskwire/protocol';
 import { z } from 'zod';
 import { windowRef } from '../replies/describe.ts';
 import { wordFault } from '../replies/faults.ts';
-import { foundLine, gapLines } from '../replies/nodes.ts';
+import { foundLine, gapLines, unreadLine } from '../replies/nodes.ts';
 import { invalid, ToolError } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
 import { stating, verified } from '../replies/verdict.ts';
@@ -115,14 +115,26 @@ export const waitFor = defineTool({
       throw invalid(`${condition} needs ${aboutWindow ? 'window_name' : 'text'}. Pass what to wait for.`);
     }
     const params = { ...scopeOf(context, args.window_name), condition, text, dom: args.use_dom, timeoutMs, intervalMs };
-    const { met, elapsedMs, node, window, gaps } = await context.call('ui.wait', params, timeoutMs + 25_000);
+    const {
+      met,
+      elapsedMs,
+      node,
+      window,
+      gaps,
+      unread = [],
+    } = await context.call('ui.wait', params, timeoutMs + 25_000);
     const seen = node
       ? foundLine(node, (found) => context.refOf(found))
-      : window && (aboutWindow ? windowRef(window) : `nothing like it in ${windowRef(window)}`);
+      : window &&
+        (aboutWindow
+          ? windowRef(window)
+          : `${unread.length > 0 ? 'no match in what can be read of' : 'nothing like it in'} ${windowRef(window)}`);
     const goal = `${quote(subject)} ${GOALS[condition]}`;
     if (met)
       return stating(verified(`${goal}, after ${seconds(elapsedMs)}.`), condition.endsWith('_gone') ? undefined : seen);
-    const last = [`Last seen: ${seen ?? 'no such window'}.`, ...gapLines(gaps)].join(' ');
+    const last = [`Last seen: ${seen ?? 'no such window'}.`, ...gapLines(gaps), unreadLine(unread)]
+      .filter(Boolean)
+      .join(' ');
     throw new ToolError(
       'Timeout',
       `waited ${seconds(elapsedMs)} in vain until ${goal}. ${last} Take a Snapshot, or wait longer.`,

@@ -1,4 +1,4 @@
-import type { FieldState, TextField } from '../ui/element.ts';
+import type { Caret, FieldState, TextField } from '../ui/element.ts';
 import { win } from '../native/declarations/constants.ts';
 import { addressOf } from '../native/ffi.ts';
 import { styleOf } from '../native/hwnd.ts';
@@ -31,14 +31,20 @@ export class EditField implements TextField {
     if (length === undefined || length > LONGEST_READ) return undefined;
     const buffer = Buffer.alloc(2 * (length + 1));
     const copied = ask(this.handle, win.WM_GETTEXT, length + 1, addressOf(buffer));
-    const range = Buffer.alloc(8);
-    if (copied === undefined || ask(this.handle, win.EM_GETSEL, addressOf(range), addressOf(range) + 4) === undefined)
-      return undefined;
+    const caret = this.caret();
+    if (copied === undefined || !caret) return undefined;
     const raw = buffer.toString('utf16le', 0, 2 * Math.min(copied, length));
     // A rich edit counts a line break as one character, though it hands out two.
     const text = this.rich ? raw.replaceAll('\r\n', '\n') : raw;
-    const [start = 0, end = 0] = [range.readUInt32LE(0), range.readUInt32LE(4)].toSorted((a, b) => a - b);
+    const { start, end } = caret;
     return { before: text.slice(0, start), selected: text.slice(start, end), after: text.slice(end) };
+  }
+
+  caret(): Caret | undefined {
+    const range = Buffer.alloc(8);
+    if (ask(this.handle, win.EM_GETSEL, addressOf(range), addressOf(range) + 4) === undefined) return undefined;
+    const [start = 0, end = 0] = [range.readUInt32LE(0), range.readUInt32LE(4)].toSorted((a, b) => a - b);
+    return { start, end };
   }
 
   select(what: 'all' | 'start' | 'end'): void {

@@ -42,6 +42,14 @@ export function listBox(host: Host): Behaviour | undefined {
     } else host.tell(ctl.LB_SETCURSEL, index);
     host.notify(ctl.LBN_SELCHANGE);
   }
+  function chosen(): number[] {
+    if (!(host.style & (ctl.LBS_MULTIPLESEL | ctl.LBS_EXTENDEDSEL)))
+      return [host.ask(ctl.LB_GETCURSEL)].filter((index) => index >= 0);
+    const indexes = Buffer.alloc(4 * MAX_ROWS);
+    return range(0, host.ask(ctl.LB_GETSELITEMS, MAX_ROWS, addressOf(indexes))).map((at) =>
+      indexes.readInt32LE(4 * at),
+    );
+  }
   function row(index: number): Element | undefined {
     const name = host.askText(ctl.LB_GETTEXTLEN, ctl.LB_GETTEXT, index);
     if (name === undefined || (name === '' && !user32.IsWindow(host.handle))) return undefined;
@@ -56,6 +64,7 @@ export function listBox(host: Host): Behaviour | undefined {
     row,
     count: () => host.ask(win.LB_GETCOUNT),
     visible: (count) => visibleRows(host, count),
+    chosen,
     find: (name, after) => findString(host, ctl.LB_FINDSTRINGEXACT, name, after),
   });
 }

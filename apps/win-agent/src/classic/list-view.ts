@@ -103,5 +103,11 @@ export function listView(host: Host): Behaviour {
   }
   const cells = (index: number): string[] =>
     range(0, Math.max(1, headers().length)).map((column) => cell(index, column));
-  return rowBehaviour({ count, row, headers, cells, visible, find });
+  function chosen(): number[] {
+    const found: number[] = [];
+    const next = (): number => host.ask(ctl.LVM_GETNEXTITEM, found.at(-1) ?? -1, ctl.LVNI_SELECTED);
+    for (let index = next(); index > (found.at(-1) ?? -1) && found.length < MAX_ROWS; index = next()) found.push(index);
+    return found;
+  }
+  return rowBehaviour({ count, row, headers, cells, visible, find, chosen });
 }

@@ -9,14 +9,19 @@ export interface Rows {
   visible(count: number): number[];
   row(index: number): Element | undefined;
   find(name: string, after: number): number;
+  /** The selected rows. */
+  chosen?(): number[];
   headers?(): string[];
   cells?(index: number): string[];
 }
 
-export function rowBehaviour(rows: Rows): Required<Pick<Behaviour, 'children' | 'item' | 'itemsNamed' | 'table'>> {
+export function rowBehaviour(
+  rows: Rows,
+): Required<Pick<Behaviour, 'children' | 'item' | 'itemsNamed' | 'table' | 'selection'>> {
   const some = (indexes: number[]): Element[] => indexes.flatMap((index) => rows.row(index) ?? []);
   return {
     item: ([index = -1]) => (index >= 0 && index < rows.count() ? rows.row(index) : undefined),
+    selection: () => (rows.chosen ? some(rows.chosen()).map(({ name }) => name) : undefined),
     itemsNamed: (name) => some(everyHit((after) => rows.find(name, after))),
     children(reach: Reach): Children {
       const count = rows.count();

@@ -5,11 +5,12 @@ import { ctl } from '../native/declarations/control-constants.ts';
 import { POINT } from '../native/declarations/structs.ts';
 import { user32 } from '../native/declarations/user32.ts';
 import { addressOf } from '../native/ffi.ts';
-import { parentOf } from '../native/hwnd.ts';
-import { Strings } from '../native/resources.ts';
+import { parentOf, styleOf } from '../native/hwnd.ts';
 import { textOf, type Word } from '../ui/element.ts';
 import { EditField } from './edit.ts';
 import type { Behaviour, Host } from './host.ts';
+import { type Kind, kindOf } from './kinds.ts';
+import { ask } from './messages.ts';
 
 const TOGGLES: Record<number, ElementState['toggle']> = { [win.BST_CHECKED]: 'on', [win.BST_INDETERMINATE]: 'mixed' };
 const PREVIEW_CHARACTERS = 2000;
@@ -80,18 +81,11 @@ export function edit(host: Host, rich: boolean): Behaviour {
     const state = field().read();
     return state && textOf(state);
   }
-  // Unlike WM_SETTEXT, this notifies the program from a multi-line field too, and respects its length limit.
-  function setValue(value: string): void {
-    using strings = new Strings();
-    host.tell(win.EM_SETSEL, 0, -1);
-    host.tell(ctl.EM_REPLACESEL, 1, strings.add(value.replace(/\r?\n/g, '\r\n')));
-  }
   return {
     field,
     text,
     value: () => (field().password ? undefined : preview(host)),
     words: (limit) => wordsOf(host, text() ?? '', rich, limit),
-    abilities: () => ({ setValue }),
     state() {
       const { password, readOnly } = field();
       return { password, readOnly, value: password ? undefined : preview(host) };
@@ -116,6 +110,16 @@ export function trackbar(host: Host): Behaviour {
     }),
     abilities: () => ({ setRange }),
   };
+}
+
+/** A spinner and the field that it keeps its number in are each other's buddy. By convention the spinner comes next. */
+export function buddyOf(handle: number, kind: Kind | undefined): number | undefined {
+  const spinner = kind === 'edit' ? user32.GetWindow(handle, win.GW_HWNDNEXT) : handle;
+  const isSpinner =
+    kind === 'msctls_updown32' || (kind === 'edit' && spinner !== 0 && kindOf(spinner) === 'msctls_updown32');
+  const field = isSpinner && styleOf(spinner) & ctl.UDS_SETBUDDYINT ? (ask(spinner, ctl.UDM_GETBUDDY) ?? 0) : 0;
+  if (field === 0 || kindOf(field) !== 'edit') return undefined;
+  return handle === spinner ? field : handle === field ? spinner : undefined;
 }
 
 export function upDown(host: Host): Behaviour {

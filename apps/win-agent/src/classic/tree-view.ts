@@ -123,6 +123,7 @@ export function treeView(host: Host): Behaviour {
   return {
     item,
     table,
+    selection: () => [next(ctl.TVGN_CARET)].filter(Boolean).map((handle) => read(handle).name),
     itemsNamed: (name) =>
       [...unfolded()]
         .filter((handle) => read(handle).name.toLowerCase() === name.toLowerCase())

@@ -1,15 +1,30 @@
+import type { StepOf } from '@deskwire/protocol';
 import { Fault, type Sent, type WindowInfo } from '@deskwire/protocol/model';
 import { requireShown } from '../policy/veil.ts';
 import type { Ui } from '../ui/element.ts';
+import { type VerifiedValue, VerifiedValues } from '../ui/verified-values.ts';
 import type { Clock } from './clock.ts';
 import type { Desktop, InputEvent, WindowList } from './ports.ts';
+
+/** The run of steps that a call belongs to. */
+export interface Run extends StepOf {
+  /** The windows that its steps have worked in, the latest last. */
+  windows: WindowInfo[];
+  openAtStart: number[];
+}
 
 /** What the agent knows about the client that an action is for. */
 export interface Briefing {
   /** The window that the client is working in. */
   working?: WindowInfo;
-  /** That window, when it has closed and the client has not been told. */
-  lost?: WindowInfo;
+  /** That window once it has closed, or what the client failed to launch or switch to, until it names another. */
+  lost?: WindowInfo | string;
+  run?: Run;
+  /** The dialogs that may take its input, by their handles. */
+  known?: readonly number[];
+  /** The dialog whose text field its last action typed into. */
+  typedInto?: number;
+  verified?: readonly VerifiedValue[];
   /** The windows as the client last saw them, front to back. */
   view: WindowInfo[];
   /** For a call that only looks: the windows as its turn came, which spares listing them again. */
@@ -21,7 +36,14 @@ export interface Briefing {
 }
 
 /** What an action tells the agent as it goes, so that it is known even if the desktop process is then lost. */
-export type Note = { target: WindowInfo } | { launched: number } | { sent: Sent };
+export type Note =
+  | { target: WindowInfo }
+  | { launched: number }
+  | { sent: Sent }
+  /** The caller has named this window, or a control in it. */
+  | { named: number }
+  | { typedInto: number }
+  | { verified: VerifiedValue[] };
 
 export interface ActionOptions {
   briefing: Briefing;
@@ -35,6 +57,8 @@ export class Action implements Disposable {
   readonly briefing: Briefing;
   readonly signal: AbortSignal;
   readonly note: (note: Note) => void;
+  readonly verified: VerifiedValues;
+  private readonly known: Set<number>;
   private readonly deadline: number;
   private opened: Ui | undefined;
 
@@ -48,8 +72,11 @@ export class Action implements Disposable {
     // Every action names its target before it touches it.
     this.note = (news) => {
       if ('target' in news) requireShown(desktop, news.target);
+      if ('named' in news) this.known.add(news.named);
       options.note(news);
     };
+    this.known = new Set(options.briefing.known);
+    this.verified = new VerifiedValues(this);
     this.deadline = clock.now() + options.timeoutMs;
   }
 
@@ -72,7 +99,13 @@ export class Action implements Disposable {
     };
   }
 
+  /** Whether the caller knows of this window, should it be a dialog. */
+  knows(handle: number): boolean {
+    return this.known.has(handle);
+  }
+
   [Symbol.dispose](): void {
+    this.verified.save();
     this.opened?.[Symbol.dispose]();
   }
 

@@ -14,6 +14,7 @@ import { find } from '../ui/lookup.ts';
 import { editMany, selectMany } from '../ui/many.ts';
 import { probe } from '../ui/probe.ts';
 import { read } from '../ui/read.ts';
+import { review } from '../ui/review.ts';
 import { snapshot } from '../ui/snapshot.ts';
 import { arrange } from '../windows/arrange.ts';
 import { Action, type ActionOptions } from './action.ts';
@@ -22,7 +23,7 @@ import type { Desktop } from './ports.ts';
 import { requireUsableSession } from './session.ts';
 
 /** The reads that ask other programs about their controls, and so can block as an action can. */
-export type Inspection = 'ui.snapshot' | 'ui.find' | 'ui.locate' | 'ui.read' | 'ui.wait';
+export type Inspection = 'ui.snapshot' | 'ui.find' | 'ui.locate' | 'ui.read' | 'ui.wait' | 'ui.review';
 export type Task = ActionName | Inspection;
 
 /** A result, before the agent adds what it knows itself. */
@@ -60,14 +61,18 @@ export class Operator implements Performer {
       'pointer.click': (action, params) => click(action, spacer, params),
       'pointer.move': (action, params) => move(action, spacer, params),
       'pointer.scroll': scroll,
-      'keys.type': (action, params) =>
-        typeText(action, means, { ...params, at: params.at && spotFor(action, params.at) }),
+      'keys.type': async (action, params) => {
+        const typing = { ...params, at: params.at && spotFor(action, params.at) };
+        const { holder: _holder, ...outcome } = await typeText(action, means, typing);
+        return outcome;
+      },
       'keys.press': pressChords,
       'ui.snapshot': snapshot,
       'ui.find': find,
       'ui.locate': locate,
       'ui.read': read,
       'ui.wait': probe,
+      'ui.review': review,
       'ui.act': (action, params) => act(action, means, params),
       'ui.selectMany': (action, params) => selectMany(action, means, params),
       'ui.editMany': (action, params) => editMany(action, means, params),
@@ -78,6 +83,8 @@ export class Operator implements Performer {
     const { desktop, clock } = this.workplace;
     requireUsableSession(desktop);
     using action = new Action(veiled(desktop, options.briefing.hidden ?? []), clock, options);
-    return await this.handlers[method](action, params);
+    const outcome = await this.handlers[method](action, params);
+    const changed = action.verified.afterInput('busy' in outcome && outcome.busy === true);
+    return changed.length > 0 ? { ...outcome, changed } : outcome;
   }
 }

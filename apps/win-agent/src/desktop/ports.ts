@@ -28,6 +28,8 @@ export interface WindowList {
 /** Requests to other programs' windows, for the desktop process only. Each takes effect later, or not at all. */
 export interface WindowCommands {
   responds(handle: number, timeoutMs: number): boolean;
+  /** Quicker than asking for all of the window. One that is gone is not disabled. */
+  isEnabled(handle: number): boolean;
   /** Whether Windows would silently drop the agent's input to this window. */
   outranksAgent(handle: number): boolean;
   activate(handle: number, way: 'plain' | 'afterInput' | 'attached'): void;

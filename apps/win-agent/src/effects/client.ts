@@ -1,11 +1,14 @@
 // What the agent remembers of one client: the window it is working in, what it last saw, and which changes it has
 // yet to hear of. The working window follows what the client's own actions bring up, and nothing else: not the
 // terminal in which its user approves the next call, and not a window that steals the focus.
+import type { Call } from '@deskwire/protocol';
 import type { Effect, WindowInfo } from '@deskwire/protocol/model';
-import type { Briefing } from '../desktop/action.ts';
+import type { Briefing, Note } from '../desktop/action.ts';
 import type { Desktop } from '../desktop/ports.ts';
 import { veiled } from '../policy/veil.ts';
-import { isOrdinary, isOwnedBy, refresh } from '../windows/resolve.ts';
+import type { VerifiedValue } from '../ui/verified-values.ts';
+import { HIDDEN_TITLE, isOrdinary, isOwnedBy, refresh } from '../windows/resolve.ts';
+import { KnownDialogs } from './known-dialogs.ts';
 import { changes, type Scene, takeScene } from './scene.ts';
 
 /** After an action: how long every change is reported, and a launched program's or a dialog's window is followed. */
@@ -23,6 +26,8 @@ export interface Acted {
   /** Whether another program's window may have come up because of it, as after a click on a link. */
   opensOthers: boolean;
   failed: boolean;
+  /** The program or window that it was to bring up, so that the keys which follow are meant for that. */
+  sought: string | undefined;
 }
 
 function isShell(window: WindowInfo | undefined): boolean {
@@ -32,12 +37,15 @@ function isShell(window: WindowInfo | undefined): boolean {
 export class Client {
   /** The working window, after the ones that led to it. */
   trail: WindowInfo[];
+  readonly dialogs = new KnownDialogs();
   acting = false;
   notify: (effects: Effect[]) => boolean = () => false;
   hiddenNow: () => readonly string[] = () => [];
   private hidden: readonly string[] = [];
   private desktop: Desktop;
-  private lost: WindowInfo | undefined;
+  private lost: Briefing['lost'];
+  private typedInto: number | undefined;
+  private verified: VerifiedValue[] = [];
   private view: WindowInfo[] = [];
   private baseline: Scene | undefined;
   private undelivered: Effect[] = [];
@@ -62,7 +70,9 @@ export class Client {
     this.desktop = desktop;
     this.trail = this.trail.filter(isShown);
     this.view = this.view.filter(isShown);
-    this.lost = this.lost && isShown(this.lost) ? this.lost : undefined;
+    const { lost } = this;
+    if (typeof lost === 'object' && !isShown(lost)) this.lost = { ...lost, title: HIDDEN_TITLE };
+    this.verified = this.verified.filter(({ window }) => isShown(window));
     this.undelivered = this.undelivered.filter(({ window }) => isShown(window));
     this.baseline &&= takeScene(desktop);
     return desktop;
@@ -82,9 +92,35 @@ export class Client {
     return this.sinceAction < WATCH_MS;
   }
 
-  briefing(): Briefing {
+  /** What the server keeps for it, in case the agent restarts. A window that has gone stays gone then too. */
+  get memo(): WindowInfo[] {
+    return typeof this.lost === 'object' ? [this.lost] : this.trail;
+  }
+
+  briefing({ run, told = [] }: Call, { windows }: Scene): Briefing {
     this.sight();
-    return { working: this.trail.at(-1), lost: this.lost, view: this.view, hidden: this.hidden };
+    // What an earlier flow left in a form is no concern of this one, whose steps will replace it.
+    if (run?.flow) this.verified = this.verified.filter(({ flow }) => flow === undefined || flow === run.id);
+    const { trail, lost, view, hidden, typedInto, verified, dialogs } = this;
+    const known = dialogs.knownTo(run, told, windows);
+    return {
+      working: trail.at(-1),
+      lost,
+      view,
+      hidden,
+      known,
+      typedInto,
+      verified,
+      run: run && dialogs.runOf(run, windows),
+    };
+  }
+
+  /** Remembers what a call has found out. */
+  learn({ run }: Call, news: Note): void {
+    if ('named' in news) this.dialogs.name(run, news.named);
+    if ('target' in news) this.dialogs.workIn(run, news.target);
+    if ('typedInto' in news) this.typedInto = news.typedInto;
+    if ('verified' in news) this.verified = news.verified;
   }
 
   /** Makes a window the one that the client is working in. */
@@ -100,7 +136,6 @@ export class Client {
   /** Notes that a reply shows the client this scene, along with any effects before it. */
   saw(scene: Scene): void {
     this.view = scene.windows;
-    this.lost = undefined;
   }
 
   /** What happens from now on is someone else's doing. */
@@ -112,7 +147,8 @@ export class Client {
   catchUp(scene: Scene): void {
     if (this.acting) return;
     this.undelivered = [...this.undelivered, ...this.advance(scene, false)].slice(-MAX_EFFECTS);
-    if (this.undelivered.length > 0 && this.notify(this.undelivered)) this.undelivered = [];
+    if (this.undelivered.length > 0 && this.notify([...this.undelivered]))
+      this.dialogs.stream(this.undelivered.splice(0));
   }
 
   begin(scene: Scene): void {
@@ -121,11 +157,17 @@ export class Client {
     this.acting = true;
   }
 
+  /** The next action may be Enter, which a dialog takes only straight after text. */
+  forgetTyping(): void {
+    this.typedInto = undefined;
+  }
+
   /** Gives the effects of the action that has just ended. */
   end(scene: Scene, acted: Acted): Effect[] {
     this.acting = false;
     this.last = { ...acted, at: this.now(), followable: !acted.failed };
     if (acted.target) this.aimAt(acted.target);
+    else if (acted.sought !== undefined) [this.trail, this.lost] = [[], acted.sought];
     const effects = this.advance(scene, true);
     this.saw(scene);
     return effects;
@@ -187,8 +229,13 @@ export class Client {
       return true;
     if (!inFront) return false;
     if (isNew && working && isOwnedBy(this.desktop.windows, window, working.handle) && !working.enabled) return true;
-    if (last.launched === undefined && isShell(last.target)) return age < (isNew ? OPENING_MS : SWITCHING_MS);
+    if (last.launched === undefined && last.sought === undefined && isShell(last.target))
+      return age < (isNew ? OPENING_MS : SWITCHING_MS);
     if (!isNew || age >= OPENING_MS) return false;
+    // Once its window has gone, only what the same program brings up takes that window's place.
+    const { lost } = this;
+    if (typeof lost === 'object' && !(last.opensOthers && immediate)) return this.descendsFrom(window, lost.pid);
+    if (typeof lost === 'string') return last.launched === undefined;
     return !working || (last.opensOthers && (immediate || this.descendsFrom(window, working.pid)));
   }
 

@@ -2,7 +2,7 @@ import type { Call } from '@deskwire/protocol';
 import type { Desktop } from '../desktop/ports.ts';
 import { hiddenPrograms } from '../policy/hidden.ts';
 import { Client } from './client.ts';
-import { takeScene } from './scene.ts';
+import { type Scene, takeScene } from './scene.ts';
 
 const MAX_CLIENTS = 256;
 const EAGER_MS = 2000;
@@ -31,13 +31,15 @@ export class Clients {
   }
 
   /** Starts an action. Whatever the others' actions brought up is settled first, since what follows is not theirs. */
-  begin(actor: Client): void {
+  begin(actor: Client): Scene {
     const scene = takeScene(this.desktop);
     for (const other of this.watchers().filter((client) => client !== actor)) {
       other.catchUp(other.scene(scene));
       other.stopFollowing();
     }
-    actor.begin(actor.scene(scene));
+    const own = actor.scene(scene);
+    actor.begin(own);
+    return own;
   }
 
   watch(): void {

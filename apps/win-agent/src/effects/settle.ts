@@ -2,13 +2,18 @@
 // others, so a slow answer shows that it is working, and a run of quick ones with nothing changing that it is done.
 import type { WindowInfo } from '@deskwire/protocol/model';
 import type { Action } from '../desktop/action.ts';
-import type { Element } from '../ui/element.ts';
+import type { Caret, Element, TextField } from '../ui/element.ts';
 import { requireResponding } from '../windows/readiness.ts';
 import { changes, type Scene, takeScene } from './scene.ts';
 
 const SLOW_ANSWER_MS = 4;
 const QUIET_MS = 30;
 const LONGEST_MS = 600;
+const REFUSED_KEY_MS = 15;
+/** For a field that gives no sign of a key. */
+const UNSEEN_KEY_MS = 1;
+/** Most keys are handled in less time than the shortest sleep takes. */
+const EAGER_ROUNDS = 4;
 
 /** Waits until the window has taken its input and the desktop is briefly quiet. True if it was still busy at the end. */
 export async function settle(action: Action, window: WindowInfo | undefined, longestMs = LONGEST_MS): Promise<boolean> {
@@ -37,6 +42,33 @@ export async function settle(action: Action, window: WindowInfo | undefined, lon
 export async function settleFocus(action: Action, window: WindowInfo, clicked: Element): Promise<void> {
   const { tookClick } = clicked;
   if (!tookClick || !(await action.until(QUIET_MS, tookClick, 1))) await settle(action, window);
+}
+
+/**
+ * Waits until a field has handled one key, and whatever its program does about that key has begun. Gives where its caret
+ * is then. A key that the program refuses moves nothing, so a brief quiet has to stand for it.
+ */
+export async function awaitKey(
+  action: Action,
+  window: WindowInfo,
+  field: TextField,
+  before: Caret | undefined,
+): Promise<Caret | undefined> {
+  const { desktop, clock } = action;
+  const quietMs = before ? REFUSED_KEY_MS : UNSEEN_KEY_MS;
+  const started = clock.now();
+  let active = started;
+  for (let round = 0; ; round += 1) {
+    const asked = clock.now();
+    const caret = field.caret?.();
+    // A program answers only between two messages, so this answer comes after what the key made it post to itself.
+    if (!requireResponding(desktop, window)) return undefined;
+    if (caret && (caret.start !== before?.start || caret.end !== before.end)) return caret;
+    const now = clock.now();
+    if (now - asked > SLOW_ANSWER_MS) active = now;
+    if (round > 0 && (now - active >= quietMs || now - started >= LONGEST_MS / 6)) return before;
+    await action.pause(round < EAGER_ROUNDS ? 0 : 1);
+  }
 }
 
 export interface Intake {

@@ -14,7 +14,14 @@ import type { Desktop, InputEvent } from '../desktop/ports.ts';
 import { requireUsableSession } from '../desktop/session.ts';
 import { requireShown } from '../policy/veil.ts';
 import type { Element } from '../ui/element.ts';
-import { bringForward, requireOperable, requireReachable, requireResponding } from '../windows/readiness.ts';
+import { requireKnown } from '../windows/dialogs.ts';
+import {
+  bringForward,
+  requireEnabledWindow,
+  requireOperable,
+  requireReachable,
+  requireResponding,
+} from '../windows/readiness.ts';
 import { refresh } from '../windows/resolve.ts';
 
 const RAISE_MS = 200;
@@ -120,6 +127,7 @@ export async function aim(
   action.note({ target: window });
   if (purpose === 'wheel') requireReachable(desktop, window);
   else requireOperable(desktop, window);
+  if (purpose === 'press') requireKnown(action, window);
   const named = { ...found, element: ifProviderAnswers(() => action.ui.at(window, at)) };
   const { control } = describeHit(named);
   if (purpose === 'press' && control && !control.enabled) throw new Fault('controlDisabled', { window, control });
@@ -146,11 +154,23 @@ export async function arrive(action: Action, at: Point): Promise<void> {
   throw new Fault('pointerHeld', { at, found: cursor ?? at });
 }
 
+export function requireStillAt(desktop: Desktop, { at, window }: Aim): void {
+  const now = hitTest(desktop, at).window;
+  if (now.handle === window.handle && now.enabled === window.enabled) return;
+  requireEnabledWindow(desktop, window);
+  if (now.handle !== window.handle) throw new Fault('covered', { window, by: now, at });
+}
+
 /** Sends pointer input, provided that the window that was aimed at is still the one at the point. */
-export async function fire(action: Action, { at, window }: Aim, events: readonly InputEvent[]): Promise<void> {
-  await arrive(action, at);
+export async function fire(
+  action: Action,
+  target: Aim,
+  events: readonly InputEvent[],
+  lastCheck?: () => void,
+): Promise<void> {
+  await arrive(action, target.at);
   await action.send(events, () => {
-    const now = hitTest(action.desktop, at).window;
-    if (now.handle !== window.handle) throw new Fault('covered', { window, by: now, at });
+    lastCheck?.();
+    requireStillAt(action.desktop, target);
   });
 }

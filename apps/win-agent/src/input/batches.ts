@@ -10,9 +10,9 @@ export function countCharacters(text: string): number {
 }
 
 /**
- * Splits text between characters, never inside a surrogate pair. A batch ends after Enter or Tab, which may move the
- * focus or close the window, so that the next one is checked afresh.
+ * Splits text between characters, never inside a surrogate pair. Enter and Tab go alone: they may move the focus or close
+ * the window, and Enter would answer a dialog that the keys before it had brought up.
  */
 export function batchesOf(text: string): string[] {
-  return text.match(new RegExp(`[^\\n\\t]{0,${BATCH_CHARACTERS - 1}}[^]`, 'gu')) ?? [];
+  return text.match(new RegExp(`[\\n\\t]|[^\\n\\t]{1,${BATCH_CHARACTERS}}`, 'gu')) ?? [];
 }

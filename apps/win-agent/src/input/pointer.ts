@@ -8,6 +8,7 @@ import { relocate } from '../ui/lookup.ts';
 import { reach, reread, requireEnabled } from '../ui/reach.ts';
 import type { Branch } from '../ui/walk.ts';
 import { requireInFront, requireReachable } from '../windows/readiness.ts';
+import { isOrdinary } from '../windows/resolve.ts';
 import {
   type Aim,
   aim,
@@ -21,6 +22,7 @@ import {
   withElement,
 } from './aim.ts';
 import type { ClickSpacer } from './click-spacer.ts';
+import { actsOnRelease, clickAfterLeaving, isCommand, leaveField } from './submitting.ts';
 import { chordEvents } from './virtual-keys.ts';
 
 const STEP_MS = 10;
@@ -51,27 +53,48 @@ async function aimAt(
   return reach(action, at.branch, at.spot);
 }
 
+export interface Press {
+  at: Spot;
+  button: Button;
+  clicks: number;
+  ctrl?: boolean;
+  /** The click only puts the focus into a field, or goes on with what an earlier one of the same call began. */
+  enters?: boolean;
+}
+
 export async function press(
   action: Action,
   spacer: ClickSpacer,
-  { at, button, clicks, ctrl = false }: { at: Spot; button: Button; clicks: number; ctrl?: boolean },
+  { at, button, clicks, ctrl = false, enters = false }: Press,
   within?: WindowInfo,
 ): Promise<{ target: Aim; hit: Hit }> {
+  const { verified } = action;
+  const aimAgain = (): Promise<Aim> =>
+    aimAt(action, 'branch' in at ? { ...at, branch: reread(action, at.branch) } : at, 'press', within);
   let target = await aimAt(action, at, 'press', within);
-  if (await spacer.before(action, target.at, button)) {
-    target = await aimAt(action, 'branch' in at ? { ...at, branch: reread(action, at.branch) } : at, 'press', within);
-  }
+  const { window, element } = target;
+  const submits = !enters && !verified.isEmpty && (isCommand(element) || (clicks > 1 && !element?.field?.()));
+  // A click into a text field changes nothing in it.
+  if (!verified.isEmpty && !element?.field?.()) verified.forget(element);
+  const unleft = enters || button !== 'left' || clicks > 1 || ctrl ? undefined : verified.unleft(window)?.element;
+  const inHalves = unleft !== undefined && actsOnRelease(element);
+  if (unleft && submits && !inHalves && isOrdinary(window)) await leaveField(action, window, 'input');
+  if (await spacer.before(action, target.at, button)) target = await aimAgain();
   // Named now, since the click may destroy it.
   const hit = describeHit(target);
   const once: InputEvent[] = [true, false].map((down) => ({ kind: 'button', at: target.at, button, down }));
   // Ctrl goes down and up in the same batch as the click, so nothing can leave it held.
   const modifier = ctrl ? chordEvents(['ctrl'], action.desktop.input, 0) : [];
-  await fire(action, target, [
-    ...modifier.slice(0, 1),
-    ...Array.from({ length: clicks }, () => once).flat(),
-    ...modifier.slice(1),
-  ]);
+  const events = [...modifier.slice(0, 1), ...Array.from({ length: clicks }, () => once).flat(), ...modifier.slice(1)];
+  try {
+    if (inHalves) await clickAfterLeaving(action, target, unleft, submits);
+    else await fire(action, target, events, () => enters || verified.requireUnchanged(window, submits));
+  } catch (error) {
+    if (inHalves) spacer.pressed(action, target.at, button);
+    throw error;
+  }
   spacer.pressed(action, target.at, button);
+  if (!enters) verified.sending(window, element, submits);
   return { target, hit };
 }
 
@@ -124,6 +147,7 @@ async function drag(
   const start = describeHit(source);
   // Asked now: during a drag the program is in a loop of its own.
   const hit = describeHit(withElement(action, hitTest(desktop, to)));
+  action.verified.forget(source.element);
   await fire(action, source, [{ kind: 'button', at: from, button: 'left', down: true }]);
   spacer.pressed(action, from, 'left');
   markSent(action, 0, 1);
@@ -202,6 +226,9 @@ export async function scroll(
   const { window } = target;
   if (!input.wheelFollowsPointer() && window.enabled && (window.kind === 'app' || window.kind === 'dialog'))
     await requireInFront(action, window);
+  // The wheel changes the value of a slider, a spinner or a combo box.
+  if (target.element?.type !== 'Document' && !target.element?.field?.()?.multiline)
+    action.verified.forget(target.element);
   const horizontal = direction === 'left' || direction === 'right';
   const scroller = ifProviderAnswers(() => scrollerOf(target.element ?? action.ui.root(window), horizontal));
   const position = (): Outcome<'pointer.scroll'>['before'] =>

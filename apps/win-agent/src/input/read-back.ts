@@ -1,9 +1,11 @@
 import type { ReadBack } from '@deskwire/protocol/model';
 import { type FieldState, textOf } from '../ui/element.ts';
 import { countCharacters, normalizeBreaks } from './batches.ts';
+import { decimalSeparator, isFormatted } from './formatting.ts';
 
 const EXCERPT = 60;
 const LEAD = 20;
+const LONGEST_FORMATTED = 500;
 
 export function wholeText(state: FieldState): string {
   return normalizeBreaks(textOf(state));
@@ -23,14 +25,22 @@ export function expectedAfter(start: FieldState, text: string, found: string): s
   return old + text;
 }
 
-export function compare(expected: string, state: FieldState): ReadBack {
+/** With `formats`, the program may have formatted the text. `blank` is what the field shows when it is empty. */
+export function compare(expected: string, state: FieldState, formats?: { blank?: string | undefined }): ReadBack {
   const found = wholeText(state);
   if (found === expected || (state.paragraphs && found === `${expected}\n`))
     return { outcome: 'match', length: countCharacters(expected) };
+  const mayBeFormatted = formats && Math.max(expected.length, found.length) <= LONGEST_FORMATTED;
+  if (mayBeFormatted && isFormatted(expected, found, { ...formats, decimal: decimalSeparator() }))
+    return { outcome: 'match', length: countCharacters(found), shown: found.toWellFormed() };
+  return difference(expected, found);
+}
+
+export function difference(expected: string, found: string): Extract<ReadBack, { outcome: 'mismatch' }> {
   const wanted = Array.from(expected);
   const got = Array.from(found);
   let index = 0;
-  while (wanted[index] === got[index]) index += 1;
+  while (index < wanted.length && wanted[index] === got[index]) index += 1;
   const from = Math.max(wanted.length, got.length) <= EXCERPT ? 0 : Math.max(0, index - LEAD);
   const excerpt = (characters: string[]): { excerpt: string; length: number } => ({
     excerpt: characters

@@ -2,11 +2,14 @@ import { type Chord, Fault, MEDIA_KEYS, type Params } from '@deskwire/protocol/m
 import type { Action } from '../desktop/action.ts';
 import type { Outcome } from '../desktop/operator.ts';
 import { awaitIntake, settle } from '../effects/settle.ts';
-import { targetWindow } from '../windows/resolve.ts';
+import { windowFor } from '../windows/dialogs.ts';
+import { ifProviderAnswers } from './aim.ts';
 import { Keyboard } from './keyboard.ts';
+import { leaveField } from './submitting.ts';
 import { chordEvents } from './virtual-keys.ts';
 
 const BETWEEN_CHORDS_MS = 5;
+const ENTER = ['enter', 'numpadenter'];
 
 function has(chord: Chord, ...names: readonly string[]): boolean {
   return chord.some((key) => names.includes(key));
@@ -24,8 +27,9 @@ export function isSystemChord(chord: Chord): boolean {
 
 /** Win with an arrow is the system's chord, but it moves the window in front. */
 function needsWindow(chord: Chord, action: Action): boolean {
+  const { working, lost } = action.briefing;
   const snaps = has(chord, 'left', 'right', 'up', 'down') && !has(chord, 'ctrl', 'rctrl');
-  return !isSystemChord(chord) || (snaps && action.briefing.working !== undefined);
+  return !isSystemChord(chord) || (snaps && (working ?? lost) !== undefined);
 }
 
 async function sendToSystem(action: Action, chord: Chord): Promise<void> {
@@ -35,6 +39,30 @@ async function sendToSystem(action: Action, chord: Chord): Promise<void> {
   await action.send(chordEvents(chord, input, window?.handle ?? 0));
 }
 
+/** Presses keys that may submit a form, once every value that was verified in it has been read again. */
+export async function pressSubmitting(action: Action, keyboard: Keyboard, chord: Chord): Promise<void> {
+  const { window } = keyboard;
+  await leaveField(action, window, 'input');
+  await keyboard.press(chord, () => action.verified.requireUnchanged(window, true));
+  action.verified.sending(window, undefined, true);
+}
+
+async function pressInForm(action: Action, keyboard: Keyboard, chord: Chord): Promise<void> {
+  const { verified, ui } = action;
+  if (verified.isEmpty || has(chord, 'tab')) return keyboard.press(chord);
+  const focused = ifProviderAnswers(() => ui.focused(keyboard.window));
+  const plainEnter = chord.length === 1 && has(chord, ...ENTER);
+  const isCommand =
+    (has(chord, ...ENTER) && !(plainEnter && focused?.field?.()?.multiline)) ||
+    (has(chord, 'space') && focused?.type === 'Button') ||
+    (has(chord, 'ctrl', 'rctrl') && has(chord, 's')) ||
+    chord.some((key) => /^(r?alt|f\d+)$/.test(key));
+  if (isCommand) return pressSubmitting(action, keyboard, chord);
+  // Any other key may edit what has the focus, which is the client's own doing.
+  verified.forget(focused, { withRadioButtons: true });
+  await keyboard.press(chord);
+}
+
 export async function pressChords(
   action: Action,
   { chords, repeat, window: query }: Params<'keys.press'>,
@@ -42,10 +70,12 @@ export async function pressChords(
   const { windows, input } = action.desktop;
   const [first = []] = chords;
   const aimed = Boolean(query?.trim()) || needsWindow(first, action);
-  const target = aimed ? targetWindow(windows, action.briefing, query) : undefined;
+  const target = aimed ? windowFor(action, query) : undefined;
   // Every key is looked up before the first is pressed.
   for (const chord of chords) chordEvents(chord, input, target?.handle ?? windows.foreground());
-  let keyboard = target && (await Keyboard.lock(action, target));
+  const isOneEnter = repeat === 1 && chords.length === 1 && first.length === 1 && has(first, ...ENTER);
+  const followsText = isOneEnter && action.briefing.typedInto === target?.handle;
+  let keyboard = target && (await Keyboard.lock(action, target, followsText));
   let inFront = windows.foreground();
 
   const sequence = Array.from({ length: repeat }, () => chords).flat();
@@ -58,7 +88,7 @@ export async function pressChords(
       keyboard = undefined;
     } else {
       keyboard ??= await lockOnWhatCameUp(action, inFront);
-      await keyboard.press(chord);
+      await pressInForm(action, keyboard, chord);
     }
     action.note({ sent: { count: index + 1, total: sequence.length, unit: 'chords' } });
   }

@@ -66,7 +66,7 @@ export async function startAgent(site: Site, { address, debug }: { address?: Add
   const native = await loadWindows().catch(explainNative);
   const { desktop } = native;
   const log = openLog({ file: join(home.folder, 'logs', 'agent.log'), debug });
-  const performer = new DesktopProcess(desktop.input, log);
+  const performer = new DesktopProcess(desktop, log);
   await performer.process.start().catch(explainNative);
   const pictures = new PictureProcess();
   const codes = new PairingCodes(home);

@@ -26,7 +26,8 @@ const VALUED = new Set(['Edit', 'ComboBox', 'Spinner', 'Slider', 'ProgressBar', 
 
 /** An MSAA object, or one of the simple children that have no object of their own. */
 export class Accessible {
-  readonly type = lazy(() => TYPES.get(this.number((self, out) => this.object.get_accRole(self, out))) ?? 'Pane');
+  readonly role = lazy(() => this.number((self, out) => this.object.get_accRole(self, out)));
+  readonly type = lazy(() => TYPES.get(this.role()) ?? 'Pane');
   readonly name = lazy(() => receiveBstr((out) => this.object.get_accName(this.self, out)) ?? '');
   /** `undefined` once the object is gone. */
   readonly flags = lazy(() => this.number((self, out) => this.object.get_accState(self, out)));
@@ -100,7 +101,7 @@ export class Accessible {
       focused: this.has(uia.STATE_SYSTEM_FOCUSED),
       password: this.has(uia.STATE_SYSTEM_PROTECTED),
       readOnly: type === 'Edit' && this.has(uia.STATE_SYSTEM_READONLY),
-      value: VALUED.has(type) && !this.has(uia.STATE_SYSTEM_PROTECTED) ? (this.value() ?? '') : undefined,
+      value: VALUED.has(type) ? this.value() : undefined,
       toggle:
         type === 'CheckBox' || (checked && type !== 'RadioButton')
           ? this.has(uia.STATE_SYSTEM_MIXED)
@@ -125,6 +126,8 @@ export class Accessible {
         requireDone(this.object.accSelect(uia.SELFLAG_TAKEFOCUS | uia.SELFLAG_TAKESELECTION, this.self));
     if (type === 'Edit' || selected !== undefined)
       can.focus = () => requireDone(this.object.accSelect(uia.SELFLAG_TAKEFOCUS, this.self));
+    // Writing a cell's value would pass by its grid's validation.
+    if (this.role() === uia.ROLE_SYSTEM_CELL) return readOnly ? can : { ...can, edit: press };
     if (type === 'Edit' && !readOnly) {
       can.setValue = (text) => {
         using value = bstr(text);

@@ -1,11 +1,13 @@
 import { createHash } from 'node:crypto';
 import { type ElementState, intersect, isRow } from '@deskwire/protocol/model';
+import { range } from '../classic/host.ts';
 import { shareScrolledPast } from '../classic/scrolling.ts';
 import { uia } from '../native/declarations/automation-constants.ts';
 import { rectOf } from '../native/hwnd.ts';
 import {
   type Abilities,
   type Address,
+  type Cell,
   type Children,
   type Element,
   lazy,
@@ -14,7 +16,7 @@ import {
   type Table,
   type TextField,
 } from '../ui/element.ts';
-import { MAX_COLUMNS, pageOfRows } from '../ui/rows.ts';
+import { isRowKey, KEY_COLUMNS, MAX_COLUMNS, pageOfRows, UNREADABLE_CELL } from '../ui/rows.ts';
 import type { Accessible } from './accessible.ts';
 
 /** Each child costs several calls into its program, so of a long list only a screenful is read. */
@@ -25,7 +27,7 @@ const SKIPPED = new Set(['Window', 'ScrollBar', 'TitleBar', 'Thumb', 'Separator'
 /** Its path is the window's object id, then the index of each child on the way down. */
 export class MsaaElement implements Element {
   readonly automationId = '';
-  readonly blocking = ['invoke', 'toggle', 'select', 'expand'] as const;
+  readonly blocking = ['invoke', 'toggle', 'select', 'expand', 'edit'] as const;
   readonly state = lazy((): ElementState => {
     const state = this.accessible.state();
     const rect = this.accessible.rect();
@@ -99,9 +101,26 @@ export class MsaaElement implements Element {
   field(): TextField | undefined {
     if (this.type !== 'Edit') return undefined;
     const { readOnly = false, password = false } = this.state();
-    const read = (): ReturnType<TextField['read']> =>
-      password ? undefined : { before: this.accessible.again().value() ?? '', after: '' };
+    const read = (): ReturnType<TextField['read']> => {
+      const before = this.accessible.again().value();
+      return before === undefined ? undefined : { before, after: '' };
+    };
     return { multiline: false, readOnly, password, length: () => undefined, read };
+  }
+
+  cell(): Cell | undefined {
+    if (this.accessible.role() !== uia.ROLE_SYSTEM_CELL) return undefined;
+    const rowKey = (): string | undefined => {
+      if (!(this.above instanceof MsaaElement)) return undefined;
+      const row = this.above.accessible;
+      for (const index of range(0, Math.min(row.childCount(), KEY_COLUMNS))) {
+        const [other] = index === this.address.path.at(-1) ? [] : row.children(index, 1);
+        const text = other?.role() === uia.ROLE_SYSTEM_CELL ? other.value() : undefined;
+        if (text !== undefined && isRowKey(text)) return text;
+      }
+      return undefined;
+    };
+    return { rowKey };
   }
 
   text(): string | undefined {
@@ -123,7 +142,7 @@ export class MsaaElement implements Element {
     const rows = pageOfRows(total, offset, limit, keepGoing, (index) => {
       const [row] = this.accessible.children(first + index, 1);
       const cells = cellsOf(row).filter((cell) => cell.type() !== 'Header');
-      return cells.length > 0 ? cells.map((cell) => cell.value() ?? '') : [row?.name() ?? ''];
+      return cells.length > 0 ? cells.map((cell) => cell.value() ?? UNREADABLE_CELL) : [row?.name() ?? ''];
     });
     // Over a column of row headers stands a corner cell that calls itself a column header.
     const width = rows[0]?.length ?? headers.length;

@@ -35,11 +35,26 @@ function virtual(
 
 const release = virtual('IUnknown', 'Release', 2, ['ULONG', 'IUnknown*']);
 
+let deferred: number[] | undefined;
+
+/** Gives the pointers that `work` would have released, for the caller to release. */
+export function deferringReleases(work: () => void): number[] {
+  const pointers: number[] = [];
+  deferred = pointers;
+  try {
+    work();
+  } finally {
+    deferred = undefined;
+  }
+  return pointers;
+}
+
 class Reference implements Disposable {
   constructor(public pointer: number) {}
 
   [Symbol.dispose](): void {
-    if (this.pointer !== 0) release(this.pointer);
+    if (this.pointer !== 0 && deferred) deferred.push(this.pointer);
+    else if (this.pointer !== 0) release(this.pointer);
     this.pointer = 0;
   }
 }

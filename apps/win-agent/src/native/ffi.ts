@@ -1,5 +1,6 @@
 // Turns declarations into callable functions and structs. This is the FFI edge, so the casts live here.
 /* oxlint-disable typescript/no-unsafe-type-assertion */
+import { promisify } from 'node:util';
 import koffi, { type LibraryHandle, type TypeObject } from 'koffi';
 import { type CType, declared, isScalar, SCALARS, type Scalar, type Signature } from './declarations/registry.ts';
 
@@ -46,6 +47,26 @@ export function library<const T extends Record<string, Signature>>(
     };
   }
   return functions as { [F in keyof T]: Bound<T[F]> };
+}
+
+/** As `library`, for functions that run on a thread of the pool. */
+export function poolLibrary<const T extends Record<string, Signature>>(
+  name: string,
+  signatures: T,
+): { [F in keyof T]: (...values: Parameters<Bound<T[F]>>) => Promise<number> } {
+  const functions = Object.entries(signatures).map(([symbol, signature]) => {
+    declared.functions.push({ library: name, name: symbol, signature });
+    const [result, ...parameters] = signature;
+    let call: ((...values: unknown[]) => Promise<number>) | undefined;
+    const start = (...values: unknown[]): Promise<number> => {
+      call ??= promisify(
+        koffi.load(`${name}.dll`).func(symbol, valueType(result), parameters.map(parameterType)).async,
+      ) as NonNullable<typeof call>;
+      return call(...values);
+    };
+    return [symbol, start];
+  });
+  return Object.fromEntries(functions) as { [F in keyof T]: (...values: Parameters<Bound<T[F]>>) => Promise<number> };
 }
 
 /** Calls whatever function of this signature is at an address. */

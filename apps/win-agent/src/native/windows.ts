@@ -47,11 +47,17 @@ export function extendedStyleOf(handle: number): number {
 }
 
 function kindOf(handle: number, className: string, title: string, owner: number): WindowInfo['kind'] {
-  if (Object.hasOwn(KIND_BY_CLASS, className)) return KIND_BY_CLASS[className] ?? 'app';
-  const extended = extendedStyleOf(handle);
-  if (extended & win.WS_EX_APPWINDOW) return 'app';
+  const byClass = Object.hasOwn(KIND_BY_CLASS, className) ? KIND_BY_CLASS[className] : undefined;
+  if (byClass && byClass !== 'dialog') return byClass;
+  const [style, extended] = [styleOf(handle), extendedStyleOf(handle)];
+  const framed = (style & win.WS_CAPTION) === win.WS_CAPTION;
+  const ownerStyle = owner === 0 ? 0 : styleOf(owner);
+  // An installer's main window is of the dialog class, and a Delphi program's has a hidden owner. No question can be minimised.
+  if (framed && style & win.WS_MINIMIZEBOX && !(ownerStyle & win.WS_VISIBLE)) return 'app';
+  if (byClass) return byClass;
+  // WinForms and WPF give a modal form a taskbar button of its own, unless they are told otherwise.
+  if (extended & win.WS_EX_APPWINDOW) return ownerStyle & win.WS_DISABLED ? 'dialog' : 'app';
   const secondary = owner !== 0 || (extended & (win.WS_EX_TOOLWINDOW | win.WS_EX_NOACTIVATE)) !== 0;
-  const framed = (styleOf(handle) & win.WS_CAPTION) === win.WS_CAPTION;
   if (secondary) return framed || (owner !== 0 && title !== '') ? 'dialog' : 'popup';
   return framed || title !== '' ? 'app' : 'popup';
 }

@@ -30,6 +30,7 @@ function veiledCommands({ commands, windows }: Desktop, hides: Test): WindowComm
   };
   return {
     responds: (handle, timeoutMs) => commands.responds(handle, timeoutMs),
+    isEnabled: (handle) => commands.isEnabled(handle),
     outranksAgent: (handle) => commands.outranksAgent(handle),
     activate: (handle, way) => commands.activate(shown(handle), way),
     raise: (handle) => commands.raise(shown(handle)),
@@ -67,6 +68,7 @@ function veiledUi(ui: Ui, windows: WindowList, hides: Test): Ui {
       if (window) requireShown({ hides }, standsFor(element, shown(window)));
       return element;
     },
+    recall: (address) => [ui.recall(address)].find((element) => element && isShown(element)),
     atAsSeenBy: (like, point) => (hides(windows.at(point)) ? undefined : ui.atAsSeenBy(like, point)),
     hides: (element, within) => standsFor(element, within) !== undefined,
     isBrowser: (window) => !hides(window) && ui.isBrowser(window),

@@ -74,6 +74,13 @@ export class Subprocess<J extends Jobs> {
     child?.kill('SIGKILL');
   }
 
+  /** Replaces the process, as when a job has not ended in time. */
+  abandon(): void {
+    if (!this.instance) return;
+    this.instance.stuck = true;
+    this.instance.child.kill('SIGKILL');
+  }
+
   async run<N extends keyof J & string>(
     name: N,
     input: Parameters<J[N]>[0],

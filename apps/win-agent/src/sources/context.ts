@@ -1,5 +1,6 @@
 import { remote } from '../native/declarations/controls.ts';
 import { pidOf } from '../native/hwnd.ts';
+import { disposeWithoutWaiting } from '../native/late-release.ts';
 import { openProcess } from '../native/processes.ts';
 import { RemoteMemory } from '../native/remote-memory.ts';
 import type { Arena } from '../ui/element.ts';
@@ -32,6 +33,6 @@ export class Context implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    this.arena[Symbol.dispose]();
+    disposeWithoutWaiting(this.arena);
   }
 }

@@ -2,6 +2,7 @@
 //   a classic control answers window messages;
 //   WinForms draws its own buttons, menus and grids, and describes them through MSAA in every .NET version;
 //   any other window is asked through UI Automation, and through MSAA when that finds nothing.
+import { sameRect } from '@deskwire/protocol/model';
 import { BEHAVIOURS } from '../classic/behaviours.ts';
 import { type Behaviour, Host } from '../classic/host.ts';
 import { typeOf } from '../classic/kinds.ts';
@@ -9,7 +10,7 @@ import { Accessible } from '../msaa/accessible.ts';
 import { MsaaElement } from '../msaa/element.ts';
 import { uia } from '../native/declarations/automation-constants.ts';
 import { controls } from '../native/declarations/controls.ts';
-import { childrenOf } from '../native/hwnd.ts';
+import { childrenOf, rectOf } from '../native/hwnd.ts';
 import { type Children, type Element, lazy, type Reach } from '../ui/element.ts';
 import { uiaClient } from '../uia/client.ts';
 import { UiaElement } from '../uia/element.ts';
@@ -125,10 +126,21 @@ export class Sources {
       window.type === 'Spinner' ||
       (traits.winForms && window.isRoot() && window.type !== 'Menu');
     const fromMsaa = (): Children | undefined =>
-      plainContainer || isLeaf() ? undefined : this.msaa()?.childrenUnder(window, reach);
+      plainContainer || isLeaf() ? undefined : this.withoutWindows(this.msaa()?.childrenUnder(window, reach));
     const found = fromUia?.items.length ? fromUia : (fromMsaa() ?? { items: [] });
     traits.emptyAt = found.items.length === 0 && !this.described() ? performance.now() : undefined;
     return found;
+  }
+
+  /** A WinForms panel lists some of its child windows as objects too, each in that window's very place. */
+  private withoutWindows(children: Children | undefined): Children | undefined {
+    if (!children?.items.length) return children;
+    const places = this.childWindows().flatMap((child) => rectOf(child) ?? []);
+    const isWindow = (item: Element): boolean => {
+      const { rect } = item.state();
+      return !item.cell?.() && rect !== undefined && places.some((place) => sameRect(place, rect));
+    };
+    return places.length > 0 ? { ...children, items: children.items.filter((item) => !isWindow(item)) } : children;
   }
 
   /** The child windows that `content` has not described already. */

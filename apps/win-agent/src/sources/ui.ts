@@ -49,8 +49,12 @@ export class WindowsUi implements Ui {
       .map((other) => new WindowElement(this.context, other));
   }
 
-  locate({ source, host, path }: Address): Element | undefined {
-    if (!user32.IsWindowVisible(host)) return undefined;
+  locate(address: Address): Element | undefined {
+    return user32.IsWindowVisible(address.host) ? this.recall(address) : undefined;
+  }
+
+  recall({ source, host, path }: Address): Element | undefined {
+    if (!user32.IsWindow(host)) return undefined;
     const window = new WindowElement(this.context, host);
     if (source === 'window') return window;
     if (source === 'item') return window.item(path);

@@ -2,11 +2,12 @@
 import { type ElementState, intersect, type Point, type Rect, type ScrollPosition } from '@deskwire/protocol/model';
 import { isEnabled, nameOf } from '../classic/controls.ts';
 import { ask } from '../classic/messages.ts';
+import { postedInput } from '../classic/posted-input.ts';
 import { scrollPositionOf } from '../classic/scrolling.ts';
-import { preview } from '../classic/simple.ts';
+import { buddyOf, preview } from '../classic/simple.ts';
 import { win } from '../native/declarations/constants.ts';
 import { user32 } from '../native/declarations/user32.ts';
-import { captionOf, focusIn, hasFocusAlone, parentOf, rectOf, rootOf, styleOf } from '../native/hwnd.ts';
+import { captionOf, descendantsOf, focusIn, hasFocusAlone, parentOf, rectOf, rootOf, styleOf } from '../native/hwnd.ts';
 import { focusChild } from '../native/window-commands.ts';
 import {
   type Abilities,
@@ -14,6 +15,7 @@ import {
   type Children,
   type Element,
   lazy,
+  type Messages,
   type Reach,
   type Sieve,
   type Table,
@@ -165,8 +167,27 @@ export class WindowElement implements Element {
     return (this.sources.classic() ?? this.sources.uia())?.itemsNamed?.(name) ?? [];
   }
 
+  selection(): string[] | undefined {
+    return (this.sources.classic() ?? this.sources.described())?.selection?.();
+  }
+
   field(): TextField | undefined {
     return (this.sources.classic() ?? this.sources.described())?.field?.();
+  }
+
+  messages(): Messages | undefined {
+    const { kind, winForms } = this.traits;
+    if (kind !== 'edit' && kind !== 'richedit' && kind !== 'combobox') return undefined;
+    return postedInput(this.sources.host(), winForms, () => this.bystander());
+  }
+
+  buddy(): Element | undefined {
+    const buddy = buddyOf(this.handle, this.traits.kind);
+    return buddy === undefined ? undefined : new WindowElement(this.context, buddy);
+  }
+
+  get isTabStop(): boolean {
+    return (this.style & win.WS_TABSTOP) !== 0;
   }
 
   text(): string | undefined {
@@ -187,6 +208,16 @@ export class WindowElement implements Element {
 
   scrollPosition(horizontal: boolean): ScrollPosition | undefined {
     return scrollPositionOf(this.handle, horizontal) ?? this.sources.uia()?.scrollPosition(horizontal);
+  }
+
+  /** A label of the same window, or else a push button. */
+  private bystander(): number | undefined {
+    const shown = descendantsOf(rootOf(this.handle)).filter(
+      (other) => user32.IsWindowVisible(other) && isEnabled(other),
+    );
+    const isButton = (other: number): boolean =>
+      traitsOf(other).kind === 'button' && new WindowElement(this.context, other).type === 'Button';
+    return shown.find((other) => traitsOf(other).kind === 'static') ?? shown.find(isButton);
   }
 
   private visibleAmong(handles: readonly number[], sieve: Sieve | undefined): WindowElement[] {

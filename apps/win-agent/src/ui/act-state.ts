@@ -1,6 +1,7 @@
 // Actions whose goal is a state that can be read back: toggled, expanded, selected.
 import { type ElementState, Fault } from '@deskwire/protocol/model';
 import type { Check, Doing } from './doing.ts';
+import { heldValue } from './held-value.ts';
 import { equals } from './lookup.ts';
 import { normalizeName } from './names.ts';
 import { reread, requireEnabled } from './reach.ts';
@@ -41,12 +42,14 @@ export async function toggle(doing: Doing): Promise<Check | undefined> {
       input: () => doing.click(branch, { spot: 'toggle' }),
       pattern: doing.byPattern(branch.element.abilities().toggle, branch, 'toggle'),
     };
-    result = await doing.attempt({ ...ways, check: moved, flips: true }, before);
+    result = await doing.attempt({ ...ways, check: moved }, before);
+    doing.recheck = check;
     result = result && { ...result, reached: result.found === goal };
     const passing = result?.found === 'mixed' || before.found === 'mixed';
     if (!result || result.reached || !passing || result.found === before.found || !doing.undisturbed) break;
     branch = reread(action, branch);
   }
+  doing.verify(branch, 'toggle', result);
   return result;
 }
 
@@ -69,16 +72,19 @@ export function expand(doing: Doing, open: boolean, branch = doing.branch): Prom
   // The middle of a split button or an expander is something else than its arrow.
   const opensOnClick = ['ComboBox', 'MenuItem', 'TreeItem'].includes(element.type);
   const pattern = doing.byPattern(ability && (() => ability(open)), branch, 'expand');
-  return doing.attempt(
-    { input: opensOnClick ? input : undefined, pattern, check, flips: element.blocking?.includes('expand') },
-    before,
-  );
+  return doing.attempt({ input: opensOnClick ? input : undefined, pattern, check }, before);
 }
 
 function selectItem(doing: Doing, item: Branch, check: () => Check, before: Check): Promise<Check | undefined> {
   const { select, invoke } = item.element.abilities();
   const pattern = select ? doing.byPattern(select, item, 'select') : doing.byPattern(invoke, item, 'invoke');
   return doing.attempt({ input: () => doing.click(item), pattern, check }, before);
+}
+
+/** Choosing a tab, a menu's item or a tree's is a way of getting somewhere, not a value for a form to submit. */
+function verifySelection(doing: Doing, item: Branch, result: Check | undefined): Check | undefined {
+  if (['RadioButton', 'ListItem'].includes(item.element.type)) doing.verify(item, 'selection', result);
+  return result;
 }
 
 async function optionsOf(doing: Doing, container: Branch, value: string): Promise<{ options: Branch[]; more: number }> {
@@ -125,16 +131,17 @@ export async function select(doing: Doing): Promise<Check | undefined> {
     state.selected === undefined ? undefined : state.selected ? 'selected' : 'not selected';
   if (request.value === undefined) {
     if (!isOption(branch.element.type) && !branch.element.abilities().select) throw doing.cannot();
-    return selectItem(doing, branch, ...checking(branch, 'selected', selected));
+    return verifySelection(doing, branch, await selectItem(doing, branch, ...checking(branch, 'selected', selected)));
   }
   const { value } = request;
   const { type } = branch.element;
   const drops = type === 'ComboBox' || type === 'MenuItem';
-  const shownBy = ({ element }: Branch): string | undefined =>
-    element.state().value ?? element.selection?.()?.join(', ');
-  const current = type === 'ComboBox' ? shownBy(branch) : undefined;
-  if (current !== undefined && normalizeName(current) === normalizeName(value))
-    return { expected: current, found: current, reached: true };
+  const current = type === 'ComboBox' ? heldValue(branch.element, 'choice') : undefined;
+  if (current !== undefined && normalizeName(current) === normalizeName(value)) {
+    const already = { expected: current, found: current, reached: true };
+    doing.verify(branch, 'choice', already);
+    return already;
+  }
 
   // A classic combo box knows its options while closed, so a miss there opens nothing.
   let option = choose(doing, await optionsOf(doing, branch, value), value);
@@ -157,7 +164,7 @@ export async function select(doing: Doing): Promise<Check | undefined> {
   const expected = nameOf(option);
   const shown = (): Check => {
     const element = branch.element.again();
-    const found = element && shownBy({ ...branch, element });
+    const found = element && heldValue(element, 'choice');
     return { expected, found, reached: found === expected };
   };
   const [check, before] =
@@ -166,5 +173,8 @@ export async function select(doing: Doing): Promise<Check | undefined> {
       : checking(option, 'selected', selected);
   const result = await selectItem(doing, option, check, before);
   if (doing.undisturbed) await close();
+  if (type === 'ComboBox') doing.verify(branch, 'choice', result, current);
+  else verifySelection(doing, option, result);
+  doing.recheck = check;
   return result && type !== 'ComboBox' && result.reached ? { expected, found: expected, reached: true } : result;
 }

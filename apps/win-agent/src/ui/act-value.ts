@@ -1,74 +1,117 @@
 // Actions that put text or a number into a control.
 import { Fault, type ReadBack } from '@deskwire/protocol/model';
 import { normalizeBreaks } from '../input/batches.ts';
-import type { Keyboard } from '../input/keyboard.ts';
-import { readBack, type Typing, typeText } from '../input/typing.ts';
+import { compareCell, fillCell } from '../input/cell.ts';
+import { type Filled, fill, readBack } from '../input/fill.ts';
+import { decimalSeparator, numberIn } from '../input/formatting.ts';
+import { type Keyboard, PostedKeys } from '../input/keyboard.ts';
+import { difference } from '../input/read-back.ts';
+import { visit } from '../input/submitting.ts';
+import { typeText } from '../input/typing.ts';
+import { requireOperable } from '../windows/readiness.ts';
 import type { Check, Doing } from './doing.ts';
-import { textOf } from './element.ts';
-import { reread } from './reach.ts';
+import type { Messages } from './element.ts';
+import { heldValue } from './held-value.ts';
 import { type Branch, isFault, leaf, nameOf, toNode } from './walk.ts';
 
 const MAX_KEY_ROUNDS = 12;
 const MAX_KEYS_A_ROUND = 100;
 
-/** The control itself, or the text box inside a combo box or a spinner. */
+type Put = Pick<Filled, 'readBack' | 'holder'>;
+
+/** The control itself, or the text box of a combo box or a spinner. */
 export function fieldIn(branch: Branch): Branch {
   const { element, window } = branch;
-  const inner = element.field?.() ? undefined : element.children?.('visible').items.find(({ type }) => type === 'Edit');
-  const composite = element.type === 'ComboBox' || element.type === 'Spinner';
-  return inner && composite ? leaf(inner, window, nameOf(branch)) : branch;
+  if ((element.type !== 'ComboBox' && element.type !== 'Spinner') || element.field?.()) return branch;
+  const inner = element.buddy?.() ?? element.children?.('visible').items.find(({ type }) => type === 'Edit');
+  return inner ? leaf(inner, window, nameOf(branch)) : branch;
 }
 
-async function byKeys(
-  doing: Doing,
-  branch: Branch,
-  typing: Pick<Typing, 'text' | 'clear' | 'method'>,
-): Promise<ReadBack> {
-  const result = await typeText(doing.action, doing.means, { ...typing, at: { branch }, caret: 'end', enter: false });
+async function byKeys(doing: Doing, branch: Branch, text: string, clear: boolean): Promise<Put> {
+  // Pasted line breaks and tabs stay text. As keys they would press the default button or move the focus.
+  const method = /[\r\n\t]/.test(text) ? 'paste' : 'auto';
+  const typing = { text, clear, method, at: { branch }, caret: 'end', enter: false } as const;
+  const result = await typeText(doing.action, doing.means, typing);
   doing.used('input');
   doing.busy = result.busy;
-  return result.readBack;
+  return result;
 }
 
-/** Sets the whole text with no input at all. */
-export async function byValue(doing: Doing, branch: Branch, text: string): Promise<ReadBack> {
+/** Tells the program all that a person's typing would: that the field is entered, each character, and that it is left. */
+async function byMessages(
+  doing: Doing,
+  branch: Branch,
+  messages: Messages,
+  text: string,
+  clear: boolean,
+): Promise<Put> {
+  const { action } = doing;
+  const { element, window, label } = branch;
+  action.verified.forget(element);
+  await visit(action, window, messages.enter());
+  action.verified.requireUnchangedOnLeaving(window);
+  requireOperable(action.desktop, window);
+  const filling = { text: normalizeBreaks(text), clear, caret: 'end', method: 'auto', label } as const;
+  const filled = await fill(action, new PostedKeys(action, window, messages), doing.means.clipboard, element, filling);
+  doing.used('uia');
+  doing.busy = filled.busy;
+  if (!doing.undisturbed || messages.isTransient()) return filled;
+  await visit(action, window, messages.leave());
+  return changedSince(doing, filled);
+}
+
+/** Reads a verified text again. */
+export function changedSince({ action }: Doing, put: Put): Put {
+  const [change] = action.verified.takeChanges([put.holder?.address]);
+  return change ? { ...put, readBack: { ...difference(change.verified, change.found), later: true } } : put;
+}
+
+/** The provider stores the text, and its program may never hear of it. So a match is no proof, though a mismatch is. */
+async function byValuePattern(doing: Doing, branch: Branch, text: string): Promise<ReadBack> {
   const { setValue } = branch.element.abilities();
   const set = doing.byPattern(setValue && (() => setValue(text)), branch);
   if (!set) throw doing.cannot();
   await set();
   const field = branch.element.field?.();
   if (!field || field.password) return { outcome: 'unread', why: field ? 'password' : 'noText' };
-  return readBack(doing.action, field, () => normalizeBreaks(text));
+  const result = await readBack(doing.action, field, () => normalizeBreaks(text));
+  return result.outcome === 'match' ? { outcome: 'unread', why: 'noText', unproven: 'written' } : result;
 }
 
-export async function putText(doing: Doing, replace: boolean): Promise<ReadBack> {
-  const { request, action } = doing;
+async function withoutInput(doing: Doing, branch: Branch, text: string, clear: boolean): Promise<Put | undefined> {
+  const { element } = branch;
+  const messages = element.messages?.();
+  if (messages) return byMessages(doing, branch, messages, text, clear);
+  const open = doing.byPattern(element.abilities().edit, branch, 'edit');
+  await open?.();
+  const filling = { text, clear, caret: 'end', method: 'auto' } as const;
+  return open && fillCell(doing.action, undefined, doing.means.clipboard, branch, filling);
+}
+
+export async function putText(doing: Doing, given: string, replace: boolean): Promise<Put> {
+  const { via } = doing.request;
   const branch = fieldIn(doing.branch);
   const { element, window } = branch;
-  const text = request.value ?? '';
-  const field = element.field?.();
   if (element.state().readOnly)
     throw new Fault('readOnly', { window, control: { type: element.type, name: nameOf(branch), enabled: true } });
   // Keys for a button or a list would press or choose things.
-  if (!field && !['Edit', 'Document', 'Pane', 'Custom'].includes(element.type)) throw doing.cannot();
+  if (!element.field?.() && !['Edit', 'Document', 'Pane', 'Custom'].includes(element.type)) throw doing.cannot();
   const whole = (): string => {
-    if (replace) return text;
-    const earlier = field?.read();
-    if (!earlier) throw doing.cannot();
-    return textOf(earlier) + text;
+    const earlier = replace ? '' : heldValue(element, 'text');
+    if (earlier === undefined) throw doing.cannot();
+    return (element.cell?.() && compareCell(element, '').outcome === 'match' ? '' : earlier) + given;
   };
-  if (request.via === 'uia') return byValue(doing, branch, whole());
-
-  const canFallBack = request.via === 'auto' && element.abilities().setValue !== undefined;
-  // Pasted line breaks and tabs stay text. As keys they would press the default button or move the focus.
-  const method = /[\r\n\t]/.test(text) ? 'paste' : 'auto';
+  // A cell's editor opens on its whole text.
+  const [text, clear] = element.cell?.() ? [whole(), true] : [given, replace];
+  if (via === 'uia') {
+    const put = await withoutInput(doing, branch, text, clear);
+    return put ?? { readBack: await byValuePattern(doing, branch, whole()), holder: undefined };
+  }
   try {
-    const result = await byKeys(doing, branch, { text, clear: replace, method });
-    // Replacing everything a second time does no harm. Appending twice would.
-    const repairs = canFallBack && replace && result.outcome === 'mismatch' && doing.undisturbed;
-    return repairs ? await byValue(doing, reread(action, branch), text) : result;
+    return await byKeys(doing, branch, text, clear);
   } catch (error) {
-    if (canFallBack && isFault(error, 'outOfReach')) return byValue(doing, branch, whole());
+    const put = via === 'auto' && isFault(error, 'outOfReach') && (await withoutInput(doing, branch, text, clear));
+    if (put) return put;
     throw error;
   }
 }
@@ -110,40 +153,51 @@ export async function setRange(doing: Doing): Promise<Check | undefined> {
   if (goal < (range?.min ?? goal) || goal > (range?.max ?? goal))
     throw new Fault('outOfRange', { node: toNode(action, branch), value: goal });
 
-  const valueOf = (now: Branch['element'] | undefined): number | undefined => {
-    const state = now?.state();
-    return state?.range?.value ?? (state?.value?.trim() ? Number(state.value.replace(/[\s,']/g, '')) : undefined);
-  };
   const judge = (value: number | undefined): Check => ({
     expected: String(goal),
     found: value === undefined ? undefined : String(value),
     reached: value !== undefined && Math.abs(value - goal) <= 1e-9 * Math.max(1, Math.abs(goal)),
   });
-  const holder = range ? element : box.element;
-  const check = (): Check => judge(valueOf(holder.again()));
   const { focus, setRange: set } = element.abilities();
-
-  async function byTyping(): Promise<void> {
-    await byKeys(doing, box, { text: String(goal), clear: true, method: 'keys' });
-    // A spinner takes the number, or corrects it, when the focus leaves.
-    await (await doing.keyboard()).press(['tab']);
-    await doing.settle();
+  if (typed && (request.via !== 'uia' || !set || box.element.messages?.())) {
+    const digits = goal.toLocaleString('en', { useGrouping: false, maximumFractionDigits: 20 });
+    const { readBack: result } = await putText(doing, digits.replace('.', decimalSeparator()), true);
+    const shown = (): Check => {
+      const now = box.element.again();
+      const text = now && heldValue(now, 'text');
+      const position = element.again()?.state().range?.value;
+      return { ...judge(position ?? numberIn(text ?? '')), found: position?.toString() ?? text };
+    };
+    doing.recheck = shown;
+    if (result.outcome === 'unread') return judge(undefined);
+    return result.outcome === 'match' ? judge(goal) : { ...shown(), reached: false };
   }
+
+  const valueOf = (now: Branch['element'] | undefined): number | undefined => now?.state().range?.value;
+  const check = (): Check => judge(valueOf(element.again()));
   async function byStepping(): Promise<void> {
     const keyboard = await doing.keyboard();
+    await doing.beforePattern(branch, false);
     focus?.();
     if (!(await action.until(500, () => element.again()?.state().focused, 20)))
       throw new Fault('outOfReach', { node: toNode(action, branch) });
     doing.used('input');
     await stepTo(doing, keyboard, goal, () => valueOf(element.again()) ?? goal);
   }
-  const { setValue } = box.element.abilities();
-  const pattern = doing.byPattern(set ? () => set(goal) : setValue && (() => setValue(String(goal))));
-  const input = typed ? byTyping : focus && element.type === 'Slider' ? byStepping : undefined;
-  const result = await doing.attempt({ input, pattern, check }, judge(valueOf(holder)));
-  // Steps may be too coarse for the value. Setting it outright is harmless however far they got.
-  if (result?.reached !== false || request.via !== 'auto' || !set || doing.via.includes('uia') || !doing.undisturbed)
-    return result;
-  await pattern?.();
-  return doing.awaitGoal(check);
+  const pattern = doing.byPattern(set && (() => set(goal)));
+  const input = focus && element.type === 'Slider' ? byStepping : undefined;
+  let result = await doing.attempt({ input, pattern, check }, judge(valueOf(element)));
+  // Steps may be too coarse for the value. The pattern is then the drag that a person would make, and tells the program so.
+  if (
+    result?.reached === false &&
+    request.via === 'auto' &&
+    pattern &&
+    !doing.via.includes('uia') &&
+    doing.undisturbed
+  ) {
+    await pattern();
+    result = await doing.awaitGoal(check);
+  }
+  doing.verify(branch, 'range', result, valueOf(element)?.toString());
+  return result;
 }

@@ -4,7 +4,7 @@ import type { Outcome } from '../desktop/operator.ts';
 import { hover } from '../input/pointer.ts';
 import { bringForward, requireReachable } from '../windows/readiness.ts';
 import { expand, select, toggle } from './act-state.ts';
-import { fieldIn, putText, setRange } from './act-value.ts';
+import { changedSince, fieldIn, putText, setRange } from './act-value.ts';
 import { type Check, Doing, type Means } from './doing.ts';
 import type { Element } from './element.ts';
 import { resolveTarget } from './lookup.ts';
@@ -78,6 +78,12 @@ async function pointerOnly(doing: Doing, input: () => Promise<void>): Promise<Fo
   return {};
 }
 
+async function enter(doing: Doing, replace: boolean): Promise<Found> {
+  const put = await putText(doing, doing.request.value ?? '', replace);
+  const { readBack } = (await doing.watch()) ? changedSince(doing, put) : put;
+  return { readBack };
+}
+
 const ACTIONS: Record<Request['action'], (doing: Doing) => Promise<Found>> = {
   click,
   invoke: click,
@@ -93,8 +99,8 @@ const ACTIONS: Record<Request['action'], (doing: Doing) => Promise<Found>> = {
   select: async (doing) => ({ check: await select(doing) }),
   expand: async (doing) => ({ check: await expand(doing, true) }),
   collapse: async (doing) => ({ check: await expand(doing, false) }),
-  set_value: async (doing) => ({ readBack: await putText(doing, true) }),
-  type: async (doing) => ({ readBack: await putText(doing, false) }),
+  set_value: (doing) => enter(doing, true),
+  type: (doing) => enter(doing, false),
   set_range: async (doing) => ({ check: await setRange(doing) }),
   focus: async (doing) => ({ check: await focus(doing) }),
   scroll_into_view: async (doing) => ({ check: await scrollIntoView(doing) }),
@@ -110,5 +116,10 @@ export async function act(action: Action, means: Means, request: Request): Promi
   const node = toNode(action, branch);
   const doing = new Doing(action, means, request, branch);
   const found = await ACTIONS[request.action](doing);
+  const last = !found.readBack && (await doing.watch()) && found.check?.reached ? doing.recheck?.() : undefined;
+  if (last?.reached === false && last.found !== undefined) {
+    found.check = last;
+    action.verified.forget(fieldIn(branch).element, { withRadioButtons: true });
+  }
   return { ...found, node, window: branch.window, via: doing.via, busy: doing.busy };
 }

@@ -2,13 +2,19 @@
 import { Fault, type Locator, type Params, type Result } from '@deskwire/protocol/model';
 import type { ClipboardLender } from '../clipboard/loan.ts';
 import type { Action } from '../desktop/action.ts';
+import { RESPONSE_MS } from '../desktop/ports.ts';
 import { settle } from '../effects/settle.ts';
+import { describeControl } from '../input/aim.ts';
 import type { ClickSpacer } from '../input/click-spacer.ts';
 import { Keyboard } from '../input/keyboard.ts';
 import { press } from '../input/pointer.ts';
-import { isOrdinary } from '../windows/resolve.ts';
+import { isCommand, leaveField } from '../input/submitting.ts';
+import { isInterrupted } from '../windows/readiness.ts';
 import type { Element } from './element.ts';
+import type { ValueKind } from './held-value.ts';
 import { type Branch, isFault, locatorOf, toNode } from './walk.ts';
+
+const WATCH_INTERVAL_MS = 20;
 
 export type Press = NonNullable<Element['blocking']>[number];
 export type Check = NonNullable<Result<'ui.act'>['check']>;
@@ -25,15 +31,17 @@ export interface Means {
 interface Ways {
   input?: (() => Promise<void>) | undefined;
   pattern?: (() => Promise<void>) | undefined;
-  /** Reads back. With it, an action that is already done is not sent, and one that input failed at may be repeated. */
+  /** Reads back. With it, an action that is already done is not sent. */
   check?: () => Check;
-  /** Doing it twice undoes it, and an app that is merely slow looks like one that ignored the input. */
-  flips?: boolean | undefined;
 }
 
 export class Doing {
   readonly via: ('input' | 'uia')[] = [];
   busy = false;
+  /** Reads its result back once more. */
+  recheck: (() => Check) | undefined;
+  /** When its input last went out. */
+  private sentAt: number | undefined;
 
   constructor(
     readonly action: Action,
@@ -51,6 +59,7 @@ export class Doing {
   }
 
   used(channel: 'input' | 'uia'): void {
+    this.sentAt = this.action.clock.now();
     if (this.via.at(-1) !== channel) this.via.push(channel);
     this.action.note({ sent: { count: 1, total: 1, unit: 'steps' } });
   }
@@ -67,9 +76,22 @@ export class Doing {
       spot,
     }: { button?: 'left' | 'right'; clicks?: number; spot?: 'toggle' | 'expand' } = {},
   ): Promise<void> {
-    await press(this.action, this.means.spacer, { at: { branch, spot }, button, clicks });
+    await press(this.action, this.means.spacer, { at: { branch, spot }, button, clicks, enters: this.via.length > 0 });
     this.used('input');
     await this.settle();
+  }
+
+  /** Has a value that reached its goal read again before it is submitted. */
+  verify(branch: Branch, kind: ValueKind, check: Check | undefined, earlier?: string): void {
+    const { element, window, label } = branch;
+    if (!check?.reached || check.found === undefined) return;
+    this.action.verified.add(element, {
+      window,
+      control: describeControl(element, label),
+      kind,
+      value: check.found,
+      earlier,
+    });
   }
 
   /** Keys for a control that has just been clicked or focused. */
@@ -81,7 +103,7 @@ export class Doing {
   byPattern(call: (() => void) | undefined, branch = this.branch, press?: Press): (() => Promise<void>) | undefined {
     if (!call) return undefined;
     return async () => {
-      await this.action.pause();
+      await this.beforePattern(branch, press === 'invoke' && isCommand(branch.element));
       // A provider may do the work and then report a failure.
       this.action.note({ sent: { count: 1, total: 1, unit: 'steps' } });
       if (press && branch.element.blocking?.includes(press))
@@ -92,13 +114,30 @@ export class Doing {
     };
   }
 
+  /** Does what a click would before a pattern stands in for one: leaves the field that was filled last, and looks again. */
+  async beforePattern({ element, window }: Branch, submits: boolean): Promise<void> {
+    const { action } = this;
+    await action.pause();
+    if (this.via.length > 0) return;
+    action.verified.forget(element);
+    await leaveField(action, window, 'pattern');
+    action.verified.requireUnchanged(window, submits);
+    action.verified.sending(window, element, submits);
+  }
+
   /** Whether the window is still as it was: answering, and with no dialog of its own that input would now go past. */
   get undisturbed(): boolean {
-    const { windows } = this.action.desktop;
-    const { window } = this.branch;
-    const front = windows.get(windows.foreground());
-    const dialog = front !== undefined && isOrdinary(front) && front.owner === window.handle;
-    return !this.busy && !dialog && windows.get(window.handle)?.enabled === true;
+    return !this.busy && !isInterrupted(this.action.desktop, this.branch.window);
+  }
+
+  /** Waits out the time that the caller asked to have watched. True if the program then answers, so that it can be read. */
+  async watch(): Promise<boolean> {
+    const { action, request, sentAt, branch } = this;
+    if (!request.watch || sentAt === undefined) return false;
+    const leftMs = sentAt + request.waitMs - action.clock.now();
+    await action.until(leftMs, () => isInterrupted(action.desktop, branch.window), WATCH_INTERVAL_MS);
+    this.busy = await settle(action, branch.window, 100);
+    return !this.busy;
   }
 
   /** Reads back until the goal is reached or the wait is over. */
@@ -112,37 +151,23 @@ export class Doing {
     return last ?? check();
   }
 
-  /**
-   * Real input first. A pattern follows only when the control has no place to be clicked, or when a read-back shows
-   * that the input changed nothing. Every other refusal stands.
-   */
-  async attempt({ input, pattern, check, flips }: Ways, before?: Check): Promise<Check | undefined> {
+  /** Real input first. A pattern follows only when the control has no place to be clicked. Every other refusal stands. */
+  async attempt({ input, pattern, check }: Ways, before?: Check): Promise<Check | undefined> {
     const { via } = this.request;
     if (before?.reached) return before;
     const first = via === 'uia' ? pattern : (input ?? (via === 'auto' ? pattern : undefined));
     if (!first) throw this.cannot();
-    let fallback = via === 'auto' && first === input ? pattern : undefined;
     const sent = this.via.length;
     try {
       await first();
     } catch (error) {
-      if (!fallback || this.via.length > sent || !isFault(error, 'outOfReach')) throw error;
-      await fallback();
-      fallback = undefined;
+      if (!pattern || via !== 'auto' || first !== input || this.via.length > sent || !isFault(error, 'outOfReach'))
+        throw error;
+      await pattern();
     }
-    const after = check && !this.busy ? await this.awaitGoal(check) : before && { ...before, found: undefined };
-    if (
-      !check ||
-      flips ||
-      !fallback ||
-      !after ||
-      after.reached ||
-      after.found === undefined ||
-      after.found !== before?.found ||
-      !this.undisturbed
-    )
-      return after;
-    await fallback();
-    return this.awaitGoal(check);
+    // A slow handler may yet refuse what the control shows, so it gets the time that any program has to answer.
+    if (check && this.busy) this.busy = await settle(this.action, this.branch.window, RESPONSE_MS);
+    this.recheck = check;
+    return check && !this.busy ? this.awaitGoal(check) : before && { ...before, found: undefined };
   }
 }

@@ -54,6 +54,35 @@ export interface TextField {
   /** Gives `undefined` for a password, and for a field that is gone. */
   read(): FieldState | undefined;
   select?(what: 'all' | 'start' | 'end'): void;
+  /** Where its selection is, for a field that can say so quickly. A key that it takes moves that. */
+  caret?(): Caret | undefined;
+}
+
+export interface Caret {
+  start: number;
+  end: number;
+}
+
+export type PostedKey = 'backspace' | 'delete' | 'tab' | 'escape';
+
+/** Input as window messages. A list of steps is to be taken one at a time, since any of them may bring up a dialog. */
+export interface Messages {
+  type(text: string): void;
+  tap(key: PostedKey): void;
+  /** Tells the program that the control has got the focus, and later that it has lost it. The real focus stays where it is. */
+  enter(): (() => void)[];
+  leave(): (() => void)[];
+  /** Tells the control alone that it has lost the focus and has it back. */
+  blink(): void;
+  /** It would go away if it were left. */
+  isTransient(): boolean;
+  /** Its toolkit validates it when Enter or a menu submits the form, though it has not been left. */
+  readonly validatesOnSubmit: boolean;
+}
+
+export interface Cell {
+  /** The text of the first other cell of its row that is a name or a code, by which the row can be found again. */
+  rowKey(): string | undefined;
 }
 
 /** What can be done to a control without real input. It has the ones that it supports. */
@@ -62,7 +91,10 @@ export interface Abilities {
   toggle?: () => void;
   select?: () => void;
   expand?: (open: boolean) => void;
+  /** It may pass by the program's handling of keys, so reading it back proves nothing. */
   setValue?: (text: string) => void;
+  /** Opens a cell's editor. */
+  edit?: () => void;
   setRange?: (value: number) => void;
   focus?: () => void;
   scrollIntoView?: () => void;
@@ -84,7 +116,7 @@ export interface Element {
   again(): Element | undefined;
   abilities(): Abilities;
   /** The abilities that may not return until a dialog closes. */
-  readonly blocking?: readonly ('invoke' | 'toggle' | 'select' | 'expand')[];
+  readonly blocking?: readonly ('invoke' | 'toggle' | 'select' | 'expand' | 'edit')[];
   parent(): Element | undefined;
   children?(reach: Reach, sieve?: Sieve): Children;
   /** The items with this whole name, however long the list is. */
@@ -92,6 +124,13 @@ export interface Element {
   /** The selected items' names. */
   selection?(): string[] | undefined;
   field?(): TextField | undefined;
+  messages?(): Messages | undefined;
+  /** Present for a grid's cell, which is set through an editor that the grid lays over it. */
+  cell?(): Cell | undefined;
+  /** For a classic spinner, the field that it steps, and the other way round. */
+  buddy?(): Element | undefined;
+  /** A click on it takes the focus, unless the program refuses to let go of the field that has it. */
+  readonly isTabStop?: boolean;
   text?(): string | undefined;
   table?(offset: number, limit: number, keepGoing: () => boolean): Table | undefined;
   /** The words that are on screen. */
@@ -110,6 +149,8 @@ export interface Ui extends Disposable {
   popups(window: WindowInfo): Element[];
   /** What an address stands for now. The caller checks that it is the same control. */
   locate(address: Address): Element | undefined;
+  /** As `locate`, for a control that may be on a page which is no longer shown. */
+  recall(address: Address): Element | undefined;
   at(window: WindowInfo, point: Point): Element | undefined;
   /** As `at`, through the source that `like` came from. `undefined` when that source cannot tell. */
   atAsSeenBy(like: Element, point: Point): Element | undefined;

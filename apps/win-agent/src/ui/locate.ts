@@ -15,7 +15,7 @@ import { fieldIn } from './act-value.ts';
 import { equals, gather, hasType, MAX_CANDIDATES, nearMisses } from './lookup.ts';
 import { normalizeName } from './names.ts';
 import { requireWalkable, windowsFor, withDialogs } from './survey.ts';
-import { isPassive } from './types.ts';
+import { isField, isPassive } from './types.ts';
 import { type Branch, leaf, nameOf, rowName, toNode } from './walk.ts';
 
 const MAX_TEXT = 100_000;
@@ -43,14 +43,19 @@ function fitting(branches: readonly Branch[], { id, name, type, inside }: Select
   return orElse(withId(named), named);
 }
 
-function textIn(branch: Branch): string | undefined {
+function textIn(action: Action, branch: Branch): string | undefined {
   const own = branch.element.state();
   // A WinForms spinner has no value of its own, but holds a field that has.
   const { element } = branch.element.type === 'Spinner' && !own.value && !own.range ? fieldIn(branch) : branch;
   const { password, value, range } = element.state();
   if (password) return undefined;
   const whole = element.type === 'Edit' || element.type === 'Document' ? element.text?.() : undefined;
-  const text = whole ?? value ?? range?.value.toString() ?? element.selection?.()?.join('\n') ?? nameOf(branch);
+  const held = whole ?? value ?? range?.value.toString() ?? element.selection?.()?.join('\n');
+  // A field's name is its label, and a drawing surface's says nothing of what it shows.
+  const isNamedByItsText =
+    element.type === 'Window' || !(isField(element.type) || ['Pane', 'Custom'].includes(element.type));
+  if (held === undefined && !isNamedByItsText) throw new Fault('unreadable', { node: toNode(action, branch) });
+  const text = held ?? nameOf(branch);
   return text.slice(0, MAX_TEXT).toWellFormed();
 }
 
@@ -105,6 +110,9 @@ async function select(action: Action, { selector, window: query, exclude }: Para
 export async function locate(action: Action, request: Params<'ui.locate'>): Promise<Result<'ui.locate'>> {
   const branch = await select(action, request);
   action.note({ target: branch.window });
-  const text = request.text ? textIn(branch) : undefined;
+  if (branch.element.type !== 'Window') action.note({ named: branch.window.handle });
+  // A check of its text says what the flow now expects there.
+  if (request.text) action.verified.forget(fieldIn(branch).element);
+  const text = request.text ? textIn(action, branch) : undefined;
   return { node: toNode(action, branch), window: branch.window, text };
 }

@@ -47,6 +47,7 @@ export function relocate(action: Action, locator: Locator): Branch {
   const holder = ui.locate(locator);
   const element = holder && locator.word ? wordElement(holder, locator.word) : holder;
   if (!element || !isSame(element, locator)) throw gone;
+  action.note({ named: window.handle });
   return leaf(element, window, locator.label);
 }
 
@@ -217,6 +218,8 @@ async function named(
     list.slice(0, MAX_CANDIDATES).map((branch) => toNode(action, branch));
   if (only && others.length > 0)
     throw new Fault('elementAmbiguous', { query: name, matches: nodes([only, ...others]) });
+  // To a single call, the OK in a dialog that it has not heard of is not the OK that it means.
+  if (only && action.briefing.run) action.note({ named: only.window.handle });
   if (only) return only;
   const [window] = windows;
   if (!window) throw new Fault('noForeground', {});

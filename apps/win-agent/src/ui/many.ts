@@ -5,8 +5,10 @@ import type { Outcome } from '../desktop/operator.ts';
 import { settle } from '../effects/settle.ts';
 import { describeHit, requireOnScreen } from '../input/aim.ts';
 import { press, spotFor } from '../input/pointer.ts';
+import { difference } from '../input/read-back.ts';
 import { typeText } from '../input/typing.ts';
 import type { Means } from './doing.ts';
+import type { Address } from './element.ts';
 import { relocate } from './lookup.ts';
 
 function checkAll(action: Action, places: readonly Place[]): void {
@@ -57,22 +59,32 @@ export async function editMany(
     fields.map(({ at }) => at),
   );
   const results: Outcome<'ui.editMany'>['fields'] = [];
+  const holders: (Address | undefined)[] = [];
   const progress = (): void => action.note({ sent: { count: results.length, total: fields.length, unit: 'fields' } });
   for (const { at, text } of fields) {
     const method = /[\r\n\t]/.test(text) ? 'paste' : 'auto';
     try {
-      const { window, control, readBack } = await typeText(action, means, {
+      const { window, control, readBack, holder } = await typeText(action, means, {
         text,
         at: spotFor(action, at),
         clear: true,
         caret: 'idle',
         enter: false,
         method,
+        rereads: results.length > 0,
       });
       results.push({ window, control, readBack });
+      holders.push(holder?.address);
     } finally {
       progress();
     }
   }
-  return { fields: results };
+  // A program may have changed a field when it was left, or because of what went into a later one.
+  const changes = action.verified.takeChanges(holders);
+  return {
+    fields: results.map((field, index) => {
+      const change = changes[index];
+      return change ? { ...field, readBack: { ...difference(change.verified, change.found), later: true } } : field;
+    }),
+  };
 }

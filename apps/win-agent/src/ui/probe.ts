@@ -6,6 +6,7 @@ import { rankOf } from './names.ts';
 import { surveyPage } from './snapshot.ts';
 import { survey, windowsFor, withDialogs } from './survey.ts';
 import { isPassive } from './types.ts';
+import { isUnreadable, MAX_UNREAD, unreadableIn } from './unreadable.ts';
 import { type Branch, flatten, nameOf, toNode } from './walk.ts';
 
 export type Sighting = Omit<Result<'ui.wait'>, 'elapsedMs'>;
@@ -42,7 +43,11 @@ export async function probe(action: Action, request: Params<'ui.wait'>): Promise
     const found = branches.find((branch) =>
       [nameOf(branch), contents(branch)].some((content) => fold(content).includes(fold(text ?? ''))),
     );
-    return sighting(found !== undefined, found ?? matching('close')[0]);
+    const unread = found ? [] : unreadableIn(roots).slice(0, MAX_UNREAD);
+    return {
+      ...sighting(found !== undefined, found ?? matching('close')[0]),
+      unread: unread.map((branch) => toNode(action, branch)),
+    };
   }
   // A whole name hides the partial ones, so that a disabled "Save" is not answered by "Save as".
   const whole = matching('automationId');
@@ -50,7 +55,14 @@ export async function probe(action: Action, request: Params<'ui.wait'>): Promise
   const operable = all.filter(({ element }) => !isPassive(element.type));
   const matches = operable.length > 0 ? operable : all;
   // What could not be read may still be there.
-  if (condition === 'element_gone') return sighting(matches.length === 0 && gaps.length === 0, matches[0]);
+  const blank = matches.length === 0 && branches.every((branch) => branch.children.length > 0 || isUnreadable(branch));
+  const unread = blank
+    ? unreadableIn(roots)
+        .slice(0, MAX_UNREAD)
+        .map((branch) => toNode(action, branch))
+    : [];
+  if (condition === 'element_gone')
+    return { ...sighting(matches.length === 0 && gaps.length === 0 && unread.length === 0, matches[0]), unread };
   const tests = {
     element_enabled: ({ element, window }: Branch) => element.state().enabled && window.enabled,
     focused_element: ({ element }: Branch) => element.state().focused === true,
@@ -59,5 +71,5 @@ export async function probe(action: Action, request: Params<'ui.wait'>): Promise
     condition === 'element_enabled' || condition === 'focused_element' ? tests[condition] : () => true,
   );
   const focused = condition === 'focused_element' ? branches.findLast(tests.focused_element) : undefined;
-  return sighting(found !== undefined, found ?? focused ?? matches[0] ?? matching('close')[0]);
+  return { ...sighting(found !== undefined, found ?? focused ?? matches[0] ?? matching('close')[0]), unread };
 }

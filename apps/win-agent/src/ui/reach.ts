@@ -13,6 +13,7 @@ import {
 import type { Action } from '../desktop/action.ts';
 import { settle } from '../effects/settle.ts';
 import { type Aim, fire, hitTest, uncover } from '../input/aim.ts';
+import { requireKnown } from '../windows/dialogs.ts';
 import { bringForward, requireOperable } from '../windows/readiness.ts';
 import { isOrdinary, refresh } from '../windows/resolve.ts';
 import { type Element, keyOf } from './element.ts';
@@ -34,6 +35,7 @@ export function reread(action: Action, branch: Branch): Branch {
 export function requireEnabled(action: Action, branch: Branch): void {
   const { element, window } = branch;
   requireOperable(action.desktop, window);
+  requireKnown(action, window);
   if (!element.state().enabled)
     throw new Fault('controlDisabled', {
       window,

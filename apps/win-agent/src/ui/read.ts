@@ -5,6 +5,7 @@ import type { Table } from './element.ts';
 import { resolveTarget } from './lookup.ts';
 import { surveyPage } from './snapshot.ts';
 import { survey, windowsFor } from './survey.ts';
+import { areaOf, isUnreadable, MAX_UNREAD, unreadableIn } from './unreadable.ts';
 import { type Branch, flatten, grow, leaf, nameOf, toNode } from './walk.ts';
 
 type Request = Params<'ui.read'>;
@@ -24,14 +25,10 @@ async function mainContent(action: Action, request: Request): Promise<Branch> {
   const [root] = roots;
   if (!root) throw new Fault('noDocument', {});
   if (request.dom) return root;
-  const area = ({ element }: Branch): number => {
-    const { rect } = element.state();
-    return rect ? (rect.right - rect.left) * (rect.bottom - rect.top) : 0;
-  };
   const [largest] = flatten(roots)
     .filter(({ element }) => READABLE.has(element.type))
-    .toSorted((a, b) => area(b) - area(a));
-  return largest && 3 * area(largest) > area(root) ? largest : root;
+    .toSorted((a, b) => areaOf(b) - areaOf(a));
+  return largest && 3 * areaOf(largest) > areaOf(root) ? largest : root;
 }
 
 function withinSize(rows: string[][]): string[][] {
@@ -114,5 +111,10 @@ export async function read(action: Action, request: Request): Promise<Result<'ui
   const text = element.text?.();
   if (text !== undefined) return { node, ...textPage(text, request) };
   await grow(action, root, { reach: 'all' });
-  return { node, ...fromDescendants(root, request) };
+  const page = fromDescendants(root, request);
+  const unread = unreadableIn([root]);
+  const [largest] = unread;
+  if (isUnreadable(root) || (largest && page.total === 0))
+    throw new Fault('unreadable', { node: toNode(action, largest ?? root) });
+  return { node, ...page, unread: unread.slice(0, MAX_UNREAD).map((branch) => toNode(action, branch)) };
 }

@@ -1,8 +1,16 @@
 // The trees of windows: which may be walked, and waiting for the ones that fill in late.
 import { Fault, type Gap, type WindowInfo } from '@deskwire/protocol/model';
 import type { Action } from '../desktop/action.ts';
+import { noteNamed } from '../windows/dialogs.ts';
 import { requireReachable } from '../windows/readiness.ts';
-import { findWindow, isEveryWindow, isOrdinary, programName, targetWindow } from '../windows/resolve.ts';
+import {
+  findWindow,
+  foregroundWindow,
+  isEveryWindow,
+  isOrdinary,
+  programName,
+  targetWindow,
+} from '../windows/resolve.ts';
 import type { Reach, Sieve } from './element.ts';
 import { type Branch, flatten, grow, isFault, leaf, type Search } from './walk.ts';
 
@@ -77,9 +85,12 @@ export function windowsFor(action: Action, query: string | undefined, purpose: '
     return windows
       .all()
       .filter((window) => isOrdinary(window) && window.state !== 'minimized' && !action.desktop.hides?.(window));
+  // A look may go to whatever is in front, but that does not become the window for keys.
+  if (!query?.trim() && purpose === 'look' && action.briefing.lost !== undefined) return [foregroundWindow(windows)];
   const window = query?.trim()
     ? findWindow(windows, query, purpose)
     : targetWindow(windows, action.briefing, undefined);
+  noteNamed(action, query, window);
   action.note({ target: window });
   return [window];
 }

@@ -4,7 +4,7 @@ import { Fault, type Params, type Result } from '@deskwire/protocol/model';
 import type { Clock } from '../desktop/clock.ts';
 import type { Desktop } from '../desktop/ports.ts';
 import { requireShown } from '../policy/veil.ts';
-import { matchWindows } from '../windows/resolve.ts';
+import { isWhateverIsInFront, matchWindows } from '../windows/resolve.ts';
 import type { Sighting } from './probe.ts';
 
 type Request = Params<'ui.wait'>;
@@ -17,7 +17,7 @@ function lookAtWindows(desktop: Desktop, { condition, window, text }: Request): 
   const { windows } = desktop;
   const foreground = windows.get(windows.foreground());
   const query = window ?? text ?? '';
-  const matches = foreground || !/^(active|foreground)$/i.test(query) ? matchWindows(windows, query) : [];
+  const matches = foreground || !isWhateverIsInFront(query) ? matchWindows(windows, query) : [];
   if (matches.every((match) => desktop.hides?.(match))) requireShown(desktop, matches[0]);
   if (condition === 'window_gone') return { met: matches.length === 0, window: matches[0], gaps: [] };
   return { met: matches.some(({ handle }) => handle === foreground?.handle), window: foreground, gaps: [] };

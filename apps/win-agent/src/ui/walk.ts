@@ -155,13 +155,16 @@ export function toNode(action: Action, branch: Branch, depth = 0): UiNode {
   const { element, omitted, estimated } = branch;
   const abilities = element.abilities();
   const state = element.state();
+  const takesText = abilities.edit !== undefined || (element.type !== 'ComboBox' && element.messages?.() !== undefined);
   const node: UiNode = {
     ...state,
     locator: locatorOf(action, branch),
     depth,
     type: element.type,
     name: nameOf(branch).slice(0, PREVIEW).toWellFormed(),
-    patterns: PATTERNS.filter(([ability]) => abilities[ability]).map(([, pattern]) => pattern),
+    patterns: PATTERNS.filter(([ability]) => abilities[ability] ?? (ability === 'setValue' && takesText)).map(
+      ([, pattern]) => pattern,
+    ),
   };
   for (const flag of FLAGS) if (node[flag] === false) node[flag] = undefined;
   if (state.value !== undefined) node.value = state.value.slice(0, PREVIEW).toWellFormed();

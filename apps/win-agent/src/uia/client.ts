@@ -14,6 +14,7 @@ import { uia } from '../native/declarations/automation-constants.ts';
 import { ole32 } from '../native/declarations/shell.ts';
 import { POINT } from '../native/declarations/structs.ts';
 import { type Plain, receiveInt, Variant } from '../native/variant.ts';
+import { beat } from '../processes/heartbeat.ts';
 import { type Arena, lazy, type Reach } from '../ui/element.ts';
 
 export type RawElement = Instance<typeof IUIAutomationElement>;
@@ -41,6 +42,7 @@ export const enterApartment = lazy(() => ole32.CoInitializeEx(null, uia.COINIT_M
 
 /** A timeout is a fault. Other failures are left to the caller: most mean that the element or the feature is missing. */
 export function answered(result: number): number {
+  beat();
   if (result === uia.UIA_E_TIMEOUT) throw new Fault('providerFailed', { how: 'timeout' });
   return result;
 }

@@ -5,6 +5,7 @@ import { receivePlain, Variant } from '../native/variant.ts';
 import {
   type Abilities,
   type Address,
+  type Cell,
   type Children,
   type Element,
   lazy,
@@ -135,6 +136,12 @@ export class UiaElement implements Element {
         return before === undefined ? undefined : { before, after: '', paragraphs: !node.has('Value') };
       },
     };
+  }
+
+  cell(): Cell | undefined {
+    const isCell =
+      this.node.get('IsGridItemPatternAvailable') === true && this.node.has('Value') && this.type !== 'ListItem';
+    return isCell ? { rowKey: () => undefined } : undefined;
   }
 
   text(): string | undefined {

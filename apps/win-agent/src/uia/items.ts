@@ -2,7 +2,7 @@
 import { Fault } from '@deskwire/protocol/model';
 import { Variant } from '../native/variant.ts';
 import type { Table } from '../ui/element.ts';
-import { MAX_COLUMNS, MAX_NAMESAKES, pageOfRows } from '../ui/rows.ts';
+import { MAX_COLUMNS, MAX_NAMESAKES, pageOfRows, UNREADABLE_CELL } from '../ui/rows.ts';
 import { propertyId, type RawElement } from './client.ts';
 import type { UiaNode } from './node.ts';
 import { toRect, valueOf } from './state.ts';
@@ -63,7 +63,7 @@ function gridTable(node: UiaNode, offset: number, limit: number, keepGoing: () =
         node,
         node.client.element(node.arena, (out) => grid.GetItem(row, column, out)),
       );
-      return (cell && (valueOf(cell) ?? cell.string('Name'))) ?? '';
+      return (cell && (valueOf(cell) ?? cell.string('Name'))) ?? UNREADABLE_CELL;
     }),
   );
   return { headers: (table && namesOf(node, (out) => table.GetCurrentColumnHeaders(out))) ?? [], rows, total };

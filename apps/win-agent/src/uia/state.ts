@@ -25,7 +25,7 @@ export function isPassword(node: UiaNode): boolean {
 /** The value that came with the element. */
 export function valueOf(node: UiaNode): string | undefined {
   if (isPassword(node)) return undefined;
-  if (node.has('Value')) return node.string('ValueValue') ?? '';
+  if (node.has('Value')) return node.string('ValueValue');
   return node.has('LegacyIAccessible') ? node.string('LegacyIAccessibleValue') || undefined : undefined;
 }
 

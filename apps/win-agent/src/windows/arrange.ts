@@ -11,8 +11,9 @@ import {
 import type { Action } from '../desktop/action.ts';
 import type { Outcome } from '../desktop/operator.ts';
 import { settle } from '../effects/settle.ts';
+import { requireKnown, windowFor } from './dialogs.ts';
 import { bringForward, requireOperable, requireReachable, requireResponding, STATE_CHANGE_MS } from './readiness.ts';
-import { blockingDialog, isOrdinary, refresh, targetWindow } from './resolve.ts';
+import { blockingDialog, isOrdinary, refresh } from './resolve.ts';
 
 type Request = Params<'window.arrange'>;
 type Done = Pick<Outcome<'window.arrange'>, 'reached' | 'wanted'> & { dialog?: WindowInfo };
@@ -66,6 +67,7 @@ async function resize(action: Action, window: WindowInfo, request: Request): Pro
 async function close(action: Action, window: WindowInfo): Promise<Done> {
   const { windows, commands } = action.desktop;
   requireOperable(action.desktop, window);
+  requireKnown(action, window);
   const known = new Set(windows.all().map(({ handle }) => handle));
   const question = (): WindowInfo | undefined =>
     windows.all().find((other) => !known.has(other.handle) && other.pid === window.pid && isOrdinary(other));
@@ -86,7 +88,7 @@ function carryOut(action: Action, window: WindowInfo, request: Request): Promise
 
 export async function arrange(action: Action, request: Request): Promise<Outcome<'window.arrange'>> {
   const { windows, controls } = action.desktop;
-  const before = targetWindow(windows, action.briefing, request.window);
+  const before = windowFor(action, request.window);
   action.note({ target: before });
   const { reached, wanted, dialog } = await carryOut(action, before, request);
   if (request.action !== 'close' && request.action !== 'resize') await settle(action, before);

@@ -4,7 +4,7 @@ import type { Action } from '../desktop/action.ts';
 import { type Desktop, RESPONSE_MS } from '../desktop/ports.ts';
 import { requireUsableSession } from '../desktop/session.ts';
 import { requireShown } from '../policy/veil.ts';
-import { blockingDialog, refresh } from './resolve.ts';
+import { blockingDialog, isOrdinary, refresh } from './resolve.ts';
 
 const ACTIVATION_MS = 150;
 export const STATE_CHANGE_MS = 2000;
@@ -23,8 +23,8 @@ export function requireReachable(desktop: Desktop, window: WindowInfo): void {
   if (!requireResponding(desktop, window)) throw new Fault('windowGone', { window });
 }
 
-export function requireOperable(desktop: Desktop, window: WindowInfo): void {
-  requireReachable(desktop, window);
+/** Refuses a window that is disabled, and quotes the dialog that it waits for. */
+export function requireEnabledWindow(desktop: Desktop, window: WindowInfo): void {
   if (desktop.windows.get(window.handle)?.enabled !== false) return;
   const dialog = blockingDialog(desktop.windows, window);
   throw new Fault('windowDisabled', {
@@ -32,6 +32,18 @@ export function requireOperable(desktop: Desktop, window: WindowInfo): void {
     dialog,
     content: dialog && desktop.controls.dialogContent(dialog.handle),
   });
+}
+
+export function requireOperable(desktop: Desktop, window: WindowInfo): void {
+  requireReachable(desktop, window);
+  requireEnabledWindow(desktop, window);
+}
+
+/** Whether a window has closed, or has a dialog of its own that more input would now go past. */
+export function isInterrupted({ windows }: Desktop, window: WindowInfo): boolean {
+  const front = windows.get(windows.foreground());
+  const dialog = front !== undefined && isOrdinary(front) && front.owner === window.handle;
+  return dialog || windows.get(window.handle)?.enabled !== true;
 }
 
 /** Restores and activates a window. Windows may refuse, so this says whether it is in front now. */
@@ -59,6 +71,7 @@ export async function bringForward(action: Action, { handle }: WindowInfo): Prom
 /** The fault for a window that should be in front and is not, by the deepest cause that can be seen. */
 export function notInFront(desktop: Desktop, window: WindowInfo): Fault {
   requireUsableSession(desktop);
+  requireEnabledWindow(desktop, window);
   return new Fault('focusLost', { window, foreground: desktop.windows.get(desktop.windows.foreground()) });
 }
 

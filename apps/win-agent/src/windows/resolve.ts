@@ -12,6 +12,10 @@ export function isEveryWindow(query: string): boolean {
   return ['*', 'all'].includes(fold(query));
 }
 
+export function isWhateverIsInFront(query: string): boolean {
+  return ['active', 'foreground'].includes(fold(query));
+}
+
 /** Browsers put direction marks and zero-width spaces in their titles. */
 export function fold(text: string): string {
   return text
@@ -41,7 +45,7 @@ export function refresh(windows: WindowList, window: WindowInfo): WindowInfo | u
 /** The windows that the first rule to apply gives. A merely close title is not among the rules. */
 export function matchWindows(windows: WindowList, query: string): WindowInfo[] {
   const wanted = fold(query);
-  if (wanted === 'active' || wanted === 'foreground') return [foregroundWindow(windows)];
+  if (isWhateverIsInFront(query)) return [foregroundWindow(windows)];
   const all = windows.all();
   if (isEveryWindow(query)) return all.filter(isOrdinary);
   // The primary taskbar and the desktop with the icons lie lowest among their kind.
@@ -72,7 +76,7 @@ export function closeWindows(windows: WindowList, query: string): WindowInfo[] {
   return [...new Set(nearest(fold(query), names, ({ name }) => name).map(({ window }) => window))];
 }
 
-function foregroundWindow(windows: WindowList): WindowInfo {
+export function foregroundWindow(windows: WindowList): WindowInfo {
   const window = windows.get(windows.foreground());
   if (!window) throw new Fault('noForeground', {});
   return window;
@@ -92,9 +96,10 @@ export function findWindow(windows: WindowList, query: string, purpose: 'act' | 
   return only;
 }
 
-/** The window that an action is for: the named one, else the one the client is working in, else the foreground. */
+/** The window that an action is for: the named one, else the working one. Only a new client gets the foreground. */
 export function targetWindow(windows: WindowList, { working, lost }: Briefing, query: string | undefined): WindowInfo {
   if (query?.trim()) return findWindow(windows, query, 'act');
+  if (typeof lost === 'string') throw new Fault('noWorkingWindow', { wanted: lost });
   if (lost) throw new Fault('windowGone', { window: lost });
   if (!working) return foregroundWindow(windows);
   const current = refresh(windows, working);
@@ -129,6 +134,7 @@ export function blockingDialog(windows: WindowList, window: WindowInfo): WindowI
   const open = windows.all().filter((other) => other.enabled && isOrdinary(other));
   return (
     open.find((other) => isOwnedBy(windows, other, window.handle)) ??
-    open.find((other) => other.pid === window.pid && other.kind === 'dialog')
+    open.find((other) => other.pid === window.pid && other.kind === 'dialog') ??
+    open.find((other) => other.pid === window.pid)
   );
 }

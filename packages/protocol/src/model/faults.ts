@@ -90,6 +90,7 @@ export const faults = {
   /** `inSteps` says that the call was a step of a Batch or flow, where a reply's report of the dialog is not enough. */
   unseenDialog: reason('UnexpectedDialog', { window, content: DialogContent.optional(), inSteps: z.boolean() }),
   valueChanged: reason('CheckFailed', { changes: z.array(ValueChange), inFlow: z.boolean() }),
+  focusKept: reason('CheckFailed', { window, control: ControlInfo }),
   noWorkingWindow: reason('StaleTarget', { wanted: z.string() }),
   unreadable: reason('Unsupported', { node }),
   controlDisabled: reason('NotEnabledError', { window, control: ControlInfo }),

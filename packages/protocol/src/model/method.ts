@@ -71,6 +71,8 @@ export const ReadBack = z.discriminatedUnion('outcome', [
     found: z.object({ excerpt: z.string(), length: z.int() }),
     /** The text was typed a second time, more slowly. */
     retyped: z.boolean().optional(),
+    /** The field shows nothing of what was typed, which may be a password. So `expected` has no excerpt. */
+    unchanged: z.boolean().optional(),
     /** The field had the text, and the program changed it afterwards. */
     later: z.boolean().optional(),
   }),

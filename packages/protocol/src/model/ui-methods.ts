@@ -48,6 +48,8 @@ export function isReusedId(id: string): boolean {
 /** Where to look, and the programs that must never be walked. */
 const scope = { window: windowQuery, exclude: z.array(z.string().max(260)).max(200) };
 const gaps = z.array(Gap);
+/** The largest controls that were passed over because their text cannot be read. */
+const unread = z.array(UiNode).optional();
 const text = z.string().max(MAX_TEXT_LENGTH);
 
 const Check = z.object({ expected: z.string(), found: z.string().optional(), reached: z.boolean() });
@@ -102,6 +104,7 @@ export const uiMethods = {
       total: z.int().optional(),
       /** The rows of text that continue in the next one, because their line was too long. */
       continued: z.array(z.int()),
+      unread,
     },
   ),
   'ui.wait': observes(
@@ -128,6 +131,7 @@ export const uiMethods = {
       node: UiNode.optional(),
       window: WindowInfo.optional(),
       gaps,
+      unread,
     },
   ),
   /**

@@ -1,7 +1,14 @@
 // A desktop made of plain objects, for the states that the rig cannot produce. It is a test double: the product
 // never runs on it.
 import { setImmediate as yieldTurn } from 'node:timers/promises';
-import { contains, type Display, type Point, sizeOf, type WindowInfo } from '@deskwire/protocol/model';
+import {
+  contains,
+  type DialogContent,
+  type Display,
+  type Point,
+  sizeOf,
+  type WindowInfo,
+} from '@deskwire/protocol/model';
 import type { Clock } from '@deskwire/win-agent/desktop/clock';
 import type {
   Controls,
@@ -19,6 +26,9 @@ type Way = Parameters<WindowCommands['activate']>[1];
 
 export interface MemoryWindow extends WindowInfo {
   elevated: boolean;
+  /** The type of the control that has its focus, and what it says as a dialog. */
+  focus?: string;
+  content?: DialogContent;
   /** The input that reached it. */
   received: InputEvent[];
 }
@@ -106,6 +116,7 @@ export class MemoryDesktop implements Desktop {
       if (!answers) this.clock.time += timeoutMs;
       return answers;
     },
+    isEnabled: (handle) => this.find(handle)?.enabled !== false,
     outranksAgent: (handle) => this.find(handle)?.elevated ?? false,
     activate: (handle, way) => {
       this.triedWays.push(way);
@@ -121,8 +132,11 @@ export class MemoryDesktop implements Desktop {
   };
 
   readonly controls: Controls = {
-    focused: () => undefined,
-    dialogContent: () => undefined,
+    focused: (handle) => {
+      const type = this.find(handle)?.focus;
+      return type === undefined ? undefined : { id: handle, control: { type, name: '', enabled: true } };
+    },
+    dialogContent: (handle) => this.find(handle)?.content,
   };
 
   readonly input: InputDevice = {
@@ -171,6 +185,7 @@ export class MemoryDesktop implements Desktop {
       root,
       popups: () => [],
       locate: nothing,
+      recall: nothing,
       at: nothing,
       atAsSeenBy: nothing,
       focused: nothing,
@@ -204,6 +219,12 @@ export class MemoryDesktop implements Desktop {
   }
 }
 
-function describe({ elevated: _elevated, received: _received, ...info }: MemoryWindow): WindowInfo {
+function describe({
+  elevated: _elevated,
+  received: _received,
+  focus: _focus,
+  content: _content,
+  ...info
+}: MemoryWindow): WindowInfo {
   return info;
 }

@@ -27,7 +27,7 @@ export const uia = constants({
   UIA_IsScrollItemPatternAvailablePropertyId: 30035, UIA_IsTextPatternAvailablePropertyId: 30040,
   UIA_IsGridPatternAvailablePropertyId: 30030, UIA_IsTablePatternAvailablePropertyId: 30038,
   UIA_IsItemContainerPatternAvailablePropertyId: 30108, UIA_IsVirtualizedItemPatternAvailablePropertyId: 30109,
-  UIA_IsLegacyIAccessiblePatternAvailablePropertyId: 30090,
+  UIA_IsLegacyIAccessiblePatternAvailablePropertyId: 30090, UIA_IsGridItemPatternAvailablePropertyId: 30029,
 
   UIA_ButtonControlTypeId: 50000, UIA_CalendarControlTypeId: 50001, UIA_CheckBoxControlTypeId: 50002,
   UIA_ComboBoxControlTypeId: 50003, UIA_EditControlTypeId: 50004, UIA_HyperlinkControlTypeId: 50005,

@@ -1,6 +1,6 @@
 // UI Automation and MSAA.
 import { comInterface } from '../com.ts';
-import { library, Struct } from '../ffi.ts';
+import { library, poolLibrary, Struct } from '../ffi.ts';
 import { guid } from './registry.ts';
 
 export const oleaut32 = library('oleaut32', {
@@ -11,6 +11,8 @@ export const oleaut32 = library('oleaut32', {
   SysStringLen: ['UINT', 'WCHAR*'],
   VariantClear: ['HRESULT', 'VARIANT*'],
 });
+
+export const lateOleaut32 = poolLibrary('oleaut32', { SafeArrayDestroy: ['HRESULT', 'SAFEARRAY*'] });
 
 export const oleacc = library('oleacc', {
   AccessibleChildren: ['HRESULT', 'IAccessible*', 'LONG', 'LONG', 'VARIANT*', 'LONG*'],
