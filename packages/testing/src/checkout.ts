@@ -8,6 +8,8 @@ function findRoot(folder: string): string {
 }
 
 export const ROOT = findRoot(import.meta.dirname);
-export const SERVER_ENTRY = join(ROOT, 'apps', 'mcp-server', 'dist', 'main.js');
-export const AGENT_DIST = join(ROOT, 'apps', 'win-agent', 'dist');
+export const serverEntryOf = (checkout: string): string => join(checkout, 'apps', 'mcp-server', 'dist', 'main.js');
+export const agentDistOf = (checkout: string): string => join(checkout, 'apps', 'win-agent', 'dist');
+export const SERVER_ENTRY = serverEntryOf(ROOT);
+export const AGENT_DIST = agentDistOf(ROOT);
 export const TESTING_DIST = join(ROOT, 'packages', 'testing', 'dist');

@@ -1,9 +1,9 @@
 // Clicks while links and processes fail, and then compares every reply with what the app recorded. Each click has a
 // pixel of its own, so the app's log says how often each one ran.
-import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Rect } from '@deskwire/protocol/model';
 import { poll } from '../poll.ts';
+import { Random } from '../random.ts';
 import { agentStatus } from '../testbed/agent-status.ts';
 import { ClassicApp } from '../testbed/classic-app.ts';
 import type { Testbed } from '../testbed/testbed.ts';
@@ -24,18 +24,10 @@ export interface Plan {
   every: number;
 }
 
-function seeded(seed: number): () => number {
-  let drawn = 0;
-  return () => createHash('sha256').update(`${seed} ${drawn++}`).digest().readUInt32BE() / 2 ** 32;
-}
-
 /** Every kind in turn, in a new order each round. */
-function* deck(random: () => number): Generator<Mishap, never> {
+function* deck(random: Random): Generator<Mishap, never> {
   const kinds = Object.keys(MISHAPS).filter((kind): kind is Mishap => kind in MISHAPS);
-  for (;;) {
-    const dealt = kinds.map((kind) => ({ kind, place: random() })).toSorted((a, b) => a.place - b.place);
-    for (const { kind } of dealt) yield kind;
-  }
+  for (;;) yield* random.shuffled(kinds);
 }
 
 /** A drag holds the button and MultiSelect holds Ctrl, so that there is something to be left held. */
@@ -50,8 +42,9 @@ export async function faultRun(testbed: Testbed, { seed, clicks: count, every }:
   await using app = await ClassicApp.start(testbed, { lifeSeconds: 3600 });
   await using stage = await Stage.set(testbed, app);
   const canvas = await app.tell('rect', 'canvas');
-  const random = seeded(seed);
-  const mishaps = deck(random);
+  const source = new Random(seed);
+  const random = (): number => source.fraction();
+  const mishaps = deck(source);
   const clicks: Click[] = [];
   const allReleased = async (): Promise<boolean> => (await app.tell('held')).length === 0;
 

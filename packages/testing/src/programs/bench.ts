@@ -14,9 +14,11 @@ import { replays } from '../bench/replays.ts';
 import { formatTable, type Judged, judge } from '../bench/report.ts';
 import { startup } from '../bench/startup.ts';
 import { system, transfer } from '../bench/system.ts';
+import { type TruthOptions, truth } from '../bench/truth.ts';
+import { agentDistOf, ROOT, serverEntryOf } from '../checkout.ts';
 import { Testbed } from '../testbed/testbed.ts';
 
-type Options = PeerOptions & { json?: string };
+type Options = PeerOptions & TruthOptions & { json?: string };
 
 interface Suite {
   where: string;
@@ -43,7 +45,7 @@ function onDesktop(suite: (testbed: Testbed, options: Options) => Promise<Row[]>
   return {
     where: process.platform === 'win32' ? 'on Windows' : 'under Wine',
     async run(options) {
-      const testbed = await Testbed.open({ logsCalls: false });
+      const testbed = await Testbed.open({ logsCalls: false, agentDist: agentDistOf(options.checkout ?? ROOT) });
       return suite(testbed, options).finally(() => testbed.close());
     },
   };
@@ -57,6 +59,7 @@ const SUITES: Record<string, Suite> = {
   startup: onDesktop(startup),
   http: onDesktop(http),
   faults: onDesktop(faults),
+  truth: onDesktop(truth),
   endurance: onDesktop(endurance),
   fleet: { where: 'on in-memory desktops, a tenth of them dead or silent', run: fleet },
   replays: onDesktop(replays),
@@ -73,6 +76,8 @@ function save(file: string | undefined): void {
 async function bench(names: string[], options: Options): Promise<void> {
   // The peers suite was first called basics.
   const chosen = [...names.map((name) => (name === 'basics' ? 'peers' : name)), ...(options.only ? ['peers'] : [])];
+  if (options.checkout && chosen.join() !== 'truth')
+    throw new SetupError('Only the truth suite can drive another checkout. Name it alone, or leave out --checkout.');
   save(options.json);
   const { cores, processor, node } = report.machine;
   console.log(`On ${cores} cores (${processor}), server on Node ${node}`);
@@ -96,7 +101,7 @@ function parseWorks(text: string, earlier: string[] = []): string[] {
   throw new InvalidArgumentError(`Choose among ${Object.keys(WORKS).join(', ')}.`);
 }
 
-function parseRounds(text: string): number {
+function parseCount(text: string): number {
   if (/^[1-9]\d{0,4}$/.test(text)) return Number(text);
   throw new InvalidArgumentError('Give a whole number from 1 to 99999.');
 }
@@ -104,6 +109,11 @@ function parseRounds(text: string): number {
 function parsePython(folder: string): string {
   if (existsSync(join(folder, 'python.exe'))) return resolve(folder);
   throw new InvalidArgumentError('Give the folder that holds python.exe.');
+}
+
+function parseCheckout(folder: string): string {
+  if (existsSync(serverEntryOf(folder)) && existsSync(agentDistOf(folder))) return resolve(folder);
+  throw new InvalidArgumentError('Give a checkout of Deskwire in which "npm run build" has run.');
 }
 
 await runCommand(
@@ -114,7 +124,14 @@ await runCommand(
     )
     .option('--json <file>', 'also write the figures to this file')
     .option('--only <rows>', `only these rows of the peers suite: ${Object.keys(WORKS).join(', ')}`, parseWorks)
-    .option('--rounds <count>', 'the samples of each contender in the peers suite, and the replays', parseRounds)
+    .option(
+      '--rounds <count>',
+      'the samples of each contender in the peers suite, the replays, and the actions of the truth run',
+      parseCount,
+    )
+    .option('--seed <number>', 'the seed of the truth run (default: 1)', parseCount)
+    .option('--form <number>', 'only this form of the truth run, with every call and reply printed', parseCount)
+    .option('--checkout <folder>', 'another built checkout, whose server and agent the truth run drives', parseCheckout)
     .option('--no-peers', 'neither install nor run the other products')
     .option('--python <folder>', 'a Windows Python that has pywinauto (default: one from conda-forge)', parsePython)
     .addHelpText(
@@ -123,6 +140,7 @@ await runCommand(
         'npm run bench -- peers --json figures.json',
         'npm run bench -- --only screenshot,memory --no-peers',
         'npm run bench -- system transfer',
+        'npm run bench -- truth --seed 7 --rounds 500',
       ),
     )
     .action(bench),

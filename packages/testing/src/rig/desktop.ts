@@ -35,6 +35,8 @@ export interface DesktopOptions {
   dpi?: number;
   /** Replaces Wine's UI Automation with the stand-in, which serves provider apps. */
   uia?: 'stand-in';
+  /** The folder of another build of the agent. */
+  agentDist?: string;
 }
 
 /** Binaries are hard links, which makes a copy of 800 MB take a moment and no space. */
@@ -147,7 +149,7 @@ export class RigDesktop implements Machine {
 
   private async boot(
     { template, programs, modules }: Installation,
-    { monitors = [FULL_HD], dpi = 96, uia }: DesktopOptions,
+    { monitors = [FULL_HD], dpi = 96, uia, agentDist = AGENT_DIST }: DesktopOptions,
   ): Promise<void> {
     mkdirSync(this.folder, { recursive: true });
     writeFileSync(join(this.folder, 'userland'), this.userland.root ?? '');
@@ -157,7 +159,7 @@ export class RigDesktop implements Machine {
     this.link(programs, NODE_FOLDER);
     this.link(join(programs, 'powershell'), POWERSHELL_FOLDER);
     cloneTree(join(modules, 'node_modules'), join(this.driveC, 'deskwire', 'node_modules'));
-    cpSync(AGENT_DIST, this.agentDist, { recursive: true });
+    cpSync(agentDist, this.agentDist, { recursive: true });
     cpSync(TESTING_DIST, this.testingDist, { recursive: true });
     writeFileSync(join(this.driveC, 'deskwire', 'package.json'), '{"type":"module"}');
     mkdirSync(this.scratch);

@@ -1,13 +1,19 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../checkout.ts';
+import type { Commands } from '../fixtures/protocol.ts';
 import { Fixture, type Placement } from './fixture.ts';
 import type { Testbed } from './testbed.ts';
 
-export type DotNetApp = Fixture<{ state(input: undefined): Record<string, unknown> }>;
+type DotNetCommands = { state(input: undefined): Record<string, unknown> };
+export type DotNetApp = Fixture<DotNetCommands>;
 
-/** Starts the WinForms or the WPF fixture, in the PowerShell that the machine has. */
-export function startDotNetApp(testbed: Testbed, name: 'winforms' | 'wpf', placement?: Placement): Promise<DotNetApp> {
+/** Starts a WinForms or WPF fixture, in the PowerShell that the machine has. */
+export function startDotNetApp<C extends Commands = DotNetCommands>(
+  testbed: Testbed,
+  name: 'winforms' | 'wpf' | 'forms',
+  placement?: Placement,
+): Promise<Fixture<C>> {
   const { machine } = testbed;
   const folder = join(machine.scratch, 'dotnet');
   cpSync(join(ROOT, 'packages', 'testing', 'fixtures'), folder, { recursive: true });
@@ -19,7 +25,7 @@ export function startDotNetApp(testbed: Testbed, name: 'winforms' | 'wpf', place
     'Bypass',
   ];
   const script = ['-File', machine.windowsPath(join(folder, `${name}.ps1`))];
-  const app: DotNetApp = new Fixture(
+  const app = new Fixture<C>(
     testbed,
     (options) => testbed.program('with-console', ...shell, ...script, Buffer.from(options).toString('base64')),
     placement,

@@ -25,10 +25,11 @@ export interface Machine {
 
 export class ThisWindows implements Machine {
   readonly scratch = mkdtempSync(join(realpathSync.native(tmpdir()), 'deskwire-'));
-  readonly agentDist = AGENT_DIST;
   readonly testingDist = TESTING_DIST;
   readonly node = process.execPath;
   private readonly started: Started[] = [];
+
+  constructor(readonly agentDist = AGENT_DIST) {}
 
   windowsPath(local: string): string {
     return local;

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Address, formatAddress } from '@deskwire/protocol';
+import { AGENT_DIST } from '../checkout.ts';
 import { poll } from '../poll.ts';
 import type { CommandLine } from '../rig/commands.ts';
 import { RigDesktop } from '../rig/desktop.ts';
@@ -30,8 +31,11 @@ export class Testbed<M extends Machine = Machine> {
   }
 
   /** The real desktop on Windows, and a new one on the rig elsewhere. Unlike a user's, its agent logs every call by default. */
-  static async open({ logsCalls = true } = {}): Promise<Testbed> {
-    return Testbed.on<Machine>(process.platform === 'win32' ? new ThisWindows() : await RigDesktop.up(), logsCalls);
+  static async open({ logsCalls = true, agentDist = AGENT_DIST } = {}): Promise<Testbed> {
+    return Testbed.on<Machine>(
+      process.platform === 'win32' ? new ThisWindows(agentDist) : await RigDesktop.up({ agentDist }),
+      logsCalls,
+    );
   }
 
   static async on<M extends Machine>(machine: M, logsCalls = true): Promise<Testbed<M>> {

@@ -1,0 +1,3 @@
+import { runFormsApp } from '../fixtures/forms/app.ts';
+
+runFormsApp();
