@@ -4,6 +4,7 @@ import { generateForm } from '../src/truth-run/generator.ts';
 import { KINDS } from '../src/truth-run/kinds.ts';
 import { breachesIn } from '../src/truth-run/oracle.ts';
 import type { Call } from '../src/truth-run/replies.ts';
+import { isValid } from '../src/truth-run/values.ts';
 import { answering, type Step, submitting } from '../src/truth-run/script.ts';
 
 const FIELDS: Field[] = [
@@ -89,6 +90,15 @@ describe('2: a valid value arrives', () => {
       expect(broken(call(put('Zip', 'Ada'), text))).toEqual([]);
     },
   );
+
+  test.for([
+    [{ kind: 'spinner', max: 50, decimals: 2 }, '50', '90'],
+    [{ kind: 'multiline', limit: 6 }, '8\nend', '84\nend'],
+    [{ kind: 'masked', mask: '000-000' }, '123-456', '12345'],
+    [{ kind: 'text', decimals: 2 }, '1.25', '1.126'],
+  ] as const)('for %j, %j is valid and %j is not', ([rules, good, bad]) => {
+    expect([good, bad].map((value) => isValid({ name: '', initial: '', ...rules }, value))).toEqual([true, false]);
+  });
 
   test('a dialog, a long handler or a true change is a reason to refuse', () => {
     const ada = put('Name', 'Ada');

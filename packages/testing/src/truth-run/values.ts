@@ -33,7 +33,8 @@ export function isValid(field: Field, wanted: string): boolean {
   const { mask, casing, decimals, question, options } = field;
   if (isCorrected(field, wanted) || (question && wanted.includes(MARK))) return false;
   if (mask) return [mask, mask.replaceAll(/[^0]/g, '')].includes(wanted.replaceAll(/\d/g, '0'));
-  if (decimals) return toNumber(wanted) === Number(toNumber(wanted).toFixed(decimals));
+  if (decimals && toNumber(wanted) !== Number(toNumber(wanted).toFixed(decimals))) return false;
   if (options) return options.includes(wanted) || field.kind === 'comboEdit';
-  return casing !== undefined || isPossible(field, wanted);
+  // A line break counts as two characters against a limit.
+  return casing !== undefined || isPossible(field, wanted.replaceAll('\n', '\r\n'));
 }
