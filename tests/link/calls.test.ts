@@ -248,3 +248,44 @@ describe('a dropped link', () => {
     await poll('the agent to notice', () => state.closed.includes('no heartbeat'));
   });
 });
+
+describe('an action that has lost its link', () => {
+  const timing = { recoveryMs: 300, longestRetryMs: 100, handshakeMs: 1000, heartbeatMs: 100 };
+  const RECALL_MS = 1400;
+
+  async function running() {
+    const [started, finish] = [gate<AbortSignal>(), gate()];
+    const parts = await linked(
+      { 'keys.press': (_, call) => (started.open(call.signal), finish.opened.then(() => DONE)) },
+      timing,
+    );
+    const reply = parts.caller.call('keys.press', PRESS, WAIT).catch((error: Fault) => error.code);
+    return { ...parts, reply, finish, signal: await started.opened };
+  }
+
+  test('is cancelled when its server closed the link and never came back', async () => {
+    const { proxy, signal } = await running();
+    proxy.refusing = true;
+    proxy.cut();
+    await once(signal, 'abort');
+    expect(signal.reason).toMatchObject({ reason: 'cancelled' });
+  });
+
+  test('runs on when its server has recalled it', async () => {
+    const { proxy, signal, finish, reply } = await running();
+    proxy.cut();
+    await sleep(RECALL_MS + 300);
+    expect(signal.aborted).toBe(false);
+    finish.open();
+    expect(await reply).toEqual(DONE);
+  });
+
+  test('runs on when the network only fell silent', async () => {
+    const { proxy, signal, state } = await running();
+    proxy.refusing = true;
+    proxy.halfOpen();
+    await poll('the agent to notice', () => state.closed.includes('no heartbeat'));
+    await sleep(RECALL_MS + 300);
+    expect(signal.aborted).toBe(false);
+  });
+});

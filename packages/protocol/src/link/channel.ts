@@ -13,6 +13,8 @@ const MAX_UNSENT_BYTES = 32 * 1024 * 1024;
 /** Validated frames over one authenticated WebSocket, with heartbeats. Anything malformed ends it. */
 export class Channel extends EventEmitter<{ frame: [Frame]; close: [reason: string] }> {
   open = true;
+  /** The other side ended it, as a system does for a process that has died. A network that fails is silent instead. */
+  closedByPeer = false;
   private missed = 0;
   private readonly heartbeat: NodeJS.Timeout;
 
@@ -23,7 +25,7 @@ export class Channel extends EventEmitter<{ frame: [Frame]; close: [reason: stri
     super();
     socket.on('message', (data, binary) => this.receive(binary && Buffer.isBuffer(data) ? data : undefined));
     socket.on('error', (error) => this.close(error.message));
-    socket.on('close', () => this.close('closed by the peer'));
+    socket.on('close', () => this.close('closed by the peer', true));
     // Counting beats rather than time keeps a pause of this process from being blamed on the peer.
     this.heartbeat = setInterval(() => {
       this.missed += 1;
@@ -49,9 +51,10 @@ export class Channel extends EventEmitter<{ frame: [Frame]; close: [reason: stri
     });
   }
 
-  close(reason: string): void {
+  close(reason: string, byPeer = false): void {
     if (!this.open) return;
     this.open = false;
+    this.closedByPeer = byPeer;
     clearInterval(this.heartbeat);
     this.socket.terminate();
     this.emit('close', reason);

@@ -134,12 +134,18 @@ export class Listener {
     this.pending.add(visit);
     const expire = (): unknown => this.pending.has(visit) && this.end(visit, 'no handshake in time');
     const timer = setTimeout(expire, this.timing.handshakeMs);
-    visit.stream.on('error', (error) => this.end(visit, error.message));
+    visit.stream.on('error', (error) => this.fail(visit, error));
     visit.stream.once('close', () => {
       clearTimeout(timer);
       this.pending.delete(visit);
     });
     return visit;
+  }
+
+  /** Any error but these comes from this machine's own network, as when a script switches an adapter off. */
+  private fail(visit: Visit, error: NodeJS.ErrnoException): void {
+    visit.channel?.close(error.message, error.code === 'ECONNRESET' || error.code === 'EPIPE');
+    this.end(visit, error.message);
   }
 
   private end(visit: Visit, closed: string): void {
@@ -150,6 +156,7 @@ export class Listener {
 
   private upgrade(socket: Duplex, visit: Visit, credential: Credential): void {
     visit.credential = credential;
+    socket.on('error', (error) => visit.channel && this.fail(visit, error));
     const sockets = new WebSocketServer({ ...SOCKET_OPTIONS, noServer: true, clientTracking: false });
     createHttpServer(() => this.end(visit, 'not a WebSocket'))
       .on('clientError', () => this.end(visit, 'not HTTP'))
@@ -191,7 +198,9 @@ export class Listener {
       if (hello.origin) visit.origins.push(hello.origin);
       this.options.onLink?.({ peer, key });
       const onCall = (record: CallRecord): void => this.options.onCall?.(record);
-      const responder = new Responder({ channel, keyName: key, handlers, ledger: this.ledger, onCall });
+      const { recoveryMs, longestRetryMs, handshakeMs } = this.timing;
+      const recallMs = recoveryMs + longestRetryMs + handshakeMs;
+      const responder = new Responder({ channel, keyName: key, handlers, ledger: this.ledger, recallMs, onCall });
       channel.on('frame', (frame) => responder.receive(frame));
     });
   }

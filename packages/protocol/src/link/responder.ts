@@ -45,6 +45,8 @@ interface Options {
   keyName: string;
   handlers: Handlers;
   ledger: Ledger;
+  /** How long a server that is alive may take to come back for its actions. */
+  recallMs: number;
   onCall(record: CallRecord): void;
 }
 
@@ -56,7 +58,14 @@ export class Responder {
     // Actions run on without their link: the server will come back for the result.
     options.channel.once('close', () => {
       for (const controller of this.observing) controller.abort(new Fault('cancelled', {}));
+      if (options.channel.closedByPeer) setTimeout(() => this.cancelUnclaimed(), options.recallMs).unref();
     });
+  }
+
+  /** The server has died. After a link that only fell silent, an action is left to finish: it may be what cut the network. */
+  private cancelUnclaimed(): void {
+    for (const { channel, controller } of this.options.ledger.underWay())
+      if (channel === this.options.channel) controller.abort(new Fault('cancelled', {}));
   }
 
   receive(frame: Frame): void {
