@@ -1,6 +1,7 @@
 import { Caller, HOLD_MS, Link, Listener } from '@deskwire/protocol';
 import type { MemoryHost } from '@deskwire/testing/memory/host';
 import { addKey, changePolicy, readKeys } from '@deskwire/win-agent/cli/key-store';
+import { withGuards } from '@deskwire/win-agent/guard/guards';
 import type { Policy } from '@deskwire/win-agent/policy/policy';
 import { expect, onTestFinished, vi } from 'vitest';
 import { test, typedIn } from '../harness.ts';
@@ -55,6 +56,27 @@ test.for<Policy>([{ view_only: true }, { tools: ['Screenshot', 'Batch'] }])(
     expect(typedIn(window)).toBe('-');
   },
 );
+
+test('a key with no tool for the desktop cannot hold it by a change of another kind', async ({ host, desktop }) => {
+  desktop.open('Editor');
+  const { home } = host.agent;
+  const key = addKey(home, 'scripts');
+  changePolicy(home, 'scripts', { tools: ['PowerShell', 'Batch'] });
+  const nothing = { head: '', omitted: 0, tail: '' };
+  const inner = {
+    'shell.run': () => ({ exitCode: 0, stdout: nothing, stderr: nothing }),
+    'clipboard.set': () => ({ matches: true }),
+  };
+  const log = { error() {}, warn() {}, info() {}, debug() {} };
+  const { handlers } = withGuards(inner, { home, log, clock: desktop.clock, desktop });
+  const agent = new Listener({ software: 'test', credentials: () => readKeys(home), handlers });
+  onTestFinished(() => agent.close());
+  const address = await agent.listen({ host: '127.0.0.1', port: 0 });
+  const script = { command: '1', timeoutMs: 1000 };
+  await typist(host, 'eve', key, address).caller.call('shell.run', script, { timeoutMs: 20_000, hold: 'h' });
+  const { caller } = typist(host, 'bob', host.agent.key, address);
+  expect(await caller.call('clipboard.set', { text: 'x' }, { timeoutMs: 4000 })).toEqual({ matches: true });
+});
 
 test('an older agent is not sent a step that it would run without the hold', async ({ host }) => {
   const sent: unknown[] = [];
