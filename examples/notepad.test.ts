@@ -18,5 +18,10 @@ test('Notepad saves what is typed', { timeout: 90_000 }, async () => {
   await desktop.shortcut({ window, shortcut: 'ctrl+s' });
   const saved = async () => (await desktop.fileSystem({ mode: 'read', path })).value;
   await expect.poll(saved, { timeout: 10_000 }).toBe('Hello from vitest');
-  await desktop.app({ mode: 'close', name: window });
+
+  // Windows 11 opens the file as a tab beside yours, and Ctrl+W closes only that tab. An older Notepad has no Ctrl+W.
+  await desktop.shortcut({ window, shortcut: 'ctrl+w' });
+  await desktop
+    .waitFor({ condition: 'window_gone', window_name: window, timeout: 2 })
+    .catch(() => desktop.app({ mode: 'close', name: window }));
 });

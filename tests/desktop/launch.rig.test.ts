@@ -1,7 +1,9 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { readTextFile } from '@deskwire/runtime/text-file';
 import { poll } from '@deskwire/testing/poll';
 import type { Testbed } from '@deskwire/testing/testbed/testbed';
+import fc from 'fast-check';
 import { expect } from 'vitest';
 import { test } from './harness.ts';
 import { nodeScript } from './system/harness.ts';
@@ -59,7 +61,17 @@ test('arguments reach the program as they are, in its own console and the given 
   testbed,
   client,
 }) => {
-  const args = ['a b', '', 'say "hi"', 'C:\\dir\\', 'end\\\\"', '%PATH% & calc | ^x', '测试 🧪', '$(x)\n`y`'];
+  const args = [
+    'a b',
+    '',
+    'say "hi"',
+    'C:\\dir\\',
+    'C:\\My Files\\',
+    'end\\\\"',
+    '%PATH% & calc | ^x',
+    '测试 🧪',
+    '$(x)\n`y`',
+  ];
   const { input, report } = reporter(testbed, 'exit=0', ...args);
   const reply = await client.ok('App', {
     ...input,
@@ -69,6 +81,35 @@ test('arguments reach the program as they are, in its own console and the given 
   const started = await report();
   expect(started).toMatchObject({ args, cwd: 'C:\\windows', console: true });
   expect(reply).toContain(`(pid ${started.pid})`);
+});
+
+test('CommandLineToArgvW and the C runtime give any arguments back as they were', async ({ testbed, client }) => {
+  const unit = fc.constantFrom('\\', '\\', '"', ' ', '\t', '\n', 'a', '%', '测', '🧪');
+  const source = `const count = Buffer.alloc(4);
+const line = bind('kernel32', 'GetCommandLineW', 'void *')();
+const list = bind('shell32', 'CommandLineToArgvW', 'void *', 'void *', 'void *')(line, count);
+const split = koffi().decode(list, 'str16', count.readInt32LE());
+require('node:fs').writeFileSync(args[0], JSON.stringify([split.slice(3), args.slice(1)]));`;
+  for (const seed of [1, 2, 3]) {
+    const given = fc.sample(fc.string({ unit, maxLength: 8 }), { seed, numRuns: 990 });
+    const file = join(testbed.machine.scratch, `arguments-${seed}.json`);
+    const [executable, ...args] = nodeScript(testbed, source, testbed.machine.windowsPath(file), ...given);
+    await client.ok('App', { mode: 'launch_executable', executable, args });
+    expect(JSON.parse(await poll('the arguments', () => readTextFile(file) || undefined))).toEqual([given, given]);
+  }
+});
+
+test('a launch says when the focused field already holds text', async ({ testbed, client }) => {
+  const file = join(testbed.machine.scratch, 'note.txt');
+  const launch = { mode: 'launch_executable', executable: 'notepad', args: [testbed.machine.windowsPath(file)] };
+  const replies = [];
+  for (const text of ['', 'my own note']) {
+    writeFileSync(file, text);
+    replies.push(await client.ok('App', launch));
+    await client.ok('App', { mode: 'close', name: 'note.txt' });
+  }
+  expect(replies[0]).not.toContain('already holds');
+  expect(replies[1]).toContain('\nIts focused field already holds 11 characters');
 });
 
 test('Ctrl+C reaches a console program that was launched', async ({ testbed, client }) => {

@@ -54,8 +54,9 @@ test('a picture of the display at negative coordinates aims there', async ({ tes
   const reply = await client.call('Screenshot', { display: 1 });
   expect(reply.text).toContain('1800x1080 at (-1920,-200)');
   const { left, top } = await app.tell('rect', 'canvas');
-  const loc = [left + 1920 + 50, top + 200 + 150].map((value) => Math.round((value * 1568) / 1800));
-  expect((await decodePicture(reply)).colourAt(loc[0]!, loc[1]!)).toBe('blue');
+  const picture = await decodePicture(reply);
+  const loc = [left + 1920 + 50, top + 200 + 150].map((value) => Math.round((value * picture.width) / 1800));
+  expect(picture.colourAt(loc[0]!, loc[1]!)).toBe('blue');
   await client.ok('Click', { loc, shot: shotOf(reply) });
   const [click] = app.events({ action: 'left down' });
   expect(Math.hypot(Number(click?.x) - (left + 50), Number(click?.y) - (top + 150))).toBeLessThan(2);

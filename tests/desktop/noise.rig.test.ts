@@ -7,7 +7,7 @@ const test = desktopTest({ monitors: [WALL] });
 
 test.for([
   ['all 7680x2160', undefined],
-  ['an unshrunk 1568x1568', [0, 0, 1568, 1568]],
+  ['an unshrunk 1568x784', [0, 0, 1568, 784]],
 ] as const)('%s pixels of noise stay within the caps', async ([, region], { app, client }) => {
   await app.tell('showNoise', WALL);
   const reply = await client.call('Screenshot', { region });

@@ -9,6 +9,7 @@ test('shows the desktop within the caps, with the cursor, displays and windows',
   const reply = await client.call('Screenshot');
   const { width, height } = await decodePicture(reply);
   expect(Math.max(width, height)).toBeLessThanOrEqual(1568);
+  expect(Math.ceil(width / 28) * Math.ceil(height / 28)).toBeLessThanOrEqual(1568);
   expect(reply.text).toContain(`as a ${width}x${height} image`);
   expect(reply.text).toContain(`Cursor Position: (${loc.join()})`);
   expect(reply.text).toMatch(new RegExp(`- "${app.title}" \\(node.exe, handle 0x\\w+\\) \\d+x\\d+ at .*foreground`));

@@ -25,7 +25,7 @@ const program = new Command('deskwire')
       'deskwire setup claude-code',
       'deskwire doctor',
       'deskwire serve --config hosts.toml',
-      'deskwire call App name=notepad',
+      'deskwire call App name=Calculator',
       'deskwire call Screenshot --out desktop.png',
     ),
   );

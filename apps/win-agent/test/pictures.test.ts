@@ -1,5 +1,7 @@
 import { Fault } from '@deskwire/protocol/model';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { fit } from '../src/capture/encode.ts';
 import { frameFromBgrx } from '../src/capture/frame.ts';
 import { PictureProcess } from '../src/processes/pictures.ts';
 
@@ -41,4 +43,18 @@ test('a watcher does not get a picture that was made before a program was hidden
   });
   const { picture } = await process.next({ size: 'tile', waitMs: 0 }, () => policy, signal);
   expect(picture).toBe('without [KeePass.exe]');
+});
+
+test("a picture is never larger than Claude's standard models take", () => {
+  // The first two are the examples in Anthropic's vision documentation.
+  expect(fit({ width: 1920, height: 1080 }, 1)).toEqual({ width: 1456, height: 819 });
+  expect(fit({ width: 1075, height: 1520 }, 1)).toEqual({ width: 924, height: 1307 });
+  expect(fit({ width: 1280, height: 720 }, 1)).toEqual({ width: 1280, height: 720 });
+  const side = fc.integer({ min: 1, max: 16_000 });
+  const property = fc.property(side, side, fc.double({ min: 0.1, max: 1, noNaN: true }), (across, down, scale) => {
+    const { width, height } = fit({ width: across, height: down }, scale);
+    expect(Math.max(width, height)).toBeLessThanOrEqual(1568);
+    expect(Math.ceil(width / 28) * Math.ceil(height / 28)).toBeLessThanOrEqual(1568);
+  });
+  fc.assert(property, { seed: 13 });
 });

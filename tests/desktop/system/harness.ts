@@ -51,9 +51,10 @@ export function nodeScript(testbed: Testbed, source: string, ...args: string[]) 
   const file = join(mkdtempSync(join(testbed.machine.scratch, 'script-')), 'script.cjs');
   const dist = JSON.stringify(join(testbed.machine.windowsPath(testbed.machine.agentDist), 'main.js'));
   const prelude = `const args = process.argv.slice(2);
+const koffi = () => require('node:module').createRequire(${dist})('koffi');
 const bind = (dll, name, result, ...types) => {
   const padding = Array(Math.max(0, 6 - types.length)).fill(0);
-  const call = require('node:module').createRequire(${dist})('koffi').load(dll).func(name, result, [...types, ...padding.map(() => 'intptr')]);
+  const call = koffi().load(dll).func(name, result, [...types, ...padding.map(() => 'intptr')]);
   return (...values) => call(...values, ...padding);
 };`;
   writeFileSync(file, `${prelude}\n${source}`);

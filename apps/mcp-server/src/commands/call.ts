@@ -27,7 +27,7 @@ export function addCallCommands(program: Command): void {
     .addHelpText(
       'after',
       examples(
-        'deskwire call App name=notepad',
+        'deskwire call App name=Calculator',
         'deskwire call Type text="hello, world" press_enter=true',
         'deskwire call Click loc=400,300',
         'deskwire call Screenshot --out desktop.png',

@@ -2,7 +2,7 @@ import { FIRST_CRASH_CODE, type Params, type Result, Size } from '@deskwire/prot
 import { z } from 'zod';
 import { area, dialogName, windowLines, windowName, windowRef } from '../replies/describe.ts';
 import { invalid } from '../replies/reply.ts';
-import { quote } from '../replies/text.ts';
+import { count, quote } from '../replies/text.ts';
 import { type Statement, stating, unchecked, unverified, verified } from '../replies/verdict.ts';
 import { pair, toPoint, windowQuery } from './locations.ts';
 import { defineTool, looksIn, OPERATES, type ToolContext, type ToolOutput } from './tool.ts';
@@ -32,6 +32,7 @@ function rejectStrays(args: Args): void {
   };
   stray(['executable', 'args', 'cwd'], 'launch_executable');
   stray(['window_loc', 'window_size'], 'resize');
+  if (args.mode === 'launch' || args.mode === 'launch_executable') stray(['handle'], 'switch');
 }
 
 function windowArgument({ name, handle }: Args): string | undefined {
@@ -82,7 +83,7 @@ async function launch(args: Args, context: ToolContext): Promise<ToolOutput> {
   const { name, executable, cwd } = args;
   let result: Result<'app.launch'>;
   if (args.mode === 'launch') {
-    if (!name?.trim()) throw invalid('App needs name to launch. Pass a Start-menu name such as "Notepad".');
+    if (!name?.trim()) throw invalid('App needs name to launch. Pass a Start-menu name such as "Calculator".');
     result = await context.call('app.launch', { name }, LAUNCH_MS);
   } else {
     if (!executable?.trim())
@@ -93,7 +94,11 @@ async function launch(args: Args, context: ToolContext): Promise<ToolOutput> {
   const effects = result.effects.filter(
     ({ kind, window }) => kind !== 'opened' || window.handle !== result.window?.handle || window.kind === 'dialog',
   );
-  return { ...stating(launchVerdict(result)), effects };
+  const warning =
+    result.textLength === undefined
+      ? undefined
+      : `Its focused field already holds ${count(result.textLength, 'character')}, which may be the user's own. Read it before you type there.`;
+  return { ...stating(launchVerdict(result), warning), effects };
 }
 
 function placement(

@@ -1,6 +1,13 @@
 import { createRequire } from 'node:module';
 import { free } from '@deskwire/protocol/free';
-import { MAX_IMAGE_BYTES, MAX_IMAGE_SIDE, type Rect, type Size } from '@deskwire/protocol/model';
+import {
+  MAX_IMAGE_BYTES,
+  MAX_IMAGE_PATCHES,
+  MAX_IMAGE_SIDE,
+  PATCH_SIDE,
+  type Rect,
+  type Size,
+} from '@deskwire/protocol/model';
 import type { Sharp } from 'sharp';
 import { loadNative } from '../native/load.ts';
 import type { Frame } from './frame.ts';
@@ -37,9 +44,14 @@ export function loadSharp(): Promise<(frame: Frame) => Sharp> {
   return opener;
 }
 
+/** The largest size, up to `scale`, that a model takes without shrinking it again. */
 export function fit({ width, height }: Size, scale: number): Size {
-  const factor = Math.min(scale, MAX_IMAGE_SIDE / Math.max(width, height));
-  return { width: Math.max(1, Math.round(width * factor)), height: Math.max(1, Math.round(height * factor)) };
+  const longest = Math.max(width, height);
+  for (let side = Math.min(longest * scale, MAX_IMAGE_SIDE); ; side = Math.ceil(side) - 1) {
+    const scaled = (length: number): number => Math.max(1, Math.round((length * side) / longest));
+    const size = { width: scaled(width), height: scaled(height) };
+    if (Math.ceil(size.width / PATCH_SIDE) * Math.ceil(size.height / PATCH_SIDE) <= MAX_IMAGE_PATCHES) return size;
+  }
 }
 
 /** Unlike sharp's own buffers, this one can be freed. */

@@ -5,9 +5,10 @@ const LONGEST_COMMAND_LINE = 32_766;
 /** Quotes so that CommandLineToArgvW and the C runtime give the argument back unchanged. */
 export function quoteArgument(argument: string): string {
   if (argument !== '' && !/[\s"]/.test(argument)) return argument;
-  const escaped = argument.replace(/(\\+)("|$)?|"/g, (whole, slashes = '', end?: string) => {
-    if (slashes === '') return '\\"';
-    return end === undefined ? whole : `${slashes}${slashes}${end && '\\"'}`;
+  // Backslashes are doubled where a quote follows them, which the closing one does too.
+  const escaped = argument.replace(/(\\*)("|$|[^\\])/g, (whole, slashes: string, next: string) => {
+    if (next === '"') return `${slashes}${slashes}\\"`;
+    return next === '' ? slashes + slashes : whole;
   });
   return `"${escaped}"`;
 }

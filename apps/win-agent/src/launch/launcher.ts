@@ -1,5 +1,5 @@
 import { win32 } from 'node:path';
-import { Fault, type Params } from '@deskwire/protocol/model';
+import { Fault, type Params, type WindowInfo } from '@deskwire/protocol/model';
 import { nearest } from '@deskwire/runtime/suggest';
 import type { Action } from '../desktop/action.ts';
 import type { Outcome } from '../desktop/operator.ts';
@@ -7,6 +7,7 @@ import { sessionState } from '../desktop/session.ts';
 import { takeScene } from '../effects/scene.ts';
 import { settle } from '../effects/settle.ts';
 import { isHiddenProgram } from '../policy/hidden.ts';
+import { textOf } from '../ui/element.ts';
 import { bringForward } from '../windows/readiness.ts';
 import { fold, refresh } from '../windows/resolve.ts';
 import { isExecutable, joinArguments } from './command-line.ts';
@@ -23,6 +24,19 @@ const START_WINDOW_MS = 2000;
 function matching(entries: readonly StartMenuEntry[], test: (name: string) => boolean): StartMenuEntry[] {
   const hits = entries.filter(({ name }) => test(fold(name)));
   return hits.filter((entry, index) => hits.findIndex(({ name }) => fold(name) === fold(entry.name)) === index);
+}
+
+/** Returns undefined for an empty field, and for one that cannot be read, since the launch itself has worked. */
+function focusedTextLength(action: Action, window: WindowInfo): number | undefined {
+  try {
+    const field = window.hung ? undefined : action.ui.focused(window)?.field?.();
+    const state = field && !field.readOnly && !field.password ? field.read() : undefined;
+    if (!state) return undefined;
+    return (state.paragraphs ? textOf(state).replace(/[\r\n]+$/, '') : textOf(state)).length || undefined;
+  } catch (error) {
+    if (error instanceof Fault) return undefined;
+    throw error;
+  }
 }
 
 export class Launcher {
@@ -124,6 +138,7 @@ export class Launcher {
     }
     const window = found && refresh(action.desktop.windows, found);
     const reused = before.windows.some(({ handle }) => handle === window?.handle);
-    return { program, pid: running?.pid, exitCode: running?.exitCode(), window, reused };
+    const textLength = window && focusedTextLength(action, window);
+    return { program, pid: running?.pid, exitCode: running?.exitCode(), window, reused, textLength };
   }
 }

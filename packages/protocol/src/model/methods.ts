@@ -27,6 +27,9 @@ import { uiMethods } from './ui-methods.ts';
 import { systemMethods } from './system-methods.ts';
 
 export const MAX_IMAGE_SIDE = 1568;
+/** Claude's standard models shrink an image of more patches than this, and then give pixels of the smaller one. */
+export const MAX_IMAGE_PATCHES = 1568;
+export const PATCH_SIDE = 28;
 /** 1,000,000 characters once it is base64. */
 export const MAX_IMAGE_BYTES = 750_000;
 export const MAX_CHORDS = 32;
@@ -42,6 +45,8 @@ const launched = {
   window: WindowInfo.optional(),
   /** The window was there before: a running instance took the request. */
   reused: z.boolean(),
+  /** The length of the text that the window's focused field held already, as in a note that an editor has restored. */
+  textLength: z.int().optional(),
 };
 
 const processStatus = z.object({ pid: z.int(), residentBytes: z.number() });
