@@ -1,6 +1,7 @@
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Caller, Link } from '@deskwire/protocol';
+import { readTextFile } from '@deskwire/runtime/text-file';
 import { poll } from '@deskwire/testing/poll';
 import { RigDesktop } from '@deskwire/testing/rig/desktop';
 import { AgentCommands } from '@deskwire/testing/testbed/agent-commands';
@@ -92,6 +93,26 @@ test('a host in the config may be a command, and what attach says of a failure r
   expect(refused!.stdout).toMatch(
     /^HostUnreachable: .*: An agent is running, but not with the key in C:\\other\\local.key/,
   );
+});
+
+test('the variables of the client that starts the agent reach neither scripts nor launched programs', async () => {
+  await closeLinks();
+  await agent.run('stop');
+  const env = { API_KEY: 'hunter2', FLOW_PASSWORD: 'hunter2', ELECTRON_RUN_AS_NODE: '1' };
+  const { caller } = await attach(agent.relay.command(agent.windowsCommand(['attach']), { env }));
+  const file = join(desktop.scratch, 'variables.txt');
+  const args = ['-e', 'fs.writeFileSync(process.argv[1], JSON.stringify(process.env))', desktop.windowsPath(file)];
+  await caller.call('app.start', { executable: desktop.node, args }, { timeoutMs: 20_000 });
+  const launched = await poll('the program', () => readTextFile(file) || undefined);
+  const { stdout } = await caller.call(
+    'shell.run',
+    { command: 'cmd /c set', timeoutMs: 30_000 },
+    { timeoutMs: 80_000 },
+  );
+  for (const variables of [launched, stdout.head]) {
+    expect(variables).toMatch(/APPDATA.*Roaming/);
+    expect(variables).not.toMatch(/hunter2|ELECTRON/);
+  }
 });
 
 test('the agent outlives a job that ends all its processes and lets none leave', async () => {

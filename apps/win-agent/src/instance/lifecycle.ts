@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Fault } from '@deskwire/protocol/model';
+import { isSwitchedOn } from '@deskwire/runtime/environment';
 import { runTask, taskExists } from '@deskwire/runtime/logon-task';
 import { readTextFile, SetupError } from '@deskwire/runtime/text-file';
 import { quoteArgument } from '../launch/command-line.ts';
@@ -34,11 +35,19 @@ export function failureFile(home: Home): string {
   return join(home.folder, 'logs', 'start-failure.txt');
 }
 
-/** MCP clients pass on a handful of variables. The programs that the agent launches need the user's others too. */
+/** Node cannot start without these, so they are taken from this process should the user's own lack them. */
+const ESSENTIAL_VARIABLES = ['SystemRoot', 'USERPROFILE'];
+
+/**
+ * The agent outlives the client that starts it and serves others, so it gets the variables of a new logon. The client's
+ * own may hold its secrets, and would reach every program that the agent launches.
+ */
 function environment({ native }: Site): string[] {
-  const own = Object.entries(process.env).map(([name, value]) => `${name}=${value}`);
+  // An editor's own executable acts as Node only while this variable is set.
+  const kept = [...ESSENTIAL_VARIABLES, ...(process.versions.electron ? ['ELECTRON_RUN_AS_NODE'] : [])];
+  const own = kept.flatMap((name) => (process.env[name] === undefined ? [] : `${name}=${process.env[name]}`));
   const nameOf = (line: string): string => line.slice(0, line.indexOf('=', 1)).toUpperCase();
-  const byName = new Map([...native.userEnvironment(), ...own].map((line) => [nameOf(line), line]));
+  const byName = new Map([...own, ...native.userEnvironment()].map((line) => [nameOf(line), line]));
   return [...byName].toSorted(([a], [b]) => (a < b ? -1 : 1)).map(([, line]) => line);
 }
 
@@ -53,10 +62,11 @@ function launch(site: Site, program: Program, preferTask: boolean): Running | un
         : 'No agent is running, and this session has no desktop to start one on. Run "deskwire-agent install" once, and stay signed in to the desktop.',
     );
   }
+  const debug = isSwitchedOn(process.env, 'DEBUG') ? ['--debug'] : [];
   try {
     return site.native.startDetached({
       path: program.node,
-      commandLine: backgroundCommand(program, site.home).map(quoteArgument).join(' '),
+      commandLine: [...backgroundCommand(program, site.home), ...debug].map(quoteArgument).join(' '),
       cwd: homedir(),
       environment: environment(site),
       keepElevation: site.guarded,

@@ -33,6 +33,8 @@ export async function serveParent(start: () => Promise<{ jobs: Jobs; finish?: ()
     tell({ t: 'done', id, ...outcome, residentBytes: process.memoryUsage.rss() });
   }
 
+  // Programs are launched from child processes, and with this variable an Electron app would start with no window.
+  delete process.env.ELECTRON_RUN_AS_NODE;
   process.once('disconnect', () => void leave());
   try {
     const { jobs, finish: onLeave } = await start();
