@@ -56,6 +56,27 @@ test('after auth, a plain serve takes the printed key over TLS, which only --for
   expect(readFileSync(cert!, 'utf8')).not.toBe(ca);
 });
 
+test('a server on loopback makes a key, prints its entry once, and keeps it', async () => {
+  const user = newUser();
+  const status = async (url: string, headers = {}) => (await fetch(new URL('/metrics', url), { headers })).status;
+  await using first = await HttpProcess.serve(['--transport', 'streamable-http'], user);
+  const { url, headers } = await first.entry();
+  expect(url).toBe(first.url);
+  expect([await status(url), await status(url, headers)]).toEqual([401, 200]);
+  await expect(httpClient(url)).rejects.toThrow(/Authorization: Bearer/);
+  await first.stop('SIGKILL');
+  const key = headers.Authorization.replace('Bearer ', '');
+  expect(first.stderr).not.toContain(key);
+  expect(process.platform === 'win32' ? 0 : statSync(join(user.DESKWIRE_HOME, 'http.key')).mode & 0o077).toBe(0);
+
+  await using second = await HttpProcess.serve(['--transport', 'sse'], user);
+  expect([await status(second.url), await status(second.url, headers)]).toEqual([401, 200]);
+  expect(second.stdout).toBe('');
+  await using open = await HttpProcess.serve(['--transport', 'sse', '--allow-unauthenticated'], user);
+  expect(await status(open.url)).toBe(200);
+  expect((await auth(user)).headers).toEqual(headers);
+});
+
 test("the first write imports Windows-MCP's config, and its paths still mean the same files", async () => {
   const user = newUser();
   const old = join(user.HOME, '.windows-mcp');
@@ -118,6 +139,7 @@ test('what stops it from starting is named, with status 2', async () => {
     [['--port', port], `Cannot listen on 127.0.0.1:${port}: the port is in use`],
     [['--port', '70000'], 'from 0 to 65535'],
     [['--port', '0', '--host', '0.0.0.0'], 'Refusing to listen on 0.0.0.0 without authentication'],
+    [['--port', '0', '--host', '0.0.0.0', '--allow-unauthenticated'], 'Refusing to listen on 0.0.0.0'],
     [['--port', '0', '--tools', 'Clik'], 'Did you mean "Click"?'],
   ] as const) {
     const finished = await runServer(['serve', '--transport', 'sse', ...args], { env: newUser() });
@@ -129,7 +151,7 @@ test("Scrape asks an HTTP client's model for a summary", async ({ onTestFinished
   const site = createServer((_, response) => response.setHeader('content-type', 'text/plain').end('All about beans.'));
   await once(site.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void site.close());
-  await using server = await HttpProcess.serve(['--transport', 'streamable-http'], {
+  await using server = await HttpProcess.serve(['--transport', 'streamable-http', '--allow-unauthenticated'], {
     NODE_OPTIONS: `--import ${new URL('only-test-site.mjs', import.meta.url).href}`,
     SITE_PORT: String((site.address() as AddressInfo).port),
   });

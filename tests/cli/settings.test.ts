@@ -2,10 +2,11 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { loadSettings } from '@deskwire/mcp-server/config/settings';
 import { SERVER_ENTRY } from '@deskwire/testing/checkout';
 import { McpClient } from '@deskwire/testing/testbed/client';
 import { runServer } from '@deskwire/testing/testbed/command';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 
 const OLD_CONFIG = `[server]
 transport = "streamable-http"
@@ -51,18 +52,40 @@ test('--tools offers only those, and the others are refused', async () => {
   expect(await client.refused('PowerShell', { command: '1' })).toMatch(/^PolicyDenied: PowerShell is switched off/);
 });
 
-test('a flag wins over a variable, and a variable over the old config file', async () => {
+test('exclusions add up, and a list of tools overrules only those that are no stronger', async () => {
   const user = userWith({ '.windows-mcp/config.toml': OLD_CONFIG });
   const all = await offered([], userWith({}));
   const missing = async (args: string[], env = {}) => {
     const names = await offered(args, { ...user, ...env });
-    return all.filter((name) => !names.includes(name));
+    return all.filter((name) => !names.includes(name)).toSorted();
   };
   expect(await missing([])).toEqual(['PowerShell', 'Registry']);
-  expect(await missing([], { WINDOWS_MCP_EXCLUDE_TOOLS: 'Scrape' })).toEqual(['Scrape']);
-  expect(await missing(['--exclude-tools', 'Wait'], { DESKWIRE_EXCLUDE_TOOLS: 'Scrape' })).toEqual(['Wait']);
+  expect(await missing([], { WINDOWS_MCP_EXCLUDE_TOOLS: 'Scrape' })).toEqual(['PowerShell', 'Registry', 'Scrape']);
+  expect(await missing(['--exclude-tools', 'Wait'], { DESKWIRE_EXCLUDE_TOOLS: 'Scrape' })).toEqual([
+    'PowerShell',
+    'Registry',
+    'Scrape',
+    'Wait',
+  ]);
   expect(await offered([], { ...user, WINDOWS_MCP_TOOLS: 'Registry' })).toEqual(['Registry']);
   expect(await offered(['--exclude-tools', 'Wait'], { DESKWIRE_TOOLS: 'Wait,Scrape' })).toEqual(['Scrape']);
+});
+
+test('a ~ means the home folder in every path of the config, and in the paths that lead to it', () => {
+  const key = 'ab'.repeat(32);
+  const config =
+    '[hosts.vm]\naddress = "127.0.0.1:1"\nkey_file = "~/vm.key"\n[hosts.far]\ncommand = ["~/bin/reach", "~/agent"]\n';
+  const { HOME } = userWith({ 'vm.key': key, 'etc/hosts.toml': config });
+  for (const name of ['HOME', 'USERPROFILE']) vi.stubEnv(name, HOME);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(loadSettings({}, { DESKWIRE_CONFIG: '~/etc/hosts.toml', DESKWIRE_HOME: '~/state' })).toMatchObject({
+    home: join(HOME, 'state'),
+    hostFiles: [join(HOME, 'etc', 'hosts.toml'), join(HOME, 'vm.key')],
+    hosts: new Map<string, unknown>([
+      ['vm', { addresses: [{ host: '127.0.0.1', port: 1 }], key }],
+      ['far', { command: [join(HOME, 'bin', 'reach'), '~/agent'], cwd: join(HOME, 'etc') }],
+    ]),
+  });
 });
 
 test('our own config file is used instead of the old one, and idle variables do no harm', async () => {

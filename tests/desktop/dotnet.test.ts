@@ -81,7 +81,10 @@ test('the example profile gives the form three tools, over Streamable HTTP', asy
   const profile = join(ROOT, 'examples', 'winforms.profile.yaml');
   const flags = ['--profile', profile, '--no-builtin-tools', '--transport', 'streamable-http'];
   await using server = await HttpProcess.serve([...flags, '--config', testbed.config]);
-  await using client = await httpClient(server.url);
+  await using client = await httpClient(
+    server.url,
+    (await server.entry()).headers.Authorization.replace('Bearer ', ''),
+  );
   expect(new URL(server.url).pathname).toBe('/mcp');
   expect((await client.mcp.listTools()).tools).toMatchObject([
     { name: 'GetTextBoxContent', annotations: { readOnlyHint: true } },

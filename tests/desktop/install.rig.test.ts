@@ -175,7 +175,8 @@ test('deskwire install registers a task whose command serves HTTP, and uninstall
   });
   expect(registered()).toEqual([]);
   const flags = ['--transport', 'sse', '--host', '127.0.0.1', '--port', port];
-  expect((await deskwire('install', ...flags)).stdout).toContain(`serves http://127.0.0.1:${port}/sse`);
+  const { stdout } = await deskwire('install', ...flags);
+  expect(stdout).toContain(`serves http://127.0.0.1:${port}/sse`);
   expect(registered()).toMatchObject([{ name: expect.stringMatching(/^Deskwire server S-1-5-21/) }]);
   const [, , node, ...args] = action(agent.home);
   expect(args.slice(1)).toEqual([
@@ -192,6 +193,9 @@ test('deskwire install registers a task whose command serves HTTP, and uninstall
     () => readFileSync(log, 'utf8'),
     () => readFileSync(log, 'utf8').includes(`serving MCP on http://127.0.0.1:${port}/sse`),
   );
+  const { headers } = JSON.parse(stdout.slice(stdout.indexOf('\n{'))).mcpServers.deskwire;
+  const metrics = `http://127.0.0.1:${port}/metrics`;
+  expect([(await fetch(metrics)).status, (await fetch(metrics, { headers })).status]).toEqual([401, 200]);
   // This server is not one that Task Scheduler started.
   expect((await deskwire('uninstall')).stdout).toMatch(
     /^Removed the logon task .*\nA server still answers on 127.0.0.1/,

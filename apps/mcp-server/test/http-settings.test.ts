@@ -14,6 +14,7 @@ test('the defaults are closed', () => {
     port: 8000,
     stateless: false,
     allowInsecureRemote: false,
+    allowUnauthenticated: false,
     ipAllowlist: [],
     corsOrigins: [],
     allowedHosts: [],

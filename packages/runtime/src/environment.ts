@@ -6,9 +6,14 @@ export const VERSION: string = manifest.version;
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
+/** No shell expands a `~` in a config file, or in the arguments and variables that an MCP client starts a server with. */
+export function expandHome(path: string): string {
+  return /^~($|[\\/])/.test(path) ? join(homedir(), path.slice(1)) : path;
+}
+
 /** Where config, keys and logs live. */
 export function homeFolder(env: Environment): string {
-  return env.DESKWIRE_HOME ? resolve(env.DESKWIRE_HOME) : join(homedir(), '.deskwire');
+  return env.DESKWIRE_HOME ? resolve(expandHome(env.DESKWIRE_HOME)) : join(homedir(), '.deskwire');
 }
 
 /** A setting's variable under our prefix, or else under the one that Windows-MCP uses. */

@@ -14,3 +14,12 @@ export async function isInUse(folder: string): Promise<boolean> {
   }
   return false;
 }
+
+/** A process that this user may not signal counts as running too. */
+export function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) !== 'ESRCH';
+  }
+}

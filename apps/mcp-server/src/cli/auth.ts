@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { basename, dirname, extname, join, resolve } from 'node:path';
-import { formatAddress } from '@deskwire/protocol';
-import { type Environment, variable } from '@deskwire/runtime/environment';
+import { type Environment, homeFolder, variable } from '@deskwire/runtime/environment';
 import { replaceFile, writePrivateFile } from '@deskwire/runtime/private-file';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { setToml } from '@deskwire/runtime/toml-edit';
@@ -11,6 +10,8 @@ import type { SavedHttp } from '../config/sections.ts';
 import { loadSettings } from '../config/settings.ts';
 import { configFiles, updateConfig } from '../config/store.ts';
 import { hostNameOf, isLoopback, isWildcard, machineNames, plainAddress } from '../http/addresses.ts';
+import { clientConfig, httpEntry } from '../http/client-entry.ts';
+import { readDefaultKey } from '../http/default-key.ts';
 import { newSecret } from '../http/secrets.ts';
 
 export interface AuthFlags extends Pick<HttpFlags, 'transport' | 'host' | 'port'> {
@@ -36,13 +37,6 @@ async function makeCertificate(config: string, http: HttpSettings): Promise<{ ce
   return files;
 }
 
-function httpEntry({ transport, host, port }: HttpSettings, key: string, secure: boolean): object {
-  const reachable = isWildcard(host) ? (machineNames()[0] ?? 'localhost') : host;
-  const [type, path] = transport === 'sse' ? ['sse', '/sse'] : ['http', '/mcp'];
-  const url = `${secure ? 'https' : 'http'}://${formatAddress({ host: reachable, port })}${path}`;
-  return { type, url, headers: { Authorization: `Bearer ${key}` } };
-}
-
 function stdioEntry(config: string): object {
   const args = [resolve(process.argv[1] ?? ''), 'serve', '--transport', 'stdio', '--config', config];
   return { command: process.execPath, args };
@@ -60,7 +54,9 @@ export async function auth(flags: AuthFlags, env: Environment): Promise<void> {
   const stdio = flags.transport === 'stdio';
   if (http.port === 0 && !stdio)
     throw new SetupError('Port 0 is a different port at each start, so no client can be set up for it. Give --port.');
-  const key = http.authKey ?? newSecret();
+  // Clients may already have the key that a server made for itself.
+  const kept = http.authKey ?? (flags.force ? undefined : readDefaultKey(homeFolder(env)));
+  const key = kept ?? newSecret();
   const made = flags.withTls && !http.tls ? await makeCertificate(target, http) : undefined;
   const values = {
     transport: stdio ? 'stdio' : http.transport,
@@ -77,7 +73,7 @@ export async function auth(flags: AuthFlags, env: Environment): Promise<void> {
   const overriding = ['AUTH_KEY', 'SSL_CERTFILE', 'SSL_KEYFILE'].flatMap((name) => variable(env, name)?.name ?? []);
   const notes = [
     source !== target && `Imported ${source}.`,
-    http.authKey ? `Kept the key in ${target}; --force makes a new one.` : `Saved a new key in ${target}.`,
+    kept ? `Kept the key in ${target}; --force makes a new one.` : `Saved a new key in ${target}.`,
     made &&
       `Made the self-signed certificate ${made.certFile}. Clients must trust it: for one that runs on Node, set NODE_EXTRA_CA_CERTS to a copy.`,
     flags.withTls && http.tls && `Kept the certificate ${http.tls.certFile}; --force makes a new one.`,
@@ -88,6 +84,6 @@ export async function auth(flags: AuthFlags, env: Environment): Promise<void> {
     "Add this to the client's config:",
   ];
   process.stderr.write(`${notes.filter(Boolean).join('\n')}\n`);
-  const deskwire = stdio ? stdioEntry(target) : httpEntry(http, key, tls !== undefined);
-  process.stdout.write(`${JSON.stringify({ mcpServers: { deskwire } }, undefined, 2)}\n`);
+  const deskwire = stdio ? stdioEntry(target) : httpEntry({ ...http, tls }, key);
+  process.stdout.write(`${clientConfig(deskwire)}\n`);
 }

@@ -1,9 +1,9 @@
 // `deskwire hosts`. Each gives the text to print.
 import { existsSync, mkdtempSync, realpathSync, unlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { type Address, formatAddress, LIMITS, parseAddress } from '@deskwire/protocol';
-import { type Environment, homeFolder, variable } from '@deskwire/runtime/environment';
+import type { Environment } from '@deskwire/runtime/environment';
 import { writePrivateFile } from '@deskwire/runtime/private-file';
 import { didYouMean } from '@deskwire/runtime/suggest';
 import { SetupError } from '@deskwire/runtime/text-file';
@@ -19,8 +19,9 @@ import {
   TAG_RULE,
   Tags,
 } from '../config/hosts.ts';
+import { namedConfigFile } from '../config/paths.ts';
 import { loadSettings, type Settings } from '../config/settings.ts';
-import { updateConfig } from '../config/store.ts';
+import { configFiles, updateConfig } from '../config/store.ts';
 import { knownHosts, LOCAL_HOST } from '../hosts/hosts.ts';
 import { readCode, redeem } from '../hosts/pairing.ts';
 
@@ -44,10 +45,6 @@ const Outline = z.object({
   default_host: z.string().optional(),
   hosts: z.record(z.string(), z.object({ address: z.unknown().optional(), tags: Tags.catch([]) })).default({}),
 });
-
-function targetFile(flags: Flags, env: Environment): string {
-  return resolve(flags.config ?? variable(env, 'CONFIG')?.value ?? join(homeFolder(env), 'config.toml'));
-}
 
 function readAddresses(texts: readonly string[]): Address[] {
   if (texts.length > LIMITS.addresses)
@@ -115,8 +112,8 @@ function rescue(error: unknown, name: string, entry: Entry): SetupError {
 
 /** A config that --config names may be a new one. */
 function currentSettings(flags: Flags, env: Environment): Settings {
-  const named = flags.config ?? variable(env, 'CONFIG');
-  if (named === undefined || existsSync(targetFile(flags, env))) return loadSettings(flags, env);
+  const named = namedConfigFile(flags, env);
+  if (named === undefined || existsSync(named)) return loadSettings(flags, env);
   updateConfig(flags, env, (text) => text);
   return loadSettings(flags, env);
 }
@@ -149,7 +146,7 @@ export async function addHost(
 
   const lines: string[] = [];
   if (code) {
-    checkWritable(targetFile(flags, env));
+    checkWritable(configFiles(flags, env).target);
     const paired = await redeem(name, code);
     entry = { address: addressValue(code.addresses), key: paired.key, ...tagged };
     lines.push(`Paired. The agent knows this machine's key as "${paired.name}".`);
@@ -194,7 +191,7 @@ function findHost(
   flags: Flags,
   env: Environment,
 ): { addressed: boolean; isDefault: boolean; tags: string[] } {
-  const file = targetFile(flags, env);
+  const file = configFiles(flags, env).target;
   const config = readTomlFile(file, Outline);
   const hosts = new Map(Object.entries(config?.hosts ?? {}));
   const host = hosts.get(name);

@@ -16,6 +16,7 @@ import {
   taskName,
 } from '@deskwire/runtime/logon-task';
 import { readTextFile, SetupError } from '@deskwire/runtime/text-file';
+import { setToml } from '@deskwire/runtime/toml-edit';
 import { userSid } from '@deskwire/runtime/windows-tools';
 import { openCatalog } from '../catalog.ts';
 import { type HttpFlags, type HttpSettings, httpSettings } from '../config/http-settings.ts';
@@ -23,12 +24,15 @@ import { loadSettings, type Settings } from '../config/settings.ts';
 import { updateConfig } from '../config/store.ts';
 import type { ToolFlags } from '../config/tool-choice.ts';
 import { isLoopback } from '../http/addresses.ts';
+import { clientConfig, httpEntry } from '../http/client-entry.ts';
+import { needsDefaultKey, readDefaultKey } from '../http/default-key.ts';
 import { bindAddresses } from '../http/listener.ts';
+import { newSecret } from '../http/secrets.ts';
 import { readIdentity } from '../http/tls.ts';
 import { isTemporaryCopy } from '../setup/lasting.ts';
 
 export interface InstallFlags
-  extends Pick<HttpFlags, 'transport' | 'host' | 'port'>,
+  extends Pick<HttpFlags, 'transport' | 'host' | 'port' | 'allowUnauthenticated'>,
     Pick<ToolFlags, 'profile' | 'plugin' | 'builtinTools'> {
   config?: string;
   force?: boolean;
@@ -48,7 +52,7 @@ function serverTask(): string {
 async function check(http: HttpSettings): Promise<string[]> {
   if (http.port === 0) throw new SetupError('clients could not find a server on port 0. Give --port a number.');
   if (http.tls) readIdentity(http.tls);
-  if (http.authKey !== undefined || http.oauth) return [];
+  if (http.authKey !== undefined || http.oauth || (await needsDefaultKey(http))) return [];
   if (!(await bindAddresses(http.host)).every(isLoopback) && !http.allowInsecureRemote)
     throw new SetupError(
       `the server would refuse to listen on ${http.host} without authentication. Run "deskwire auth" first.`,
@@ -91,8 +95,8 @@ async function endServer(name: string, home: string): Promise<string[]> {
 
 export async function install(flags: InstallFlags, env: Environment): Promise<string> {
   const name = serverTask();
-  const entry = realpathSync(process.argv[1] ?? '');
-  if (isTemporaryCopy(entry))
+  const script = realpathSync(process.argv[1] ?? '');
+  if (isTemporaryCopy(script))
     throw new SetupError(
       'this copy of Deskwire is in a temporary folder of npx or the like. Install it with "npm install --global" first.',
     );
@@ -104,8 +108,12 @@ export async function install(flags: InstallFlags, env: Environment): Promise<st
   const replacing = taskExists(name);
   if (replacing && !flags.force) throw new SetupError(`the logon task "${name}" exists. Add --force to replace it.`);
 
-  const config = existsSync(settings.file) ? settings.file : updateConfig(flags, env, (text) => text);
+  // The key goes into the config, since the task may have another home folder than this terminal.
+  const key = (await needsDefaultKey(http)) ? (readDefaultKey(settings.home) ?? newSecret()) : undefined;
+  const withKey = (text: string): string => (key === undefined ? text : setToml(text, ['server', 'auth_key'], key));
+  const config = key === undefined && existsSync(settings.file) ? settings.file : updateConfig(flags, env, withKey);
   const options = ['--transport', http.transport, '--host', http.host, '--port', String(http.port), '--config', config];
+  if (flags.allowUnauthenticated) options.push('--allow-unauthenticated');
   if (replacing) warnings.push(...(await endServer(name, settings.home)));
   registerTask(
     {
@@ -113,13 +121,19 @@ export async function install(flags: InstallFlags, env: Environment): Promise<st
       description: "Keeps Deskwire's MCP server running while this user is signed in.",
       user: userSid(),
       elevated: false,
-      command: [realpathSync(process.execPath), entry, 'serve', ...options, ...added, '--exit-with-parent'],
+      command: [realpathSync(process.execPath), script, 'serve', ...options, ...added, '--exit-with-parent'],
     },
     settings.home,
   );
   const url = `${http.tls ? 'https' : 'http'}://${formatAddress(http)}${http.transport === 'sse' ? '/sse' : '/mcp'}`;
   const when = runTask(name) ? 'now' : 'within a minute';
-  return [`The logon task "${name}" serves ${url}, starting ${when} and at every sign-in.`, ...warnings].join('\n');
+  const entry =
+    key === undefined
+      ? []
+      : [`Saved a key in ${config}. Add this to the client's config:`, clientConfig(httpEntry(http, key))];
+  return [`The logon task "${name}" serves ${url}, starting ${when} and at every sign-in.`, ...warnings, ...entry].join(
+    '\n',
+  );
 }
 
 export async function uninstall(env: Environment): Promise<string> {

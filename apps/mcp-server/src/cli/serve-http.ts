@@ -1,14 +1,16 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { type Environment, VERSION } from '@deskwire/runtime/environment';
+import { isRunning } from '@deskwire/runtime/in-use';
 import { openLog } from '@deskwire/runtime/log';
-import { errorCode } from '@deskwire/runtime/text-file';
 import { openCatalog } from '../catalog.ts';
 import { POLL_MS } from '../config/follow.ts';
 import { type HttpFlags, httpSettings } from '../config/http-settings.ts';
 import type { Settings } from '../config/settings.ts';
 import { Hosts } from '../hosts/hosts.ts';
 import { LEASE_TIMING } from '../hosts/seat.ts';
+import { clientConfig, httpEntry } from '../http/client-entry.ts';
+import { defaultKeyFile, makeDefaultKey, needsDefaultKey, readDefaultKey } from '../http/default-key.ts';
 import { startHttp } from '../http/server.ts';
 import { Session } from '../session.ts';
 
@@ -16,13 +18,7 @@ const PARENT_POLL_MS = 500;
 
 function onParentGone(then: () => void): void {
   const parent = process.ppid;
-  setInterval(() => {
-    try {
-      process.kill(parent, 0);
-    } catch (error) {
-      if (errorCode(error) === 'ESRCH') then();
-    }
-  }, PARENT_POLL_MS).unref();
+  setInterval(() => isRunning(parent) || then(), PARENT_POLL_MS).unref();
 }
 
 export async function serveHttp(
@@ -31,7 +27,11 @@ export async function serveHttp(
   flags: HttpFlags & { exitWithParent?: boolean },
   env: Environment,
 ): Promise<void> {
-  const http = httpSettings(flags, env, loaded);
+  const given = httpSettings(flags, env, loaded);
+  const keyless = await needsDefaultKey(given);
+  const kept = keyless ? readDefaultKey(loaded.home) : undefined;
+  const defaultKey = keyless ? (kept ?? makeDefaultKey(loaded.home)) : undefined;
+  const http = { ...given, authKey: given.authKey ?? defaultKey };
   const settings = { ...loaded, privatePaths: [...loaded.privatePaths, ...(http.tls ? [http.tls.keyFile] : [])] };
   const log = openLog({ file: join(settings.home, 'logs', 'server.log'), debug: settings.debug });
   const catalog = await openCatalog(settings, log, { pollMs: POLL_MS });
@@ -44,6 +44,14 @@ export async function serveHttp(
   const newSession = (): Session =>
     new Session(randomBytes(12).toString('base64url'), hosts, settings, log, LEASE_TIMING, catalog);
   const server = await startHttp(http, hosts, newSession, log);
+  if (defaultKey !== undefined) {
+    log.info(
+      `Clients must send the key in ${defaultKeyFile(loaded.home)}. For one that cannot, pass --allow-unauthenticated.`,
+    );
+    // A service manager logs what is printed, so there the key is shown only once.
+    if (kept === undefined || process.stdout.isTTY)
+      process.stdout.write(`${clientConfig(httpEntry({ ...http, port: server.port }, defaultKey))}\n`);
+  }
   log.info(
     `deskwire ${VERSION} is serving MCP on ${server.url} with ${settings.hosts.size} host(s) from ${settings.file}.`,
   );

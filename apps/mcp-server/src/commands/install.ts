@@ -15,6 +15,7 @@ export function addInstallCommands(program: Command): void {
     )
     .option('--host <address>', 'where it listens (default: as saved, else localhost)')
     .option('--port <number>', 'its port (default: as saved, else 8000)', parsePort)
+    .option('--allow-unauthenticated', 'ask for no key on loopback, which lets in every account on this machine')
     .option('--force', 'replace the task if there is one')
     .option('--config <file>', 'config file (default: ~/.deskwire/config.toml)')
     .addHelpText(

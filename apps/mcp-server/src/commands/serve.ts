@@ -33,6 +33,7 @@ export function addServeCommands(program: Command): void {
     .option('--allowed-hosts <names>', "more names that clients may use for this server, e.g. a proxy's")
     .option('--cors-origins <origins>', 'web pages that may call this server, e.g. https://app.example.com')
     .option('--stateless-http', 'serve streamable-http without sessions')
+    .option('--allow-unauthenticated', 'ask for no key on loopback, which lets in every account on this machine')
     .option('--allow-insecure-remote', 'listen beyond this machine with no authentication')
     .option('--exit-with-parent', 'stop when the process that started this one ends')
     .addHelpText(

@@ -1,8 +1,10 @@
-import { dirname, resolve } from 'node:path';
+import { dirname } from 'node:path';
 import { type Address, KeyText, LIMITS, parseAddress } from '@deskwire/protocol';
+import { expandHome } from '@deskwire/runtime/environment';
 import { readTextFile, SetupError } from '@deskwire/runtime/text-file';
 import { table } from '@deskwire/runtime/toml-file';
 import { z } from 'zod';
+import { besideConfig } from './paths.ts';
 
 export type HostRoute =
   | { addresses: Address[]; key: string }
@@ -56,7 +58,7 @@ function keyOf(file: string, where: string, host: Host): string {
       `${where}.key: it is missing. Run "deskwire-agent keys add NAME" on that machine and copy the key here.`,
     );
   }
-  const keyFile = resolve(dirname(file), host.key_file);
+  const keyFile = besideConfig(file, host.key_file);
   const text = readTextFile(keyFile);
   const key = KeyText.safeParse(text).data;
   if (key !== undefined) return key;
@@ -75,7 +77,9 @@ function hostRoute(file: string, name: string, host: Host): HostRoute {
   if (host.address) return { addresses: host.address, key: keyOf(file, where, host) };
   if (host.key !== undefined || host.key_file !== undefined)
     throw new SetupError(`${where}: only a host with an address has a key. Remove the key.`);
-  return host.command ? { command: host.command, cwd: dirname(file) } : { local: true };
+  // The arguments stay as they are, since a ~ in one may be meant for the far side.
+  const [program, ...args] = host.command ?? [];
+  return program === undefined ? { local: true } : { command: [expandHome(program), ...args], cwd: dirname(file) };
 }
 
 export function hostSettings(file: string, name: string, host: Host): HostSettings {

@@ -1,9 +1,8 @@
 import { isIP } from 'node:net';
 import { dirname, resolve } from 'node:path';
-import { type Environment, variable } from '@deskwire/runtime/environment';
+import { type Environment, expandHome, variable } from '@deskwire/runtime/environment';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { hostNameOf, parseRange, type Range } from '../http/addresses.ts';
-import { expandHome } from './paths.ts';
 import type { SavedHttp, Transport } from './sections.ts';
 
 export interface HttpFlags {
@@ -15,6 +14,7 @@ export interface HttpFlags {
   sslKeyfile?: string;
   statelessHttp?: boolean;
   allowInsecureRemote?: boolean;
+  allowUnauthenticated?: boolean;
   ipAllowlist?: string;
   corsOrigins?: string;
   allowedHosts?: string;
@@ -30,6 +30,8 @@ export interface HttpSettings {
   tls: { certFile: string; keyFile: string } | undefined;
   stateless: boolean;
   allowInsecureRemote: boolean;
+  /** No key is made for a server on loopback that was given none. */
+  allowUnauthenticated: boolean;
   /** Empty lets every address in. */
   ipAllowlist: Range[];
   corsOrigins: string[];
@@ -132,6 +134,7 @@ export function httpSettings(
     tls: tls && { certFile: path(tls[0]), keyFile: path(tls[1]) },
     stateless: isStateless(flags, env, saved),
     allowInsecureRemote: flags.allowInsecureRemote ?? saved.allow_insecure_remote ?? false,
+    allowUnauthenticated: flags.allowUnauthenticated ?? saved.allow_unauthenticated ?? false,
     ipAllowlist: entries(
       filled('security', 'ip_allowlist', flags.ipAllowlist),
       parseRange,

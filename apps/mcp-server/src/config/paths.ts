@@ -1,9 +1,17 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
+import { type Environment, expandHome, variable } from '@deskwire/runtime/environment';
 
-export function expandHome(path: string): string {
-  return /^~($|[\\/])/.test(path) ? join(homedir(), path.slice(1)) : path;
+/** What a path in the config `file` means. */
+export function besideConfig(file: string, path: string): string {
+  return resolve(dirname(file), expandHome(path));
+}
+
+/** The config that a flag or a variable names, if one does. */
+export function namedConfigFile(flags: { config?: string }, env: Environment): string | undefined {
+  const named = flags.config ?? variable(env, 'CONFIG')?.value;
+  return named === undefined ? undefined : resolve(expandHome(named));
 }
 
 /** Where Windows-MCP keeps its config. */

@@ -19,6 +19,7 @@ export const sections = {
     ssl_keyfile: text,
     stateless_http: flag,
     allow_insecure_remote: flag,
+    allow_unauthenticated: flag,
   }).optional(),
   security: table({
     ip_allowlist: list,

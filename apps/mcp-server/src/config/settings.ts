@@ -1,12 +1,12 @@
-import { dirname, join, resolve } from 'node:path';
-import { type Environment, homeFolder, isSwitchedOn, variable } from '@deskwire/runtime/environment';
+import { join, resolve } from 'node:path';
+import { type Environment, expandHome, homeFolder, isSwitchedOn, variable } from '@deskwire/runtime/environment';
 import { didYouMean } from '@deskwire/runtime/suggest';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { readTomlFile, table } from '@deskwire/runtime/toml-file';
 import { z } from 'zod';
 import { Host, type HostSettings, hostSettings } from './hosts.ts';
 import { type TreeSettings, treeSettings } from './tree-settings.ts';
-import { defaultConfigFile, expandHome, inheritedFolder } from './paths.ts';
+import { besideConfig, defaultConfigFile, inheritedFolder, namedConfigFile } from './paths.ts';
 import { type SavedHttp, sections, type Transport } from './sections.ts';
 import { type ToolChoice, type ToolFlags, toolChoice } from './tool-choice.ts';
 
@@ -57,8 +57,8 @@ function distinctFiles(paths: readonly string[] = []): string[] {
 /** A flag comes before the environment, which comes before the config file. */
 export function loadSettings(flags: { config?: string; debug?: boolean } & ToolFlags, env: Environment): Settings {
   const home = homeFolder(env);
-  const named = flags.config ?? variable(env, 'CONFIG')?.value;
-  const file = named === undefined ? defaultConfigFile(home) : resolve(named);
+  const named = namedConfigFile(flags, env);
+  const file = named ?? defaultConfigFile(home);
   const config = readTomlFile(file, ConfigFile);
   if (!config && named !== undefined)
     throw new SetupError(`${file} does not exist. Correct the path given to --config.`);
@@ -71,7 +71,7 @@ export function loadSettings(flags: { config?: string; debug?: boolean } & ToolF
     throw new SetupError(`${file}: default_host: there is no [hosts.${defaultHost}].${hint}`);
   }
   const debug = flags.debug ?? isSwitchedOn(env, 'DEBUG');
-  const besideFile = (path: string): string => resolve(dirname(file), expandHome(path));
+  const besideFile = (path: string): string => besideConfig(file, path);
   const keyFiles = [...Object.values(config?.hosts ?? {}).map((host) => host.key_file), config?.server?.ssl_keyfile];
   const [profiles, plugins] = [distinctFiles(flags.profile), distinctFiles(flags.plugin)];
   return {
@@ -98,9 +98,7 @@ export function loadSettings(flags: { config?: string; debug?: boolean } & ToolF
     hostFiles: [
       file,
       ...(named === undefined ? [join(home, 'config.toml')] : []),
-      ...Object.values(config?.hosts ?? {}).flatMap((host) =>
-        host.key_file ? resolve(dirname(file), host.key_file) : [],
-      ),
+      ...Object.values(config?.hosts ?? {}).flatMap((host) => (host.key_file ? besideFile(host.key_file) : [])),
     ],
     debug,
     screenshotScale: screenshotScale(env),

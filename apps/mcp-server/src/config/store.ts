@@ -1,11 +1,11 @@
 import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { type Environment, homeFolder, variable } from '@deskwire/runtime/environment';
+import { type Environment, expandHome, homeFolder } from '@deskwire/runtime/environment';
 import { writePrivateFile } from '@deskwire/runtime/private-file';
 import { readTextFile } from '@deskwire/runtime/text-file';
 import { setToml } from '@deskwire/runtime/toml-edit';
 import { readTomlFile } from '@deskwire/runtime/toml-file';
 import { z } from 'zod';
-import { defaultConfigFile, expandHome } from './paths.ts';
+import { defaultConfigFile, namedConfigFile } from './paths.ts';
 import { sections } from './sections.ts';
 
 const Paths = z.object({
@@ -33,8 +33,8 @@ function withAbsolutePaths(file: string): string {
 
 /** The config that is read, and the one that is written. They differ while only Windows-MCP's exists. */
 export function configFiles(flags: { config?: string }, env: Environment): { source: string; target: string } {
-  const named = flags.config ?? variable(env, 'CONFIG')?.value;
-  if (named !== undefined) return { source: resolve(named), target: resolve(named) };
+  const named = namedConfigFile(flags, env);
+  if (named !== undefined) return { source: named, target: named };
   return { source: defaultConfigFile(homeFolder(env)), target: join(homeFolder(env), 'config.toml') };
 }
 

@@ -18,15 +18,19 @@ export interface ToolFlags {
 
 export interface ToolChoice {
   only: NameList | undefined;
-  except: NameList | undefined;
+  /** Exclusions add up, so there is a list for each source. */
+  except: NameList[] | undefined;
   /** Only the tools of profiles and plugins are offered. */
   addedOnly?: boolean;
 }
 
-function strongest(...sources: ({ name: string; value: string | undefined } | undefined)[]): NameList | undefined {
-  const at = sources.findIndex((source) => source?.value !== undefined);
-  const source = sources[at];
-  return source && { names: source.value?.match(/[^\s,;]+/g) ?? [], source: source.name, strength: -at };
+/** The strongest source comes first. */
+function listsOf(...sources: ({ name: string; value: string | undefined } | undefined)[]): NameList[] {
+  return sources.flatMap((source, at) =>
+    source?.value === undefined
+      ? []
+      : { names: source.value.match(/[^\s,;]+/g) ?? [], source: source.name, strength: -at },
+  );
 }
 
 export function toolChoice(
@@ -34,14 +38,10 @@ export function toolChoice(
   env: Environment,
   file: { name: string; value: string | undefined },
 ): ToolChoice {
-  const only = strongest({ name: '--tools', value: flags.tools }, variable(env, 'TOOLS'));
+  const [only] = listsOf({ name: '--tools', value: flags.tools }, variable(env, 'TOOLS'));
   if (only?.names.length === 0)
     throw new SetupError(`${only.source} names no tool. Give names such as Screenshot,Click, or leave it out for all.`);
-  const except = strongest(
-    { name: '--exclude-tools', value: flags.excludeTools },
-    variable(env, 'EXCLUDE_TOOLS'),
-    file,
-  );
+  const except = listsOf({ name: '--exclude-tools', value: flags.excludeTools }, variable(env, 'EXCLUDE_TOOLS'), file);
   if (flags.builtinTools !== false) return { only, except };
   if (only)
     throw new SetupError(`${only.source} and --no-builtin-tools both say which tools to offer. Give one of them.`);

@@ -24,6 +24,7 @@ const SHORT_SECRET = 16;
 export interface HttpServer {
   /** Of the MCP endpoint, with the real port. */
   url: string;
+  port: number;
   /** Cancels the calls that are under way. */
   close(): Promise<void>;
 }
@@ -80,6 +81,7 @@ export async function startHttp(
   const sweeper = setInterval(() => mcp.clients.sweep(), SWEEP_MS).unref();
   return {
     url: `${identity ? 'https' : 'http'}://${formatAddress({ host: http.host, port })}${endpoint}`,
+    port,
     async close() {
       clearInterval(sweeper);
       mcp.clients.close();

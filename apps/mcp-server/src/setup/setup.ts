@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { variable } from '@deskwire/runtime/environment';
+import { expandHome, variable } from '@deskwire/runtime/environment';
 import { SetupError } from '@deskwire/runtime/text-file';
-import { expandHome } from '../config/paths.ts';
 import { loadSettings } from '../config/settings.ts';
 import { quote } from '../replies/text.ts';
 import { CLIENTS, type Client } from './clients.ts';

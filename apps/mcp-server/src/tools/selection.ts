@@ -31,13 +31,15 @@ function withoutAbsent(all: readonly Tool[], list: NameList): NameList {
 
 /** A server passes over no name, so that it never offers a tool which was meant to be excluded. */
 export function requireExcludedTools(all: readonly Tool[], { except }: ToolChoice): void {
-  if (except) named(all, except);
+  for (const list of except ?? []) named(all, list);
 }
 
 /** A list of tools overrules an exclusion, unless that comes from a stronger source, as a flag is to a variable. */
 export function selectTools(all: readonly Tool[], { only, except, addedOnly }: ToolChoice): Tool[] {
   const allowed = only ? named(all, only) : all.filter((tool) => !(addedOnly && builtIn.includes(tool)));
-  const excluded = except ? named(all, withoutAbsent(all, except)) : [];
-  const excludes = !only || (except?.strength ?? 0) > only.strength;
-  return all.filter((tool) => allowed.includes(tool) && !(excludes && excluded.includes(tool)));
+  const excluded = (except ?? []).flatMap((list) => {
+    const listed = named(all, withoutAbsent(all, list));
+    return !only || list.strength > only.strength ? listed : [];
+  });
+  return all.filter((tool) => allowed.includes(tool) && !excluded.includes(tool));
 }

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { Fault } from '@deskwire/protocol';
 import { anyOf, canonical, diskFault, isWithin } from '@deskwire/protocol/transfer/disk';
-import { expandHome } from '../config/paths.ts';
+import { expandHome } from '@deskwire/runtime/environment';
 import type { Settings } from '../config/settings.ts';
 import { invalid, ToolError } from '../replies/reply.ts';
 import { pathName } from '../replies/system-faults.ts';

@@ -19,6 +19,7 @@ export async function httpClient(url: string, key?: string, client = new McpClie
 /** A server of MCP over HTTP, in a process and a home folder of its own. */
 export class HttpProcess implements AsyncDisposable {
   url = '';
+  stdout = '';
   stderr = '';
   private readonly home = mkdtempSync(join(tmpdir(), 'deskwire-server-'));
   private readonly child: ChildProcess;
@@ -34,8 +35,9 @@ export class HttpProcess implements AsyncDisposable {
         ...NO_LOCAL_DESKTOP,
         ...env,
       },
-      stdio: ['ignore', 'ignore', 'pipe'],
+      stdio: ['ignore', 'pipe', 'pipe'],
     });
+    this.child.stdout?.on('data', (chunk: Buffer) => (this.stdout += chunk.toString()));
     this.child.stderr?.on('data', (chunk: Buffer) => (this.stderr += chunk.toString()));
     this.closed = new Promise((resolve) => this.child.once('close', resolve));
   }
@@ -54,6 +56,12 @@ export class HttpProcess implements AsyncDisposable {
     if (server.url !== '') return server;
     await server[Symbol.asyncDispose]();
     throw new Error(`The server did not start:\n${server.stderr}`);
+  }
+
+  /** The entry for a client's config that it printed with the key that it made. */
+  async entry(): Promise<{ url: string; headers: { Authorization: string } }> {
+    await poll('the entry', () => this.stdout.endsWith('\n}\n'));
+    return JSON.parse(this.stdout).mcpServers.deskwire;
   }
 
   /** Gives its exit status. */
