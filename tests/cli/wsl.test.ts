@@ -64,7 +64,7 @@ describe.runIf(onLinux)('paths', () => {
   });
 
   test.for(['/mnt/d/work', '//nas/share/a', 'C:\\a', '~/a', 'a/b'])('%s is left to the agent', async (path) => {
-    expect(await request('FileSystem', { mode: 'info', path })).toEqual({ path });
+    expect(await request('FileSystem', { mode: 'info', path })).toMatchObject({ path });
   });
 });
 

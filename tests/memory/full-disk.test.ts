@@ -1,10 +1,12 @@
 import { mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { openLog } from '@deskwire/runtime/log';
 import { poll } from '@deskwire/testing/poll';
 import { SmallDisk } from '@deskwire/testing/small-disk';
 import { runServer } from '@deskwire/testing/testbed/command';
 import { writeConfig } from '@deskwire/testing/testbed/testbed';
+import { copyFault } from '@deskwire/win-agent/files/relocate';
 import { describe, expect, onTestFinished, vi } from 'vitest';
 import { test, typedIn } from './harness.ts';
 
@@ -40,6 +42,15 @@ describe.runIf(process.platform === 'linux')('on a real tmpfs', () => {
     await run('Type', { text: 'yes' });
     expect(typedIn(editor)).toBe('yes');
     await poll('the gap to be logged', () => /"audit.gap","target":"lines lost: \d/.test(audited()));
+  });
+
+  test('a copy names a destination that is full, and a source that is missing', async () => {
+    using disk = await SmallDisk.mount();
+    const [staged, destination, missing] = ['staged', 'to', 'missing'].map((name) => join(disk.folder, name));
+    const failure = (source: string) =>
+      copyFile(source, staged!).catch((error) => copyFault(error, staged!, destination!));
+    expect(await failure(process.execPath)).toMatchObject({ reason: 'diskFull', facts: { path: destination } });
+    expect(await failure(missing!)).toMatchObject({ reason: 'fileMissing', facts: { path: missing } });
   });
 
   test('a log says once that its disk is full, and goes on when there is room', async () => {

@@ -107,6 +107,12 @@ test('output keeps whole characters at both sides of a cut', () => {
   }
 });
 
+test("Windows PowerShell's padding takes no room in the output", () => {
+  const output = new Output('cp437', true);
+  output.add(Buffer.from(`${`a${' '.repeat(300)}b`.padEnd(4095)}\r\nc  \r\n`.repeat(50)));
+  expect(output.printed()).toEqual({ head: `a${' '.repeat(300)}b\nc  \n`.repeat(50), omitted: 0, tail: '' });
+});
+
 test('PowerShell 7 is preferred, and Windows PowerShell is found without a PATH', () => {
   const variables = currentEnvironment(['SystemRoot=D:\\Win', 'ProgramFiles=D:\\Apps'], {
     DESKWIRE_AUTH_KEY: 'secret',

@@ -3,16 +3,18 @@ import { dirname } from 'node:path';
 import { errorCode, SetupError } from './text-file.ts';
 import { changeAccess, userSid } from './windows-tools.ts';
 
-const RENAME_TRIES = 6;
+const HELD_MS = 15_000;
+const LONGEST_PAUSE_MS = 250;
 
 /** Windows renames nothing that a virus scanner holds, and nothing onto a file that another process is reading. */
 export function renamePatiently(from: string, to: string): void {
-  for (let tries = 1; ; tries += 1) {
+  const limit = performance.now() + HELD_MS;
+  for (let pause = 20; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
     try {
       return renameSync(from, to);
     } catch (error) {
-      if (tries === RENAME_TRIES || !/^E(PERM|BUSY|ACCES)$/.test(errorCode(error) ?? '')) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10 * 2 ** tries);
+      if (performance.now() >= limit || !/^E(PERM|BUSY|ACCES)$/.test(errorCode(error) ?? '')) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
     }
   }
 }

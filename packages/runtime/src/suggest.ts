@@ -18,6 +18,10 @@ export function didYouMean(word: string, names: readonly string[]): string {
   const lower = word.toLowerCase();
   const best =
     nearest(word, names, (name) => name)[0] ??
+    // A compound means its last word: value_name is a name, not a value.
+    names.find(
+      (name) => lower.endsWith(`_${name}`) || word.endsWith(name.replace(/^[a-z]/, (first) => first.toUpperCase())),
+    ) ??
     names.find((name) => lower.length > 2 && name.length > 2 && (name.startsWith(lower) || lower.startsWith(name)));
   return best === undefined ? '' : ` Did you mean "${best}"?`;
 }

@@ -43,6 +43,48 @@ test('text is read however it was saved, and appending keeps its encoding and li
   expect(readFileSync(folder.at('a legacy code page'), 'latin1')).toBe(`${TEXT}été\r\n`);
 });
 
+test("write keeps a file's encoding and line ends, unless it is given an encoding", async ({ client, folder }) => {
+  const write = (name: string, content: string, more = {}) =>
+    client.call('FileSystem', { mode: 'write', path: folder.win(name), content, ...more });
+  for (const [name, save] of Object.entries(SAVED)) {
+    folder.put({ [name]: save(TEXT) });
+    expect((await write(name, 'été\nb\n')).text).toMatch(/^Verified/);
+    expect(readFileSync(folder.at(name)), name).toEqual(save('été\r\nb\r\n'));
+  }
+  expect((await write('a legacy code page', '测试')).text).toMatch(/cannot hold "测".*encoding=utf-8/);
+  expect(readFileSync(folder.at('a legacy code page'), 'latin1')).toBe('été\r\nb\r\n');
+  await write('utf-16le', '测试\n', { encoding: 'utf-8' });
+  expect(readFileSync(folder.at('utf-16le'), 'utf8')).toBe('测试\n');
+});
+
+test('write with overwrite=false makes a file, and replaces none', async ({ client, folder }) => {
+  const request = { mode: 'write', path: folder.win('a'), overwrite: false };
+  await client.ok('FileSystem', { ...request, content: 'old' });
+  expect(await client.refused('FileSystem', { ...request, content: 'new' })).toMatch(/^AlreadyExists/);
+  await client.ok('FileSystem', { ...request, content: 'er', append: true });
+  expect(folder.tree()).toEqual({ a: 'older' });
+});
+
+test('an argument that would have narrowed a change is refused, not ignored', async ({ client, folder }) => {
+  folder.put({ 'dir/a.log': 'a', 'dir/b.txt': 'one\ntwo', other: 'other' });
+  const before = folder.tree();
+  const [dir, file, other] = ['dir', 'dir/b.txt', 'other'].map((name) => folder.win(name));
+  for (const [stray, request] of [
+    ['pattern', { mode: 'delete', path: dir, recursive: true, pattern: '*.log' }],
+    ['destination', { mode: 'delete', path: file, destination: other }],
+    ['content', { mode: 'delete', path: file, content: 'two' }],
+    ['limit', { mode: 'delete', path: file, limit: 1 }],
+    ['pattern', { mode: 'move', path: dir, destination: folder.win('new'), pattern: '*.log' }],
+    ['append', { mode: 'copy', path: file, destination: other, overwrite: true, append: true }],
+    ['offset', { mode: 'write', path: file, content: '2', offset: 2 }],
+    ['destination', { mode: 'write', path: file, content: '2', destination: other }],
+  ] as const)
+    expect(await client.refused('FileSystem', request)).toContain(`mode=${request.mode} takes no ${stray}`);
+  expect(folder.tree()).toEqual(before);
+  await client.ok('FileSystem', { mode: 'delete', path: other, content: '', pattern: null, append: false, offset: 0 });
+  expect(readdirSync(folder.at())).toEqual(['dir']);
+});
+
 test('a named encoding is used, a late legacy byte is noticed, and a binary file is named', async ({
   client,
   folder,

@@ -1,4 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { TIMING } from '@deskwire/protocol';
+import { readTextFile } from '@deskwire/runtime/text-file';
 import { poll } from '@deskwire/testing/poll';
 import { expect } from 'vitest';
 import { areAlive, HOSTILE, nodeScript, test } from './harness.ts';
@@ -23,6 +27,52 @@ test.for([
   ['if ($true) {', /Errors: .*Missing closing.*Status Code: 1$/s],
 ] as const)('the status of %s', async ([command, reply], { client }) => {
   expect(await client.ok('PowerShell', { command })).toMatch(reply);
+});
+
+test.for([
+  ['[pscustomobject]@{ Size = 77 }; Get-Item C:\\none; "went on"', /^CheckFailed: .*status 1.*77.*Cannot find path/s],
+  ['no-such-command; "went on"', /^CheckFailed: .*status 1.*not recognized/s],
+  ['"a"\nif ($true) { cmd /c exit 7 }\n"went on"', /^CheckFailed: .*status 7.*Response: a\n.*stopped at line 2/s],
+  [
+    'Get-Item C:\\none -ErrorAction Ignore; if (cmd /c exit 1) {}; cmd /c exit 1 || cmd --% /c exit 0\n"went on"',
+    /^Result.*went on/s,
+  ],
+  ['cmd /c exit 7; "went on after $LASTEXITCODE"', /^Result.*went on after 7/s],
+  ['$ErrorActionPreference = "Continue"; Get-Item C:\\none; cmd /c exit 7; "went on"', /^Result.*went on/s],
+] as const)('as a step, %s', async ([command, reply], { client }) => {
+  const { text, isError } = await client.call('Batch', { steps: [{ tool: 'PowerShell', args: { command } }] });
+  expect(text).toMatch(reply);
+  expect(/^(.*Response: )?went on/m.test(text)).toBe(!isError);
+  expect(text).not.toContain('deskwire');
+});
+
+test("a program's redirected stderr is no failure, also where it comes as an error as under 5.1", async ({
+  client,
+}) => {
+  // This function does what Windows PowerShell does with such a program.
+  const old = `$PSVersionTable.PSVersion = [version]'5.1'
+function tool { [CmdletBinding()] param() cmd /c exit 0; $PSCmdlet.WriteError([Management.Automation.ErrorRecord]::new([Exception]'note', 'NativeCommandError', 0, $null)) }`;
+  expect(await client.ok('PowerShell', { command: `${old}; tool 2>$null` })).toMatch(/Status Code: 0$/);
+  const command = `${old}; $said = tool 2>&1; "said $said"; Get-Item C:\\none; 'went' + ' on'`;
+  const reply = await client.refused('Batch', { steps: [{ tool: 'PowerShell', args: { command } }] });
+  expect(reply).toMatch(/said note\n.*Cannot find path/s);
+  expect(reply).not.toContain('went on');
+});
+
+test('a wide table is not cut', async ({ client }) => {
+  const command = `[pscustomobject]@{ Long = 'x' * 500; Last = 'end' }`;
+  expect(await client.ok('PowerShell', { command })).toContain(`${'x'.repeat(500)} end\n`);
+});
+
+test("a killed server's script is ended", async ({ client, testbed, folder }) => {
+  const command = `Set-Content ${literal(folder.win('pid'))} $PID; Start-Sleep 100`;
+  const running = client.call('PowerShell', { command, timeout: 100 });
+  const pid = await poll('the script', () => Number(readTextFile(folder.at('pid'))) || undefined);
+  process.kill(client.pid, 'SIGKILL');
+  await expect(running).rejects.toThrow(/closed/);
+  // The agent first gives the server this long to come back.
+  await sleep(TIMING.recoveryMs);
+  await poll('the script to end', async () => !(await areAlive(testbed, pid))[0], 30_000);
 });
 
 test('a script longer than a command line arrives exactly, in a fresh process', async ({ client, folder }) => {
@@ -89,4 +139,25 @@ test('a program that is left running holds no reply, and outlives the agent', as
   await testbed.startAgent();
   expect(await areAlive(testbed, pid)).toEqual([true]);
   await client.ok('Process', { mode: 'kill', pid, force: true });
+});
+
+test('a program that is left running can still print after the idle shell process has been let go', async ({
+  testbed,
+  folder,
+}) => {
+  const printer = `let left = 15;
+setInterval(() => { require('fs').writeSync(1, 'tick'); if (!left--) process.exit(require('fs').writeFileSync(args[0], '')); }, 200);`;
+  const [node, ...args] = nodeScript(testbed, printer, folder.win('done'));
+  const command = `Start-Process ${literal(node)} ${args.map((arg) => literal(`"${arg}"`)).join()} -NoNewWindow`;
+  // This does what the agent does after 30 idle minutes.
+  const parent = `const child = require('child_process').fork(args[0], { serialization: 'advanced', stdio: ['ignore', 'ignore', 'ignore', 'ipc'], detached: true });
+child.on('message', ({ t }) => {
+  if (t === 'ready') child.send({ t: 'run', id: 0, name: 'shell.run', input: { command: args[1], timeoutMs: 30000 } });
+  if (t === 'done') child.disconnect();
+});`;
+  const { machine } = testbed;
+  await testbed.run(
+    nodeScript(testbed, parent, machine.windowsPath(join(machine.agentDist, 'system-process.js')), command),
+  );
+  expect(folder.tree()).toEqual({ done: '' });
 });

@@ -87,13 +87,43 @@ describe('Registry', () => {
     expect(await client.refused('Registry', { mode: 'get', path: `${path}\\sub`, name: 'a' })).toContain(
       'has no value "a"',
     );
-    expect(await client.ok('Registry', { mode: 'delete', path })).toMatch(/^Verified/);
+    const sub = { mode: 'delete', path: `${path}\\sub` };
+    for (const stray of [{ value: 'b' }, { value: '' }, { name: 'b', value: '2' }, { type: 'DWord' }])
+      expect(await client.refused('Registry', { ...sub, ...stray })).toMatch(/takes no (value|type)/);
+    expect(await client.refused('Registry', { ...sub, value_name: 'b' })).toContain('Did you mean "name"?');
+    expect(await client.refused('Registry', { mode: 'delete', path })).toMatch(/has 1 subkey.*recursive=true/);
+    expect(await exported(testbed, path)).toContain('"b"="1"');
+    await client.ok('Registry', { mode: 'set', path: `${path}\\leaf`, name: 'c', value: 1 });
+    expect(await client.ok('Registry', { mode: 'delete', path: `${path}\\leaf` })).toMatch(/^Verified/);
+    expect(await client.ok('Registry', { mode: 'delete', path, recursive: true })).toMatch(/^Verified/);
     expect(await exported(testbed, path)).toBeUndefined();
+  });
+
+  test("set keeps a value's type, unless it is given another", async ({ client, testbed }) => {
+    const path = 'HKCU\\Software\\Deskwire Types';
+    const set = (name: string, value: string, type?: string) =>
+      client.call('Registry', { mode: 'set', path, name, value, type });
+    await set('new', '1');
+    for (const [name, type] of [
+      ['port', 'DWord'],
+      ['home', 'ExpandString'],
+      ['text', 'DWord'],
+    ])
+      await set(name!, '80', type);
+    await set('port', '81');
+    await set('home', '%');
+    await set('text', '81', 'String');
+    expect((await set('port', 'many')).text).toContain('is not a DWord');
+    await testbed.run(['reg', 'add', path, '/v', 'odd', '/t', 'REG_NONE', '/f']);
+    expect((await set('odd', '1')).text).toContain('has type 0');
+    expect(await exported(testbed, path)).toEqual(
+      expect.arrayContaining(['"new"="1"', '"port"=dword:00000051', '"home"=hex(2):25,00,00,00', '"text"="81"']),
+    );
   });
 });
 
 describe('Process', () => {
-  test('lists by CPU share, and ends a process that has no window', async ({ client, testbed }) => {
+  test('lists by CPU share, and needs force for a process that has no window', async ({ client, testbed }) => {
     const busy = testbed.start(
       nodeScript(
         testbed,
@@ -110,7 +140,15 @@ describe('Process', () => {
     );
     expect(names).toEqual(names.toSorted((a, b) => a.localeCompare(b)));
     expect(await client.refused('Process', { mode: 'kill', pid, name: 'notepad' })).toMatch(/^NotFound/);
-    expect(await client.ok('Process', { mode: 'kill', pid })).toBe(`Verified: node.exe (pid ${pid}) was terminated.`);
+    for (const target of [{ pid }, { name: 'node', pid }])
+      expect(await client.refused('Process', { mode: 'kill', ...target })).toMatch(/has no window.*force=true/);
+    expect(await client.refused('Process', { mode: 'kill', name: 'node', limit: 1, force: true })).toContain(
+      'takes no limit',
+    );
+    expect(await areAlive(testbed, pid)).toEqual([true]);
+    expect(await client.ok('Process', { mode: 'kill', pid, force: true })).toBe(
+      `Verified: node.exe (pid ${pid}) was terminated.`,
+    );
     await poll('it to end', () => busy.ended());
   });
 
@@ -126,6 +164,26 @@ describe('Process', () => {
     expect(await areAlive(testbed, clean, unsaved)).toEqual([false, true]);
     await client.ok('Process', { mode: 'kill', pid: unsaved, force: true });
     expect(await areAlive(testbed, unsaved)).toEqual([false]);
+  });
+
+  test('closes those of a name that have windows, and leaves the others running', async ({
+    client,
+    testbed,
+    folder,
+  }) => {
+    const system = join(testbed.machine.scratch, '../../windows/system32');
+    folder.put({
+      'a/twin.exe': readFileSync(join(system, 'notepad.exe')),
+      'b/twin.exe': readFileSync(join(system, 'ping.exe')),
+    });
+    await client.ok('App', { mode: 'launch_executable', executable: folder.win('a/twin.exe') });
+    const tray = testbed.start([folder.win('b/twin.exe'), '-n', '100', '127.0.0.1']);
+    await poll('both', async () => (await client.ok('Process', { mode: 'list', name: 'twin' })).startsWith('2 of'));
+    expect(await client.ok('Process', { mode: 'kill', name: 'twin' })).toMatch(
+      /^NOT verified: twin.exe .* has no window to ask.*\nVerified: twin.exe .* closed\.$/,
+    );
+    expect(tray.ended()).toBe(false);
+    tray.kill();
   });
 
   test('refuses critical processes, the agent and its parts', async ({ client, testbed }) => {
@@ -224,6 +282,50 @@ test('a move to another volume copies, merges and then removes the source', asyn
   expect([folder.tree(), other.tree()]).toEqual([{}, { 'app/a': 'new', 'app/own': 'kept', 'app/sub/b': 'b' }]);
 });
 
+test("the server's config and keys are out of reach on a disk that the host shares", async ({
+  testbed,
+  folder,
+  onTestFinished,
+}) => {
+  // Wine shows this system's files under Z:, as Windows shows WSL's under a share.
+  const shared = new Folder(mkdtempSync('/dev/shm/deskwire-'), (path) => `Z:${path}`);
+  onTestFinished(() => rmSync(shared.root, { recursive: true }));
+  const config = `[hosts.vm]\naddress = "127.0.0.1:${testbed.address.port}"\nkey_file = "keys/vm.key"\n[transfer]\nfolders = ["out"]\n`;
+  const files = {
+    'etc/hosts.toml': config,
+    'etc/keys/vm.key': testbed.key,
+    'etc/notes.txt': 'plain',
+    '.deskwire/http.key': 'k',
+    'other/hosts.toml': 'x',
+  };
+  shared.put({ ...files, 'etc/out/up': 'up' });
+  await using client = await McpClient.start(shared.at('etc/hosts.toml'), { HOME: shared.root });
+  const refusal = /^PolicyDenied: .*Deskwire's own config and keys/;
+  for (const name of ['etc/hosts.toml', 'ETC/keys/VM.key', '.deskwire/http.key', '.windows-mcp/config.toml']) {
+    const path = shared.win(name);
+    for (const request of [
+      { mode: 'read' },
+      { mode: 'write', content: 'x' },
+      { mode: 'copy', destination: folder.win('c') },
+      { mode: 'delete' },
+    ])
+      expect(await client.refused('FileSystem', { path, ...request }), name).toMatch(refusal);
+    for (const [mode, local] of [
+      ['download', 'down'],
+      ['upload', 'up'],
+    ])
+      expect(await client.refused('Transfer', { mode, local, remote: path, overwrite: true }), name).toMatch(refusal);
+  }
+  expect(
+    await client.refused('FileSystem', { mode: 'copy', path: shared.win('etc'), destination: folder.win('c') }),
+  ).toMatch(refusal);
+  await client.ok('Transfer', { mode: 'download', local: 'down', remote: shared.win('etc/keys') });
+  expect(shared.tree()).toEqual({ ...files, 'etc/out/up': 'up', 'etc/out/down/': '' });
+  expect(folder.tree()).toEqual({});
+  expect(await client.ok('FileSystem', { mode: 'read', path: shared.win('etc/notes.txt') })).toMatch(/\nplain$/);
+  expect(await client.ok('FileSystem', { mode: 'read', path: shared.win('other/hosts.toml') })).toMatch(/\nx$/);
+});
+
 test('no system tool waits for the desktop queue', async ({ client, testbed, folder }) => {
   const link = new Link({ address: testbed.address, key: testbed.key, software: 'test' });
   const stop = new AbortController();
@@ -248,6 +350,15 @@ test('no system tool waits for the desktop queue', async ({ client, testbed, fol
   stop.abort();
   await Promise.allSettled(moves);
   await link.close();
+});
+
+test('the Restricted execution policy does not block a script file', async ({ client, folder }) => {
+  const policy = { path: 'HKCU\\Environment', name: 'PSExecutionPolicyPreference' };
+  folder.put({ 'x.ps1': '"ran"' });
+  const command = `Get-ExecutionPolicy | Write-Host; & '${folder.win('x.ps1')}'`;
+  await client.ok('Registry', { mode: 'set', ...policy, value: 'Restricted' });
+  expect(await client.ok('PowerShell', { command })).toBe('Response: RemoteSigned\nran\nStatus Code: 0');
+  await client.ok('Registry', { mode: 'delete', ...policy });
 });
 
 test("PowerShell gets the user's environment though the agent was started without it", async ({ client, testbed }) => {

@@ -110,6 +110,30 @@ test('replacing needs overwrite, merges folders, and undoes a merge that fails',
   expect(folder.tree()).toEqual({ 'app/a': 'new a', 'app/own': 'kept', 'app/z': 'new z' });
 });
 
+test('an upload outwaits a virus scanner, and is kept when its destination stays in use', async ({
+  client,
+  local,
+  folder,
+  testbed,
+}) => {
+  local.put({ big: BIG.subarray(0, 1_000_000) });
+  folder.put({ big: 'old' });
+  const request = { mode: 'upload', local: 'big', remote: folder.win('big'), overwrite: true };
+  {
+    using _editor = await lock(testbed, folder.win('big'));
+    expect(await client.refused('Transfer', request)).toMatch(
+      /everything arrived, but .*big" is open in another program/,
+    );
+  }
+  const staging = readdirSync(folder.at()).find((name) => name.endsWith('.part'));
+  const scanner = await lock(testbed, folder.win(`${staging}/data`), 3);
+  // This is longer than any file but a staged one is waited for.
+  setTimeout(() => scanner[Symbol.dispose](), 7000);
+  expect(await client.ok('Transfer', request)).toMatch(/^Verified.*\nIt resumed after the 976.6 KB/);
+  expect(sha256(readFileSync(folder.at('big')))).toBe(sha256(BIG.subarray(0, 1_000_000)));
+  expect(readdirSync(folder.at())).toEqual(['big']);
+});
+
 test.for(['upload', 'download'])('a dropped link does not end a %s', async (mode, { client, local, folder, proxy }) => {
   const { to, reply, reached } = interrupted(client, mode, [local, folder], () => proxy.cut());
   expect((await reply).text).toContain(`SHA-256 ${sha256(BIG)}`);

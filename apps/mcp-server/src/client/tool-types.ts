@@ -113,7 +113,7 @@ export interface ToolArguments {
     control_type?: string | undefined;
     /** uia needs no pointer, and works when covered @default "auto" */
     via?: "auto" | "input" | "uia" | undefined;
-    /** Most seconds to wait for effects @default 0.6 */
+    /** Seconds to watch the result */
     wait?: number | undefined;
     /** Another host of the config */
     host?: string | undefined;
@@ -258,14 +258,14 @@ export interface ToolArguments {
     recursive?: boolean | undefined;
     /** @default false */
     append?: boolean | undefined;
-    /** For copy and move @default false */
+    /** write replaces if omitted @default false */
     overwrite?: boolean | undefined;
     /** @default false */
     show_hidden?: boolean | undefined;
     /** First line or entry, from 1 */
     offset?: number | undefined;
     limit?: number | undefined;
-    /** e.g. utf-16, cp1252; read detects it @default "utf-8" */
+    /** e.g. utf-16; omit for the file's own @default "utf-8" */
     encoding?: string | undefined;
     /** Another host of the config */
     host?: string | undefined;
@@ -290,8 +290,10 @@ export interface ToolArguments {
     name?: string | undefined;
     /** e.g. 42 or 0x2a; Binary: 01 ff; MultiString: one a line */
     value?: string | undefined;
-    /** @default "String" */
+    /** Omit to keep it @default "String" */
     type?: "String" | "ExpandString" | "Binary" | "DWord" | "QWord" | "MultiString" | undefined;
+    /** delete: subkeys too */
+    recursive?: boolean | undefined;
     /** Another host of the config */
     host?: string | undefined;
   };
@@ -304,7 +306,7 @@ export interface ToolArguments {
     sort_by?: "memory" | "cpu" | "name" | undefined;
     /** @default 20 */
     limit?: number | undefined;
-    /** Do not ask its windows to close @default false */
+    /** Terminate it, rather than close its windows @default false */
     force?: boolean | undefined;
     /** Another host of the config */
     host?: string | undefined;

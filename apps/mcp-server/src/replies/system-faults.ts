@@ -62,7 +62,7 @@ export const SYSTEM_WORDING: { [R in keyof typeof systemFaults]: (facts: Facts<R
   unknownEncoding: ({ encoding }) =>
     `there is no encoding ${quote(encoding)}. Pass one such as utf-8, utf-8-sig, utf-16, cp1252, shift_jis or ansi.`,
   unencodable: ({ path, encoding, character }) =>
-    `${bare(encoding)} cannot hold ${quote(character)}, so ${pathName(path)} was left as it is. Leave that character out, or write the whole file as utf-8.`,
+    `${bare(encoding)} cannot hold ${quote(character)}, so ${pathName(path)} was left as it is. Leave that character out, or write the whole file with encoding=utf-8.`,
   sourceRemains: ({ path, destination }) =>
     `everything is now at ${pathName(destination)}, but ${pathName(path)} could not be removed. Close what is using it, then delete it.`,
 

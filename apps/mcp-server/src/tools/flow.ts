@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { invalid } from '../replies/reply.ts';
-import { needed } from './system/modes.ts';
+import { needed, refuseUnused } from './system/modes.ts';
 import { defineTool, OPERATES, type Tool } from './tool.ts';
 
 const record = defineTool({
@@ -22,6 +22,8 @@ const record = defineTool({
   async run({ mode, name, params = [], last, overwrite }, context) {
     const flows = await import('../flows/flow-tool.ts');
     if (mode === 'list') return flows.list(context);
+    if (mode === 'run')
+      refuseUnused(mode, { last }, 'It runs the whole flow. Save the last steps as a flow of their own.');
     const named = needed(name, 'name', 'Flow', mode);
     return mode === 'save' ? flows.save(named, last, overwrite, context) : flows.run(named, params, context);
   },

@@ -1,7 +1,7 @@
 // The server drives a transfer in both directions.
 import { randomBytes } from 'node:crypto';
 import { basename, sep } from 'node:path';
-import { Fault, SYSTEM_LIMITS } from '@deskwire/protocol';
+import { Fault, type ServerFile, SYSTEM_LIMITS } from '@deskwire/protocol';
 import { free } from '@deskwire/protocol/free';
 import { diskFault } from '@deskwire/protocol/transfer/disk';
 import { type Manifest, packManifest, scan, totalBytes, unpackManifest } from '@deskwire/protocol/transfer/manifest';
@@ -9,6 +9,7 @@ import { Receiver } from '@deskwire/protocol/transfer/receiver';
 import { Sender } from '@deskwire/protocol/transfer/sender';
 import { favourSpeed } from '@deskwire/runtime/heap';
 import { ToolError } from '../replies/reply.ts';
+import { pathName } from '../replies/system-faults.ts';
 import type { ToolContext } from '../tools/tool.ts';
 import type { LocalAccess } from './confinement.ts';
 import { pump } from './pump.ts';
@@ -22,6 +23,7 @@ interface Request {
   local: string;
   remote: string;
   overwrite: boolean;
+  serverFiles?: ServerFile[];
 }
 
 export interface Transferred {
@@ -53,6 +55,8 @@ interface Ends {
   local?: Sender | Receiver;
   /** The agent has let go by itself, as it does of a transfer that went in one piece. */
   remoteClosed?: boolean;
+  /** Everything has arrived, and only has to be put in place. */
+  arrived?: boolean;
 }
 
 /** Runs a transfer, and has both ends let go of their files whatever happens. */
@@ -64,7 +68,14 @@ async function closing(context: Context, work: (ends: Ends) => Promise<Transferr
     return await work(ends);
   } catch (error) {
     discard = !isInterruption(error);
-    throw error instanceof ToolError ? error : diskFault(error);
+    if (error instanceof ToolError) throw error;
+    const fault = diskFault(error);
+    if (!ends.arrived || !('path' in fault.facts) || !['fileBusy', 'fileDenied'].includes(fault.reason)) throw fault;
+    discard = false;
+    throw new ToolError(
+      fault.code,
+      `everything arrived, but ${pathName(fault.facts.path)} is open in another program or protected, so nothing was replaced. Clear that and repeat the call, which will not send it again.`,
+    );
   } finally {
     await ends.local?.close(discard);
     if (discard && !ends.remoteClosed)
@@ -73,7 +84,7 @@ async function closing(context: Context, work: (ends: Ends) => Promise<Transferr
 }
 
 export async function upload(
-  { local, remote, overwrite }: Request,
+  { local, remote, overwrite, serverFiles }: Request,
   access: LocalAccess,
   context: Context,
 ): Promise<Transferred> {
@@ -86,7 +97,7 @@ export async function upload(
     const sender = (ends.local = new Sender(from, manifest));
     const whole = totals.bytes <= SYSTEM_LIMITS.wholeTransferBytes ? await sender.whole(signal) : undefined;
     const offer = { id, path: remote, name: basename(from), manifest: await packManifest(manifest), overwrite, whole };
-    const { path: to, received, finished } = await context.call('transfer.begin', offer, STEP_MS);
+    const { path: to, received, finished } = await context.call('transfer.begin', { ...offer, serverFiles }, STEP_MS);
     const facts = { from, to, ...totals, resumedAt: received, skipped };
     ends.remoteClosed = finished;
     if (whole && finished) return { ...facts, sha256: whole.sha256 };
@@ -95,13 +106,14 @@ export async function upload(
       sender.read(offset, length, signal, (data) => context.call('transfer.write', { id, offset, data }, CHUNK_MS)),
     );
     const sha256 = await sender.digest(signal);
+    ends.arrived = true;
     await context.call('transfer.commit', { id, sha256 }, STEP_MS);
     return { ...facts, sha256 };
   });
 }
 
 export async function download(
-  { local, remote, overwrite }: Request,
+  { local, remote, overwrite, serverFiles }: Request,
   access: LocalAccess,
   context: Context,
 ): Promise<Transferred> {
@@ -109,7 +121,13 @@ export async function download(
   const path = await access.resolve(local);
   return closing(context, async (ends) => {
     const { id } = ends;
-    const { whole, ...offer } = await context.call('transfer.offer', { id, path: remote, allowWhole: true }, STEP_MS);
+    const wanted = {
+      id,
+      path: remote,
+      allowWhole: true,
+      serverFiles,
+    };
+    const { whole, ...offer } = await context.call('transfer.offer', wanted, STEP_MS);
     ends.remoteClosed = whole !== undefined;
     const totals = summary(await unpackManifest(offer.manifest));
     const inside = local.endsWith('/') || local.endsWith(sep);
@@ -129,6 +147,7 @@ export async function download(
       free(data);
     });
     const { sha256 } = await context.call('transfer.digest', { id }, CHUNK_MS);
+    ends.arrived = true;
     await receiver.commit(sha256, signal);
     return { ...facts, sha256 };
   });

@@ -38,7 +38,7 @@ export async function listFolder(
       if (seen % ENTRIES_PER_TURN === 0) await yieldTurn(undefined, { signal });
       if (seen > SYSTEM_LIMITS.searchedEntries || performance.now() > stopAt) return void (counts.complete = false);
       const name = folder === '' ? entry.name : `${folder}\\${entry.name}`;
-      if (entry.kind !== 'file' && skipped.size > 0 && skipped.has(foldCase(name))) continue;
+      if (skipped.size > 0 && skipped.has(foldCase(name))) continue;
       if (!params.hidden && (entry.hidden || entry.name.startsWith('.'))) {
         counts.hidden += 1;
         continue;

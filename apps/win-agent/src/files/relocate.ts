@@ -1,5 +1,5 @@
 // Copying, moving and deleting. A copy is made under another name first, so the destination is whole at every moment.
-import { copyFile, mkdir, readlink, stat, symlink } from 'node:fs/promises';
+import { copyFile, mkdir, open, readlink, stat, symlink } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { Fault, type FileEntry, type Params, type Result, SYSTEM_LIMITS } from '@deskwire/protocol/model';
 import { canonical, diskFault, entryAt, hasCode, isWithin } from '@deskwire/protocol/transfer/disk';
@@ -21,6 +21,21 @@ async function liesIn(path: string, folder: string): Promise<boolean> {
   if (wanted === undefined) return false;
   for (let at = path; (await identity(at)) !== wanted; at = dirname(at)) if (dirname(at) === at) return false;
   return true;
+}
+
+/** Node names the source in every error of a copy, also when it is the destination that is full or closed. */
+export async function copyFault(error: unknown, staged: string, destination: string): Promise<Fault> {
+  const fault = diskFault(error);
+  if (error instanceof Fault || !('path' in fault.facts)) return fault;
+  const named = fault.facts.path;
+  const isReadable = (): Promise<boolean> =>
+    open(named, 'r').then(
+      (file) => file.close().then(() => true),
+      () => false,
+    );
+  const atDestination =
+    fault.reason === 'diskFull' || isWithin(named, staged) || (fault.reason === 'fileDenied' && (await isReadable()));
+  return atDestination ? diskFault(error, destination) : fault;
 }
 
 export class Relocator {
@@ -52,7 +67,7 @@ export class Relocator {
     }
     const plan = await this.plan(source, params);
     try {
-      await putInPlace(plan.path, plan.destination, params.overwrite);
+      await putInPlace(plan.path, plan.destination, params.overwrite, this.signal);
     } catch (error) {
       if (!hasCode(error, 'EXDEV')) throw error;
       await this.copyInto(plan, params.overwrite);
@@ -123,7 +138,9 @@ export class Relocator {
     try {
       await this.duplicate(path, fresh, kind, 0);
       this.signal.throwIfAborted();
-      await putInPlace(fresh, destination, overwrite);
+      await putInPlace(fresh, destination, overwrite, this.signal);
+    } catch (error) {
+      throw await copyFault(error, fresh, destination);
     } finally {
       await this.remove(fresh, kind).catch(() => undefined);
     }

@@ -1,13 +1,10 @@
-import { mkdir, open, readFile, writeFile } from 'node:fs/promises';
+import { type FileHandle, mkdir, open, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Fault, type Params, type Result } from '@deskwire/protocol/model';
 import { canonical, entryAt, tidy } from '@deskwire/protocol/transfer/disk';
-import { occupied, renamePatiently, stagingName } from '@deskwire/protocol/transfer/placing';
+import { occupied, patiently, renamePatiently, stagingName } from '@deskwire/protocol/transfer/placing';
 import iconv from 'iconv-lite';
 import { detectEncoding, encodeExactly, encodingNamed, readAt } from './encodings.ts';
-
-const REPLACE_TRIES = 6;
 
 export interface WriteParts {
   pages: { ansi: number; oem: number };
@@ -15,6 +12,14 @@ export interface WriteParts {
 }
 
 type Written = Pick<Result<'file.write'>, 'written' | 'size' | 'encoding' | 'matches'>;
+
+/** The text with the line end that is commonest at the start of the file. */
+async function withLineEndsOf(file: FileHandle, encoding: string, text: string): Promise<string> {
+  const ends = iconv.decode(await readAt(file, 0), encoding).match(/\r\n?|\n/g) ?? [];
+  const uses = (end: string): number => ends.filter((found) => found === end).length;
+  const [commonest = ''] = ['\r\n', '\n', '\r'].toSorted((a, b) => uses(b) - uses(a));
+  return ends.length === 0 ? text : text.replace(/\r\n?|\n/g, commonest);
+}
 
 /** The file's own encoding and line ends are kept. What was there is never rewritten. */
 async function append(params: Params<'file.write'>, { pages }: WriteParts, signal: AbortSignal): Promise<Written> {
@@ -28,9 +33,7 @@ async function append(params: Params<'file.write'>, { pages }: WriteParts, signa
       thorough: signal,
     });
     if (!encoding) throw new Fault('binaryFile', { path, size: (await file.stat()).size });
-    const lineEnd = /\r\n|\n|\r(?!$)/.exec(iconv.decode(await readAt(file, 0), encoding.name))?.[0];
-    const text = lineEnd === undefined ? params.content : params.content.replace(/\r\n?|\n/g, lineEnd);
-    const bytes = encodeExactly(text, encoding.name, path);
+    const bytes = encodeExactly(await withLineEndsOf(file, encoding.name, params.content), encoding.name, path);
     const { size } = await file.stat();
     // Append mode puts the bytes at the end even if another program has written since.
     await writeFile(path, bytes, { flag: 'a' }).catch(async (error: unknown) => {
@@ -46,28 +49,49 @@ async function append(params: Params<'file.write'>, { pages }: WriteParts, signa
   }
 }
 
-/** ReplaceFile shares the new file with nobody, and a virus scanner or the indexer may still be reading it. */
-async function patiently(attempt: () => void): Promise<void> {
-  for (let tries = 1; ; tries += 1) {
-    try {
-      return attempt();
-    } catch (error) {
-      if (tries === REPLACE_TRIES || Fault.from(error).reason !== 'fileBusy') throw error;
-      await sleep(10 * 2 ** tries);
-    }
+interface Form {
+  name: string;
+  marked: boolean;
+  content: string;
+}
+
+/** The content in the encoding and line ends of the file that it replaces. Returns undefined for a binary file. */
+async function formKept(
+  { path, content }: Params<'file.write'>,
+  { pages }: WriteParts,
+  signal: AbortSignal,
+): Promise<Form | undefined> {
+  const file = await patiently(() => open(path, 'r'), { from: path, to: path, signal });
+  try {
+    const legacy = encodingNamed('ansi', pages).name;
+    const found = await detectEncoding(file, { stated: undefined, legacy, thorough: signal });
+    return (
+      found && { name: found.name, marked: found.mark > 0, content: await withLineEndsOf(file, found.name, content) }
+    );
+  } finally {
+    await file.close();
   }
 }
 
-async function replace(params: Params<'file.write'>, parts: WriteParts, existed: boolean): Promise<Written> {
-  const { path, content } = params;
-  const { name, marked } = encodingNamed(params.encoding ?? 'utf-8', parts.pages);
+async function replace(
+  params: Params<'file.write'>,
+  parts: WriteParts,
+  existed: boolean,
+  signal: AbortSignal,
+): Promise<Written> {
+  const { path, encoding } = params;
+  const kept = existed && encoding === undefined ? await formKept(params, parts, signal) : undefined;
+  const { name, marked, content } = kept ?? {
+    ...encodingNamed(encoding ?? 'utf-8', parts.pages),
+    content: params.content,
+  };
   const bytes = encodeExactly(marked ? `\ufeff${content.replace(/^\ufeff/, '')}` : content, name, path);
   const [fresh, backup] = [join(dirname(path), stagingName()), join(dirname(path), stagingName())];
   if (!(await entryAt(dirname(path)))) await mkdir(dirname(path), { recursive: true });
   try {
     await writeFile(fresh, bytes, { flag: 'wx', flush: true });
-    if (existed) await patiently(() => parts.replaceFile(path, fresh, backup));
-    else await renamePatiently(fresh, path);
+    if (existed) await patiently(() => parts.replaceFile(path, fresh, backup), { from: fresh, to: path, signal });
+    else await renamePatiently(fresh, path, signal);
   } finally {
     // ReplaceFile can fail halfway, with the old file under the backup's name.
     if ((await entryAt(backup)) && !(await entryAt(path))) await renamePatiently(backup, path);
@@ -78,13 +102,14 @@ async function replace(params: Params<'file.write'>, parts: WriteParts, existed:
 
 /** A link is written through, and stays a link. */
 export async function writeText(
-  given: Params<'file.write'>,
+  given: Params<'file.write'> & { onlyNew?: boolean },
   parts: WriteParts,
   signal: AbortSignal,
 ): Promise<Result<'file.write'>> {
   const params = { ...given, path: await canonical(given.path) };
   const existed = await occupied(params.path, false);
+  if (existed && given.onlyNew) throw new Fault('fileExists', { path: params.path });
   const appends = params.append && Boolean((await entryAt(params.path))?.size);
-  const written = await (appends ? append(params, parts, signal) : replace(params, parts, existed));
+  const written = await (appends ? append(params, parts, signal) : replace(params, parts, existed, signal));
   return { path: params.path, existed, ...written };
 }

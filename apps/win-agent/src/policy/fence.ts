@@ -1,14 +1,16 @@
-// Where a file tool may go: within the key's folders, if it has any, and never into the agent's own.
+// Where a file tool may go: within the key's folders, if it has any, and never into the agent's own or the server's.
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, parse, relative } from 'node:path';
-import { Fault } from '@deskwire/protocol/model';
+import { Fault, type ServerFile } from '@deskwire/protocol/model';
 import { canonical, entryAt, isWithin } from '@deskwire/protocol/transfer/disk';
 import type { Manifest } from '@deskwire/protocol/transfer/manifest';
 import { isFullPath, type Places, resolvePath } from '../files/paths.ts';
+import { serverFilesAround } from './server-files.ts';
 
 export interface Bounds {
   /** The agent's folders. */
   own: readonly string[];
+  serverFiles?: readonly ServerFile[] | undefined;
   /** As the policy spells them. */
   folders: readonly string[] | undefined;
 }
@@ -45,23 +47,25 @@ function spellingsOf(folder: string): Promise<string[]> {
 export class Fence {
   private constructor(
     private readonly own: Set<string>,
+    private readonly serverFiles: readonly ServerFile[],
     private readonly allowed: { named: string[]; real: string[] } | undefined,
   ) {}
 
-  static async around({ own, folders }: Bounds, places: Places): Promise<Fence> {
+  static async around({ own, serverFiles = [], folders }: Bounds, places: Places): Promise<Fence> {
     const ours = new Set((await Promise.all(own.map(spellingsOf))).flat());
-    if (!folders) return new Fence(ours, undefined);
+    if (!folders) return new Fence(ours, serverFiles, undefined);
     const named = folders
       .filter((folder) => isFullPath(folder, (name) => places.variable(name)))
       .map((folder) => resolvePath(folder, places));
     const real = await Promise.all(named.map((folder) => canonical(folder).catch(() => [])));
-    return new Fence(ours, { named, real: real.flat() });
+    return new Fence(ours, serverFiles, { named, real: real.flat() });
   }
 
   /** Refuses an absolute path by where it leads, and gives that place. With `link: 'itself'`, by where it lies. */
   async enter(path: string, link: 'followed' | 'itself' = 'followed'): Promise<string> {
     const real = await (link === 'followed' ? canonical(path) : canonicalEntry(path));
     await this.learnAliases(real);
+    for (const found of await serverFilesAround(real, this.serverFiles)) this.own.add(found);
     this.permit(real);
     return real;
   }

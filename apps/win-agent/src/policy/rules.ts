@@ -60,6 +60,7 @@ const NEEDS: { [M in Listed]: Need | ((params: Params<M>) => Need) } & {
   'shell.runWith': ['PowerShell'],
   'file.read': FILES,
   'file.write': FILES,
+  'file.create': FILES,
   'file.copy': FILES,
   'file.move': FILES,
   'file.delete': FILES,

@@ -4,13 +4,68 @@
 //
 // PowerShell holds a table's rows back to size its columns, and drops them at an exit. So an empty table, which ends
 // the one before it, is put in front of each exit whose output goes straight to the console. A finally block would be
-// simpler, but inside a try every error that ends a statement would end the script.
+// simpler, but inside a try every error that ends a statement would end the script. So only a script that stops at
+// every error anyway gets one.
+
+import type { Params } from '@deskwire/protocol/model';
 
 export const PIPE_VARIABLE = 'DESKWIRE_SHELL_PIPE';
 
+/** PowerShell cuts tables, and 5.1 wraps every line, at the width of its hidden console. */
+const CONSOLE_COLUMNS = 4096;
+
+// $ErrorActionPreference alone does not do for a script that is to stop at an error. It lets a program fail unnoticed,
+// and under 5.1 it ends the script at the first line of a program's redirected stderr. So each statement that may run a
+// program is put between two calls, on its own line so that line numbers hold. The last part restores $?.
+const BEFORE = '& $global:deskwireBefore; ';
+const BEFORE_REDIRECTED = '& $global:deskwireBefore -redirected; ';
+const AFTER = `; $global:deskwireOk = $?; & $global:deskwireAfter; if (!$global:deskwireOk) { Write-Error '' -ErrorAction Ignore }`;
+
+const literal = (text: string): string => `'${text.replaceAll("'", "''")}'`;
+
+const STOP_ON_ERROR = `$global:ErrorActionPreference = 'Stop'
+    $global:deskwireChecks = $text -notmatch 'LASTEXITCODE|\\$\\?'
+    $global:deskwireStops = $text -notmatch 'ErrorActionPreference'
+    $global:deskwireBefore = { param([switch]$redirected)
+      if ($deskwireChecks) { $global:LASTEXITCODE = 0 }
+      if ($redirected -and $PSVersionTable.PSVersion.Major -lt 7 -and $ErrorActionPreference -eq 'Stop') {
+        Set-Variable ErrorActionPreference Continue -Scope 1
+        Set-Variable deskwireEased $true -Scope 1
+      }
+    }
+    $global:deskwireEased = $false
+    $global:deskwireAfter = {
+      if ($deskwireEased -and (Get-Variable deskwireEased -Scope 1 -ValueOnly -ErrorAction Ignore)) {
+        Set-Variable ErrorActionPreference Stop -Scope 1
+        Set-Variable deskwireEased $false -Scope 1
+      }
+      if ($deskwireChecks -and !$deskwireOk -and $LASTEXITCODE -and $ErrorActionPreference -eq 'Stop') {
+        & $deskwireFlush
+        [Console]::Error.WriteLine(('The script stopped at line {0}, where a program ended with status {1}.' -f $MyInvocation.ScriptLineNumber, $LASTEXITCODE))
+        exit $LASTEXITCODE
+      }
+    }
+    $statements = $tree.FindAll({ $args[0] -is [Management.Automation.Language.PipelineBaseAst] }, $true)
+    foreach ($statement in $statements) {
+      $block = $statement.Parent
+      if ($block -isnot [Management.Automation.Language.NamedBlockAst] -and $block -isnot [Management.Automation.Language.StatementBlockAst]) { continue }
+      if (& $isNested $statement) { continue }
+      $programs = @($statement.FindAll({ $args[0] -is [Management.Automation.Language.CommandAst] -and $args[0].GetCommandName() -cnotmatch '^[A-Z]\\w*-[A-Z]\\w*$' }, $true))
+      if (!$programs) { continue }
+      $streams = @(foreach ($program in $programs) { foreach ($redirection in $program.Redirections) { [string]$redirection.FromStream } })
+      $before = if ($streams -match 'Error|All') { ${literal(BEFORE_REDIRECTED)} } else { ${literal(BEFORE)} }
+      $break = if ($statement.Extent.Text.Contains('--%')) { [string][char]10 } else { '' }
+      $inserts[$statement.Extent.StartOffset] += $before
+      $inserts[$statement.Extent.EndOffset] += $break + ${literal(AFTER)}
+    }`;
+
+// Windows PowerShell's own policy, Restricted, runs no script file, npm.ps1 included. It is eased to PowerShell 7's,
+// unless Group Policy has set it. Under 5.1, a program whose stderr is redirected counts as failed if it wrote there.
 const BOOTSTRAP = `$ProgressPreference = 'SilentlyContinue'
 $OutputEncoding = [Text.UTF8Encoding]::new($false)
 try { [Console]::OutputEncoding = $OutputEncoding } catch {}
+try { $Host.UI.RawUI.BufferSize = [Management.Automation.Host.Size]::new(${CONSOLE_COLUMNS}, $Host.UI.RawUI.WindowSize.Height) } catch {}
+try { if ((Get-ExecutionPolicy) -eq 'Restricted') { Set-ExecutionPolicy RemoteSigned -Scope Process -Force } } catch {}
 if ($PSStyle) { $PSStyle.OutputRendering = 'PlainText' }
 $deskwireScript = & {
   $null = Write-Output 'warm' ([pscustomobject]@{ up = Get-Location }) | Out-String
@@ -24,34 +79,61 @@ $deskwireScript = & {
   $problems = $null
   $tree = [Management.Automation.Language.Parser]::ParseInput($text, [ref]$null, [ref]$problems)
   if ($problems) { [Console]::Error.WriteLine([Management.Automation.ParseException]::new($problems).Message); exit 1 }
-  $exits = @(if ($text -match 'exit') { $tree.FindAll({ $args[0] -is [Management.Automation.Language.ExitStatementAst] }, $false) })
-  [array]::Reverse($exits)
-  foreach ($exit in $exits) {
-    $outer = $exit.Parent
+  $isNested = {
+    $outer = $args[0].Parent
     while ($outer -and $outer -isnot [Management.Automation.Language.PipelineBaseAst]) { $outer = $outer.Parent }
-    if (!$outer -and !$exit.Extent.Text.Contains('$?')) { $text = $text.Insert($exit.Extent.StartOffset, '& $deskwireFlush; ') }
+    [bool]$outer
   }
+  $inserts = @{}
+  $exits = @(if ($text -match 'exit') { $tree.FindAll({ $args[0] -is [Management.Automation.Language.ExitStatementAst] }, $false) })
+  foreach ($exit in $exits) {
+    if (!(& $isNested $exit) -and !$exit.Extent.Text.Contains('$?')) { $inserts[$exit.Extent.StartOffset] += '& $deskwireFlush; ' }
+  }
+  if ($parts[1]) {
+    ${STOP_ON_ERROR}
+  }
+  $offsets = [int[]]@($inserts.Keys)
+  [array]::Sort($offsets)
+  [array]::Reverse($offsets)
+  foreach ($offset in $offsets) { $text = $text.Insert($offset, $inserts[$offset]) }
   if ($tree.EndBlock.Unnamed) { $text += [string][char]10 * 2 + '$global:deskwireOk = $?' }
   [scriptblock]::Create($text)
-  for ($at = 1; $at -lt $parts.Count; $at += 2) { Set-Variable -Scope Global -Name $parts[$at] -Value $parts[$at + 1] }
+  for ($at = 2; $at -lt $parts.Count; $at += 2) { Set-Variable -Scope Global -Name $parts[$at] -Value $parts[$at + 1] }
 }
 $deskwireFlush = { [pscustomobject]@{ none = '' } | Format-Table -HideTableHeaders }
 $deskwireOk = $true
 $Error.Clear()
-. $deskwireScript | Out-Default
-if ($deskwireOk) { exit 0 } elseif ($LASTEXITCODE) { exit $LASTEXITCODE } else { exit 1 }`;
+if ($deskwireStops) {
+  . { try {
+    . $deskwireScript
+  } finally { & $deskwireFlush } } | Out-Default
+} else {
+  . $deskwireScript | Out-Default
+}
+if ($deskwireOk) { exit 0 }
+if ($LASTEXITCODE) { exit $LASTEXITCODE }
+if ($LASTEXITCODE -eq 0 -and $Error.Count -and $Error[0].FullyQualifiedErrorId -like 'NativeCommandError*') { exit 0 }
+exit 1`;
 
 // biome-ignore format: compact
 export const ARGUMENTS = [
   '-NoLogo', '-NoProfile', '-NonInteractive', '-InputFormat', 'None', '-OutputFormat', 'Text', '-Command', BOOTSTRAP,
 ];
 
-/** The one line that a waiting process reads: the script, then each variable's name and value. */
-export function request(script: string, variables: Record<string, string>): string {
-  return `${[script, ...Object.entries(variables).flat()].map((part) => Buffer.from(part).toString('base64')).join()}\n`;
+/** The one line that a waiting process reads: the script, whether it stops at an error, then each variable's name and value. */
+export function request({ command, stopOnError, variables }: Params<'shell.runWith'>): string {
+  const parts = [command, stopOnError ? 'stop' : '', ...Object.entries(variables).flat()];
+  return `${parts.map((part) => Buffer.from(part).toString('base64')).join()}\n`;
 }
 
-/** Write-Error points at the line that called the script, which is ours and tells the reader nothing. */
-export function withoutBootstrap(errors: string): string {
-  return errors.replace(/\nLine \|\n +\d+ \| +\. \$deskwireScript.*\n +\| +~+\n +\| /g, '');
+/**
+ * An error quotes its line, which tells the reader nothing where it is ours. Write-Error's is the one that called the
+ * script. In a script that stops at errors, a line that is quoted only in part may show a piece of what was put in.
+ */
+export function withoutBootstrap(errors: string, stopOnError = false): string {
+  const plain = errors.replace(/\nLine \|\n +\d+ \| +\. \$deskwireScript.*\n +\| +~+\n +\| /g, '');
+  if (!stopOnError) return plain;
+  return plain
+    .replace(/\nLine \|\n +(\d+) \|.*(?:deskwire|…).*\n +\| +~+\n +\| /g, 'line $1: ')
+    .replace(/\n\+ .*(?:deskwire|\.\.\.).*\n\+ +~+/g, '');
 }

@@ -14,6 +14,16 @@ function whole(bytes: Buffer, cutAt: 'start' | 'end'): Buffer {
   return parts.find((part) => isUtf8(lineOf(part))) ?? bytes;
 }
 
+/** Padding may also be cut in two by the end of a chunk. */
+function withoutPadding(bytes: Buffer): Buffer {
+  const text = bytes.toString('latin1');
+  const isAtEnd = (end: number): boolean => end === text.length || text[end] === '\r' || text[end] === '\n';
+  return Buffer.from(
+    text.replace(/ {200,}/g, (run, at: number) => (isAtEnd(at + run.length) ? '' : run)),
+    'latin1',
+  );
+}
+
 /** The start and the end of what a program prints, in bounded memory. */
 export class Output {
   private head: Buffer = Buffer.alloc(0);
@@ -21,10 +31,17 @@ export class Output {
   total = 0;
   private told = 0;
 
-  /** The console is set to UTF-8, but some programs write in `legacy` whatever it is set to. */
-  constructor(private readonly legacy: string) {}
+  /**
+   * The console is set to UTF-8, but some programs write in `legacy` whatever it is set to. Output is `padded` under
+   * Windows PowerShell, which fills the lines of tables and errors with spaces up to the console's width.
+   */
+  constructor(
+    private readonly legacy: string,
+    private readonly padded = false,
+  ) {}
 
-  add(chunk: Buffer): void {
+  add(bytes: Buffer): void {
+    const chunk = this.padded ? withoutPadding(bytes) : bytes;
     const room = KEPT_BYTES - this.head.length;
     if (room > 0) this.head = Buffer.concat([this.head, chunk.subarray(0, room)]);
     this.tail = Buffer.concat([this.tail, chunk.subarray(room).subarray(-KEPT_BYTES)]).subarray(-KEPT_BYTES);

@@ -5,7 +5,7 @@ import { Fault, type Params, type Result } from '@deskwire/protocol/model';
 import { quoteArgument } from '../launch/command-line.ts';
 import type { Native } from '../system/native.ts';
 import { ARGUMENTS, PIPE_VARIABLE, request, withoutBootstrap } from './bootstrap.ts';
-import { environmentLines, type Variables } from './environment.ts';
+import { environmentLines, type Variables, windowsPowerShell } from './environment.ts';
 import { Output } from './output.ts';
 
 const START_MS = 30_000;
@@ -21,6 +21,7 @@ export class Shell implements Disposable {
   private readonly stdout: Output;
   private readonly stderr: Output;
   private control: Socket | undefined;
+  private readonly outputs: Socket[] = [];
   private closedStreams = 0;
   private heardAt = 0;
   private wake: (() => void) | undefined;
@@ -31,7 +32,8 @@ export class Shell implements Disposable {
     variables: Variables,
   ) {
     const legacy = `cp${native.legacyCodePages().oem}`;
-    [this.stdout, this.stderr] = [new Output(legacy), new Output(legacy)];
+    const padded = path === windowsPowerShell(variables);
+    [this.stdout, this.stderr] = [new Output(legacy, padded), new Output(legacy, padded)];
     const name = `deskwire-shell-${randomBytes(16).toString('hex')}`;
     const pipe = `\\\\.\\pipe\\${name}`;
     this.server = createServer((socket) => this.accept(socket)).on('error', () => undefined);
@@ -55,9 +57,14 @@ export class Shell implements Disposable {
     return this.process.exitCode() !== undefined;
   }
 
-  /** `timeoutMs` counts from when the process is ready, so a slow start is not charged to the script. */
+  /** A program that the script left running may still print to it. */
+  hasOpenOutput(): boolean {
+    return this.outputs.some(({ closed }) => !closed);
+  }
+
+  /** Its timeout counts from when the process is ready, so a slow start is not charged to the script. */
   async run(
-    { command, variables, timeoutMs }: Params<'shell.runWith'>,
+    script: Params<'shell.runWith'>,
     signal: AbortSignal,
     progress: (progress: Progress) => void,
   ): Promise<Result<'shell.run'>> {
@@ -67,13 +74,13 @@ export class Shell implements Disposable {
       await this.drain();
       throw new Fault('shellDidNotStart', { path: this.path, output: this.stderr.printed().head.slice(0, 500) });
     }
-    this.control.write(request(command, variables));
+    this.control.write(request(script));
     const started = performance.now();
     const reporter = setInterval(() => {
       const message = this.stdout.news() + this.stderr.news();
       progress({ done: Math.round(performance.now() - started) / 1000, message: message || undefined });
     }, NEWS_MS);
-    await this.until(() => this.ended() || signal.aborted, timeoutMs);
+    await this.until(() => this.ended() || signal.aborted, script.timeoutMs);
     clearInterval(reporter);
     const exitCode = this.process.exitCode();
     if (exitCode === undefined) this.process.terminate();
@@ -81,7 +88,11 @@ export class Shell implements Disposable {
     await this.drain();
     if (exitCode === undefined) signal.throwIfAborted();
     const stderr = this.stderr.printed();
-    return { exitCode, stdout: this.stdout.printed(), stderr: { ...stderr, head: withoutBootstrap(stderr.head) } };
+    return {
+      exitCode,
+      stdout: this.stdout.printed(),
+      stderr: { ...stderr, head: withoutBootstrap(stderr.head, script.stopOnError) },
+    };
   }
 
   /** Open pipes are still read, so that a program that was left running can go on printing. */
@@ -100,6 +111,7 @@ export class Shell implements Disposable {
         this.control ??= socket;
         return this.wake?.();
       }
+      this.outputs.push(socket);
       output.add(first.subarray(1));
       socket.on('data', (chunk: Buffer) => {
         output.add(chunk);

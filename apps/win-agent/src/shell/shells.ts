@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Progress } from '@deskwire/protocol';
 import { Fault, type Params, type Result, SYSTEM_LIMITS } from '@deskwire/protocol/model';
 import type { Native } from '../system/native.ts';
@@ -6,11 +7,13 @@ import { Shell } from './shell.ts';
 
 /** A script that ends within this time has the processors to itself. */
 const SPARE_AFTER_MS = 300;
+const OUTLAST_POLL_MS = 500;
 
 /** Gives each script a fresh PowerShell, and keeps the next one started. */
 export class Shells {
   private spare: { shell: Shell; setting: string } | undefined;
   private running = 0;
+  private printing: Shell[] = [];
 
   constructor(private readonly native: Native) {}
 
@@ -29,9 +32,17 @@ export class Shells {
       return await shell.run(script, signal, progress);
     } finally {
       this.running -= 1;
+      this.printing = [...this.printing, shell].filter((used) => used.hasOpenOutput());
       clearTimeout(timer);
       setTimeout(() => this.startAhead(), 0);
     }
+  }
+
+  /** Waits for the programs that scripts left running, which would fail at their next line of output without a reader. */
+  async outlastPrograms(isWanted: () => boolean): Promise<void> {
+    this.spare?.shell[Symbol.dispose]();
+    this.spare = undefined;
+    while (this.printing.some((shell) => shell.hasOpenOutput()) && isWanted()) await sleep(OUTLAST_POLL_MS);
   }
 
   private startAhead(): void {

@@ -11,7 +11,7 @@ import type { Bounds } from '../policy/fence.ts';
 import { hiddenPrograms } from '../policy/hidden.ts';
 import { policyOf } from '../policy/policy.ts';
 import { type RunOptions, Subprocess } from '../processes/subprocess.ts';
-import { transferHandlers } from '../transfer/transfers.ts';
+import { type BoundsOf, transferHandlers } from '../transfer/transfers.ts';
 import type { Bounded, SystemJobs } from './jobs.ts';
 import type { Native } from './native.ts';
 import type { Lifelines } from './processes.ts';
@@ -52,8 +52,11 @@ export function systemHandlers(parts: SystemParts): Handlers {
   const [shell, files, state, clipboard] = [child(SHELL_IDLE_MS), child(), child(), child()];
   // A server or an earlier agent of this user keeps its keys in the usual places, wherever this agent's are.
   const own = [...new Set([parts.home, homeFolder(process.env), homeFolder({})])];
-  const boundsOf = (call: Call): Bounds => ({ own, folders: policyOf(call).folders });
-  const bounded = <P>(params: P, call: Call): P & Bounded => ({ ...params, bounds: boundsOf(call) });
+  const boundsOf: BoundsOf = ({ serverFiles }, call) => ({ own, serverFiles, folders: policyOf(call).folders });
+  const bounded = <P extends Pick<Bounds, 'serverFiles'>>(params: P, call: Call): P & Bounded => ({
+    ...params,
+    bounds: boundsOf(params, call),
+  });
   return {
     ...transferHandlers(placesOf(native.desktopFolder), boundsOf),
     'shell.run': (params, call) =>
@@ -65,6 +68,7 @@ export function systemHandlers(parts: SystemParts): Handlers {
       }),
     'file.read': (params, call) => files.run('file.read', bounded(params, call), { signal: call.signal }),
     'file.write': (params, call) => files.run('file.write', bounded(params, call), { signal: call.signal }),
+    'file.create': (params, call) => files.run('file.create', bounded(params, call), { signal: call.signal }),
     'file.list': (params, call) => files.run('file.list', bounded(params, call), { signal: call.signal }),
     'file.info': (params, call) => files.run('file.info', bounded(params, call), { signal: call.signal }),
     'file.copy': (params, call) => sweeping(call, (options) => files.run('file.copy', bounded(params, call), options)),

@@ -10,7 +10,7 @@ import { Relocator } from '../files/relocate.ts';
 import { writeText } from '../files/write.ts';
 import { type Bounds, Fence } from '../policy/fence.ts';
 import type { Job } from '../processes/messages.ts';
-import { Shells } from '../shell/shells.ts';
+import type { Shells } from '../shell/shells.ts';
 import type { Native } from './native.ts';
 import { notify } from './notification.ts';
 import { killProcesses, type Lifelines, listProcesses } from './processes.ts';
@@ -26,10 +26,10 @@ export type JobInput<M extends JobName> = M extends 'process.kill'
 export type SystemJobs = { [M in JobName]: (input: JobInput<M>, job: Job) => Result<M> | Promise<Result<M>> };
 
 /** Everything that can block on a disk, a network share or another program. */
-export function systemJobs(native: Native, clock: Clock): SystemJobs {
-  const shells = new Shells(native);
+export function systemJobs(native: Native, clock: Clock, shells: Shells): SystemJobs {
   const places = placesOf(native.desktopFolder);
   const pages = native.legacyCodePages();
+  const writing = { pages, replaceFile: native.replaceFile };
   const clipboard = (): InstanceType<Native['ClipboardWindow']> => new native.ClipboardWindow();
 
   async function onFile<P extends { path: string } & Bounded, R>(
@@ -60,8 +60,9 @@ export function systemJobs(native: Native, clock: Clock): SystemJobs {
     'shell.run': (params, { signal, note }) => shells.run({ ...params, variables: {} }, signal, note),
     'shell.runWith': (params, { signal, note }) => shells.run(params, signal, note),
     'file.read': (params, { signal }) => onFile(params, (resolved) => readText(resolved, pages, signal)),
-    'file.write': (params, { signal }) =>
-      onFile(params, (resolved) => writeText(resolved, { pages, replaceFile: native.replaceFile }, signal)),
+    'file.write': (params, { signal }) => onFile(params, (resolved) => writeText(resolved, writing, signal)),
+    'file.create': (params, { signal }) =>
+      onFile(params, (resolved) => writeText({ ...resolved, onlyNew: true }, writing, signal)),
     'file.list': (params, { signal }) =>
       onFile(params, (resolved, ownBelow) => listFolder(native, resolved, ownBelow, signal)),
     'file.info': (params) => onFile(params, ({ path }) => describeFile(native, path), 'itself'),

@@ -33,7 +33,7 @@ export interface Lifelines {
   wsl: boolean;
 }
 
-type Outcome = Result<'process.kill'>['processes'][number]['outcome'];
+type Ending = Pick<Result<'process.kill'>['processes'][number], 'outcome' | 'windowless'>;
 
 const SAMPLE_MS = 300;
 const END_MS = 3000;
@@ -84,16 +84,27 @@ export function protectionOf(rows: readonly ProcessRow[], row: ProcessRow, links
   return links.wsl && WSL.test(stem(row.name)) ? 'wsl' : undefined;
 }
 
-async function end(table: ProcessTable, clock: Clock, row: ProcessRow, force: boolean): Promise<Outcome> {
+/** The processes of one call. */
+interface Group {
+  force: boolean;
+  /** One of them has been told to end. The others may follow, as a browser's pages do when its window closes. */
+  ending: boolean;
+}
+
+async function end(table: ProcessTable, clock: Clock, row: ProcessRow, group: Group): Promise<Ending> {
   const opened = table.open(row);
-  if (typeof opened === 'string') return opened === 'gone' ? 'closed' : 'denied';
+  if (typeof opened === 'string') return { outcome: opened === 'gone' ? 'closed' : 'denied' };
   using target = opened;
-  if (target.critical) return 'critical';
-  const asked = !force && target.closeWindows();
-  if (!asked) target.terminate();
-  for (const limit = clock.now() + END_MS; !target.ended() && clock.now() < limit; ) await clock.sleep(10);
-  if (!target.ended()) return 'running';
-  return asked ? 'closed' : 'terminated';
+  if (target.critical) return { outcome: 'critical' };
+  if (group.force) target.terminate();
+  const windowless = !group.force && !target.closeWindows();
+  group.ending ||= !windowless;
+  const limit = clock.now() + END_MS;
+  // The first pause lets the rest of the group be asked.
+  do await clock.sleep(10);
+  while (group.ending && !target.ended() && clock.now() < limit);
+  if (!target.ended()) return { outcome: 'running', windowless };
+  return { outcome: group.force ? 'terminated' : 'closed' };
 }
 
 export async function killProcesses(
@@ -119,12 +130,13 @@ export async function killProcesses(
   }
   const barred = matches.find((row) => isHiddenProgram(hidden, row.name));
   if (barred) throw new Fault('hiddenProgram', { program: barred.name });
+  const group = { force, ending: false };
   const processes = await Promise.all(
-    matches.map(async (row) => ({
-      pid: row.pid,
-      name: row.name,
-      outcome: protectionOf(rows, row, lifelines) ?? (await end(table, clock, row, force)),
-    })),
+    matches.map(async (row) => {
+      const protection = protectionOf(rows, row, lifelines);
+      const ending = protection ? { outcome: protection } : await end(table, clock, row, group);
+      return { pid: row.pid, name: row.name, ...ending };
+    }),
   );
   return { processes };
 }

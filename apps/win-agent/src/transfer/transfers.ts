@@ -16,6 +16,8 @@ import { type Bounds, Fence } from '../policy/fence.ts';
 /** A transfer that nobody asks about for this long lets go of its files. */
 const IDLE_MS = 120_000;
 
+export type BoundsOf = (params: Pick<Bounds, 'serverFiles'>, call: Call) => Bounds;
+
 type End = Sender | Receiver;
 
 async function longName(folder: string, name: string): Promise<string> {
@@ -23,7 +25,7 @@ async function longName(folder: string, name: string): Promise<string> {
   return (await entryAt(path))?.isDirectory() ? basename(await canonical(path)) : name;
 }
 
-export function transferHandlers(places: Places, boundsOf: (call: Call) => Bounds): Handlers {
+export function transferHandlers(places: Places, boundsOf: BoundsOf): Handlers {
   const open = new Map<string, { end: End; users: number; idle: NodeJS.Timeout; speed: Disposable }>();
 
   async function close(id: string, discard: boolean): Promise<void> {
@@ -65,16 +67,16 @@ export function transferHandlers(places: Places, boundsOf: (call: Call) => Bound
     for (const [id, { end }] of open) if (end instanceof Receiver && end.target === target) await close(id, false);
   }
 
-  async function enter(given: string, call: Call): Promise<{ path: string; fence: Fence }> {
-    const fence = await Fence.around(boundsOf(call), places);
+  async function enter(given: string, bounds: Bounds): Promise<{ path: string; fence: Fence }> {
+    const fence = await Fence.around(bounds, places);
     const named = resolvePath(given, places);
     return { fence, path: await fence.enter(named).catch((error: unknown) => Promise.reject(diskFault(error, named))) };
   }
 
   const nothing = (): Record<string, never> => ({});
   return {
-    async 'transfer.offer'({ id, path: given, allowWhole }, call) {
-      const { path, fence } = await enter(given, call);
+    async 'transfer.offer'({ id, path: given, allowWhole, serverFiles }, call) {
+      const { path, fence } = await enter(given, boundsOf({ serverFiles }, call));
       const isOwn = fence.ownBelow(path).length > 0 ? fence.isOwn : () => false;
       const found = await scan(path, isOwn, call.signal).catch((error: unknown) => Promise.reject(diskFault(error)));
       const strays = [...(await fence.strays(path, found.manifest)).keys()];
@@ -99,13 +101,14 @@ export function transferHandlers(places: Places, boundsOf: (call: Call) => Bound
     'transfer.digest': ({ id }, { signal }) =>
       use(id, (end) => end instanceof Sender && end.digest(signal).then((sha256) => ({ sha256 }))),
 
-    async 'transfer.begin'({ id, path: given, whole, ...rest }, call) {
-      const { path, fence } = await enter(given, call);
+    async 'transfer.begin'({ id, path: given, whole, serverFiles, ...rest }, call) {
+      const bounds = boundsOf({ serverFiles }, call);
+      const { path, fence } = await enter(given, bounds);
       // The name may be added to the path, and may be a short one that stands for the agent's folder or one above it.
       const name = rest.name.includes('~') && !nameProblem(rest.name) ? await longName(path, rest.name) : rest.name;
       const permit = fence.ownBelow(path).length > 0 ? fence.permit : () => undefined;
       const delivery = { ...rest, name, path, inside: endsInSlash(given), permit };
-      if (boundsOf(call).folders) {
+      if (bounds.folders) {
         if (delivery.inside) checkName(name);
         const strays = await fence.strays(
           delivery.inside ? join(path, name) : path,

@@ -21,6 +21,7 @@ export const SYSTEM_LIMITS = {
   /** Up to this size, a transfer is a single call. */
   wholeTransferBytes: 256 * 1024,
   transfersAtOnce: 16,
+  serverFiles: 4096,
 } as const;
 
 const data = z.custom<Uint8Array>((value) => value instanceof Uint8Array);
@@ -50,12 +51,37 @@ export const Hive = z.enum(['HKCU', 'HKLM', 'HKCR', 'HKU', 'HKCC']);
 export const RegistryKey = z.object({ hive: Hive, parts: z.array(registryName.regex(/^[^\\]{1,255}$/)).max(512) });
 export type RegistryKey = z.infer<typeof RegistryKey>;
 
+/** Keys that lie deeper by their path, but are a hive or a key directly under one by another. */
+const VITAL_ALIASES =
+  /^(HKU\\[^\\]+\\[^\\]+|HK(LM|CU|U\\[^\\]+)\\Software\\(Classes|WOW6432Node)|HKLM\\System\\(CurrentControlSet|ControlSet\d+))$/i;
+
+/** Such a key is never deleted. */
+export function isVitalKey({ hive, parts }: RegistryKey): boolean {
+  return parts.length < 2 || VITAL_ALIASES.test([hive, ...parts].join('\\'));
+}
+
 /** `data` may be only the start of a value of `size` bytes. */
 export const RegistryValue = z.object({ name: z.string(), type: z.int(), data, size });
 export type RegistryValue = z.infer<typeof RegistryValue>;
 
+/**
+ * One of the server's config files, key files or folders. A host that shares a disk with the server knows it by a path
+ * of its own, so it is told by its last names and by its time and size.
+ */
+export const ServerFile = z.object({
+  names: z.array(z.string().min(1).max(255)).min(1).max(SYSTEM_LIMITS.folderDepth),
+  /** How many of the last names do not exist yet. The time is that of the folder above them. */
+  missing: z.int().min(0).max(SYSTEM_LIMITS.folderDepth),
+  modified: z.number(),
+  size: size.optional(),
+});
+export type ServerFile = z.infer<typeof ServerFile>;
+
+const onDisk = { path, serverFiles: z.array(ServerFile).max(SYSTEM_LIMITS.serverFiles).optional() };
 const processIdentity = { pid: z.int(), name: z.string() };
-const relocation = { path, destination: path, overwrite: z.boolean() };
+const writing = { ...onDisk, content: text, encoding: encoding.optional(), append: z.boolean() };
+const wrote = { path, written: size, size, encoding, existed: z.boolean(), matches: z.boolean() };
+const relocation = { ...onDisk, destination: path, overwrite: z.boolean() };
 const relocated = { path, destination: path, kind: Kind, replaced: z.boolean() };
 
 export const VARIABLE_NAME = /^[A-Za-z_]\w{0,63}$/;
@@ -66,6 +92,8 @@ const script = {
     .number()
     .min(1)
     .max(SYSTEM_LIMITS.shellSeconds * 1000),
+  /** An error, or a program that fails, ends the script. */
+  stopOnError: z.boolean().optional(),
 };
 /** No `exitCode` means that time ran out. */
 const ran = { exitCode: z.number().optional(), stdout: Printed, stderr: Printed };
@@ -76,7 +104,7 @@ export const systemMethods = {
   'shell.runWith': once({ ...script, variables: z.record(z.string().regex(VARIABLE_NAME), z.string()) }, ran),
 
   'file.read': repeatable(
-    { path, encoding: encoding.optional(), offset: z.int().min(1), limit: z.int().min(1).optional() },
+    { ...onDisk, encoding: encoding.optional(), offset: z.int().min(1), limit: z.int().min(1).optional() },
     {
       path,
       size,
@@ -90,16 +118,15 @@ export const systemMethods = {
       totalLines: z.int().optional(),
     },
   ),
-  'file.write': once(
-    { path, content: text, encoding: encoding.optional(), append: z.boolean() },
-    { path, written: size, size, encoding, existed: z.boolean(), matches: z.boolean() },
-  ),
+  'file.write': once(writing, wrote),
+  /** It refuses a file that exists. It is a method of its own, because an older agent would replace that. */
+  'file.create': once(writing, wrote),
   'file.copy': once(relocation, relocated),
   'file.move': once(relocation, relocated),
-  'file.delete': once({ path, recursive: z.boolean() }, { path, kind: Kind }),
+  'file.delete': once({ ...onDisk, recursive: z.boolean() }, { path, kind: Kind }),
   'file.list': repeatable(
     {
-      path,
+      ...onDisk,
       pattern: z.string().max(1000).optional(),
       recursive: z.boolean(),
       hidden: z.boolean(),
@@ -108,20 +135,17 @@ export const systemMethods = {
     },
     { path, entries: z.array(FileEntry), total: z.int(), hidden: z.int(), unreadable: z.int(), complete: z.boolean() },
   ),
-  'file.info': repeatable(
-    { path },
-    {
-      path,
-      kind: Kind,
-      size,
-      created: z.number(),
-      modified: z.number(),
-      accessed: z.number(),
-      attributes: z.array(z.string()),
-      target: z.string().optional(),
-      entries: z.int().optional(),
-    },
-  ),
+  'file.info': repeatable(onDisk, {
+    path,
+    kind: Kind,
+    size,
+    created: z.number(),
+    modified: z.number(),
+    accessed: z.number(),
+    attributes: z.array(z.string()),
+    target: z.string().optional(),
+    entries: z.int().optional(),
+  }),
 
   'registry.get': repeatable({ key: RegistryKey, name: registryName }, { value: RegistryValue }),
   'registry.list': repeatable(
@@ -151,6 +175,8 @@ export const systemMethods = {
         z.object({
           ...processIdentity,
           outcome: z.union([z.enum(['closed', 'terminated', 'running', 'denied']), Protection]),
+          /** It is running because it has no window that could be asked to close. */
+          windowless: z.boolean().optional(),
         }),
       ),
     },
@@ -168,7 +194,7 @@ export const systemMethods = {
 
   /** With `allowWhole`, a small transfer may come in the result, and then leaves nothing to close. */
   'transfer.offer': repeatable(
-    { id, path, allowWhole: z.boolean().optional() },
+    { id, ...onDisk, allowWhole: z.boolean().optional() },
     { path, name: z.string(), manifest: data, skipped: z.int(), whole },
   ),
   'transfer.seek': repeatable({ id, offset: size }, {}),
@@ -176,7 +202,7 @@ export const systemMethods = {
   'transfer.digest': repeatable({ id }, { sha256: z.string() }),
   /** `finished` says that `whole` was written, committed and closed. An older agent ignores it. */
   'transfer.begin': once(
-    { id, path, name: z.string(), manifest: data, overwrite: z.boolean(), whole },
+    { id, ...onDisk, name: z.string(), manifest: data, overwrite: z.boolean(), whole },
     { path, received: size, finished: z.boolean().optional() },
   ),
   /** It only fills the staging area that `transfer.begin` opened, where a chunk that comes twice is ignored. */

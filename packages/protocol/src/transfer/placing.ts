@@ -1,13 +1,16 @@
 // Putting finished work in place. A file replaces another in one rename. A folder is merged into one that exists, and
 // if any step of that fails, the steps before it are undone.
 import { randomBytes } from 'node:crypto';
-import { link, mkdir, readdir, rename } from 'node:fs/promises';
-import { join } from 'node:path';
+import { access, constants, link, mkdir, readdir, rename } from 'node:fs/promises';
+import { join, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Fault } from '../model/faults.ts';
 import { diskFault, entryAt, hasCode, kindOf, tidy } from './disk.ts';
+import { STAGING } from './names.ts';
 
-const RENAME_TRIES = 6;
+const HELD_MS = 5000;
+const STAGED_HELD_MS = 60_000;
+const LONGEST_PAUSE_MS = 250;
 
 interface Step {
   from: string;
@@ -19,16 +22,42 @@ export function stagingName(id = randomBytes(8).toString('hex')): string {
   return `.deskwire-${id}.part`;
 }
 
-/** Virus scanners and the indexer hold a new file open for a moment. */
-export async function renamePatiently(from: string, to: string): Promise<void> {
-  for (let tries = 1; ; tries += 1) {
-    try {
-      return await rename(from, to);
-    } catch (error) {
-      if (tries === RENAME_TRIES || !hasCode(error, 'EPERM', 'EBUSY', 'EACCES')) throw error;
-      await sleep(10 * 2 ** tries);
-    }
+/** Whether the file at `path`, if there is one, is read-only or held open so that it cannot be replaced. */
+async function resistsReplacing(path: string): Promise<boolean> {
+  try {
+    await access(path, constants.W_OK);
+    await rename(path, path);
+    return false;
+  } catch (error) {
+    return !hasCode(error, 'ENOENT');
   }
+}
+
+/**
+ * Repeats an attempt to put `from` in the place of `to` while a file is held open. What holds one that was only just
+ * staged is a virus scanner or the indexer, which will let go. What holds any other may be an editor, which will not.
+ */
+export async function patiently<T>(
+  attempt: () => T | Promise<T>,
+  { from, to, signal }: { from: string; to: string; signal?: AbortSignal | undefined },
+): Promise<T> {
+  const isStaged = from.split(sep).some((name) => STAGING.test(name));
+  const started = performance.now();
+  for (let pause = 20; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!hasCode(error, 'EPERM', 'EBUSY', 'EACCES') && Fault.from(error).reason !== 'fileBusy') throw error;
+      const waited = performance.now() - started;
+      if (waited > STAGED_HELD_MS || (waited > HELD_MS && (!isStaged || (await resistsReplacing(to))))) throw error;
+    }
+    await sleep(pause);
+    signal?.throwIfAborted();
+  }
+}
+
+export function renamePatiently(from: string, to: string, signal?: AbortSignal): Promise<void> {
+  return patiently(() => rename(from, to), { from, to, signal });
 }
 
 /** Whether something is at `path` that a file or a folder may replace or join. It throws if anything else is there. */
@@ -47,7 +76,7 @@ async function plan(from: string, to: string, steps: Step[]): Promise<Step[]> {
   return steps;
 }
 
-async function merge(steps: readonly Step[], keep: string): Promise<void> {
+async function merge(steps: readonly Step[], keep: string, signal: AbortSignal): Promise<void> {
   const undo: (() => Promise<void>)[] = [];
   await mkdir(keep);
   for (const [index, { from, to, replaces }] of steps.entries()) {
@@ -55,14 +84,14 @@ async function merge(steps: readonly Step[], keep: string): Promise<void> {
     try {
       if (replaces) {
         // This fails for a file that is held open, whose second name could not be removed again.
-        await renamePatiently(to, to);
+        await renamePatiently(to, to, signal);
         // A second name keeps the old file with no moment in which its own name is missing. FAT has no such names.
         await link(to, old).catch(() => renamePatiently(to, old));
         undo.push(async () => {
           if (!(await entryAt(to))) await renamePatiently(old, to);
         });
       }
-      await renamePatiently(from, to);
+      await renamePatiently(from, to, signal);
       undo.push(() => renamePatiently(to, from));
     } catch (error) {
       // If undoing fails too, `keep` stays, with the old files in it.
@@ -75,11 +104,11 @@ async function merge(steps: readonly Step[], keep: string): Promise<void> {
 }
 
 /** Moves `from` to `to` on one volume. A merged folder leaves its empty folders behind at `from`. */
-export async function putInPlace(from: string, to: string, overwrite: boolean): Promise<void> {
+export async function putInPlace(from: string, to: string, overwrite: boolean, signal: AbortSignal): Promise<void> {
   if (!overwrite && (await entryAt(to))) throw new Fault('fileExists', { path: to });
   const steps = await plan(from, to, []);
-  if (steps[0]?.to !== to) return merge(steps, join(to, stagingName()));
-  await renamePatiently(from, to).catch((error: unknown) => {
+  if (steps[0]?.to !== to) return merge(steps, join(to, stagingName()), signal);
+  await renamePatiently(from, to, signal).catch((error: unknown) => {
     throw hasCode(error, 'EXDEV') ? error : diskFault(error, to);
   });
 }

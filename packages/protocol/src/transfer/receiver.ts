@@ -7,7 +7,7 @@ import { dirname, join } from 'node:path';
 import { Fault } from '../model/faults.ts';
 import { canonical, diskFault, entryAt, tidy } from './disk.ts';
 import { checkName, type Manifest, scan, unpackManifest } from './manifest.ts';
-import { occupied, putInPlace, stagingName } from './placing.ts';
+import { occupied, patiently, putInPlace, stagingName } from './placing.ts';
 import { hashRange } from './sender.ts';
 import { FileStream } from './stream.ts';
 import { Turns } from './turns.ts';
@@ -127,12 +127,16 @@ export class Receiver {
       const replaces = (await entryAt(this.target)) !== undefined;
       for (const { path, size, modified } of this.stream.pieces) {
         if (size === 0) await writeFile(path, '');
-        else if (replaces) await flush(path);
-        await utimes(path, new Date(), new Date(modified));
+        // A virus scanner may have opened it by now.
+        const finish = async (): Promise<void> => {
+          if (replaces && size > 0) await flush(path);
+          await utimes(path, new Date(), new Date(modified));
+        };
+        await patiently(finish, { from: path, to: this.target, signal });
       }
       if (this.overwrite && process.platform !== 'win32') await this.keepModes();
       signal.throwIfAborted();
-      await putInPlace(this.data, this.target, this.overwrite);
+      await putInPlace(this.data, this.target, this.overwrite, signal);
       await tidy(this.staging);
     });
   }

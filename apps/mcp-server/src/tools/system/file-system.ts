@@ -1,15 +1,17 @@
-import { type FileEntry, type Result, SYSTEM_LIMITS } from '@deskwire/protocol';
+import { type FileEntry, type Params, type Result, SYSTEM_LIMITS } from '@deskwire/protocol';
 import { z } from 'zod';
+import { serverFiles } from '../../config/server-files.ts';
 import { byteCount, pathName } from '../../replies/system-faults.ts';
 import { bare, count, quote } from '../../replies/text.ts';
 import { type Lines, stating, unchecked, verified, verifiedIf } from '../../replies/verdict.ts';
 import { defineTool, looksIn, type ToolContext, type ToolOutput } from '../tool.ts';
-import { fitting, needed } from './modes.ts';
+import { fitting, needed, refuseUnused } from './modes.ts';
 
 const QUICK_MS = 60_000;
 const LONG_MS = 25 * 60_000;
 const LISTED = 200;
 
+// The defaults of overwrite and encoding are only advertised, since write tells one that is given from one that is left out.
 const input = {
   mode: z.enum(['read', 'write', 'copy', 'move', 'delete', 'list', 'search', 'info']),
   path: z.string().max(32_767).describe('Relative to the Desktop; ~, %VAR% and /mnt/c work'),
@@ -18,13 +20,18 @@ const input = {
   pattern: z.string().max(1000).optional().describe('e.g. *.log or src/**/*.ts'),
   recursive: z.boolean().default(false).describe('Subfolders too, also for delete'),
   append: z.boolean().default(false),
-  overwrite: z.boolean().default(false).describe('For copy and move'),
+  overwrite: z.boolean().optional().meta({ default: false, description: 'write replaces if omitted' }),
   show_hidden: z.boolean().default(false),
   offset: z.int().min(0).optional().describe('First line or entry, from 1'),
   limit: z.int().min(1).optional(),
-  encoding: z.string().max(40).default('utf-8').describe('e.g. utf-16, cp1252; read detects it'),
+  encoding: z
+    .string()
+    .max(40)
+    .optional()
+    .meta({ default: 'utf-8', description: "e.g. utf-16; omit for the file's own" }),
 };
 type Arguments = z.infer<z.ZodObject<typeof input>>;
+type OnDisk = Params<'file.info'>;
 
 const time = (ms: number): string => `${new Date(ms).toISOString().replace(/\.\d+Z$/, '')}Z`;
 
@@ -53,11 +60,12 @@ function entryLine({ name, kind, size, modified, hidden }: FileEntry): string {
   return `${kind} ${pathName(name)}${kind === 'file' ? ` ${byteCount(size)}` : ''} ${time(modified)}${hidden ? ' hidden' : ''}`;
 }
 
-async function list(args: Arguments, offset: number, context: ToolContext): Promise<Lines> {
-  const { path, recursive, show_hidden: hidden } = args;
+async function list(args: Arguments, onDisk: OnDisk, context: ToolContext): Promise<Lines> {
+  const { recursive, show_hidden: hidden } = args;
+  const offset = args.offset || 1;
   const pattern = args.mode === 'search' ? needed(args.pattern, 'pattern', 'FileSystem', 'search') : args.pattern;
   const limit = Math.min(args.limit ?? LISTED, SYSTEM_LIMITS.listedEntries);
-  const found = await context.call('file.list', { path, pattern, recursive, hidden, offset, limit }, QUICK_MS);
+  const found = await context.call('file.list', { ...onDisk, pattern, recursive, hidden, offset, limit }, QUICK_MS);
   const shown = fitting(found.entries.map(entryLine));
   const next = offset + shown.length;
   const matching = pattern === undefined ? '' : ` matching ${quote(pattern)}`;
@@ -86,17 +94,40 @@ function infoLines(info: Result<'file.info'>): Lines {
   ];
 }
 
-async function perform(
-  args: Arguments,
-  encoding: string | undefined,
-  offset: number,
-  context: ToolContext,
-): Promise<ToolOutput> {
-  const { mode, path, append, overwrite, recursive } = args;
+function refuseStrays({ mode, destination, content, pattern, append, offset, limit }: Arguments): void {
+  const part = { pattern, offset: offset !== undefined && offset > 1, limit };
+  if (mode === 'write')
+    refuseUnused(mode, { ...part, destination }, 'It replaces all of path, or adds to its end with append=true.');
+  if (mode === 'copy' || mode === 'move')
+    refuseUnused(mode, { ...part, content, append }, 'It takes all of path. For some files, search and name each one.');
+  if (mode === 'delete')
+    refuseUnused(
+      mode,
+      { ...part, destination, content },
+      'It removes all of path. For some files, search and name each one.',
+    );
+}
+
+/** Some clients send every default, and this one says nothing about text that is there already. */
+const unlessDefault = (encoding = 'utf-8'): string | undefined => (/^utf-?8$/i.test(encoding) ? undefined : encoding);
+
+async function perform(args: Arguments, onDisk: OnDisk, context: ToolContext): Promise<ToolOutput> {
+  const { mode, append, overwrite = false, recursive } = args;
   switch (mode) {
+    case 'read': {
+      const range = { offset: args.offset || 1, limit: args.limit };
+      const file = await context.call(
+        'file.read',
+        { ...onDisk, ...range, encoding: unlessDefault(args.encoding) },
+        LONG_MS,
+      );
+      return { lines: readLines(file, range.offset), value: file.lines.join('\n') };
+    }
     case 'write': {
       const content = needed(args.content, 'content', 'FileSystem', mode);
-      const file = await context.call('file.write', { path, content, encoding, append }, LONG_MS);
+      const encoding = append ? unlessDefault(args.encoding) : args.encoding;
+      const method = args.overwrite === false && !append ? 'file.create' : 'file.write';
+      const file = await context.call(method, { ...onDisk, content, encoding, append }, LONG_MS);
       const change = append
         ? `appended to ${pathName(file.path)}, which now has ${byteCount(file.size)}`
         : `written to ${pathName(file.path)}${file.existed ? ', in place of what it held' : ''}`;
@@ -108,7 +139,7 @@ async function perform(
     case 'copy':
     case 'move': {
       const destination = needed(args.destination, 'destination', 'FileSystem', mode);
-      const done = await context.call(`file.${mode}`, { path, destination, overwrite }, LONG_MS);
+      const done = await context.call(`file.${mode}`, { ...onDisk, destination, overwrite }, LONG_MS);
       const over =
         done.kind === 'folder' ? ', merged with the folder that was there' : ', in place of the file that was there';
       return stating(
@@ -118,13 +149,13 @@ async function perform(
       );
     }
     case 'delete': {
-      const gone = await context.call('file.delete', { path, recursive }, LONG_MS);
+      const gone = await context.call('file.delete', { ...onDisk, recursive }, LONG_MS);
       return stating(verified(`deleted the ${gone.kind} ${pathName(gone.path)}.`));
     }
     case 'info':
-      return { lines: infoLines(await context.call('file.info', { path }, QUICK_MS)) };
+      return { lines: infoLines(await context.call('file.info', onDisk, QUICK_MS)) };
     default:
-      return { lines: await list(args, offset, context) };
+      return { lines: await list(args, onDisk, context) };
   }
 }
 
@@ -136,11 +167,7 @@ export const fileSystem = defineTool({
   paths: ({ mode }) => ({ path: ['delete', 'move', 'info'].includes(mode) ? 'link' : 'target', destination: 'target' }),
   fanOut: looksIn('read', 'list', 'search', 'info'),
   async run(args, context) {
-    // The default says nothing about a file that exists.
-    const encoding = /^utf-?8$/i.test(args.encoding) ? undefined : args.encoding;
-    const offset = args.offset || 1;
-    if (args.mode !== 'read') return perform(args, encoding, offset, context);
-    const file = await context.call('file.read', { path: args.path, encoding, offset, limit: args.limit }, LONG_MS);
-    return { lines: readLines(file, offset), value: file.lines.join('\n') };
+    refuseStrays(args);
+    return perform(args, { path: args.path, serverFiles: await serverFiles(context.settings.privatePaths) }, context);
   },
 });

@@ -14,3 +14,13 @@ export function fitting(lines: readonly string[], room = ROOM): string[] {
   let left = room;
   return lines.filter((line) => (left -= line.length + 1) >= 0);
 }
+
+/**
+ * Refuses an argument that a mode has no use for, where the call would change more than was meant without it. Clients
+ * send `""` and `false` for options that they leave out.
+ */
+export function refuseUnused(mode: string, unused: Record<string, unknown>, advice: string): void {
+  const [name] =
+    Object.entries(unused).find(([, value]) => value !== undefined && value !== '' && value !== false) ?? [];
+  if (name !== undefined) throw invalid(`mode=${mode} takes no ${name}, so nothing was done. ${advice}`);
+}

@@ -34,9 +34,10 @@ export const powerShell = defineTool({
   async run({ command, timeout }, context) {
     const timeoutMs = timeout * 1000;
     const { variables } = context;
+    const script = { command, timeoutMs, stopOnError: context.depth > 0 };
     const { exitCode, stdout, stderr } = await (variables
-      ? context.call('shell.runWith', { command, variables, timeoutMs }, timeoutMs + MARGIN_MS)
-      : context.call('shell.run', { command, timeoutMs }, timeoutMs + MARGIN_MS));
+      ? context.call('shell.runWith', { ...script, variables }, timeoutMs + MARGIN_MS)
+      : context.call('shell.run', script, timeoutMs + MARGIN_MS));
     if (exitCode !== undefined)
       return {
         lines: [transcript(stdout, stderr), `Status Code: ${exitCode}`],

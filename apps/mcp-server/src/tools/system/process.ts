@@ -1,19 +1,24 @@
 import { Fault, Protection, type Result, SYSTEM_LIMITS } from '@deskwire/protocol';
 import { z } from 'zod';
+import { invalid } from '../../replies/reply.ts';
 import { byteCount, PROTECTIONS } from '../../replies/system-faults.ts';
 import { bare, quote } from '../../replies/text.ts';
 import { type Statement, statingAll, unverified, verified } from '../../replies/verdict.ts';
 import { defineTool, looksIn } from '../tool.ts';
-import { fitting, needed } from './modes.ts';
+import { fitting, needed, refuseUnused } from './modes.ts';
 
 type Ending = Result<'process.kill'>['processes'][number];
 
-function endingLine({ pid, name, outcome }: Ending, force: boolean): Statement | string {
+const LISTED = 20;
+const NO_WINDOW = 'has no window to ask, and may hold unsaved work. Pass force=true to terminate it.';
+
+function endingLine({ pid, name, outcome, windowless }: Ending, force: boolean): Statement | string {
   const who = `${bare(name)} (pid ${pid})`;
   if (outcome === 'closed') return verified(`${who} closed.`);
   if (outcome === 'terminated') return verified(`${who} was terminated.`);
   if (outcome === 'denied') return `Left running: ${who}. Ending it needs administrator rights.`;
   if (outcome !== 'running') return `Left running: ${who}, because ${PROTECTIONS[outcome]}.`;
+  if (windowless) return unverified(`${who} is still running. It ${NO_WINDOW}`);
   return unverified(
     `${who} is still running. ${force ? 'Windows has not finished ending it.' : 'It may be asking about unsaved work: take a Screenshot, or pass force=true to lose that work.'}`,
   );
@@ -34,16 +39,21 @@ export const processTool = defineTool({
     name: z.string().max(260).optional().describe('kill needs the whole name'),
     pid: z.int().min(0).optional(),
     sort_by: z.enum(['memory', 'cpu', 'name']).default('memory'),
-    limit: z.int().min(1).max(SYSTEM_LIMITS.listedEntries).default(20),
-    force: z.boolean().default(false).describe('Do not ask its windows to close'),
+    limit: z.int().min(1).max(SYSTEM_LIMITS.listedEntries).default(LISTED),
+    force: z.boolean().default(false).describe('Terminate it, rather than close its windows'),
   },
   fanOut: looksIn('list'),
   async run({ mode, name, pid, sort_by: sort, limit, force }, context) {
     if (mode === 'kill') {
       needed(name ?? pid, 'name or pid', 'Process', mode);
+      const strays = { limit: limit !== LISTED, sort_by: sort !== 'memory' };
+      refuseUnused(mode, strays, 'It ends every process of that name. For one, list them and pass its pid.');
       const { processes } = await context.call('process.kill', { name, pid, force });
       const [first, ...rest] = processes.map(refusal);
       if (first && rest.every(Boolean)) throw first;
+      const [idle, ...others] = processes.filter((ending) => !refusal(ending));
+      if (idle?.windowless && others.every(({ windowless }) => windowless))
+        throw invalid(`nothing was ended: ${bare(idle.name)} ${NO_WINDOW}`);
       const told = processes.map((ending) => endingLine(ending, force));
       const left = told.filter((line) => typeof line === 'string');
       return statingAll(

@@ -4,8 +4,16 @@ import { z } from 'zod';
 import { invalid } from '../../replies/reply.ts';
 import { quote } from '../../replies/text.ts';
 
-export const TYPES = { String: 1, ExpandString: 2, Binary: 3, DWord: 4, MultiString: 7, QWord: 11 } as const;
-export type TypeName = keyof typeof TYPES;
+export const TYPE_NAMES = ['String', 'ExpandString', 'Binary', 'DWord', 'QWord', 'MultiString'] as const;
+export type TypeName = (typeof TYPE_NAMES)[number];
+export const TYPES: Record<TypeName, number> = {
+  String: 1,
+  ExpandString: 2,
+  Binary: 3,
+  DWord: 4,
+  MultiString: 7,
+  QWord: 11,
+};
 
 const HIVES: [RegistryKey['hive'], string][] = [
   ['HKCU', 'HKEY_CURRENT_USER'],
@@ -103,8 +111,12 @@ function contentOf(value: RegistryValue, longest: number): string {
   return number === undefined ? plain || '(no bytes)' : `${number} (0x${number.toString(16)})`;
 }
 
+export function typeNameOf(code: number): TypeName | undefined {
+  return TYPE_NAMES.find((name) => TYPES[name] === code);
+}
+
 export function describeValue(value: RegistryValue, longest: number): string {
-  const type = Object.entries(TYPES).find(([, code]) => code === value.type)?.[0] ?? `type ${value.type}`;
+  const type = typeNameOf(value.type) ?? `type ${value.type}`;
   const content = contentOf(value, longest);
   const cut = content.length > longest || value.data.length < value.size;
   return `${type} ${cut ? `${content.slice(0, longest)}… [cut: it has ${value.size} bytes]` : content}`;

@@ -1,12 +1,21 @@
-import { type RegistryKey, type Result, SYSTEM_LIMITS } from '@deskwire/protocol';
+import { Fault, isVitalKey, type RegistryKey, type Result, SYSTEM_LIMITS } from '@deskwire/protocol';
 import { z } from 'zod';
 import { invalid, ToolError } from '../../replies/reply.ts';
 import { pathName } from '../../replies/system-faults.ts';
 import { count, quote } from '../../replies/text.ts';
 import { stating, verifiedIf } from '../../replies/verdict.ts';
-import { defineTool, looksIn, type Tool } from '../tool.ts';
-import { fitting, needed, ROOM } from './modes.ts';
-import { describeValue, encodeValue, plainValue, parseKey, TYPES } from './registry-values.ts';
+import { defineTool, looksIn, type Tool, type ToolContext } from '../tool.ts';
+import { fitting, needed, refuseUnused, ROOM } from './modes.ts';
+import {
+  describeValue,
+  encodeValue,
+  plainValue,
+  parseKey,
+  TYPE_NAMES,
+  TYPES,
+  type TypeName,
+  typeNameOf,
+} from './registry-values.ts';
 
 const PREVIEW = 180;
 const DELETE_MS = 120_000;
@@ -29,6 +38,29 @@ function listLines(key: RegistryKey, { keys, values, keyCount, valueCount }: Res
   ];
 }
 
+/** The agent itself refuses a vital key, whatever it holds. */
+async function refuseSubkeys(key: RegistryKey, context: ToolContext): Promise<void> {
+  if (isVitalKey(key)) return;
+  const { keyCount } = await context.call('registry.list', { key });
+  if (keyCount > 0)
+    throw invalid(
+      `${keyName(key)} has ${count(keyCount, 'subkey')}, so nothing was deleted. Pass recursive=true to delete it with all that it holds.`,
+    );
+}
+
+/** The type that a value has now, or String for a new one. */
+async function typeToKeep(key: RegistryKey, name: string, context: ToolContext): Promise<TypeName> {
+  const found = await context.call('registry.get', { key, name }).catch((error: unknown) => {
+    if (error instanceof Fault && error.code === 'NotFound') return undefined;
+    throw error;
+  });
+  const type = found ? typeNameOf(found.value.type) : 'String';
+  if (type) return type;
+  throw invalid(
+    `${valueName(name)} has type ${found?.value.type}, which set cannot write, so it was left as it is. Pass type to replace it.`,
+  );
+}
+
 const record = defineTool({
   name: 'Registry',
   description: 'Reads and changes the registry. delete without name removes the whole key.',
@@ -42,10 +74,11 @@ const record = defineTool({
       .max(3 * SYSTEM_LIMITS.registryValueBytes)
       .optional()
       .describe('e.g. 42 or 0x2a; Binary: 01 ff; MultiString: one a line'),
-    type: z.enum(['String', 'ExpandString', 'Binary', 'DWord', 'QWord', 'MultiString']).default('String'),
+    type: z.enum(TYPE_NAMES).optional().meta({ default: 'String', description: 'Omit to keep it' }),
+    recursive: z.boolean().optional().describe('delete: subkeys too'),
   },
   fanOut: looksIn('get', 'list'),
-  async run({ mode, path, name: given, value, type }, context) {
+  async run({ mode, path, name: given, value, type: stated, recursive }, context) {
     const key = parseKey(path);
     const name = given === undefined || given.toLowerCase() === '(default)' ? '' : given;
     const place = `${valueName(name)} in ${keyName(key)}`;
@@ -55,15 +88,20 @@ const record = defineTool({
       return { lines: [`${place} = ${describeValue(found, ROOM)}`], value: plainValue(found) };
     }
     if (mode === 'delete') {
+      const strays = { value: value === '' ? given === undefined : value, type: stated && stated !== 'String' };
+      refuseUnused(mode, strays, 'Pass name for the value to delete, or only path for the whole key.');
+      if (given === undefined && !recursive) await refuseSubkeys(key, context);
       const { gone } = await context.call(
         'registry.delete',
         { key, name: given === undefined ? undefined : name },
         DELETE_MS,
       );
-      const what = given === undefined ? `the key ${keyName(key)} and its subkeys` : place;
+      const what = given === undefined ? `the key ${keyName(key)}${recursive ? ' and its subkeys' : ''}` : place;
       return stating(verifiedIf(gone, `deleted ${what}${gone ? '' : ', but one of that name is still there'}.`));
     }
-    const data = encodeValue(needed(value, 'value', 'Registry', mode), type);
+    const text = needed(value, 'value', 'Registry', mode);
+    const type = stated ?? (await typeToKeep(key, name, context));
+    const data = encodeValue(text, type);
     if (data.length > SYSTEM_LIMITS.registryValueBytes)
       throw new ToolError('LimitExceeded', 'a registry value holds at most 1 MB. Put the data in a file instead.');
     const { before, matches } = await context.call('registry.set', { key, name, type: TYPES[type], data });

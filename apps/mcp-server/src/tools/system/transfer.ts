@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { serverFiles } from '../../config/server-files.ts';
 import { invalid } from '../../replies/reply.ts';
 import { byteCount, pathName } from '../../replies/system-faults.ts';
 import { count } from '../../replies/text.ts';
@@ -28,7 +29,8 @@ export const transfer = defineTool({
   unrehearsed: true,
   async run({ mode, ...request }, context) {
     const access = await localAccess(context.settings, context.client);
-    const done = await (mode === 'upload' ? upload : download)(request, access, context);
+    const closed = await serverFiles(context.settings.privatePaths);
+    const done = await (mode === 'upload' ? upload : download)({ ...request, serverFiles: closed }, access, context);
     const what = done.isFolder ? `${count(done.files, 'file')}, ${byteCount(done.bytes)},` : byteCount(done.bytes);
     return stating(
       verified(

@@ -1,5 +1,6 @@
 import {
   Fault,
+  isVitalKey,
   type Params,
   type RegistryKey,
   type RegistryValue,
@@ -21,9 +22,6 @@ const HIVES = {
 const LONGEST_NAME = 16_384;
 const PREVIEW_BYTES = 400;
 const LISTED_NAME_CHARACTERS = 300;
-/** Keys that lie deeper by their path, but are a hive or a key directly under one by another. */
-const VITAL_ALIASES =
-  /^(HKU\\[^\\]+\\[^\\]+|HK(LM|CU|U\\[^\\]+)\\Software\\(Classes|WOW6432Node)|HKLM\\System\\(CurrentControlSet|ControlSet\d+))$/i;
 
 const nameOf = ({ hive, parts }: RegistryKey): string => [hive, ...parts].join('\\');
 
@@ -124,7 +122,7 @@ export function deleteFromRegistry({ key, name }: Params<'registry.delete'>): Re
     check(status, key);
     return { gone: query(handle.value, key, name, 0) === undefined };
   }
-  if (key.parts.length < 2 || VITAL_ALIASES.test(nameOf(key))) throw new Fault('vitalKey', { key: nameOf(key) });
+  if (isVitalKey(key)) throw new Fault('vitalKey', { key: nameOf(key) });
   {
     using handle = open(key, sys.DELETE | sys.KEY_ENUMERATE_SUB_KEYS | sys.KEY_QUERY_VALUE | sys.KEY_SET_VALUE);
     check(reg.RegDeleteTreeW(handle.value, null), key);
