@@ -78,7 +78,7 @@ export async function fanOut(
       const call = new ToolCall({ ...shared, signal: AbortSignal.any([parts.signal, stop.signal]) }, seat);
       const about = { name: seat.host.name, place, refs: call.given };
       try {
-        const output = await inTurn(seat, () => tool.run(input, () => call));
+        const output = await inTurn(seat, () => call.perform(tool, input));
         const { verdict, effects, image, moreImages, failed } = output;
         const text = joinLines([...wordedLines(output), effectsLine('Effects', effects)]);
         folder.add({

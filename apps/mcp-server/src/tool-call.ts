@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import {
   type Effect,
   Fault,
@@ -7,6 +8,7 @@ import {
   type RefForecast,
   type Result,
   type UiNode,
+  type ValueChange,
 } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
 import type { Settings } from './config/settings.ts';
@@ -15,14 +17,17 @@ import { isSeveral } from './hosts/hosts.ts';
 import type { Seat } from './hosts/seat.ts';
 import type { Seats } from './hosts/seats.ts';
 import type { RefTable } from './refs/table.ts';
+import { valueChanges } from './replies/describe.ts';
 import { wordFault } from './replies/faults.ts';
 import { type Failure, invalid, OneHostOnly, Rehearsed, ToolError } from './replies/reply.ts';
 import { quote } from './replies/text.ts';
+import { Footprint, isAnswered } from './steps/footprint.ts';
 import { type Exchange, isRecorded, type Recording } from './steps/recording.ts';
 import type { Toolbox } from './toolbox.ts';
 import type { ClientOffers, StepSetting, Tool, ToolContext, ToolOutput } from './tools/tool.ts';
 
 const CALL_MS = 20_000;
+const MARK_MS = 2000;
 
 export interface CallParts extends StepSetting {
   toolbox: Toolbox;
@@ -43,6 +48,12 @@ interface Place {
   readonly shared: boolean;
 }
 
+function withChanges(output: ToolOutput, changed: readonly ValueChange[]): ToolOutput {
+  if (changed.length === 0) return output;
+  const line = `Changed: ${valueChanges(changed)}.`;
+  return { ...output, lines: [...output.lines, line], brief: output.brief && [...output.brief, line] };
+}
+
 /** One run of a tool. Once it has a host it keeps it, whatever becomes of the config or the client's default. */
 export class ToolCall implements ToolContext {
   named: string | undefined;
@@ -58,9 +69,15 @@ export class ToolCall implements ToolContext {
   readonly client;
   readonly signal;
   readonly hold;
+  readonly run;
+  readonly footprint: Footprint;
   readonly variables;
   readonly rehearsal;
+  private readonly id: string;
   private place: Place;
+  /** Its own last call on the link was answered, so the wall shows it as having worked. */
+  private answered = false;
+  private readonly changed: ValueChange[] = [];
   private exchange: Exchange | undefined;
 
   /** `within` is its host when it is part of a call to several, or the call that it is a step of. */
@@ -81,6 +98,9 @@ export class ToolCall implements ToolContext {
     this.client = parts.client;
     this.signal = parts.signal;
     this.hold = parts.hold;
+    this.run = parts.run;
+    this.id = parts.id ?? randomUUID();
+    this.footprint = parts.footprint ?? new Footprint(whole?.footprint);
     this.variables = parts.variables;
     this.rehearsal = parts.rehearsal ?? false;
   }
@@ -99,10 +119,22 @@ export class ToolCall implements ToolContext {
   }
 
   step(setting: StepSetting): ToolCall {
-    const { signal = this.signal, hold = this.hold, variables, tool } = setting;
+    const { signal = this.signal, hold = this.hold, run = this.run, id, footprint, variables, tool } = setting;
     const rehearsal = this.rehearsal || setting.rehearsal;
     const unrecorded = this.parts.unrecorded || setting.unrecorded;
-    const parts = { ...this.parts, tool, signal, hold, variables, rehearsal, unrecorded, onProgress: undefined };
+    const parts = {
+      ...this.parts,
+      tool,
+      signal,
+      hold,
+      run,
+      id,
+      footprint,
+      variables,
+      rehearsal,
+      unrecorded,
+      onProgress: undefined,
+    };
     return new ToolCall(parts, this);
   }
 
@@ -116,7 +148,14 @@ export class ToolCall implements ToolContext {
   }
 
   async perform(tool: Tool, input: Record<string, unknown>): Promise<ToolOutput> {
-    const output = await tool.run(input, (named) => this.to(named));
+    const own = await tool
+      .run(input, (named) => this.to(named))
+      .catch((error: unknown) => {
+        if (this.answered && error instanceof ToolError) this.mark({ outcome: 'failed', code: error.code });
+        throw error;
+      });
+    if (this.answered && own.verdict === 'unverified') this.mark({ outcome: 'unverified' });
+    const output = withChanges(own, this.changed);
     const { seat, shared } = this.place;
     if (seat && !this.rehearsal && !this.parts.unrecorded && !shared)
       this.recording.note({ host: seat.host.name, tool, input, exchange: this.exchange }, output);
@@ -166,15 +205,30 @@ export class ToolCall implements ToolContext {
 
   async call<M extends MethodName>(method: M, params: Params<M>, timeoutMs = CALL_MS): Promise<Result<M>> {
     if (this.rehearsal) throw new Rehearsed();
-    const { signal, onProgress, tool, hold } = this.parts;
+    const { signal, onProgress, tool, hold, run } = this.parts;
     const { host, caller } = this.seated();
     if (host.retired) throw this.hostChanged();
+    this.answered = false;
     try {
-      const result = await caller.call(method, params, { signal, onProgress, timeoutMs, tool, hold });
+      const result = await caller.call(method, params, {
+        signal,
+        onProgress,
+        timeoutMs,
+        tool,
+        hold,
+        run,
+        step: this.id,
+      });
       const exchange = { method, params, result };
-      if (isRecorded(exchange)) this.exchange = exchange;
+      this.answered = true;
+      if (isAnswered(exchange)) this.footprint.answered(exchange);
+      if (isRecorded(exchange)) {
+        this.exchange = exchange;
+        if ('changed' in exchange.result) this.changed.push(...(exchange.result.changed ?? []));
+      }
       return result;
     } catch (error) {
+      this.footprint.failed(method, Fault.from(error));
       if (error instanceof Fault && error.code === 'HostUnreachable')
         host.trouble = { fault: error, at: performance.now() };
       throw error;
@@ -182,7 +236,13 @@ export class ToolCall implements ToolContext {
   }
 
   async settle<M extends MethodName>(method: M, params: Params<M>, timeoutMs: number): Promise<Result<M>> {
-    return this.seated().caller.call(method, params, { timeoutMs, tool: this.parts.tool });
+    return this.seated().caller.call(method, params, { timeoutMs, tool: this.parts.tool, step: this.id });
+  }
+
+  mark(mark: Params<'watch.mark'>): void {
+    // A host that is down is not dialled for this, and the reply does not wait for it.
+    if (this.rehearsal || this.seat?.host.upSince === undefined) return;
+    void this.finishFirst(this.settle('watch.mark', mark, MARK_MS)).catch(() => undefined);
   }
 
   explain(error: unknown): Failure {

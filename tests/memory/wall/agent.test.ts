@@ -1,3 +1,5 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { type Caller, Fault, Listener, WATCH_LIMITS, type WatchEntry } from '@deskwire/protocol';
 import { MemoryAgent, SILENT } from '@deskwire/testing/memory/agent';
 import { BLANKED_GREY } from '@deskwire/win-agent/capture/frame';
@@ -29,12 +31,17 @@ async function shadeAt(bytes: Uint8Array | undefined, left: number, top: number)
   return (await sharp(bytes).extract({ left, top, width: 1, height: 1 }).raw().toBuffer())[0];
 }
 
-test('an agent that nobody watches captures nothing and keeps nothing', async ({ host, desktop, run }) => {
+test('an agent that nobody watches captures nothing, and a watcher who comes later sees what was done', async ({
+  host,
+  desktop,
+  run,
+}) => {
   const screen = paintable(host.agent);
   desktop.open('Editor');
   await run('Click', { loc: [200, 200] });
+  desktop.clock.time += 600_000;
   await using watcher = callerOf(host.agent);
-  expect((await watcher.call('watch.entries', { waitMs: 0 }, CALL)).entries).toEqual([]);
+  expect((await watcher.call('watch.entries', { waitMs: 0 }, CALL)).entries).toMatchObject([{ tool: 'Click' }]);
   expect(screen.captures).toBe(0);
 });
 
@@ -95,6 +102,101 @@ test('the stream has actions, refusals and late effects, but nothing that was ty
   expect(JSON.stringify(entries)).not.toContain('hunter2');
 });
 
+test('what did not work is not shown as done, and a step that waits is one entry', async ({ host, desktop, run }) => {
+  desktop.open('Editor');
+  const other = desktop.open('Other');
+  await using watcher = callerOf(host.agent);
+  const read = await stream(watcher);
+  const shown = async () =>
+    (await read())
+      .filter(({ outcome }) => outcome !== 'late')
+      .map(({ tool, outcome, detail, code }) => [tool, outcome, detail, code].filter(Boolean).join(' '));
+  mkdirSync(join(host.settings.home, 'flows'));
+  const flow = (...steps: string[]) => {
+    writeFileSync(join(host.settings.home, 'flows', 'job.yaml'), `version: 1\nsteps: [${steps.join()}]`);
+    return run('Flow', { mode: 'run', name: 'job' });
+  };
+
+  const waiting = flow('{ check: { target: { window: Later } }, timeout: 50 }');
+  await expect.poll(shown).toEqual(['Find running waiting']);
+  desktop.open('Later');
+  await waiting;
+  await flow('{ check: { target: { window: Editor }, enabled: false }, timeout: 0.2 }');
+  await flow('{ App: { mode: list }, expect: Absent, timeout: 0 }');
+  await flow('check: { target: { window: Absent }, exists: false }');
+  await run('WaitFor', { condition: 'window_gone', window_name: 'Editor', timeout: 0 });
+  desktop.allowedWays = [];
+  expect(await run('App', { mode: 'switch', name: 'Editor' })).toMatch(/^NOT verified/m);
+  desktop.toFront(other);
+  desktop.onSend = () => desktop.close(other);
+  await run('Type', { text: 'one\ntwo\nthree', window: 'Other' });
+  await expect
+    .poll(shown)
+    .toEqual([
+      'Find done',
+      'Find failed CheckFailed',
+      'App failed CheckFailed',
+      'Find done',
+      'WaitFor failed Timeout',
+      'App failed unverified',
+      expect.stringMatching(/^Type failed partway \w+$/),
+    ]);
+});
+
+test('a client can mark only its own calls, and every key may', async ({ host }) => {
+  await using owner = callerOf(host.agent);
+  await using viewer = callerOf(host.agent, addKey(host.agent.home, 'viewer', { tools: ['DisplayInventory'] }));
+  const read = await stream(owner);
+  for (const caller of [owner, viewer]) await caller.call('displays.list', {}, { ...CALL, step: 'one' });
+  await viewer.call('watch.mark', { outcome: 'unverified' }, { ...CALL, step: 'one' });
+  expect((await read()).map(({ key, outcome }) => `${key} ${outcome}`)).toEqual(['test done', 'viewer failed']);
+});
+
+test('an effect is shown once and when it happens, under the name of the client that acted last', async ({
+  host,
+  desktop,
+}) => {
+  const editor = desktop.open('Editor');
+  await using ann = Object.assign(callerOf(host.agent, undefined, 'ann'), { who: 'Ann' });
+  await using bob = Object.assign(callerOf(host.agent, undefined, 'bob'), { who: 'Bob' });
+  const read = await stream(ann);
+  const press = (caller: Caller) => caller.call('keys.press', { chords: [['end']], repeat: 1, window: 'Editor' }, CALL);
+  const look = () => Promise.all([ann, bob].map((caller) => caller.call('windows.list', {}, CALL)));
+  await press(ann);
+  desktop.onSend = () => (editor.title = 'Editor 1');
+  await press(bob);
+  await look();
+  editor.title = 'Editor 2';
+  await look();
+  desktop.clock.time += 300_000;
+  editor.title = 'Editor 3';
+  await look();
+  expect(ann.takeEffects()).toHaveLength(3);
+  const effects = (await read()).flatMap(({ who, effects }) => effects.map(({ window }) => `${who}: ${window.title}`));
+  expect(effects).toEqual(['Bob: Editor 1', 'Bob: Editor 2']);
+});
+
+test('a host is in use during a call or a Batch, and free soon after', async ({ host, desktop, run }) => {
+  desktop.open('Editor');
+  await using watcher = callerOf(host.agent);
+  const working = async (laterMs: number) => {
+    desktop.clock.time += laterMs;
+    return (await watcher.call('host.status', {}, CALL)).working;
+  };
+  await run('App', { mode: 'list' });
+  expect([await working(0), await working(2000)]).toEqual([{ key: 'test' }, undefined]);
+  const batch = run('Batch', {
+    steps: [
+      { tool: 'Type', args: { text: 'x', window: 'Editor' } },
+      { tool: 'Wait', args: { duration: 1 } },
+    ],
+  });
+  await expect.poll(() => desktop.sent.length).toBeGreaterThan(0);
+  expect(await working(2000)).toEqual({ key: 'test' });
+  await batch;
+  await expect.poll(() => working(200), { interval: 5 }).toBeUndefined();
+});
+
 test('the stream keeps only the latest entries, each of bounded size', async ({ host, desktop, run }) => {
   desktop.open('x'.repeat(10_000));
   await using watcher = callerOf(host.agent);
@@ -135,7 +237,9 @@ test("a key's hidden programs are blanked in its pictures and left out of its st
 test('no key is sent contents, values or scripts, and a limited one no paths either', async () => {
   using agent = new MemoryAgent();
   const refuse = () => Promise.reject(new Fault('internal', { detail: 'SECRET' }));
-  const inner = { 'file.write': refuse, 'registry.set': refuse, 'shell.run': refuse, 'app.start': refuse };
+  const printed = { head: 'SECRET', omitted: 0, tail: '' };
+  const script = () => ({ exitCode: 3, stdout: printed, stderr: printed });
+  const inner = { 'file.write': refuse, 'registry.set': refuse, 'shell.run': script, 'app.start': refuse };
   const { desktop, home } = agent;
   const keys = [{}, { view_only: true }, { folders: ['C:\\Work'] }].map((limits, at) => addKey(home, `k${at}`, limits));
   const { handlers } = withGuards(inner, { home, desktop, clock: desktop.clock, log: SILENT });
@@ -162,5 +266,6 @@ test('no key is sent contents, values or scripts, and a limited one no paths eit
         .join(' '),
     ),
   ).toEqual(['- C:\\a.exe C:\\plans.txt HKCU\\Acme', '- - - -', '- - - -']);
+  expect(streams[0]).toContainEqual(expect.objectContaining({ method: 'shell.run', outcome: 'failed', status: 3 }));
   expect(JSON.stringify(streams)).not.toContain('SECRET');
 });

@@ -1,5 +1,6 @@
 // One step of a flow, with its waiting. A look is repeated until it shows what is wanted. An action is tried again only
 // when it was refused before any input went out.
+import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ErrorCode, Fault } from '@deskwire/protocol';
 import { place } from '../replies/describe.ts';
@@ -79,12 +80,12 @@ function notYet(scene: Scene, error: unknown): Attempt {
   return { outcome, again: (error instanceof NotLocated || error instanceof Fault) && PASSING.includes(outcome.code) };
 }
 
-async function attemptCheck(scene: Scene, step: Step, check: Check): Promise<Attempt> {
+async function attemptCheck(scene: Scene, step: Step, check: Check, id: string): Promise<Attempt> {
   const { stepper, values, signal } = scene;
   const tool = toolOf(step, stepper);
   const wanted = wantedBy(check, scene);
   try {
-    const found = await locate(stepper.within({ tool: tool.name, signal }), wanted, tool.name === 'Read');
+    const found = await locate(stepper.within({ tool: tool.name, signal, id }), wanted, tool.name === 'Read');
     scene.aimed = true;
     const fault = controlFault(check, found, values);
     if (fault) return { outcome: checkFailed(NOTHING, fault), again: true };
@@ -105,7 +106,7 @@ async function attemptCheck(scene: Scene, step: Step, check: Check): Promise<Att
   }
 }
 
-async function attemptTool(scene: Scene, step: Step & { args: Record<string, unknown> }): Promise<Attempt> {
+async function attemptTool(scene: Scene, step: Step & { args: Record<string, unknown> }, id: string): Promise<Attempt> {
   const { stepper, values, signal } = scene;
   const tool = toolOf(step, stepper);
   const used = isScript(step) ? variablesIn(textArgument(step.args, 'command') ?? '', values.keys()) : [];
@@ -116,11 +117,11 @@ async function attemptTool(scene: Scene, step: Step & { args: Record<string, unk
     scene,
     step,
     tool,
-    lookingUp(stepper.within({ tool: tool.name, signal })),
+    lookingUp(stepper.within({ tool: tool.name, signal, id })),
   ).then(
     async (args): Promise<Attempt> => {
       looks = tool.looks(args);
-      const ran = await stepper.run(tool, args, { signal, variables });
+      const ran = await stepper.run(tool, args, { signal, variables, id });
       // A look waits longer than its own limit only where the step asks for that.
       const asked = step.timeout !== undefined || (tool.name === 'WaitFor' && !('timeout' in step.args));
       const patient = looks && asked && (ran.code === 'Timeout' || ran.code === 'NotFound');
@@ -156,8 +157,10 @@ export async function runStep(scene: Scene, step: Step): Promise<Outcome> {
   const started = performance.now();
   const timeoutMs = timeoutOf(step, scene);
   const late: Outcome['late'] = [];
+  const id = randomUUID();
+  const wall = scene.stepper.within({ tool: step.tool ?? 'check', id });
   for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(LONGEST_PAUSE_MS, 1.3 * pauseMs)) {
-    const attempt = step.check ? attemptCheck(scene, step, step.check) : attemptTool(scene, step);
+    const attempt = step.check ? attemptCheck(scene, step, step.check, id) : attemptTool(scene, step, id);
     const { outcome, again } = await attempt.catch((error: unknown) => ({
       outcome: scene.stepper.failed(error),
       again: false,
@@ -165,9 +168,12 @@ export async function runStep(scene: Scene, step: Step): Promise<Outcome> {
     const leftMs = started + timeoutMs - performance.now();
     if (!again || leftMs <= 0) {
       if (!outcome.code) scene.aimed = isAimed(scene, step, outcome);
+      if (outcome.verdict !== 'unverified')
+        wall.mark({ outcome: outcome.code ? 'failed' : 'passed', code: outcome.code });
       const waited = again && timeoutMs > 0 ? `\nIt was tried for ${timeoutMs / 1000} s.` : '';
       return { ...outcome, text: outcome.text + waited, late: [...late, ...outcome.late] };
     }
+    wall.mark({ outcome: 'waiting' });
     late.push(...outcome.late, ...outcome.effects);
     late.splice(0, late.length - 100);
     if (!(await sleep(Math.min(pauseMs, leftMs), true, { signal: scene.signal }).catch(() => false)))

@@ -60,13 +60,18 @@ class Plugin {
     return this.current.load(this.timing.importMs);
   }
 
-  async run({ name, timeout }: Listing, given: Record<string, unknown>, context: ToolContext): Promise<ToolOutput> {
+  async run(
+    { name, timeout, safety }: Listing,
+    given: Record<string, unknown>,
+    context: ToolContext,
+  ): Promise<ToolOutput> {
     const cancelled = new ToolError('Cancelled', `${name} was cancelled. It may have been carried out in part.`);
     const late = new ToolError(
       'Timeout',
       `${name} did not end within ${timeout} s, and was stopped. Look before you repeat it. Its plugin can set a longer timeout.`,
     );
     if (context.signal.aborted) throw cancelled;
+    if (!safety.readOnly && !context.rehearsal) context.footprint.set('touched');
     const over = new AbortController();
     setMaxListeners(0, over.signal);
     const number = this.made++;

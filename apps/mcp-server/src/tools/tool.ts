@@ -1,4 +1,14 @@
-import type { Effect, ErrorCode, MethodName, Params, Progress, RefForecast, Result, UiNode } from '@deskwire/protocol';
+import type {
+  Effect,
+  ErrorCode,
+  MethodName,
+  Params,
+  Progress,
+  RefForecast,
+  Result,
+  StepOf,
+  UiNode,
+} from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
 import { z } from 'zod';
 import type { Settings } from '../config/settings.ts';
@@ -7,6 +17,7 @@ import type { Seats } from '../hosts/seats.ts';
 import type { RefTable } from '../refs/table.ts';
 import { type Failure, type Image, OneHostOnly } from '../replies/reply.ts';
 import type { Lines, Verdict } from '../replies/verdict.ts';
+import type { Footprint } from '../steps/footprint.ts';
 import type { Recording } from '../steps/recording.ts';
 import type { Toolbox } from '../toolbox.ts';
 import { forWindows } from '../wsl/paths.ts';
@@ -29,6 +40,12 @@ export interface StepSetting {
   tool: string;
   signal?: AbortSignal;
   hold?: string;
+  /** The Batch, flow or profile's tool that it is a step of. */
+  run?: StepOf;
+  /** Calls that share this are one entry on the wall, as the attempts of a flow's step are. */
+  id?: string;
+  /** Where to note what it does, if not in a footprint of its own. */
+  footprint?: Footprint;
   /** For a PowerShell script. */
   variables?: Record<string, string>;
   /** It ends with `Rehearsed` where it would first call the host. */
@@ -43,6 +60,9 @@ export interface ToolContext {
   /** How many runs of steps lie around it. */
   readonly depth: number;
   readonly hold: string | undefined;
+  /** Set when it is a step of a Batch, a flow or a profile's tool. */
+  readonly run: StepOf | undefined;
+  readonly footprint: Footprint;
   readonly rehearsal: boolean;
   readonly variables: Record<string, string> | undefined;
   /** A step of this call, on the same host. */
@@ -74,6 +94,8 @@ export interface ToolContext {
   forecastRefs(): RefForecast | undefined;
   readonly log: Log;
   call<M extends MethodName>(method: M, params: Params<M>, timeoutMs?: number): Promise<Result<M>>;
+  /** Tells whoever watches the host how this call came out, where the agent cannot know. It never fails. */
+  mark(mark: Params<'watch.mark'>): void;
   /** A call that is made even after the tool has been cancelled, to tidy up. */
   settle<M extends MethodName>(method: M, params: Params<M>, timeoutMs: number): Promise<Result<M>>;
 }

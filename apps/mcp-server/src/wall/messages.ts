@@ -18,6 +18,7 @@ export interface HostView {
   version?: string;
   windows?: string;
   lease?: LeaseStatus;
+  working?: Pick<LeaseStatus, 'key' | 'who'>;
   paused?: Paused;
   viewOnly?: boolean;
 }

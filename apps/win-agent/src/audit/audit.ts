@@ -9,7 +9,7 @@ import { targetOf } from './targets.ts';
 import { type Happening, newEntryId, Trail } from './trail.ts';
 
 /** Calls that only keep something else going. Their successes are left out. */
-const ROUTINE = /^((host|agent)\.status|lease\.renew|hold\.\w+|transfer\.(read|write|seek|digest|close))$/;
+const ROUTINE = /^((host|agent)\.status|lease\.renew|watch\.mark|hold\.\w+|transfer\.(read|write|seek|digest|close))$/;
 const REPEAT_MS = 60_000;
 const MOST_REMEMBERED = 1000;
 

@@ -1,5 +1,5 @@
 // While a run of steps holds the desktop, every other action on it waits, the same client's too.
-import type { Call, Handlers, MethodName } from '@deskwire/protocol';
+import type { Call, Handlers, MethodName, Result } from '@deskwire/protocol';
 import { Fault, HOLD_MS, isAction } from '@deskwire/protocol/model';
 import { neverStarted } from '../desktop/queue.ts';
 import type { Gate, Guard, GuardParts } from './guard.ts';
@@ -67,6 +67,11 @@ export class Holds implements Guard {
   };
 
   constructor(private readonly parts: GuardParts) {}
+
+  status(): Pick<Result<'host.status'>, 'working'> {
+    const held = this.current();
+    return held ? { working: { key: held.key, who: held.who } } : {};
+  }
 
   /** One that has lapsed stays until somebody else acts, so a run outlasts a link that was only down. */
   private current(): Hold | undefined {

@@ -87,6 +87,8 @@ const NEEDS: { [M in Listed]: Need | ((params: Params<M>) => Need) } & {
 
 function needOf<M extends MethodName>(method: M, params: Params<M>): Need {
   if (method.startsWith('audit.')) return 'allToolsAndWindows';
+  // A mark tells nothing to its sender, and reaches only that client's own calls.
+  if (method === 'watch.mark') return 'anyKey';
   if (method.startsWith('watch.')) return ['Screenshot', 'Snapshot'];
   const table: { [N in MethodName]?: Need | ((params: Params<N>) => Need) } = NEEDS;
   const need: Need | ((params: Params<M>) => Need) = table[method] ?? 'noLimits';

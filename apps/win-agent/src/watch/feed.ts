@@ -18,7 +18,8 @@ import type { Policy } from '../policy/policy.ts';
 import { ownersOf } from '../windows/resolve.ts';
 import type { Subject } from './subjects.ts';
 
-export type Heading = Pick<WatchEntry, 'id' | 'at' | 'key' | 'who' | 'tool' | 'method' | 'outcome' | 'ms' | 'code'>;
+export type Ending = Pick<WatchEntry, 'outcome' | 'code' | 'detail' | 'status'>;
+export type Heading = Pick<WatchEntry, 'id' | 'at' | 'key' | 'who' | 'tool' | 'method' | 'ms' | keyof Ending>;
 
 /** Whose a window is. By the time that it is read, it and its owners may have closed. */
 interface Origin {
@@ -79,10 +80,7 @@ export class Feed {
 
   /** It takes the place of an earlier entry with the same id. */
   put(heading: Heading, { action, characters, path, window, control }: Subject, effects: readonly Effect[]): void {
-    this.count += 1;
-    this.kept.delete(heading.id);
-    this.kept.set(heading.id, {
-      number: this.count,
+    this.keep({
       heading,
       subject: {
         action: action && cut(action),
@@ -96,9 +94,14 @@ export class Feed {
         .slice(-WATCH_LIMITS.effects)
         .map((effect) => ({ effect: seenEffect(effect), origin: this.originOf(effect.window) })),
     });
-    const [oldest] = this.kept.keys();
-    if (oldest !== undefined && this.kept.size > WATCH_LIMITS.entries) this.kept.delete(oldest);
-    for (const wake of this.waiting) wake();
+  }
+
+  /** Changes how an entry ended. False if there is no such entry. */
+  amend(id: string, ending: Ending): boolean {
+    const kept = this.kept.get(id);
+    const detail = kept?.heading.outcome === 'failed' ? kept.heading.detail : undefined;
+    if (kept) this.keep({ ...kept, heading: { ...kept.heading, detail, ...ending } });
+    return kept !== undefined;
   }
 
   async read(
@@ -116,6 +119,15 @@ export class Feed {
       .map((kept) => entryFor(now, kept))
       .filter(({ outcome, effects }) => outcome !== 'late' || effects.length > 0);
     return { entries, cursor: `${this.epoch}:${found.at(-1)?.number ?? this.count}`, fresh };
+  }
+
+  private keep(entry: Omit<Kept, 'number'>): void {
+    this.count += 1;
+    this.kept.delete(entry.heading.id);
+    this.kept.set(entry.heading.id, { ...entry, number: this.count });
+    const [oldest] = this.kept.keys();
+    if (oldest !== undefined && this.kept.size > WATCH_LIMITS.entries) this.kept.delete(oldest);
+    for (const wake of this.waiting) wake();
   }
 
   private originOf(window: WindowInfo): Origin {

@@ -47,6 +47,7 @@ const SUBJECTS: { [M in MethodName]?: (params: Params<M>, result: Result<M> | un
   'ui.selectMany': (_, result) => ({ window: result?.clicks[0]?.hit.window }),
   'ui.editMany': (_, result) => ({ window: result?.fields[0]?.window }),
   'ui.wait': ({ condition }, result) => ({ action: condition, window: result?.window }),
+  'ui.locate': (_, result) => ({ window: result?.window, control: result?.node }),
   'screen.capture': (_, result) => ({ window: result?.window }),
   'window.arrange': ({ action }, result) => ({ action, window: result?.before }),
   'app.launch': (_, result) => ({ action: 'launch', window: result?.window }),

@@ -17,6 +17,7 @@ export interface CallOptions {
   tool?: string;
   hold?: string;
   run?: StepOf;
+  step?: string;
 }
 
 interface Attempt {
@@ -24,6 +25,7 @@ interface Attempt {
   readonly tool: string | undefined;
   readonly hold: string | undefined;
   readonly run: StepOf | undefined;
+  readonly step: string | undefined;
   readonly method: MethodName;
   readonly params: unknown;
   readonly agentDeadline: number;
@@ -82,7 +84,7 @@ export class Caller {
   private withinDeadline(
     method: MethodName,
     params: unknown,
-    { timeoutMs, signal, onProgress, tool, hold, run }: CallOptions,
+    { timeoutMs, signal, onProgress, tool, hold, run, step }: CallOptions,
   ): Promise<Answer> {
     if (signal?.aborted) return Promise.reject(new Fault('cancelled', {}));
     const stop = new AbortController();
@@ -92,6 +94,7 @@ export class Caller {
       tool,
       hold,
       run,
+      step,
       method,
       params,
       agentDeadline,
@@ -174,6 +177,7 @@ export class Caller {
       lease: this.lease,
       hold: attempt.hold,
       run: attempt.run,
+      step: attempt.step,
       told: this.told,
       memo: this.memo,
     };

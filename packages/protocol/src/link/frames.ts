@@ -66,6 +66,8 @@ const frames = [
     /** The hold on the desktop that it takes, or is made under. */
     hold: id.optional(),
     run: StepOf.optional(),
+    /** The tool call, or the step with all of its attempts, that it is made for. `watch.mark` goes by it. */
+    step: id.optional(),
     /** The windows whose opening was streamed as a late effect, and has since been put in a reply. */
     told: z.array(z.number()).max(MAX_TOLD).optional(),
     memo: Memo.optional(),

@@ -19,6 +19,7 @@ export interface Call {
   readonly lease: string | undefined;
   readonly hold?: string | undefined;
   readonly run?: StepOf | undefined;
+  readonly step?: string | undefined;
   readonly told?: readonly number[] | undefined;
   /** Aborts with a `timeout` or `cancelled` fault. A handler must end soon after. */
   readonly signal: AbortSignal;
@@ -126,7 +127,7 @@ export class Responder {
   }
 
   private describe(frame: FrameOf<'call'>, entry: Entry, now: number): Call {
-    const { id, client, tool, who, lease, hold, run, told, memo, deadline, timeoutMs } = frame;
+    const { id, client, tool, who, lease, hold, run, step, told, memo, deadline, timeoutMs } = frame;
     return {
       client: this.scoped(client),
       key: this.options.keyName,
@@ -135,6 +136,7 @@ export class Responder {
       lease,
       hold,
       run,
+      step,
       told,
       signal: entry.controller.signal,
       deadline: Math.min(deadline, now + timeoutMs),

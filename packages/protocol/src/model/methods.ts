@@ -70,6 +70,8 @@ export const methods = {
       lease: LeaseStatus.optional(),
       /** Nobody holds it, but another client is in the middle of a long change. */
       busy: LeaseStatus.pick({ key: true, who: true }).optional(),
+      /** The client whose call or run of steps is under way, or has only just ended. It keeps nobody from a lease. */
+      working: LeaseStatus.pick({ key: true, who: true }).optional(),
       paused: Paused.optional(),
       /** The asking key may only look. */
       viewOnly: z.boolean().optional(),

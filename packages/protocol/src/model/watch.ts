@@ -1,8 +1,8 @@
-// Watching a host. Both methods are long polls that name what the watcher already has, so the agent works only while
+// Watching a host. The two methods that read are long polls that name what the watcher already has, so the agent works only while
 // someone asks, sends only what is new, and never queues anything for a watcher that is slow to ask again.
 import { z } from 'zod';
 import { ControlInfo, WindowInfo } from './desktop.ts';
-import { observes } from './method.ts';
+import { observes, repeatable } from './method.ts';
 
 export const WATCH_LIMITS = { waitMs: 60_000, entries: 200, entriesAtOnce: 50, effects: 12, characters: 200 } as const;
 
@@ -37,6 +37,10 @@ export const WatchEntry = z.object({
   ms: z.number().optional(),
   /** The error code of a failure or refusal. */
   code: z.string().optional(),
+  /** Says more than `outcome` can: one of `watch.mark`'s outcomes, or `partway` for input that was cut short. */
+  detail: z.string().optional(),
+  /** A script's exit status, unless it is 0. */
+  status: z.number().optional(),
   /** Which of the method's actions, or which shortcut. */
   action: z.string().optional(),
   /** How many were typed. */
@@ -64,5 +68,16 @@ export const watchMethods = {
   'watch.entries': observes(
     { cursor: mark.optional(), waitMs },
     { entries: z.array(WatchEntry), cursor: mark, fresh: z.boolean() },
+  ),
+  /** What the server made of the calls that this client made with the same `step`, where their results do not show it. */
+  'watch.mark': repeatable(
+    {
+      outcome: z.enum(['waiting', 'passed', 'skipped', 'unverified', 'failed']),
+      code: z
+        .string()
+        .regex(/^[A-Za-z]{1,32}$/)
+        .optional(),
+    },
+    {},
   ),
 };

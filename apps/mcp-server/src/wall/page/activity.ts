@@ -39,18 +39,25 @@ function target({ hidden, window, control, path }: WatchEntry): Child[] {
   return path === undefined ? [] : [named(path)];
 }
 
+function resultOf({ outcome, detail, code, status, ms }: WatchEntry): string {
+  if (detail === 'waiting' || detail === 'skipped') return detail;
+  if (detail === 'unverified') return 'NOT verified';
+  if (detail === 'partway') return `stopped partway: ${code}`;
+  if (status !== undefined) return `status ${status}`;
+  return outcome === 'running' ? outcome : (code ?? (ms === undefined ? '' : duration(ms)));
+}
+
 function row(entry: WatchEntry): HTMLElement {
-  const { method, outcome, tool, characters, effects, ms } = entry;
+  const { method, outcome, tool, characters, effects, detail } = entry;
   const name = outcome === 'late' ? 'Afterwards' : (NAMES[method] ?? tool ?? method);
   const verb = tool && outcome !== 'late' ? /^(?:file|registry|process|clipboard)\.(\w+)/.exec(method)?.[1] : undefined;
   const typed = characters === undefined ? undefined : `${characters} character${characters === 1 ? '' : 's'}`;
   const action = entry.action?.replaceAll('_', ' ') ?? typed ?? verb;
-  const result = outcome === 'running' ? 'running' : (entry.code ?? (ms === undefined ? '' : duration(ms)));
   const where = target(entry);
   return el(
     'li',
-    outcome,
-    el('p', 'what', el('bdi', 'tool', name), ' ', action, ' ', el('span', 'result', result)),
+    detail === 'skipped' ? detail : outcome,
+    el('p', 'what', el('bdi', 'tool', name), ' ', action, ' ', el('span', 'result', resultOf(entry))),
     where.length > 0 && el('p', '', ...where),
     ...effects.map((effect) => el('p', 'effect', ...wordEffect(effect))),
     el('p', 'by', `${clockTime(entry.at)} · `, el('bdi', '', entry.who ?? ''), entry.who && ' · ', `key ${entry.key}`),

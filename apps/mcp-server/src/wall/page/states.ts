@@ -33,11 +33,11 @@ export function isReachable({ state }: HostView): boolean {
 
 export function stateOf(host: HostView): string {
   if (host.paused) return 'Paused';
-  return coverOf(host)?.title ?? (host.lease ? 'Held' : 'Free');
+  return coverOf(host)?.title ?? (host.lease ? 'Held' : host.working ? 'In use' : 'Free');
 }
 
 export function badge(host: HostView): HTMLElement {
-  const usable = host.lease ? 'held' : 'free';
+  const usable = host.lease || host.working ? 'held' : 'free';
   const tone = host.state === 'usable' ? usable : isReachable(host) ? 'blocked' : host.state;
   return el('span', `badge ${host.paused ? 'paused' : tone}`, stateOf(host));
 }
@@ -49,7 +49,8 @@ export function duration(ms: number): string {
 }
 
 export function holderOf(host: HostView): HTMLElement {
-  const { lease } = host;
+  const { lease, working } = host;
+  if (!lease && working) return el('span', 'holder', 'In use by ', el('bdi', '', working.who ?? working.key));
   if (!lease) return el('span', 'holder', isReachable(host) ? 'Nobody holds it' : 'Holder unknown');
   const left = duration(1000 * Math.ceil(lease.secondsLeft));
   return el('span', 'holder', 'Held by ', el('bdi', '', lease.who ?? lease.key), ` · ${left} left`);

@@ -26,9 +26,10 @@ class Tile {
   }
 
   matches(word: string): boolean {
-    const { name, tags, lease } = this.host;
+    const { name, tags, lease, working } = this.host;
     if (word.startsWith('tag:')) return tags.some((tag) => tag.toLowerCase().startsWith(word.slice(4)));
-    const texts = [name, stateOf(this.host), coverOf(this.host)?.title, lease && 'held', lease?.who, lease?.key];
+    const user = lease ?? working;
+    const texts = [name, stateOf(this.host), coverOf(this.host)?.title, lease && 'held', user?.who, user?.key];
     return [...texts, ...tags].some((text) => text?.toLowerCase().includes(word));
   }
 }
