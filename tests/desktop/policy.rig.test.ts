@@ -104,6 +104,7 @@ test('a view-only key that speaks the link directly changes nothing', async ({ t
     'shell.run': { command: `Remove-Item '${path}'`, timeoutMs: 30_000 },
     'shell.runWith': { command: 'Remove-Item $path', variables: { path }, timeoutMs: 30_000 },
     'file.write': { path, content: 'x', append: true },
+    'file.create': { path: folder.win('made'), content: 'x', append: false },
     'file.copy': moved,
     'file.move': moved,
     'file.delete': { path, recursive: false },
