@@ -68,12 +68,14 @@ class Oracle {
     return breach;
   }
 
-  /** A reply calls a radio button by its caption, and a cell by its column and row. */
   private fieldCalled(name: string): Field | undefined {
-    const bare = name.replace(/ Row \d+.*/, '');
-    return this.fields.find(
-      (field) => field.name === bare || (field.kind === 'radio' && field.options?.includes(bare)),
-    );
+    return this.fields.find((field) => field.name === name);
+  }
+
+  /** A reply calls a cell by its column and row, and may call a choice by the option that was verified. */
+  private fieldsMeant(name: string): Field[] {
+    const column = name.replace(/ Row \d+.*/, '');
+    return this.fields.filter((field) => field.name === column || (field.options && this.claims.get(field.name)?.wanted === name));
   }
 
   private changesOf({ name }: Field, from: number, to = from + 1): Change[] {
@@ -102,7 +104,7 @@ class Oracle {
   }
 
   private read({ entries = [], submits, answers }: Step, text: string, call: number): void {
-    const told = changesIn(text).flatMap((name) => this.fieldCalled(name) ?? []);
+    const told = changesIn(text).flatMap((name) => this.fieldsMeant(name));
     const own = (field: Field): boolean => entries.some((entry) => entry.field === field.name);
     let trulyTold = told.some((field) => this.hasChanged(field, call));
     const missed: [Field, Entry, string][] = [];
