@@ -149,12 +149,33 @@ test('a spinner is set through its range', async ({ app, client }) => {
   expect((await app.tell('gallery')).count).toBe('7');
 });
 
-test('set_value repairs a field that drops characters, unless told to use input alone', async ({ app, client }) => {
+test('set_value types a text that lost characters once more, and never writes it past the program', async ({
+  app,
+  client,
+}) => {
   await app.tell('dropEvery', 10);
   const input = { target: 'Name', action: 'set_value', value: 'abcdefghijklmnopqrstuvwxy' };
-  expect(await client.ok('Act', { ...input, via: 'input' })).toMatch(/^NOT verified/);
-  expect(await client.ok('Act', input)).toMatch(/^Verified: .*\(via input, then uia\)/);
+  for (const via of ['auto', 'uia']) {
+    app.forget();
+    const reply = await client.ok('Act', { ...input, via });
+    const { name } = await app.tell('state');
+    expect(name.length).toBeLessThan(input.value.length);
+    expect(reply).toMatch(new RegExp(`^NOT verified: .* found "${name}" .* typed again more slowly`));
+    expect(app.typed('name').replaceAll('\b', '')).toBe(input.value.repeat(2));
+  }
+  await app.tell('dropOnly', 2);
+  expect(await client.ok('Act', input)).toMatch(/^Verified: [^(]*$/);
   expect((await app.tell('state')).name).toBe(input.value);
+});
+
+test('text that cannot be read is never called empty or absent', async ({ app, client }) => {
+  const canvas = refIn(await client.ok('Snapshot', { window: app.title }), 'Pane');
+  expect(await client.refused('Read', { target: canvas })).toMatch(/^Unsupported: the text of Pane cannot be read/);
+  expect(await client.ok('Read', { target: 'Name' })).toContain('it has 0 lines');
+  expect(await client.ok('Read', { window: app.title })).toContain('The text of Pane cannot be read');
+  const waited = await client.refused('WaitFor', { condition: 'text_exists', text: 'Painted', timeout: 0 });
+  expect(waited).toContain('The text of Pane cannot be read');
+  expect(waited).not.toContain('nothing like it');
 });
 
 describe('reach', () => {
@@ -260,7 +281,10 @@ describe('labels', () => {
     );
     await client.ok('Move', { label: refIn(tree, '"Submit"') });
     expect(await app.tell('state')).toMatchObject({ agree: true, notes: 'typed', name: 'set' });
-    expect(app.typed('name')).toBe('');
+    expect([app.typed('name'), app.events({ type: 'mouse', target: 'name', action: 'left down' })]).toEqual([
+      'set',
+      [],
+    ]);
     expect(app.lastMove()?.target).toBe('submit');
   });
 

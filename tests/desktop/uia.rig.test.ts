@@ -89,11 +89,16 @@ test.for(['input', 'uia'])('every action works by %s', async (via, { testbed, cl
   const verified = async (target: string, action: string, value?: unknown) => {
     expect(await client.ok('Act', { target, action, value, via }), `${action} ${target}`).toMatch(/^Verified/m);
   };
+  // Reading back what the Value pattern has written proves nothing about the program.
+  const put = async (target: string, action: string, value: string) => {
+    const verdict = via === 'uia' ? /^Result: .* a pattern wrote that/m : /^Verified/m;
+    expect(await client.ok('Act', { target, action, value, via }), `${action} ${target}`).toMatch(verdict);
+  };
   await client.ok('Act', { target: 'Go', via });
   await client.ok('Act', { target: 'Go', action: 'invoke', via });
   await verified('Agree', 'toggle', 'on');
-  await verified('City', 'set_value', 'Zoë 🧪');
-  await verified('City', 'type', '!');
+  await put('City', 'set_value', 'Zoë 🧪');
+  await put('City', 'type', '!');
   await verified('Level', 'set_range', 73);
   await verified('Size', 'select', 'Large');
   await verified('Docs', 'expand');
@@ -101,7 +106,7 @@ test.for(['input', 'uia'])('every action works by %s', async (via, { testbed, cl
   await verified('Docs', 'collapse');
   await verified('Row 50', 'scroll_into_view');
   await verified('Rows', 'select', 'Row 2');
-  await verified('Letter', 'set_value', 'one\ntwo');
+  await put('Letter', 'set_value', 'one\ntwo');
   await verified('City', 'focus');
 
   const states = await Promise.all(
@@ -141,7 +146,7 @@ test('Click, Type and Scroll name and read back what they hit', async ({ testbed
   expect((await app.node('Rows')).scroll.y).toBeGreaterThan(0);
 });
 
-test('real input reaches a handler that the pattern does not, and a pattern repairs dropped text', async ({
+test('real input reaches a handler that the pattern does not, and no pattern writes what a field drops', async ({
   testbed,
   client,
 }) => {
@@ -153,9 +158,10 @@ test('real input reaches a handler that the pattern does not, and a pattern repa
   await client.ok('Act', { target: 'Size', action: 'select', value: 'Large' });
   expect((await app.node('Apply')).enabled).toBe(true);
   expect(await client.ok('Act', { target: 'Lossy', action: 'set_value', value: 'abcdefgh' })).toMatch(
-    /^Verified: .*via input, then uia/m,
+    /^NOT verified: .* found "abcefg"/m,
   );
-  expect((await app.node('Lossy')).value).toBe('abcdefgh');
+  expect((await app.node('Lossy')).value).toBe('abcefg');
+  expect(app.actions().filter((action) => action.endsWith('pattern'))).toEqual([]);
 });
 
 test('the legacy pattern and paging stand in where others are missing', async ({ testbed, client }) => {

@@ -89,3 +89,39 @@ test('hundreds of long titles give a reply within the cap that says what was lef
     expect(reply).toMatch(/\[Cut at 20000 characters: \d+ more lines left out\. Ask for less/);
   }
 });
+
+test('once it has closed, keys go nowhere until a call names a window', async ({ host, desktop, run }) => {
+  const terminal = desktop.open('Terminal');
+  desktop.open('Editor');
+  await run('App', { mode: 'close', name: 'Editor' });
+  const keys = [
+    ['Type', { text: 'rm -rf' }],
+    ['Shortcut', { shortcut: 'win+down' }],
+    ['App', { mode: 'close' }],
+  ] as const;
+  for (const look of ['Screenshot', 'Snapshot', 'Read']) {
+    await run(look);
+    for (const [tool, input] of keys) expect(await run(tool, input)).toMatch(/^StaleTarget: "Editor"/);
+  }
+  host.agent.stop();
+  await host.agent.start();
+  await run('WaitFor', { condition: 'host_ready' });
+  expect(await run('Type', { text: 'x' })).toMatch(/^StaleTarget: "Editor"/);
+  expect([desktop.sent, desktop.stack]).toEqual([[], [terminal]]);
+  await run('Type', { text: 'a', window: 'Terminal' });
+  await run('Type', { text: 'b' });
+  expect(typedIn(terminal)).toBe('ab');
+});
+
+test.for([
+  { name: 'Notepda' },
+  { mode: 'launch_executable', executable: 'C:\\none.exe' },
+  { mode: 'switch', name: 'Notepda' },
+])('after App %j has failed, the keys that were meant for that go nowhere', async (input, { desktop, run }) => {
+  desktop.open('Terminal');
+  await run('App', input);
+  desktop.open('Chat');
+  for (let again = 0; again < 2; again += 1)
+    expect(await run('Type', { text: 'rm -rf\n' })).toMatch(/^StaleTarget: .* has brought up no window/);
+  expect(desktop.sent).toEqual([]);
+});

@@ -20,12 +20,17 @@ function isItem(type: string): boolean {
   return isRow(type) || type === 'TabItem';
 }
 
+/** Where a grid names a row by its position, a locator has only a digest of its content, which no flow can use. */
+export function rowNameOf(locator: Locator | undefined): string | undefined {
+  return locator?.row?.up && !locator.row.digest ? locator.row.name : undefined;
+}
+
 export function selectorOf(
-  { type, name, automationId }: Pick<ControlInfo, 'type' | 'name' | 'automationId'>,
+  { type, name, automationId, cell }: Pick<ControlInfo, 'type' | 'name' | 'automationId' | 'cell'>,
   locator?: Locator,
 ): Fields | undefined {
   const id = locator?.automationId ?? automationId ?? '';
-  const row = locator?.row?.up ? locator.row.name : undefined;
+  const row = cell ? cell.rowKey : rowNameOf(locator);
   const lasting = id !== '' && !(name !== '' && isItem(type));
   // A window's own handle stands in for a control that was given no number, and is another one next time.
   const keepsId = lasting && (!isSerialId(id) || !(Math.abs(Number(id)) > 0xffff));
@@ -56,20 +61,21 @@ export class WindowNames {
     this.titles.set(handle, (this.titles.get(handle) ?? new Set<string>()).add(title.slice(0, 300)));
   }
 
-  /** A menu or a drop-down list is found through the window that opened it. */
+  /** A menu or a drop-down list is found through the window that opened it. A tray icon's menu is another program's. */
   holderOf(window: WindowInfo): WindowInfo {
     if (window.kind !== 'menu' && window.kind !== 'popup') this.last = window;
-    return this.last ?? window;
+    return this.last?.pid === window.pid ? this.last : window;
   }
 
   nameOf(window: WindowInfo): string {
     const { kind, handle, title, process } = this.holderOf(window);
     if (kind === 'taskbar' || kind === 'desktop') return kind;
+    if (title === '' && (kind === 'menu' || kind === 'popup')) return 'menu';
     const titles = [...(this.titles.get(handle) ?? [title])];
     return (titles.length === 1 ? titles[0] : sharedPart(titles)) || process;
   }
 
-  /** Keys follow into a dialog by themselves, so one that has the title of another window is not named. */
+  /** Returns undefined for a dialog that has the title of another window. Keys follow into it once a step has expected it. */
   forKeys(window: WindowInfo): string | undefined {
     const name = this.nameOf(window);
     const shared = [...this.titles].some(([handle, titles]) => handle !== window.handle && titles.has(name));
@@ -77,16 +83,20 @@ export class WindowNames {
   }
 
   /** One that its name does not tell from others also gets its place, which then chooses among them. */
-  controlOf(locator: Locator, window: WindowInfo, seen: Pick<ControlInfo, 'name' | 'rect'> | undefined): Fields {
+  controlOf(
+    locator: Locator,
+    window: WindowInfo,
+    seen: Pick<ControlInfo, 'name' | 'rect' | 'cell'> | undefined,
+  ): Fields {
     const name = seen?.name || (locator.name ?? locator.label ?? '');
-    const selector = selectorOf({ ...locator, name }, locator);
+    const selector = selectorOf({ ...locator, name, cell: seen?.cell }, locator);
     const vague = (selector?.id ?? selector?.inside) === undefined && (name === '' || this.hasNamesake(locator));
     const { rect } = seen ?? {};
     const middle = rect && { x: (rect.left + rect.right) >> 1, y: (rect.top + rect.bottom) >> 1 };
     return {
       ...selector,
       at: vague && middle ? offsetIn(window.rect, middle) : undefined,
-      window: this.nameOf(window),
+      window: window.kind === 'taskbar' && locator.type === 'MenuItem' ? 'menu' : this.nameOf(window),
     };
   }
 

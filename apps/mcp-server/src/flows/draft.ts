@@ -1,5 +1,5 @@
 // From a client's recorded actions to the text of a flow.
-import type { ControlInfo, Hit, Locator, Place, WindowInfo } from '@deskwire/protocol';
+import type { ControlInfo, Dialog, Effect, Hit, Locator, Place, WindowInfo } from '@deskwire/protocol';
 import { Document, isPair, visit } from 'yaml';
 import type { Deed, Exchange } from '../steps/recording.ts';
 import { tools as builtIn } from '../tools/index.ts';
@@ -33,6 +33,10 @@ function windowsIn({ result }: Exchange): WindowInfo[] {
   return holders.flatMap((holder) => ('window' in holder && holder.window ? holder.window : []));
 }
 
+function effectsOf({ result }: Exchange): Effect[] {
+  return 'effects' in result ? result.effects : [];
+}
+
 /** A flip that is replayed as a flip would undo itself on a form that remembers, so the state reached is what is kept. */
 function clickOn(target: Fields, toggle: ControlInfo['toggle']): Fields {
   return toggle && target.type === 'CheckBox' ? { target, action: 'toggle', value: toggle } : { target };
@@ -40,6 +44,7 @@ function clickOn(target: Fields, toggle: ControlInfo['toggle']): Fields {
 
 class Drafter {
   readonly passwords = new Passwords();
+  private readonly dialogs = new Map<number, Dialog>();
 
   constructor(
     deeds: readonly Deed[],
@@ -48,15 +53,49 @@ class Drafter {
     for (const { exchange } of deeds) {
       if (!exchange) continue;
       for (const window of windowsIn(exchange)) this.names.meet(window);
-      for (const effect of 'effects' in exchange.result ? exchange.result.effects : [])
+      for (const effect of effectsOf(exchange)) {
         if (effect.kind === 'retitled') this.names.meet({ ...effect.window, title: effect.from });
+        if (effect.kind === 'opened' && effect.window.kind === 'dialog') this.dialogs.set(effect.window.handle, effect);
+      }
     }
   }
 
   stepsOf({ tool, input, exchange }: Deed): Drafted[] {
     const { host: _host, shot: _shot, ...given } = input;
     const args = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
-    return exchange ? this.onDesktop(exchange, args) : [{ tool: tool.name, args }];
+    if (!exchange) return [{ tool: tool.name, args }];
+    const { method, result } = exchange;
+    const keyed =
+      method === 'keys.press' || (method === 'keys.type' && !exchange.params.at) ? result.window : undefined;
+    const unnamed = keyed && this.names.forKeys(keyed) === undefined ? this.expecting(keyed) : [];
+    return [...unnamed, ...this.onDesktop(exchange, args)];
+  }
+
+  /** A flow fails if it ends with a dialog open that no step has expected, so one that the job left open gets a step. */
+  lastSteps(deeds: readonly Deed[]): Drafted[] {
+    const open = new Map<number, WindowInfo>();
+    for (const exchange of deeds.flatMap((deed) => deed.exchange ?? [])) {
+      // A step that works in it names it, and one that works in its owner shows that it has closed.
+      const used = windowsIn(exchange).map(({ handle }) => handle);
+      for (const { handle, owner } of open.values())
+        if (used.includes(handle) || used.includes(owner)) open.delete(handle);
+      for (const { kind, window } of effectsOf(exchange)) {
+        if (kind === 'opened' && window.kind === 'dialog') open.set(window.handle, window);
+        if (kind === 'closed') open.delete(window.handle);
+      }
+    }
+    return [...open.values()].flatMap((dialog) => this.expecting(dialog));
+  }
+
+  /** A step that waits for a dialog. One that has its owner's title is known by a button. */
+  private expecting(dialog: WindowInfo): Drafted[] {
+    const window = this.names.nameOf(dialog);
+    const [button] = this.dialogs.get(dialog.handle)?.content?.buttons ?? [];
+    const target =
+      this.names.forKeys(dialog) === undefined
+        ? { name: button, type: 'Button', nth: button === undefined ? 1 : undefined, window }
+        : { window };
+    return [{ tool: 'check', args: { target } }];
   }
 
   private onDesktop({ method, params, result }: Exchange, given: Fields): Drafted[] {
@@ -70,12 +109,14 @@ class Drafter {
     switch (method) {
       case 'ui.act': {
         const { node, window } = result;
-        const target = names.controlOf(node.locator, window, node);
-        if (params.action === 'click' && params.via === 'auto') return one('Act', clickOn(target, result.toggle));
+        const target = names.controlOf(node.locator, window, { ...node, cell: result.cell });
+        const { wait } = given;
+        if (params.action === 'click' && params.via === 'auto')
+          return one('Act', { ...clickOn(target, result.toggle), wait });
         const action = params.action === 'click' ? undefined : params.action;
         const flipped = action === 'toggle' ? result.check?.expected : undefined;
         const value = params.value === undefined ? flipped : this.passwords.textFor(params.value, node);
-        return one('Act', { target, action, value, via: params.via === 'auto' ? undefined : params.via });
+        return one('Act', { target, action, value, via: params.via === 'auto' ? undefined : params.via, wait });
       }
       case 'pointer.click': {
         const { at, button, clicks } = params;
@@ -157,7 +198,8 @@ function liftWindow(steps: readonly Drafted[]): unknown {
   const descriptions = steps.flatMap(({ args }) => descriptionsIn(args));
   const uses = (window: unknown): number => descriptions.filter((other) => other.window === window).length;
   const [usual] = descriptions.map(({ window }) => window).toSorted((a, b) => uses(b) - uses(a));
-  for (const description of descriptions) if (description.window === usual) delete description.window;
+  for (const description of descriptions)
+    if (description.window === usual && Object.keys(description).length > 1) delete description.window;
   return usual;
 }
 
@@ -172,7 +214,10 @@ export function draftFlow(
   const drafter = new Drafter(all, new WindowNames(hasNamesake));
   // Those that are left out are drafted too, since they may tell what is a password.
   const drafted = all.map((deed) => (fits(deed) ? drafter.stepsOf(deed) : [])).slice(-last);
-  const steps = drafted.flat().map((step) => ({ ...step, args: drafter.passwords.asTemplates(step.tool, step.args) }));
+  const steps = [...drafted.flat(), ...drafter.lastSteps(all.slice(-last))].map((step) => ({
+    ...step,
+    args: drafter.passwords.asTemplates(step.tool, step.args),
+  }));
   const window = liftWindow(steps);
   const params = [...drafter.passwords.used].map(
     (param) => [param, { env: VARIABLE_PREFIX + param.toUpperCase() }] as const,

@@ -8,6 +8,7 @@ import { invalid, ToolError } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
 import { scopeOf, toType } from '../tools/targets.ts';
 import type { ToolContext } from '../tools/tool.ts';
+import { rowNameOf } from './describing.ts';
 import { isMapping } from './template.ts';
 
 const LOOKUP_MS = 30_000;
@@ -74,8 +75,8 @@ function wantedName({ id, name, type, inside, nth, window }: Wanted): string {
 
 function listed(nodes: readonly UiNode[]): string {
   const one = (node: UiNode): string => {
-    const { automationId: id, row } = node.locator;
-    return `${controlName(node)}${isSerialId(id) ? '' : ` (id ${quote(id)})`}${row?.up ? ` inside ${quote(row.name)}` : ''}`;
+    const [id, row] = [node.locator.automationId, rowNameOf(node.locator)];
+    return `${controlName(node)}${isSerialId(id) ? '' : ` (id ${quote(id)})`}${row ? ` inside ${quote(row)}` : ''}`;
   };
   return nodes.map(one).join(', ');
 }

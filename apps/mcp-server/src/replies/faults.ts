@@ -114,7 +114,7 @@ const WORDING: { [R in Reason]: (facts: Facts<R>, host: string, refOf: RefOf) =>
   valueChanged: ({ changes, inFlow }) =>
     `${valueChanges(changes)}. This input was held back, so nothing was submitted. ${inFlow ? 'Correct the value, or give the step "accept:" with the name of that control.' : 'Set the value again, or repeat the call to go on with what the program has.'}`,
   focusKept: ({ window, control }) =>
-    `${place(window, control)} would not give up the focus, which is how a program refuses a value, so nothing was clicked. Correct that field first.`,
+    `${place(window, control)} would not give up the focus, which is how a program refuses a value, so nothing was clicked. Correct that field, or repeat the call if this button never takes the focus.`,
   noWorkingWindow: ({ wanted }) =>
     `${quote(wanted, PATH_LENGTH)} has brought up no window to work in, so nothing was sent. Wait for its window, or name the window to use.`,
   controlDisabled: ({ window, control }) =>

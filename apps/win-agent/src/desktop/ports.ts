@@ -30,6 +30,8 @@ export interface WindowCommands {
   responds(handle: number, timeoutMs: number): boolean;
   /** Quicker than asking for all of the window. One that is gone is not disabled. */
   isEnabled(handle: number): boolean;
+  /** Whether its thread has captured the mouse, as one does that is still handling a click. */
+  holdsMouse(handle: number): boolean;
   /** Whether Windows would silently drop the agent's input to this window. */
   outranksAgent(handle: number): boolean;
   activate(handle: number, way: 'plain' | 'afterInput' | 'attached'): void;

@@ -232,9 +232,10 @@ export class Client {
     if (last.launched === undefined && last.sought === undefined && isShell(last.target))
       return age < (isNew ? OPENING_MS : SWITCHING_MS);
     if (!isNew || age >= OPENING_MS) return false;
-    // Once its window has gone, only what the same program brings up takes that window's place.
+    // Once its window has gone, only what the same program brings up takes its place, or what a box such as Run starts.
     const { lost } = this;
-    if (typeof lost === 'object' && !(last.opensOthers && immediate)) return this.descendsFrom(window, lost.pid);
+    if (typeof lost === 'object' && !(last.opensOthers && (immediate || lost.kind === 'dialog')))
+      return this.descendsFrom(window, lost.pid);
     if (typeof lost === 'string') return last.launched === undefined;
     return !working || (last.opensOthers && (immediate || this.descendsFrom(window, working.pid)));
   }

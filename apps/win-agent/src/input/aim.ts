@@ -18,11 +18,12 @@ import { requireKnown } from '../windows/dialogs.ts';
 import {
   bringForward,
   requireEnabledWindow,
+  requireInFront,
   requireOperable,
   requireReachable,
   requireResponding,
 } from '../windows/readiness.ts';
-import { refresh } from '../windows/resolve.ts';
+import { isOrdinary, refresh } from '../windows/resolve.ts';
 
 const RAISE_MS = 200;
 /** On a busy machine, earlier moves can still be arriving. */
@@ -40,7 +41,17 @@ export interface Aim {
 export function describeControl(element: Element, label?: string): ControlInfo {
   const { enabled, password, rect } = element.state();
   const { type, automationId } = element;
-  return { type, name: element.name || label || '', enabled, password: password || undefined, automationId, rect };
+  const name = element.name || label || '';
+  const cell = element.cell?.();
+  return {
+    type,
+    name,
+    enabled,
+    password: password || undefined,
+    automationId,
+    rect,
+    cell: cell && { rowKey: cell.rowKey() },
+  };
 }
 
 export function describeHit({ at, window, element, label }: Aim): Hit {
@@ -168,6 +179,12 @@ export async function fire(
   events: readonly InputEvent[],
   lastCheck?: () => void,
 ): Promise<void> {
+  const { windows, commands } = action.desktop;
+  const front = windows.foreground();
+  // A program in front that has captured the mouse would get this input, wherever the pointer is.
+  const intercepted =
+    front !== target.window.handle && commands.holdsMouse(front) && windows.get(front)?.pid !== target.window.pid;
+  if (intercepted && isOrdinary(target.window)) await requireInFront(action, target.window);
   await arrive(action, target.at);
   await action.send(events, () => {
     lastCheck?.();

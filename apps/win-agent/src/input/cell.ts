@@ -1,4 +1,4 @@
-// Sets a grid's cell as a person does: opens its editor, fills that, and leaves it with Tab. Only then has the grid parsed
+// Sets a grid's cell as a person does: opens its editor, fills that, and leaves it with Tab or Enter. Only then has the grid parsed
 // and validated the text, so it is the cell that is read back, never the editor.
 import { Fault, intersect, type ReadBack, type WindowInfo } from '@deskwire/protocol/model';
 import type { ClipboardLender } from '../clipboard/loan.ts';
@@ -64,7 +64,7 @@ export async function fillCell(
   keyboard: Keyboard | undefined,
   lender: ClipboardLender,
   cell: Branch,
-  filling: Filling,
+  filling: Filling & { enter?: boolean },
 ): Promise<Filled> {
   const { element, window } = cell;
   const { text } = filling;
@@ -82,7 +82,7 @@ export async function fillCell(
   else if (editor) await choose(action, keys, cell, editor, text);
   const refused = filled.readBack.outcome === 'mismatch';
   if (!refused) {
-    await keys.tap('tab');
+    await (keyboard && filling.enter ? keyboard.press(['enter']) : keys.tap('tab'));
     await awaitProgram(action, window);
   }
   const stillOpen = editorOver(action, cell) !== undefined || isInterrupted(action.desktop, window);

@@ -46,7 +46,7 @@ export class Keyboard implements Keys {
     await this.action.send(events, () => {
       lastCheck?.();
       // A dialog disables its owner a moment before it comes to the front.
-      if (!desktop.commands.isEnabled(this.window.handle)) requireEnabledWindow(desktop, this.window);
+      requireEnabledWindow(desktop, this.window);
       if (desktop.windows.foreground() !== this.window.handle) throw notInFront(desktop, this.window);
     });
   }
@@ -92,6 +92,6 @@ export class PostedKeys implements Keys {
   private async ready(): Promise<void> {
     const { desktop } = this.action;
     await this.action.pause();
-    if (!desktop.commands.isEnabled(this.window.handle)) requireEnabledWindow(desktop, this.window);
+    requireEnabledWindow(desktop, this.window);
   }
 }

@@ -76,7 +76,7 @@ export async function press(
   const submits = !enters && !verified.isEmpty && (isCommand(element) || (clicks > 1 && !element?.field?.()));
   // A click into a text field changes nothing in it.
   if (!verified.isEmpty && !element?.field?.()) verified.forget(element);
-  const unleft = enters || button !== 'left' || clicks > 1 || ctrl ? undefined : verified.unleft(window)?.element;
+  const unleft = enters || button !== 'left' || clicks > 1 || ctrl ? undefined : verified.unleft(window);
   const inHalves = unleft !== undefined && actsOnRelease(element);
   if (unleft && submits && !inHalves && isOrdinary(window)) await leaveField(action, window, 'input');
   if (await spacer.before(action, target.at, button)) target = await aimAgain();

@@ -49,6 +49,7 @@ export async function pressSubmitting(action: Action, keyboard: Keyboard, chord:
 
 async function pressInForm(action: Action, keyboard: Keyboard, chord: Chord): Promise<void> {
   const { verified, ui } = action;
+  if (has(chord, 'tab')) verified.sending(keyboard.window, undefined, false);
   if (verified.isEmpty || has(chord, 'tab')) return keyboard.press(chord);
   const focused = ifProviderAnswers(() => ui.focused(keyboard.window));
   const plainEnter = chord.length === 1 && has(chord, ...ENTER);

@@ -1,11 +1,11 @@
 // What comes before a click or key that may submit a form: the field that was filled last is left, so that its program
 // has had its say, and every verified value is read again.
-import { Fault, type WindowInfo } from '@deskwire/protocol/model';
+import type { WindowInfo } from '@deskwire/protocol/model';
 import type { Action } from '../desktop/action.ts';
 import { settle } from '../effects/settle.ts';
 import type { Element, Messages } from '../ui/element.ts';
 import { isInterrupted, requireOperable, requireResponding } from '../windows/readiness.ts';
-import { type Aim, describeControl, fire, requireStillAt } from './aim.ts';
+import { type Aim, fire, requireStillAt } from './aim.ts';
 
 const COMMANDS = new Set(['Button', 'SplitButton', 'MenuItem', 'Hyperlink']);
 /** These take the focus when the mouse button goes down, and act only if it comes up over them. */
@@ -34,7 +34,7 @@ export async function visit(action: Action, window: WindowInfo, steps: readonly 
 
 /** For input that leaves the focus where it is: a key, a menu, a toolbar or a pattern. */
 export async function leaveField(action: Action, window: WindowInfo, by: 'input' | 'pattern'): Promise<void> {
-  const messages: Messages | undefined = action.verified.unleft(window)?.element.messages?.();
+  const messages: Messages | undefined = action.verified.unleft(window)?.messages?.();
   // A person who presses a button leaves the field. One who presses Enter does not, but some toolkits act as if they had.
   if (!messages || messages.isTransient() || (by === 'input' && !messages.validatesOnSubmit)) return;
   await visit(action, window, messages.leave());
@@ -57,9 +57,9 @@ export async function clickAfterLeaving(action: Action, target: Aim, field: Elem
   let released = false;
   try {
     if (await settle(action, window)) requireResponding(desktop, window);
-    const now = field.again();
-    const keepsFocus = now?.state().focused === true && element?.isTabStop === true && !isInterrupted(desktop, window);
-    if (keepsFocus) throw new Fault('focusKept', { window, control: describeControl(now) });
+    const keepsFocus =
+      element?.isTabStop === true && field.again()?.state().focused === true && !isInterrupted(desktop, window);
+    if (keepsFocus) verified.refuseKeptFocus(window);
     await action.send([{ kind: 'button', at, button: 'left', down: false }], () => {
       verified.requireUnchangedOnLeaving(window);
       requireOperable(desktop, window);

@@ -88,7 +88,7 @@ export async function typeText(
     : { keyboard: await Keyboard.lock(action, windowFor(action, request.window), true), clicked: undefined };
   const { window } = keyboard;
   if (at && !request.rereads) {
-    const kept = action.verified.unleft(window)?.element.again()?.state().focused;
+    const kept = action.verified.unleft(window)?.again()?.state().focused;
     if (!kept) action.verified.requireUnchangedOnLeaving(window);
   }
   if (at) requireOperable(action.desktop, window);
@@ -111,14 +111,14 @@ export async function typeText(
   const submit = (): Promise<void> => pressSubmitting(action, keyboard, ['enter']);
   const filling = { ...request, text: submits ? whole.slice(0, -1) : whole, label: aimed?.label, submit, admit };
   const filled = cell
-    ? await fillCell(action, keyboard, lender, cell, filling)
+    ? await fillCell(action, keyboard, lender, cell, { ...filling, enter: submits || request.enter })
     : await fill(action, keyboard, lender, control, filling);
 
   const presses = Number(submits) + Number(request.enter);
   // Submitting text that is known to be wrong, or that has not been pasted yet, cannot be taken back.
   const withheld = filled.readBack.outcome === 'mismatch' || filled.clipboard === 'pending';
   let { busy } = filled;
-  // Leaving a cell has done what Enter would.
+  // A cell has been left with that Enter.
   for (let left = withheld || cell ? 0 : presses; left > 0; left -= 1) {
     requireEnabledWindow(action.desktop, window);
     admit?.(ifProviderAnswers(() => action.ui.focused(window)));
@@ -127,5 +127,5 @@ export async function typeText(
   }
   if (admit && presses === 0 && !whole.endsWith('\t')) action.note({ typedInto: window.handle });
   const enter = withheld ? 'withheld' : 'pressed';
-  return { ...filled, window, control: described, enter: presses > 0 && (withheld || !cell) ? enter : undefined, busy };
+  return { ...filled, window, control: described, enter: presses > 0 ? enter : undefined, busy };
 }

@@ -42,6 +42,17 @@ export class MsaaElement implements Element {
       .slice(0, 16),
   );
 
+  private readonly rowKey = lazy((): string | undefined => {
+    if (!(this.above instanceof MsaaElement)) return undefined;
+    const row = this.above.accessible;
+    for (const index of range(0, Math.min(row.childCount(), KEY_COLUMNS))) {
+      const [other] = index === this.address.path.at(-1) ? [] : row.children(index, 1);
+      const text = other?.role() === uia.ROLE_SYSTEM_CELL ? other.value() : undefined;
+      if (text !== undefined && isRowKey(text)) return text;
+    }
+    return undefined;
+  });
+
   constructor(
     private readonly accessible: Accessible,
     readonly address: Address,
@@ -109,18 +120,7 @@ export class MsaaElement implements Element {
   }
 
   cell(): Cell | undefined {
-    if (this.accessible.role() !== uia.ROLE_SYSTEM_CELL) return undefined;
-    const rowKey = (): string | undefined => {
-      if (!(this.above instanceof MsaaElement)) return undefined;
-      const row = this.above.accessible;
-      for (const index of range(0, Math.min(row.childCount(), KEY_COLUMNS))) {
-        const [other] = index === this.address.path.at(-1) ? [] : row.children(index, 1);
-        const text = other?.role() === uia.ROLE_SYSTEM_CELL ? other.value() : undefined;
-        if (text !== undefined && isRowKey(text)) return text;
-      }
-      return undefined;
-    };
-    return { rowKey };
+    return this.accessible.role() === uia.ROLE_SYSTEM_CELL ? { rowKey: this.rowKey } : undefined;
   }
 
   text(): string | undefined {

@@ -67,6 +67,10 @@ export function hasFocusAlone(control: number): boolean {
   return state?.hwndFocus === control && state.hwndCapture === 0;
 }
 
+export function holdsMouse(window: number): boolean {
+  return Boolean(inputStateOf(window)?.hwndCapture);
+}
+
 let found: number[] = [];
 let collector: number | undefined;
 

@@ -5,7 +5,7 @@ import { controls } from './declarations/controls.ts';
 import { MSG } from './declarations/structs.ts';
 import { kernel32 } from './declarations/system.ts';
 import { user32 } from './declarations/user32.ts';
-import { classOf, pidOf, rectOf, send, styleOf, threadOf } from './hwnd.ts';
+import { classOf, holdsMouse, pidOf, rectOf, send, styleOf, threadOf } from './hwnd.ts';
 import { nudgePointer } from './input.ts';
 import { checked, owned } from './resources.ts';
 import { integrityOf } from './token.ts';
@@ -38,6 +38,7 @@ let ownIntegrity: number | undefined;
 
 export const windowCommands: WindowCommands = {
   responds,
+  holdsMouse,
   isEnabled: (handle) => (styleOf(handle) & win.WS_DISABLED) === 0,
   outranksAgent(handle) {
     // It belongs to the window manager, and what is wrong is that the window behind it does not respond.

@@ -31,6 +31,7 @@ function veiledCommands({ commands, windows }: Desktop, hides: Test): WindowComm
   return {
     responds: (handle, timeoutMs) => commands.responds(handle, timeoutMs),
     isEnabled: (handle) => commands.isEnabled(handle),
+    holdsMouse: (handle) => commands.holdsMouse(handle),
     outranksAgent: (handle) => commands.outranksAgent(handle),
     activate: (handle, way) => commands.activate(shown(handle), way),
     raise: (handle) => commands.raise(shown(handle)),

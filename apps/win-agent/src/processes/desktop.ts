@@ -1,17 +1,12 @@
 import { join } from 'node:path';
-import { Fault, type Params, type WindowInfo } from '@deskwire/protocol/model';
+import type { Params } from '@deskwire/protocol/model';
 import type { Log } from '@deskwire/runtime/log';
 import type { ActionOptions, Briefing, Note } from '../desktop/action.ts';
 import type { Outcome, Performer, Task } from '../desktop/operator.ts';
 import type { Desktop } from '../desktop/ports.ts';
 import type { Job } from './messages.ts';
 import { Subprocess } from './subprocess.ts';
-
-const WATCH_INTERVAL_MS = 250;
-const SILENT_MS = 1000;
-/** Longer than any call with a time limit of its own may take. MSAA's have none. */
-const STUCK_MS = 4500;
-const PING_MS = 20;
+import { Watchdog } from './watchdog.ts';
 
 export type DesktopJobs = {
   perform(
@@ -26,7 +21,7 @@ export class DesktopProcess implements Performer {
   readonly process: Subprocess<DesktopJobs>;
 
   constructor(
-    private readonly desktop: Pick<Desktop, 'input' | 'commands' | 'windows'>,
+    private readonly desktop: Desktop,
     log: Log,
   ) {
     this.process = new Subprocess({
@@ -45,35 +40,17 @@ export class DesktopProcess implements Performer {
 
   async perform<M extends Task>(method: M, params: Params<M>, options: ActionOptions): Promise<Outcome<M>> {
     const { briefing, signal, timeoutMs, note } = options;
-    const { commands, windows } = this.desktop;
-    let target: WindowInfo | undefined;
-    let blocker: WindowInfo | undefined;
-    let alive = performance.now();
+    using watchdog = new Watchdog(this.desktop, briefing.hidden ?? [], () => this.process.abandon());
     const hear = (news: Note | undefined): void => {
-      alive = performance.now();
-      if (news && 'target' in news) target = news.target;
+      watchdog.hear(news && 'target' in news ? news.target : undefined);
       if (news) note(news);
     };
-    // A call into a program that has just turned busy returns only when that is done, and all other clients wait as long.
-    let answered = alive;
-    const watchdog = setInterval(() => {
-      const now = performance.now();
-      const waits =
-        target && now - alive > SILENT_MS && windows.get(target.handle) && !commands.responds(target.handle, PING_MS);
-      if (!waits) answered = Math.max(alive, now - SILENT_MS);
-      else if (now - Math.max(alive, answered) > STUCK_MS && !blocker) {
-        blocker = target;
-        this.process.abandon();
-      }
-    }, WATCH_INTERVAL_MS);
     try {
       const input = { method, params, briefing, deadline: Date.now() + timeoutMs };
       // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the pairing of method and result does not cross processes
       return (await this.process.run('perform', input, { signal, note: hear })) as Outcome<M>;
     } catch (error) {
-      throw blocker ? new Fault('notResponding', { window: blocker }) : error;
-    } finally {
-      clearInterval(watchdog);
+      throw watchdog.fault ?? error;
     }
   }
 }

@@ -4,16 +4,19 @@ import { Accessible } from '../msaa/accessible.ts';
 import { uia } from '../native/declarations/automation-constants.ts';
 import { user32 } from '../native/declarations/user32.ts';
 import { classOf, descendantsOf, focusIn, rootOf, send, threadOf, windowsOfThread } from '../native/hwnd.ts';
+import { windowCommands } from '../native/window-commands.ts';
 import { windowList } from '../native/windows.ts';
 import { type Address, Arena, type Element, type Ui } from '../ui/element.ts';
 import { isField, isPassive } from '../ui/types.ts';
 import { disconnectWhenIdle, uiaClient } from '../uia/client.ts';
 import { UiaElement } from '../uia/element.ts';
 import { UiaNode } from '../uia/node.ts';
+import { isOrdinary } from '../windows/resolve.ts';
 import { Context } from './context.ts';
 import { traitsOf } from './traits.ts';
 import { WindowElement } from './window-element.ts';
 
+const ANSWER_MS = 200;
 const BROWSER = /^(Chrome_WidgetWin_\d|MozillaWindowClass)$/;
 const RENDERER = 'Chrome_RenderWidgetHostHWND';
 /** Chromium takes a request for this object as the sign that a screen reader is present. */
@@ -31,7 +34,7 @@ export class WindowsUi implements Ui {
     return new WindowElement(this.context, handle);
   }
 
-  popups({ handle }: WindowInfo): Element[] {
+  popups({ handle, kind }: WindowInfo): Element[] {
     const isPopup = (other: number): boolean => {
       const info = other !== handle ? windowList.get(other) : undefined;
       // A combo box lists its own drop-down, and a menu has no owner but its thread.
@@ -43,10 +46,9 @@ export class WindowsUi implements Ui {
         return false;
       return info.owner === handle || windowList.foreground() === handle;
     };
-    return windowsOfThread(threadOf(handle))
-      .filter(isPopup)
-      .toReversed()
-      .map((other) => new WindowElement(this.context, other));
+    const own = windowsOfThread(threadOf(handle)).filter(isPopup);
+    const all = new Set([...(kind === 'taskbar' ? this.trayMenus() : []), ...own]);
+    return [...all].toReversed().map((other) => new WindowElement(this.context, other));
   }
 
   locate(address: Address): Element | undefined {
@@ -130,6 +132,20 @@ export class WindowsUi implements Ui {
       if (send(renderer, uia.WM_GETOBJECT, 0, SCREEN_READER_PROBE, 500) !== undefined)
         Accessible.ofWindow(this.context.arena, renderer, uia.OBJID_CLIENT);
     return renderers.length > 0;
+  }
+
+  /** The program of a tray icon shows its menu for a window that is never visible. */
+  private trayMenus(): number[] {
+    const front = windowList.get(windowList.foreground());
+    const isMenu = ({ handle, kind, pid }: WindowInfo): boolean =>
+      (kind === 'menu' || kind === 'popup') &&
+      !(front && isOrdinary(front) && front.pid !== pid) &&
+      windowCommands.responds(handle, ANSWER_MS) &&
+      new WindowElement(this.context, handle).type === 'Menu';
+    return windowList
+      .all()
+      .filter(isMenu)
+      .map(({ handle }) => handle);
   }
 
   [Symbol.dispose](): void {

@@ -177,7 +177,7 @@ export async function setRange(doing: Doing): Promise<Check | undefined> {
   const check = (): Check => judge(valueOf(element.again()));
   async function byStepping(): Promise<void> {
     const keyboard = await doing.keyboard();
-    await doing.beforePattern(branch, false);
+    await doing.beforePattern(branch, false, true);
     focus?.();
     if (!(await action.until(500, () => element.again()?.state().focused, 20)))
       throw new Fault('outOfReach', { node: toNode(action, branch) });

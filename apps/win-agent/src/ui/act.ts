@@ -1,6 +1,7 @@
 import type { Params } from '@deskwire/protocol/model';
 import type { Action } from '../desktop/action.ts';
 import type { Outcome } from '../desktop/operator.ts';
+import { describeControl } from '../input/aim.ts';
 import { hover } from '../input/pointer.ts';
 import { bringForward, requireReachable } from '../windows/readiness.ts';
 import { expand, select, toggle } from './act-state.ts';
@@ -96,7 +97,10 @@ const ACTIONS: Record<Request['action'], (doing: Doing) => Promise<Found>> = {
       await doing.settle();
     }),
   toggle: async (doing) => ({ check: await toggle(doing) }),
-  select: async (doing) => ({ check: await select(doing) }),
+  select: async (doing) =>
+    doing.request.value !== undefined && doing.branch.element.cell?.()
+      ? enter(doing, true)
+      : { check: await select(doing) },
   expand: async (doing) => ({ check: await expand(doing, true) }),
   collapse: async (doing) => ({ check: await expand(doing, false) }),
   set_value: (doing) => enter(doing, true),
@@ -114,6 +118,7 @@ export async function act(action: Action, means: Means, request: Request): Promi
   else requireEnabled(action, branch);
   // Described now, since the action may destroy it.
   const node = toNode(action, branch);
+  const cell = branch.element.cell?.() && describeControl(branch.element).cell;
   const doing = new Doing(action, means, request, branch);
   const found = await ACTIONS[request.action](doing);
   const last = !found.readBack && (await doing.watch()) && found.check?.reached ? doing.recheck?.() : undefined;
@@ -121,5 +126,5 @@ export async function act(action: Action, means: Means, request: Request): Promi
     found.check = last;
     action.verified.forget(fieldIn(branch).element, { withRadioButtons: true });
   }
-  return { ...found, node, window: branch.window, via: doing.via, busy: doing.busy };
+  return { ...found, node, cell, window: branch.window, via: doing.via, busy: doing.busy };
 }

@@ -115,12 +115,16 @@ export class Doing {
   }
 
   /** Does what a click would before a pattern stands in for one: leaves the field that was filled last, and looks again. */
-  async beforePattern({ element, window }: Branch, submits: boolean): Promise<void> {
+  async beforePattern(
+    { element, window }: Branch,
+    submits: boolean,
+    movesFocus = this.request.action === 'focus',
+  ): Promise<void> {
     const { action } = this;
     await action.pause();
     if (this.via.length > 0) return;
     action.verified.forget(element);
-    await leaveField(action, window, 'pattern');
+    if (!movesFocus) await leaveField(action, window, 'pattern');
     action.verified.requireUnchanged(window, submits);
     action.verified.sending(window, element, submits);
   }

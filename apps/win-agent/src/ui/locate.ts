@@ -26,12 +26,30 @@ function isInside({ parent }: Branch, wanted: string): boolean {
   return false;
 }
 
+/** A cell's name is its column's, then its row's number, and in some toolkits how the column is sorted. */
+function columnOf(cellName: string): string {
+  return normalizeName(cellName.replace(/\s+\S+\s+\d+(,[^,]*)?$/, ''));
+}
+
+/** The cells in the named one's column whose rows hold this text, wherever those rows are today. */
+function cellsBeside(branches: readonly Branch[], name: string, wanted: string): Branch[] {
+  const holds = ({ element }: Branch): boolean => normalizeName(element.state().value ?? '') === wanted;
+  return branches.filter(
+    (branch) =>
+      branch.element.cell?.() &&
+      columnOf(branch.element.name) === columnOf(name) &&
+      branch.parent?.children.some((other) => other !== branch && holds(other)),
+  );
+}
+
 function orElse(preferred: Branch[], others: Branch[]): Branch[] {
   return preferred.length > 0 ? preferred : others;
 }
 
 function fitting(branches: readonly Branch[], { id, name, type, inside }: Selector): Branch[] {
   const around = inside === undefined ? undefined : normalizeName(inside);
+  const cells = around !== undefined && name !== undefined ? cellsBeside(branches, name, around) : [];
+  if (cells.length > 0) return orElse(equals(cells, { name }), cells);
   const all = branches.filter((branch) => hasType(branch, type) && (around === undefined || isInside(branch, around)));
   const withId = (among: Branch[]): Branch[] =>
     among.filter(({ element }) => element.automationId.toLowerCase() === id?.toLowerCase());

@@ -3,13 +3,15 @@ import { fold } from '../windows/resolve.ts';
 
 /** Access keys as East Asian programs write them, `保存(S)`, and whatever trails a label. */
 const TRAILING = /(?:\s*(?:\.\.\.|:|\([a-z0-9]\)))+$/;
+/** WinForms ends a cell's name with how its column is sorted. */
+const SORTING = /(?<=\d), (?:not sorted|sorted (?:ascending|descending))\.$/;
 const MENU_SHORTCUT = /\s+(?:(?:ctrl|alt|shift)\+\S+)$/;
 
 /** A name without what does not tell controls apart. */
 export function normalizeName(name: string): string {
   const plain = fold((name.trim().split('\t', 1)[0] ?? '').slice(0, 2000).replaceAll('&', ''));
   // A button that is called just "..." keeps that name.
-  return plain.replace(MENU_SHORTCUT, '').replace(TRAILING, '') || plain || name.trim();
+  return plain.replace(SORTING, '').replace(MENU_SHORTCUT, '').replace(TRAILING, '') || plain || name.trim();
 }
 
 export const RANKS = ['exact', 'automationId', 'prefix', 'part', 'value', 'close'] as const;

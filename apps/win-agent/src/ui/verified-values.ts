@@ -14,6 +14,7 @@ import { normalizeName } from './names.ts';
 export const MAX_VERIFIED = 500;
 const LONGEST_KEPT = 500;
 const EXCERPT = 80;
+const ANSWER_MS = 200;
 
 /** Plain data, since the agent keeps it between calls and the desktop process may be replaced. */
 export interface VerifiedValue {
@@ -116,10 +117,18 @@ export class VerifiedValues {
   }
 
   /** The field of this window that has been verified and still has the focus, as far as is known. */
-  unleft(window: WindowInfo): { element: Element; control: ControlInfo } | undefined {
+  unleft(window: WindowInfo): Element | undefined {
     const value = this.of(window).findLast(({ focused }) => focused);
-    const element = value && this.action.ui.recall(value.address);
-    return element && { element, control: value.control };
+    return value && this.action.ui.recall(value.address);
+  }
+
+  /** A program refuses a value by not letting its field be left. A rare button never takes the focus, so this too is told once. */
+  refuseKeptFocus(window: WindowInfo): void {
+    const value = this.of(window).findLast(({ focused }) => focused);
+    this.requireUnchangedOnLeaving(window);
+    if (!value || this.isAccepted(value)) return;
+    this.remove([value]);
+    throw new Fault('focusKept', { window, control: value.control });
   }
 
   /** Reads the fields of a window that have just lost the focus. */
@@ -148,11 +157,13 @@ export class VerifiedValues {
   }
 
   /** Gives what the call's input has changed, and what its step has accepted. */
-  afterInput(busy: boolean): ValueChange[] {
+  afterInput(wasBusy: boolean): ValueChange[] {
     const { input, action } = this;
     const accepts = Boolean(action.briefing.run?.accept?.length);
     const own = accepts ? this.values : input ? this.of(input.window) : [];
-    const changed = busy ? [] : this.changed(own);
+    // The input has gone out, so a program that cannot be read now must not make the call fail.
+    const found = wasBusy ? undefined : this.changedIfAnswering(own);
+    const [busy, changed] = [found === undefined, found ?? []];
     const undone = changed.filter(({ group }) => group === input?.group);
     const news = changed.filter((value) => !undone.includes(value));
     this.remove([
@@ -216,6 +227,19 @@ export class VerifiedValues {
       const isAnother = (isItem && element.name !== value.control.name) || element.cell?.()?.rowKey() !== value.rowKey;
       return isAnother ? [] : { ...value, found: brief(held) };
     });
+  }
+
+  private changedIfAnswering(values: readonly VerifiedValue[]): Found[] | undefined {
+    const { commands, windows } = this.action.desktop;
+    const handles = new Set(values.map(({ window }) => window.handle));
+    try {
+      return [...handles].every((handle) => commands.responds(handle, ANSWER_MS) || !windows.get(handle))
+        ? this.changed(values)
+        : undefined;
+    } catch (error) {
+      if (error instanceof Fault && error.code === 'AppNotResponding') return undefined;
+      throw error;
+    }
   }
 
   private refuse(changed: readonly Found[]): void {

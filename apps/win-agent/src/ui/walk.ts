@@ -107,9 +107,10 @@ export function rowName(row: Element): string {
 }
 
 function rowAround({ element, parent }: Branch): Locator['row'] {
-  if (element.fingerprint?.() !== undefined) return { name: rowName(element), up: 0 };
+  if (element.fingerprint?.() !== undefined) return { name: rowName(element), up: 0, digest: true };
   for (let up = 1, branch = parent; branch && up <= ROW_LEVELS; up += 1, branch = branch.parent) {
-    if (isRow(branch.element.type)) return { name: rowName(branch.element), up };
+    if (isRow(branch.element.type))
+      return { name: rowName(branch.element), up, digest: branch.element.fingerprint?.() !== undefined };
   }
   return undefined;
 }

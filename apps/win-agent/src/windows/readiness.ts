@@ -23,15 +23,14 @@ export function requireReachable(desktop: Desktop, window: WindowInfo): void {
   if (!requireResponding(desktop, window)) throw new Fault('windowGone', { window });
 }
 
-/** Refuses a window that is disabled, and quotes the dialog that it waits for. */
+/** The fault for a window that is disabled. It quotes the dialog that the window waits for. */
+export function waitingForDialog({ windows, controls }: Desktop, window: WindowInfo): Fault {
+  const dialog = blockingDialog(windows, window);
+  return new Fault('windowDisabled', { window, dialog, content: dialog && controls.dialogContent(dialog.handle) });
+}
+
 export function requireEnabledWindow(desktop: Desktop, window: WindowInfo): void {
-  if (desktop.windows.get(window.handle)?.enabled !== false) return;
-  const dialog = blockingDialog(desktop.windows, window);
-  throw new Fault('windowDisabled', {
-    window,
-    dialog,
-    content: dialog && desktop.controls.dialogContent(dialog.handle),
-  });
+  if (!desktop.commands.isEnabled(window.handle)) throw waitingForDialog(desktop, window);
 }
 
 export function requireOperable(desktop: Desktop, window: WindowInfo): void {

@@ -58,6 +58,8 @@ export function matchWindows(windows: WindowList, query: string): WindowInfo[] {
     all.filter((window) => window.handle === handle),
     all.filter(({ title }) => title === query),
     all.filter(({ title }) => fold(title) === wanted),
+    // A tray icon's menu has no window behind it to be named by.
+    wanted === 'menu' ? all.filter(({ kind }) => kind === 'menu' || kind === 'popup').slice(0, 1) : [],
     ordinary.filter(({ title }) => title !== HIDDEN_TITLE && fold(title).includes(wanted)),
     ofProgram.filter(({ kind }) => kind === 'app'),
     ofProgram,

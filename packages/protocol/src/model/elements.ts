@@ -19,8 +19,8 @@ export const Locator = z.object({
   name: z.string().optional(),
   /** The name that a field takes from its label. */
   label: z.string().optional(),
-  /** The row that it lies in, this many levels up. Lists recycle a row together with its contents. */
-  row: z.object({ name: z.string(), up: z.int() }).optional(),
+  /** The row that it lies in, this many levels up. Lists recycle a row together with its contents. `digest` marks a name that is one. */
+  row: z.object({ name: z.string(), up: z.int(), digest: z.boolean().optional() }).optional(),
   word: z.object({ index: z.int(), text: z.string() }).optional(),
 });
 export type Locator = z.infer<typeof Locator>;

@@ -167,6 +167,7 @@ export const uiMethods = {
       check: Check.optional(),
       readBack: ReadBack.optional(),
       toggle: ControlInfo.shape.toggle,
+      cell: ControlInfo.shape.cell,
       busy,
     },
   ),

@@ -117,6 +117,7 @@ export class MemoryDesktop implements Desktop {
       return answers;
     },
     isEnabled: (handle) => this.find(handle)?.enabled !== false,
+    holdsMouse: () => false,
     outranksAgent: (handle) => this.find(handle)?.elevated ?? false,
     activate: (handle, way) => {
       this.triedWays.push(way);
