@@ -121,6 +121,33 @@ test('text that runs on through Tab into a password field is not saved', async (
   expect(saved).not.toContain('hunter');
 });
 
+test('what a field has made of a secret is hidden, and so is a screen that shows one far down in a text', async ({
+  client,
+  app,
+}) => {
+  const run = (steps: string) => {
+    keep(client, 'pin', `version: 1\nwindow: ${app.title}\nparams: { pin: { secret: true } }\n${steps}`);
+    return client.call('Flow', { mode: 'run', name: 'pin', params: { pin: 'Password123!' } });
+  };
+  const signIn = await run("steps: [Act: { target: Password, action: set_value, value: '${pin}' }, Screenshot]");
+  expect([signIn.text, signIn.image !== undefined]).toEqual([
+    expect.stringContaining('password Edit "Password:"'),
+    true,
+  ]);
+
+  await app.tell('setText', ['notes', `${'A long first line. '.repeat(20)}Password123!`]);
+  const shown = await run('steps: [Screenshot]');
+  expect([shown.text, shown.image]).toEqual([expect.stringContaining('a program has shown a secret'), undefined]);
+
+  await app.tell('limitLength', 11);
+  const cut = await run(
+    "steps: [Act: { target: Name, action: set_value, value: '${pin}' }]\nteardown: [Read: { target: Name }]",
+  );
+  expect(await app.tell('state')).toMatchObject({ name: 'Password123', password: 'Password123!' });
+  expect(cut.text).toMatch(/NOT verified: .*found "•••".*1\| •••/s);
+  expect(cut.text).not.toContain('word1');
+});
+
 test('a flow waits for its targets, checks controls, skips what is optional and always tears down', async ({
   client,
   app,

@@ -165,8 +165,16 @@ test('whatever text was recorded is the text that is replayed', () => {
 });
 
 test('a secret is hidden whole, cut short and escaped', () => {
-  const secrets = new Secrets(['pa"ss\\word-123', '42', '']);
-  expect(secrets.hide(`a pa"ss\\word-123 b ${JSON.stringify('pa"ss\\wo')}… 1420`)).toBe('a ••• b "•••"… 1•••0');
+  const secrets = new Secrets(['pa"ss\\word-123', '42', '', 'a key of two lines\nwhose second is this']);
+  const text = `a pa"ss\\word-123 b ${JSON.stringify('pa"ss\\wo')}… …"d-123" "1420"`;
+  expect(secrets.hide(text)).toBe('a ••• b "•••"… …"•••" "1•••0"');
+  expect(secrets.hide('2| whose second is this\n1420', true)).toBe('2| •••\n1•••0');
+});
+
+test("Deskwire's own words are never masked, nor is a label that a secret merely starts with", () => {
+  const reply = 'Windows, front to back: password Edit "Password:" in "Windows 11", step 2';
+  expect(new Secrets(['Password123!', 'Windows2024!', 'password', 'front', '2']).hide(reply)).toBe(reply);
+  expect(new Secrets(['password']).hide('password Edit "my password"')).toBe('password Edit "my •••"');
 });
 
 test('a password is taken out of later steps, but not out of words and paths that merely hold it', () => {

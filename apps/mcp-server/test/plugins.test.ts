@@ -6,6 +6,7 @@ import { toolTypes } from '../src/client/describe-tools.ts';
 import { defineTool } from '../src/plugins/define.ts';
 import { readInput } from '../src/plugins/input.ts';
 import { toOutput } from '../src/plugins/output.ts';
+import { wordedLines } from '../src/replies/verdict.ts';
 import { readRecords } from '../src/plugins/records.ts';
 import { MAX_REPLY_CHARACTERS } from '../src/replies/text.ts';
 import { tools } from '../src/tools/index.ts';
@@ -115,7 +116,7 @@ describe('what run returns', () => {
     [{ title: 'Page', text: 'x', images: [] }, '{"title":"Page","text":"x","images":[]}'],
     [{ text: 'a reply', value: 'plain', images: [], unverified: false }, 'a reply'],
   ])('becomes text: %#', ([result, text]) => {
-    expect(toOutput('Tool', result).lines).toEqual([text]);
+    expect(wordedLines(toOutput('Tool', result))).toEqual([text]);
   });
 
   test('keeps the limits of a reply', () => {

@@ -107,6 +107,7 @@ export function createAgent(parts: AgentParts): Handlers {
       const { client, scene } = caughtUp(call);
       const briefing = { ...client.briefing(call, scene), view: [], open: scene.windows, handsOff: isHandsOff(call) };
       const note = (news: Note): void => {
+        if (call.run?.aside) return;
         client.learn(call, news);
         if ('target' in news) client.aimAt(news.target);
       };

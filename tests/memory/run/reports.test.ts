@@ -1,15 +1,16 @@
 import { pathToFileURL } from 'node:url';
 import { readFlow } from '@deskwire/mcp-server/flows/flow';
-import type { RunReport, StepReport } from '@deskwire/mcp-server/flows/run';
+import type { RunReport, StepReport } from '@deskwire/mcp-server/flows/report';
 import { Secrets } from '@deskwire/mcp-server/flows/secrets';
 import { htmlReport } from '@deskwire/mcp-server/run/html';
 import { junitReport } from '@deskwire/mcp-server/run/junit';
 import { Keeper, type Result } from '@deskwire/mcp-server/run/results';
+import type { RunFlags } from '@deskwire/mcp-server/run/run';
 import { launchBrowser } from '@deskwire/testing/wall/browser';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect } from 'vitest';
 import { section } from '../fleet/harness.ts';
-import { FAIL, flow, test, type } from './harness.ts';
+import { FAIL, flow, test, type, waitFor } from './harness.ts';
 
 const HOSTILE = '</pre><script>document.title=1</script><img src="//127.0.0.1:9/x"> ]]> &amp; "';
 const UNPRINTABLE = '\0\u001b[2J\ufffe\ud800';
@@ -137,6 +138,65 @@ test("no secret reaches the terminal or a report, from a flag, a cell, the envir
   expect(output).not.toContain('##[');
 });
 
+test('once a secret may be on a screen, no picture of that host is kept, and the report says why', async ({
+  rack,
+  project,
+}) => {
+  const [a, b] = await rack.pair();
+  const params = 'params: { needs: Editor, pin: { secret: true } }';
+  const report = async (steps: string[], flags: RunFlags = { param: ['pin=Windows2024!'] }) => {
+    const file = project.write('f.yaml', flow(steps, params));
+    await project.run(file, { html: project.path('r.html'), host: ['a'], ...flags });
+    const html = project.read('r.html');
+    return { html, pictures: html.split('<img').length - 1 };
+  };
+  // It has gone into a password field, and is like Deskwire's own heading of a list of windows.
+  const focused = a.desktop.controls.focused;
+  a.desktop.controls.focused = (id) => ({
+    id,
+    control: { type: 'Edit', name: 'Password', enabled: true, password: true },
+  });
+  const safe = await report([type('${pin}'), '- Screenshot', FAIL]);
+  expect([safe.pictures, a.typed]).toEqual([2, 'Windows2024!']);
+  a.desktop.controls.focused = focused;
+
+  a.window.title = 'Editor: it has no name';
+  const each = project.write('rows.csv', 'needs,pin\nEditor,first-secret\nNowhere,second-secret\n');
+  const nextRow = await report([waitFor('${needs}', 0), type('${pin}')], { each });
+  expect(nextRow).toEqual({
+    pictures: 0,
+    html: expect.stringContaining('screenshot is left out, since a secret was put'),
+  });
+
+  a.desktop.open('Welcome, Windows2024!');
+  const own = await report(['- Screenshot'], { param: ['pin=Windows2024!'], host: ['a', 'b'], allHosts: true });
+  expect(own).toEqual({
+    pictures: 1,
+    html: expect.stringMatching(/f on a.*picture is left out, since a program has shown.*f on b.*<img/s),
+  });
+  expect(b.typed).toBe('');
+});
+
+test('a step that uses a secret keeps its true reason for failing', async ({ rack, project }) => {
+  rack.write(section('a', await rack.box()));
+  const step = "- { Type: { text: '${pin}', window: Editor }, expect: Welcome }";
+  const { output } = await project.run(project.write('f.yaml', flow([step], 'params: { pin: { secret: true } }')), {
+    param: ['pin=hunter22'],
+  });
+  expect(output).toContain('CheckFailed: expected text with "Welcome", found "Result: typed');
+});
+
+test('the evidence of a failed teardown is from before its next step', async ({ rack, project }) => {
+  const box = await rack.box();
+  rack.write(section('a', box));
+  box.desktop.onSend = () => (box.window.title = `Editor ${box.typed}`);
+  await project.run(project.write('f.yaml', flow([type('early')], 'teardown:', FAIL, type('-late'))), {
+    html: project.path('r.html'),
+  });
+  const [, tree] = project.read('r.html').split('The tree at the failure');
+  expect([box.typed, tree?.match(/Editor early(-late)?/)?.[0]]).toEqual(['early-late', 'Editor early']);
+});
+
 test('thousands of rows with any characters make reports of bounded size', async ({ project }) => {
   const read = readFlow(project.write('big.yaml', flow([FAIL])));
   const keeper = new Keeper({ secretNames: new Set(), secrets: new Secrets([]) });
@@ -168,6 +228,7 @@ test('thousands of rows with any characters make reports of bounded size', async
       steps: [step],
       failure: undefined,
       evidence: undefined,
+      touched: true,
       returned: undefined,
       ms: 1,
       ...failed,

@@ -1,3 +1,4 @@
+import { createCipheriv } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, vi } from 'vitest';
@@ -87,6 +88,23 @@ test('a long output is cut so that every later step keeps its line, and cannot f
   const reply = await rack.client()('Batch', { host: 'a', steps: [list, list, type('x')] });
   expect(reply.match(/^\d\. \w+/gm)).toEqual(['1. Windows', '2. Windows', '3. Result']);
   expect(reply.match(/Cut for room/g)).toHaveLength(2);
+});
+
+test('its images share the room of one, and the last are kept', async ({ rack }) => {
+  const [{ desktop }] = await rack.pair();
+  const blank = desktop.screen.capture.bind(desktop.screen);
+  desktop.screen.capture = (area, parts) => {
+    const frame = blank(area, parts);
+    createCipheriv('aes-128-ctr', Buffer.alloc(16), Buffer.alloc(16)).update(frame.rgb).copy(frame.rgb);
+    return frame;
+  };
+  const small = { tool: 'Screenshot', args: { region: [0, 0, 8, 8] } };
+  const steps = [...Array.from({ length: 3 }, () => ({ tool: 'Screenshot' })), small];
+  const { text, image, moreImages = [] } = await rack.client().reply('Batch', { host: 'a', steps });
+  const sizes = [image!, ...moreImages].map(({ bytes }) => bytes.length);
+  expect(text).toContain(`[${4 - sizes.length} earlier image`);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(750_000);
+  expect([sizes[0]! > 250_000, sizes.at(-1)! < 1000]).toEqual([true, true]);
 });
 
 /** A Batch that has typed `1`, and is waiting before it types `2`. */

@@ -32,7 +32,7 @@ export async function runRequest(
   context: ToolContext,
   { signal, recorded }: { signal: AbortSignal; recorded: boolean },
 ): Promise<{ answer: Answer; effects: Effect[] }> {
-  using stepper = new Stepper(contextFor(request, context), { trusted: true, recorded });
+  using stepper = new Stepper(contextFor(request, context), { trusted: true, recorded, kind: 'single' });
   const outcome = await stepper.run(stepper.tool(request.tool), request.args, { signal });
   return {
     answer: toAnswer(outcome),

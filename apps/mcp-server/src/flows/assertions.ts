@@ -1,6 +1,6 @@
 // What a flow demands of a control, and of a step's output. Each function gives what is wrong, if anything is.
 import { runInNewContext } from 'node:vm';
-import { isRow, type Result } from '@deskwire/protocol';
+import { Fault, isRow, type Result } from '@deskwire/protocol';
 import { controlName } from '../replies/describe.ts';
 import { invalid, ToolError } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
@@ -39,8 +39,8 @@ function matchesInTime(pattern: RegExp, text: string): boolean {
   }
 }
 
-export function asksForText({ equals, contains, lacks, matches }: AboutText): boolean {
-  return (equals ?? contains ?? lacks ?? matches) !== undefined;
+export function asksForText({ equals, contains, lacks, matches, changed }: Check): boolean {
+  return (equals ?? contains ?? lacks ?? matches ?? changed) !== undefined;
 }
 
 function textFault(wanted: AboutText, given: string, values: Values): string | undefined {
@@ -61,7 +61,11 @@ function textFault(wanted: AboutText, given: string, values: Values): string | u
   return unmet ? `expected ${unmet}, found ${quote(text, SHOWN)}` : undefined;
 }
 
-export function wantedState(check: Check, state: (typeof STATES)[number], values: Values): boolean | undefined {
+export function wantedState(
+  check: Check,
+  state: (typeof STATES)[number] | 'changed',
+  values: Values,
+): boolean | undefined {
   const template = check[state];
   if (template === undefined) return undefined;
   const wanted = toBoolean(fill(template, values));
@@ -69,11 +73,27 @@ export function wantedState(check: Check, state: (typeof STATES)[number], values
   return wanted;
 }
 
+function changeFault(wanted: boolean | undefined, before: string | undefined, text: string): string | undefined {
+  if (wanted === undefined || wanted === (before !== text)) return undefined;
+  if (wanted) return `expected the text to change, but it is still ${quote(text, SHOWN)}`;
+  return `expected the text not to change, but it ${before === undefined ? 'has appeared as' : `went from ${quote(before, SHOWN)} to`} ${quote(text, SHOWN)}`;
+}
+
+/** A text that cannot be read is never taken to be empty. */
+export function textOf({ node, text }: Result<'ui.locate'>): string {
+  if (text !== undefined) return text;
+  if (!node.password) throw new Fault('unreadable', { node });
+  throw invalid(`${controlName(node)} holds a password, which is never read. Check something else.`);
+}
+
+/** `before` is the text that `changed` compares with. */
 export function controlFault(
   check: Check,
-  { node, window, text }: Result<'ui.locate'>,
+  located: Result<'ui.locate'>,
   values: Values,
+  before: string | undefined,
 ): string | undefined {
+  const { node, window } = located;
   const found = {
     // A toolkit may keep a hidden control in its tree. A row that is scrolled away is still there.
     exists: !node.offscreen || isRow(node.type) || window.state === 'minimized',
@@ -96,13 +116,12 @@ export function controlFault(
     return `expected ${controlName(node)} ${wanted ? '' : 'not '}to be ${state}, but ${actual}`;
   }
   if (!asksForText(check)) return undefined;
-  if (text === undefined)
-    throw invalid(`${controlName(node)} holds a password, which is never read. Check something else.`);
+  const text = textOf(located);
   if (/^(List|Tree|DataGrid|Table)$/.test(node.type) && (check.contains ?? check.lacks ?? check.matches) !== undefined)
     throw invalid(
       `a check sees only what is selected in ${controlName(node)}. Use equals for that, or Read with expect for its rows.`,
     );
-  const fault = textFault(check, text, values);
+  const fault = changeFault(wantedState(check, 'changed', values), before, text) ?? textFault(check, text, values);
   return fault && `in ${controlName(node)}, ${fault}`;
 }
 

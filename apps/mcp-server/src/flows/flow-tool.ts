@@ -14,8 +14,9 @@ import { draftFlow } from './draft.ts';
 import { type Flow, readFlow, toFlow } from './flow.ts';
 import { bindParams, type Param } from './params.ts';
 import { VARIABLE_PREFIX } from './passwords.ts';
+import { rehearseScript } from './rehearse.ts';
 import { runReply } from './reply.ts';
-import { rehearseScript, runScript } from './run.ts';
+import { runScript } from './run.ts';
 import { flowFolder, isFlowName, isFlowPath, nameOfFile, savedFile, savedNames } from './store.ts';
 import { parseYaml } from './yaml-file.ts';
 
@@ -119,7 +120,7 @@ export async function run(name: string, params: readonly string[], context: Tool
   const onStep = (_: unknown, done: number, total: number): void => context.progress({ done, total });
   return runReply(
     `flow ${quote(flow.name)}`,
-    await runScript(flow, values, context, { trusted: false, evidence: false, onStep }),
+    await runScript(flow, values, context, { kind: 'flow', evidence: false, onStep }),
   );
 }
 

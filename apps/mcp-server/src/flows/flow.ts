@@ -1,6 +1,7 @@
 import { SetupError } from '@deskwire/runtime/text-file';
 import { table } from '@deskwire/runtime/toml-file';
 import { z } from 'zod';
+import { type Handler, readHandlers } from './handlers.ts';
 import { type Param, readParams } from './params.ts';
 import { Duration, Switch, Version } from './scalars.ts';
 import { readSteps, requireKnownNames, type Step } from './steps.ts';
@@ -15,6 +16,7 @@ export type Phase = (typeof PHASES)[number];
 /** What a flow and a profile's tool have in common. */
 export interface Script extends Record<Phase, Step[]> {
   params: Param[];
+  dialogs: Handler[];
   /** Where controls are looked for, unless a step names another. */
   window: string | undefined;
   /** How long a step waits for its target. */
@@ -30,6 +32,15 @@ export interface Flow extends Script {
   repeatable: boolean;
 }
 
+export function ownSteps(script: Script): Step[] {
+  return PHASES.flatMap((phase) => script[phase]);
+}
+
+/** Its own steps, and those of its handlers. */
+export function allSteps(script: Script): Step[] {
+  return [...ownSteps(script), ...script.dialogs.flatMap(({ steps }) => steps)];
+}
+
 const anything = z.unknown().optional();
 
 /** The keys that `readScript` reads. */
@@ -37,6 +48,7 @@ export const SCRIPT_KEYS = {
   window: z.string().max(2000).optional(),
   timeout: Duration.optional(),
   params: anything,
+  dialogs: anything,
   setup: anything,
   steps: anything,
   teardown: anything,
@@ -57,12 +69,13 @@ export function readScript(source: Source, path: Path, fields: z.infer<z.ZodObje
   const params = readParams(source, [...path, 'params'], fields.params);
   const known = new Set(params.map(({ name }) => name));
   requireKnownNames(source.at([...path, 'window']), namesIn(window), known);
+  const dialogs = readHandlers(source, [...path, 'dialogs'], fields.dialogs, known);
   const read = (phase: Phase): Step[] => readSteps(source, [...path, phase], fields[phase], known);
   const [setup, steps, teardown] = [read('setup'), read('steps'), read('teardown')];
   if (steps.length === 0)
     throw new SetupError(`${source.at([...path, 'steps'])}: there are no steps. List them under "steps:".`);
   requireKnownNames(source.at([...path, 'returns']), namesIn(returns), known);
-  return { params, window, timeoutMs, setup, steps, teardown, returns };
+  return { params, dialogs, window, timeoutMs, setup, steps, teardown, returns };
 }
 
 export function toFlow({ data, source }: { data: unknown; source: Source }): Flow {

@@ -1,25 +1,20 @@
 import { stepsReply } from '../replies/steps.ts';
 import { count } from '../replies/text.ts';
 import type { ToolOutput } from '../tools/tool.ts';
-import type { RunReport, StepReport } from './run.ts';
+import { type RunReport, stepLabel, stepName } from './report.ts';
 
 /** With more steps than this, a reply has a line only for the last ones and for those that did not pass. */
 const MOST_TOLD = 100;
-
-/** Such as `step 4 (Act "Save") at form.yaml:12`. */
-export function stepName({ phase, number, title, at }: StepReport): string {
-  return `${phase === 'steps' ? '' : `${phase} `}step ${number} (${title}) at ${at}`;
-}
 
 /** The reply of a tool that ran steps. `what` names it, as in `flow "login"`. */
 export function runReply(what: string, { steps, failure, returned }: RunReport): ToolOutput {
   const ran = steps.filter(({ status }) => status !== 'not run');
   const shown = ran.filter(({ status }, index) => status === 'failed' || index >= ran.length - MOST_TOLD);
   const told = shown.map((step) => {
-    const label = `${step.phase === 'steps' ? '' : `${step.phase} `}${step.number}.`;
-    const effects = step.effects.filter((line) => step.code !== undefined || !/^\w+: focus is on [^;]*$/.test(line));
+    const label = `${stepLabel(step)}.${step.kind === 'handler' && step.status === 'passed' ? ` ${step.title}:` : ''}`;
+    const effects = step.quiet && step.code === undefined ? [] : step.effects;
     if (step.status !== 'skipped') return { ...step, label, effects };
-    return { ...step, label: `${label} Skipped, being optional:`, reply: step.reply.split('\n', 1).join('') };
+    return { ...step, label: `${label} Skipped, being optional:`, effects, reply: step.reply.split('\n', 1).join('') };
   });
   const earlier = shown.length < ran.length ? ` The first ${ran.length - shown.length} are not listed.` : '';
   if (failure) {
@@ -29,7 +24,7 @@ export function runReply(what: string, { steps, failure, returned }: RunReport):
     return { ...stepsReply(`${failed}: ${what} failed in ${stepName(failure)}.${rest}${earlier}`, told), failed };
   }
   const output: ToolOutput = {
-    ...stepsReply(`${what} passed, in ${count(ran.length, 'step')}.${earlier}`, told),
+    ...stepsReply(`${what} passed, in ${count(ran.filter(({ kind }) => !kind).length, 'step')}.${earlier}`, told),
     verdict: 'result',
   };
   if (returned === undefined) return output;

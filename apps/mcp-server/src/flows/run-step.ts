@@ -2,23 +2,27 @@
 // when it was refused before any input went out.
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type ErrorCode, Fault } from '@deskwire/protocol';
+import { type ErrorCode, Fault, type Params } from '@deskwire/protocol';
 import { place } from '../replies/describe.ts';
-import { ToolError } from '../replies/reply.ts';
+import { invalid, ToolError } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
 import { verified, worded } from '../replies/verdict.ts';
-import type { Outcome, Stepper } from '../steps/stepper.ts';
+import type { Footprint } from '../steps/footprint.ts';
+import type { Outcome, Stepper, StepTerms } from '../steps/stepper.ts';
 import { tools as builtIn } from '../tools/index.ts';
-import type { Tool } from '../tools/tool.ts';
-import { asksForText, controlFault, outputFault, STATES, toPattern, wantedState } from './assertions.ts';
+import type { Tool, ToolContext } from '../tools/tool.ts';
+import { asksForText, controlFault, outputFault, STATES, textOf, toPattern, wantedState } from './assertions.ts';
+import { asksForChange, type CheckStep } from './baselines.ts';
 import type { Scene } from './scene.ts';
 import { isWindow, locate, lookingUp, NotLocated, type Standins, toWanted } from './selectors.ts';
 import { argumentsFor, textArgument, timeoutOf } from './step-arguments.ts';
 import { type Check, isScript, type Step } from './steps.ts';
-import { fill, mapTexts, variablesIn } from './template.ts';
+import { fill, mapTexts, namesIn, variablesIn } from './template.ts';
 
 const FIRST_PAUSE_MS = 25;
 const LONGEST_PAUSE_MS = 1000;
+/** How long a WaitFor goes on before the handlers of dialogs get a turn. */
+const SLICE_SECONDS = 0.5;
 
 /** What an app that is still starting, working or redrawing can cause. */
 const PASSING: readonly (ErrorCode | undefined)[] = [
@@ -28,6 +32,7 @@ const PASSING: readonly (ErrorCode | undefined)[] = [
   'NotEnabledError',
   'OccludedError',
   'AppNotResponding',
+  'UnexpectedDialog',
 ];
 
 interface Attempt {
@@ -47,6 +52,10 @@ export function toolOf(step: Step, stepper: Stepper): Tool {
   return stepper.tool(step.tool ?? (asksForText(step.check) || step.save !== undefined ? 'Read' : 'Find'));
 }
 
+export function acts(step: Step, stepper: Stepper): boolean {
+  return !step.check && !toolOf(step, stepper).looks(step.args);
+}
+
 /** Throws for a step that cannot work as it is written. */
 export async function rehearseStep(scene: Scene, step: Step): Promise<void> {
   const tool = toolOf(step, scene.stepper);
@@ -55,7 +64,7 @@ export async function rehearseStep(scene: Scene, step: Step): Promise<void> {
   if (!step.check)
     return scene.stepper.rehearse(tool, await argumentsFor({ ...scene, aimed: true }, step, tool, UNSEEN));
   wantedBy(step.check, scene);
-  for (const state of STATES) wantedState(step.check, state, scene.values);
+  for (const state of [...STATES, 'changed'] as const) wantedState(step.check, state, scene.values);
 }
 
 const NOTHING: Outcome = { text: '', value: '', late: [], effects: [], images: [] };
@@ -80,18 +89,43 @@ function notYet(scene: Scene, error: unknown): Attempt {
   return { outcome, again: (error instanceof NotLocated || error instanceof Fault) && PASSING.includes(outcome.code) };
 }
 
-async function attemptCheck(scene: Scene, step: Step, check: Check, id: string): Promise<Attempt> {
+/** The text of a check's control, for `changed` to compare with later. Throws when that cannot be known. */
+export async function readBaseline(scene: Scene, { check, at }: CheckStep): Promise<{ text: string | undefined }> {
   const { stepper, values, signal } = scene;
+  const unknown = namesIn([check.target, check.window]).find((name) => !values.has(name));
+  if (unknown !== undefined)
+    throw invalid(
+      `the check at ${at} needs its control's text from before this step, when ${unknown} has no value yet. Save it earlier.`,
+    );
+  try {
+    return {
+      text: textOf(await locate(stepper.within({ tool: 'Read', signal, aside: true }), wantedBy(check, scene), true)),
+    };
+  } catch (error) {
+    if ((error instanceof NotLocated || error instanceof Fault) && error.code === 'ElementNotFound')
+      return { text: undefined };
+    throw error;
+  }
+}
+
+async function attemptCheck(scene: Scene, step: Step, check: Check, terms: StepTerms): Promise<Attempt> {
+  const { stepper, values } = scene;
+  const before = scene.baselines.get(step);
+  if (asksForChange(step) && !before)
+    throw invalid(
+      'no step has acted before this check, so changed has nothing to compare with. Put it after the step that acts.',
+    );
   const tool = toolOf(step, stepper);
   const wanted = wantedBy(check, scene);
   try {
-    const found = await locate(stepper.within({ tool: tool.name, signal, id }), wanted, tool.name === 'Read');
+    const found = await locate(stepper.within({ ...terms, tool: tool.name }), wanted, tool.name === 'Read');
     scene.aimed = true;
-    const fault = controlFault(check, found, values);
+    const fault = controlFault(check, found, values, before?.text);
     if (fault) return { outcome: checkFailed(NOTHING, fault), again: true };
-    const holds = found.text === undefined ? '' : ` It holds ${quote(found.text, 60)}.`;
+    const text = tool.name === 'Read' && !found.node.password ? textOf(found) : undefined;
+    const holds = text === undefined ? '' : ` It holds ${quote(text, 60)}.`;
     return {
-      outcome: passed(`${place(found.window, found.node)} is as expected.${holds}`, found.text ?? ''),
+      outcome: passed(`${place(found.window, found.node)} is as expected.${holds}`, text ?? ''),
       again: false,
     };
   } catch (error) {
@@ -106,8 +140,12 @@ async function attemptCheck(scene: Scene, step: Step, check: Check, id: string):
   }
 }
 
-async function attemptTool(scene: Scene, step: Step & { args: Record<string, unknown> }, id: string): Promise<Attempt> {
-  const { stepper, values, signal } = scene;
+async function attemptTool(
+  scene: Scene,
+  step: Step & { args: Record<string, unknown> },
+  terms: StepTerms,
+): Promise<Attempt> {
+  const { stepper, values } = scene;
   const tool = toolOf(step, stepper);
   const used = isScript(step) ? variablesIn(textArgument(step.args, 'command') ?? '', values.keys()) : [];
   const variables =
@@ -117,13 +155,15 @@ async function attemptTool(scene: Scene, step: Step & { args: Record<string, unk
     scene,
     step,
     tool,
-    lookingUp(stepper.within({ tool: tool.name, signal, id })),
+    lookingUp(stepper.within({ ...terms, tool: tool.name })),
   ).then(
     async (args): Promise<Attempt> => {
       looks = tool.looks(args);
-      const ran = await stepper.run(tool, args, { signal, variables, id });
+      const sliced = isSliced(scene, step);
+      const timeout = Math.min(SLICE_SECONDS, Number(args.timeout));
+      const ran = await stepper.run(tool, sliced ? { ...args, timeout } : args, { ...terms, variables });
       // A look waits longer than its own limit only where the step asks for that.
-      const asked = step.timeout !== undefined || (tool.name === 'WaitFor' && !('timeout' in step.args));
+      const asked = sliced || step.timeout !== undefined || (tool.name === 'WaitFor' && !('timeout' in step.args));
       const patient = looks && asked && (ran.code === 'Timeout' || ran.code === 'NotFound');
       const untouched = looks || (ran.refused === true && builtIn.includes(tool) && !launches(tool, args));
       const open = !looks && (ran.code === 'Timeout' || (ran.code === 'FocusLostError' && !ran.refused));
@@ -152,31 +192,71 @@ function isAimed({ aimed }: Scene, step: Step, { verdict }: Outcome): boolean {
   return aimed || /^(act|click|type|shortcut|scroll|multiedit|multiselect|find|read|snapshot)$/i.test(step.tool);
 }
 
-/** Never throws. The outcome has a code if the step failed. */
-export async function runStep(scene: Scene, step: Step): Promise<Outcome> {
+/** A WaitFor is cut into slices where a dialog with a handler may be what it is waiting behind. */
+function isSliced({ handlesDialogs }: Scene, step: Step): boolean {
+  if (!handlesDialogs || step.check || step.expect?.error !== undefined) return false;
+  return /^\s*waitfor\s*$/i.test(step.tool) && !/^host/i.test(textArgument(step.args, 'condition') ?? '');
+}
+
+function patienceMs(scene: Scene, step: Step): number {
+  const own = !step.check && isSliced(scene, step) ? textArgument(step.args, 'timeout') : undefined;
+  return own === undefined ? timeoutOf(step, scene) : 1000 * Number(fill(own, scene.values)) || 0;
+}
+
+function markOf({ code }: Outcome, { optional }: Step): Params<'watch.mark'> {
+  return { outcome: code ? (optional ? 'skipped' : 'failed') : 'passed', code };
+}
+
+/**
+ * Never throws. The outcome has a code if the step failed. `prepare` runs before each attempt, and there is no outcome
+ * if it returns false.
+ */
+export async function runStep(
+  scene: Scene,
+  step: Step,
+  footprint: Footprint,
+  prepare: (context: ToolContext) => Promise<boolean>,
+): Promise<Outcome | undefined> {
+  const { stepper, signal } = scene;
   const started = performance.now();
-  const timeoutMs = timeoutOf(step, scene);
+  const timeoutMs = patienceMs(scene, step);
   const late: Outcome['late'] = [];
-  const id = randomUUID();
-  const wall = scene.stepper.within({ tool: step.tool ?? 'check', id });
-  for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(LONGEST_PAUSE_MS, 1.3 * pauseMs)) {
-    const attempt = step.check ? attemptCheck(scene, step, step.check, id) : attemptTool(scene, step, id);
-    const { outcome, again } = await attempt.catch((error: unknown) => ({
-      outcome: scene.stepper.failed(error),
-      again: false,
-    }));
-    const leftMs = started + timeoutMs - performance.now();
-    if (!again || leftMs <= 0) {
-      if (!outcome.code) scene.aimed = isAimed(scene, step, outcome);
-      if (outcome.verdict !== 'unverified')
-        wall.mark({ outcome: outcome.code ? 'failed' : 'passed', code: outcome.code });
-      const waited = again && timeoutMs > 0 ? `\nIt was tried for ${timeoutMs / 1000} s.` : '';
-      return { ...outcome, text: outcome.text + waited, late: [...late, ...outcome.late] };
+  const terms = { signal, footprint, id: randomUUID(), accept: step.accept?.map((name) => fill(name, scene.values)) };
+  const context = stepper.within({ ...terms, tool: step.tool ?? 'check' });
+  let marked = false;
+
+  async function attempt(): Promise<Attempt | undefined> {
+    try {
+      if (!(await prepare(context))) return undefined;
+    } catch (error) {
+      return notYet(scene, error);
     }
-    wall.mark({ outcome: 'waiting' });
+    const made = step.check ? attemptCheck(scene, step, step.check, terms) : attemptTool(scene, step, terms);
+    return made.catch((error: unknown) => ({ outcome: stepper.failed(error), again: false }));
+  }
+
+  function end(outcome: Outcome, more = ''): Outcome {
+    // The wall shows a plain action that worked at once correctly by itself.
+    const isNews = marked || outcome.code !== undefined || step.check !== undefined || step.expect !== undefined;
+    if (isNews) context.mark(outcome.verdict === 'unverified' ? { outcome: 'unverified' } : markOf(outcome, step));
+    if (!outcome.code) scene.aimed = isAimed(scene, step, outcome);
+    return { ...outcome, text: outcome.text + more, late: [...late, ...outcome.late] };
+  }
+
+  for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(LONGEST_PAUSE_MS, 1.3 * pauseMs)) {
+    const { outcome, again } = (await attempt()) ?? {};
+    if (!outcome) {
+      if (marked) context.mark({ outcome: 'skipped' });
+      return undefined;
+    }
+    const leftMs = started + timeoutMs - performance.now();
+    if (!again || leftMs <= 0)
+      return end(outcome, again && timeoutMs > 0 ? `\nIt was tried for ${timeoutMs / 1000} s.` : '');
+    context.mark({ outcome: 'waiting' });
+    marked = true;
     late.push(...outcome.late, ...outcome.effects);
     late.splice(0, late.length - 100);
-    if (!(await sleep(Math.min(pauseMs, leftMs), true, { signal: scene.signal }).catch(() => false)))
-      return scene.stepper.failed(new ToolError('Cancelled', 'the run was cancelled while this step waited.'));
+    if (!(await sleep(Math.min(pauseMs, leftMs), true, { signal }).catch(() => false)))
+      return end(stepper.failed(new ToolError('Cancelled', 'the run was cancelled while this step waited.')));
   }
 }

@@ -1,4 +1,5 @@
 import type { Stepper } from '../steps/stepper.ts';
+import type { Baselines } from './baselines.ts';
 
 /** What the steps of one run share. */
 export interface Scene {
@@ -9,4 +10,7 @@ export interface Scene {
   signal: AbortSignal;
   /** Whether a step has had a window, which is then where keys go. */
   aimed: boolean;
+  /** Handlers get a turn between the attempts of a step, so no attempt may wait for long. */
+  readonly handlesDialogs: boolean;
+  readonly baselines: Baselines;
 }

@@ -3,6 +3,7 @@
 import type { Property } from '../tools/arguments.ts';
 import type { Tool } from '../tools/tool.ts';
 import { STATES } from './assertions.ts';
+import { MAX_HANDLERS } from './handlers.ts';
 import { MAX_PARAMS, PARAM_TYPES } from './params.ts';
 import { MAX_FLOW_STEPS } from './steps.ts';
 
@@ -76,6 +77,7 @@ const MANNER = {
     }),
   ),
   save: ref('name', 'Keeps what it read, for later steps'),
+  accept: texts('The controls whose verified values this step may change, or true for all'),
 };
 
 /** What a schema that uses `SCRIPT_PROPERTIES` must hold under `definitions`. */
@@ -119,6 +121,7 @@ export function definitionsFor(tools: readonly Tool[]): Record<string, Schema> {
         target: control,
         window: text(),
         ...ABOUT_TEXT,
+        changed: ref('switch', 'Its text differs from what it was before the last step that acted'),
         ...Object.fromEntries(STATES.map((state) => [state, ref('switch')])),
       },
       ['target'],
@@ -135,6 +138,17 @@ export function definitionsFor(tools: readonly Tool[]): Record<string, Schema> {
       },
     ),
     steps: { ...listOf(ref('step')), maxItems: MAX_FLOW_STEPS },
+    handler: {
+      ...mapping({
+        title: text("Text that the dialog's title contains"),
+        text: text('Text that its message contains'),
+        answer: text('The button to press'),
+        steps: ref('steps', 'Steps whose window is the dialog'),
+        fail: ref('switch', 'The run fails, and the dialog is answered all the same'),
+      }),
+      anyOf: [{ required: ['title'] }, { required: ['text'] }],
+      oneOf: [{ required: ['answer'] }, { required: ['steps'] }],
+    },
     ...Object.fromEntries(tools.map((tool) => [tool.name, argumentsOf(tool)])),
   };
 }
@@ -148,6 +162,11 @@ export const SCRIPT_PROPERTIES: Record<string, Schema> = {
     propertyNames: ref('name'),
     additionalProperties: ref('param'),
     maxProperties: MAX_PARAMS,
+  },
+  dialogs: {
+    description: 'Known dialogs, each answered whenever it comes up',
+    ...listOf(ref('handler')),
+    maxItems: MAX_HANDLERS,
   },
   setup: ref('steps'),
   steps: ref('steps'),

@@ -1,41 +1,129 @@
 import type { Tool } from '../tools/tool.ts';
+import { isMapping } from './template.ts';
 
 const MASK = '•••';
-/** A reply may cut a text short, so any part of a secret that is this long is hidden too. */
-const TELLING = 6;
+/** A piece of a secret that is this long is no coincidence. Masking a shorter one, such as "Password", would give it away. */
+const TELLING = 16;
+/** The shortest start or end of a secret that is masked where a text has been cut. */
+const SHORTEST_STUB = 4;
+const RESEMBLANCE = 6;
+const LONGEST_VARIANT = 200;
+const MOST_VARIANTS = 100_000;
+
+/** Deskwire quotes every name and value that it did not write itself. */
+export const QUOTED = /"(?:[^"\\\n]|\\.)*"/g;
+const WORD_OR_COUNT = /^([a-z ]{1,15}|\d{1,3})$/i;
+
+type Span = [from: number, to: number];
+
+/** Calls `visit` with every text in a result of the link, and the key that it stands under. */
+export function eachText(facts: unknown, visit: (text: string, key: string) => void, key = ''): void {
+  if (typeof facts === 'string') visit(facts, key);
+  else if (Array.isArray(facts)) for (const item of facts) eachText(item, visit, key);
+  else if (isMapping(facts) && !(facts instanceof Uint8Array))
+    for (const [name, item] of Object.entries(facts)) eachText(item, visit, name);
+}
+
+/** Whether the two share a run of letters and digits, as a secret does with what a field has made of it. */
+export function resembles(text: string, secret: string): boolean {
+  const [found = '', wanted = ''] = [text, secret].map((each) => each.toLowerCase().replace(/[^\p{L}\p{N}]/gu, ''));
+  const size = Math.min(RESEMBLANCE, wanted.length);
+  if (size === 0 || text.length > LONGEST_VARIANT) return false;
+  return Array.from({ length: found.length - size + 1 }, (_, at) => found.slice(at, at + size)).some((run) =>
+    wanted.includes(run),
+  );
+}
+
+function masked(text: string, spans: Span[]): string {
+  let [shown, done] = ['', -1];
+  for (const [from, to] of spans.toSorted(([a], [b]) => a - b)) {
+    if (from > done) shown += text.slice(Math.max(0, done), from) + MASK;
+    done = Math.max(done, to);
+  }
+  return (shown + text.slice(Math.max(0, done))).toWellFormed();
+}
 
 /** Keeps the values of secret parameters out of whatever is shown or written. */
 export class Secrets {
+  /** Whole secrets, and the pieces of long ones, by their length. */
   private readonly parts = new Map<number, Set<string>>();
+  private readonly starts = new Set<string>();
+  private readonly ends = new Set<string>();
+  private variants = 0;
 
   constructor(values: Iterable<string>) {
     for (const value of values) {
-      for (const form of [value, JSON.stringify(value).slice(1, -1)]) {
-        const size = Math.min(TELLING, form.length);
-        if (size === 0) continue;
-        const parts = this.parts.get(size) ?? new Set();
-        for (let at = 0; at + size <= form.length; at += 1) parts.add(form.slice(at, at + size));
-        this.parts.set(size, parts);
-      }
+      const lines = value.split(/[\r\n]+/).filter((line) => line.trim().length >= RESEMBLANCE);
+      for (const form of new Set([value, value.trim(), ...lines])) this.add(form);
     }
   }
 
-  hide(text: string): string {
-    if (this.parts.size === 0) return text;
-    let [shown, hiddenTo] = ['', -1];
-    for (let at = 0; at < text.length; at += 1) {
-      for (const [size, parts] of this.parts) {
-        if (!parts.has(text.slice(at, at + size))) continue;
-        if (at > hiddenTo) shown += MASK;
-        hiddenTo = Math.max(hiddenTo, at + size);
-      }
-      if (at >= hiddenTo) shown += text.charAt(at);
-    }
-    return shown.toWellFormed();
+  get none(): boolean {
+    return this.parts.size === 0;
+  }
+
+  /** What a field has made of a secret is most of it, so it is hidden from now on too. */
+  addVariant(text: string): void {
+    if (text === '' || text.length > LONGEST_VARIANT || this.isIn(text) || ++this.variants > MOST_VARIANTS) return;
+    this.add(text.length < SHORTEST_STUB ? `"${text}"` : text);
   }
 
   isIn(text: string): boolean {
-    return this.hide(text) !== text.toWellFormed();
+    return this.spansIn(text).length > 0;
+  }
+
+  /** For a text that came from a program or a user as a whole. */
+  hideValue(text: string): string {
+    return this.none ? text : masked(text, [...this.spansIn(text), ...this.stubsIn(text, /…/g)]);
+  }
+
+  /**
+   * For a text of Deskwire's, whose own words stay even where one of them is a secret. `raw` says that a secret may
+   * stand in it outside quotes, as in a script's output.
+   */
+  hide(text: string, raw = false): string {
+    if (this.none) return text;
+    const quoted = [...text.matchAll(QUOTED)].map(({ index, 0: { length } }): Span => [index, index + length]);
+    const isWording = ([from, to]: Span): boolean =>
+      !raw && WORD_OR_COUNT.test(text.slice(from, to)) && !quoted.some(([start, end]) => start < from && to < end);
+    const spans = this.spansIn(text).filter((span) => !isWording(span));
+    return masked(text, [...spans, ...this.stubsIn(text, raw ? /"?…"?|\n/g : /"?…"?/g)]);
+  }
+
+  private add(value: string): void {
+    for (const form of new Set([value, JSON.stringify(value).slice(1, -1)])) {
+      const size = Math.min(TELLING, form.length);
+      if (size === 0) continue;
+      const parts = this.parts.get(size) ?? new Set();
+      for (let at = 0; at + size <= form.length; at += 1) parts.add(form.slice(at, at + size));
+      this.parts.set(size, parts);
+      for (let length = SHORTEST_STUB; length < size; length += 1) {
+        this.starts.add(form.slice(0, length));
+        this.ends.add(form.slice(-length));
+      }
+    }
+  }
+
+  private spansIn(text: string): Span[] {
+    const spans: Span[] = [];
+    for (const [size, parts] of this.parts)
+      for (let at = 0; at + size <= text.length; at += 1)
+        if (parts.has(text.slice(at, at + size))) spans.push([at, at + size]);
+    return spans;
+  }
+
+  /** The starts of secrets before each of the `cuts`, and their ends after it. */
+  private stubsIn(text: string, cuts: RegExp): Span[] {
+    const spans: Span[] = [];
+    for (const { index, 0: cut } of text.matchAll(cuts)) {
+      const after = index + cut.length;
+      for (let length = SHORTEST_STUB; length < TELLING; length += 1) {
+        if (length <= index && this.starts.has(text.slice(index - length, index))) spans.push([index - length, index]);
+        if (after + length <= text.length && this.ends.has(text.slice(after, after + length)))
+          spans.push([after, after + length]);
+      }
+    }
+    return spans;
   }
 }
 

@@ -10,6 +10,7 @@ import { isMapping, namesIn, variablesIn } from './template.ts';
 import { type Path, type Source, validate } from './yaml-file.ts';
 
 export const MAX_FLOW_STEPS = 2000;
+export const MAX_ACCEPTED = 50;
 
 /** PowerShell's own, which cannot be set or would change how it works. */
 const AUTOMATIC =
@@ -30,6 +31,7 @@ const Check = table({
   target: z.custom((target) => target !== undefined && target !== null, 'it is missing. Name the control to check'),
   window: text,
   ...aboutText,
+  changed: text,
   exists: text,
   enabled: text,
   checked: text,
@@ -39,12 +41,20 @@ const Check = table({
 });
 export type Check = z.infer<typeof Check>;
 
+/** A control can be named Yes or On, so only `true` and `false` are a switch here. */
+const Accept = z.preprocess(
+  (given) =>
+    typeof given !== 'string' ? given : /^true$/i.test(given) ? ['*'] : /^false$/i.test(given) ? [] : [given],
+  z.array(z.string().min(1).max(2000), 'it must be true, the name of a control or a list of names').max(MAX_ACCEPTED),
+);
+
 const Manner = z.object({
   title: z.string().max(200).optional(),
   optional: Switch.default(false),
   timeout: Duration.optional(),
   expect: Expect.optional(),
   save: text,
+  accept: Accept.optional(),
 });
 const MANNER_KEYS = Object.keys(Manner.shape);
 
@@ -61,7 +71,7 @@ export function isScript(step: { tool?: string | undefined }): boolean {
 /** The part of a step in which `${name}` is replaced. A script is not: it gets variables. */
 function templatesOf(step: Step): unknown {
   if (step.check) return step.check;
-  return [isScript(step) ? { ...step.args, command: undefined } : step.args, step.expect];
+  return [isScript(step) ? { ...step.args, command: undefined } : step.args, step.expect, step.accept];
 }
 
 /** The names among `known` that a step uses. */
@@ -89,6 +99,8 @@ function readStep(source: Source, path: Path, given: unknown): Step {
   if (key === 'check') {
     if (manner.expect)
       throw new SetupError(`${at}: a check has no expect. Put equals or contains in the check itself.`);
+    if (manner.accept)
+      throw new SetupError(`${at}: a check changes nothing, so it has no accept. Put that on the step that acts.`);
     return { ...manner, check: validate(source, [...path, key], raw[key], Check) };
   }
   const tool = long ? validate(source, [...path, 'tool'], raw.tool, z.string()) : first;

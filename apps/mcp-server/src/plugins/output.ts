@@ -1,12 +1,12 @@
 // What a plugin's `run` returns, as a reply within the limits.
 import { MAX_IMAGE_BYTES, MAX_IMAGE_SIDE } from '@deskwire/protocol';
 import { isMapping } from '../flows/template.ts';
+import { lastImages, MAX_IMAGES } from '../replies/images.ts';
 import { type Image, ToolError } from '../replies/reply.ts';
 import { joinLines } from '../replies/text.ts';
 import { type Verdict, VERDICTS } from '../replies/verdict.ts';
 import type { ToolOutput } from '../tools/tool.ts';
 
-const MAX_IMAGES = 4;
 /** For a flow or another plugin, which may take more than a reply holds. */
 const MAX_VALUE_CHARACTERS = 1_000_000;
 const REPLY_KEYS = new Set(['text', 'value', 'status', 'images', 'verdict', 'unverified']);
@@ -67,7 +67,7 @@ export function toOutput(tool: string, result: unknown): ToolOutput {
       'LimitExceeded',
       `${tool} ran, but returned over ${MAX_IMAGES} images. Its plugin must return fewer.`,
     );
-  const [image, ...moreImages] = images.map((bytes) => toImage(tool, bytes));
+  const { image, moreImages, note } = lastImages(images.map((bytes) => toImage(tool, bytes)));
   const own: string | undefined = typeof text === 'string' ? text : JSON.stringify(text, plain);
   const stated = toVerdict(reply.verdict) ?? (reply.unverified === true ? 'unverified' : undefined);
   const words = own ?? `${tool} ran.`;
@@ -75,7 +75,7 @@ export function toOutput(tool: string, result: unknown): ToolOutput {
     verdict: stated ?? (own === undefined ? 'result' : undefined),
     // The reply of a step, which a plugin may pass on as it is, starts with its verdict's word already.
     verbatim: own !== undefined && 'unverified' in reply,
-    lines: [joinLines([words || '(empty)'])],
+    lines: [joinLines([words || '(empty)']), ...(note ? [note] : [])],
     value: (typeof value === 'string' ? value : own)?.slice(0, MAX_VALUE_CHARACTERS),
     status: typeof status === 'number' ? status : undefined,
     image,

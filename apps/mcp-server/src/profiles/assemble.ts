@@ -1,12 +1,13 @@
 // From what profiles declare to tools. One may be a step of another, so each is made after those that it uses.
 import { didYouMean } from '@deskwire/runtime/suggest';
 import { SetupError } from '@deskwire/runtime/text-file';
+import { allSteps } from '../flows/flow.ts';
 import type { Step } from '../flows/steps.ts';
 import { namesIn } from '../flows/template.ts';
 import { quote } from '../replies/text.ts';
 import { tools as builtIn } from '../tools/index.ts';
 import { LOOKS, type Safety, type Tool } from '../tools/tool.ts';
-import { type Declared, stepsOf } from './profile.ts';
+import type { Declared } from './profile.ts';
 import { profileTool } from './tool.ts';
 
 export function named<T extends { name: string }>(all: readonly T[], name: string): T | undefined {
@@ -52,7 +53,7 @@ export function assemble(all: readonly Declared[], others: readonly Tool[]): Too
   function make(declared: Declared, users: readonly Declared[]): Tool {
     const tool =
       made.get(declared) ??
-      profileTool(declared, together(stepsOf(declared).map((step) => safetyOf(step, [...users, declared]))));
+      profileTool(declared, together(allSteps(declared).map((step) => safetyOf(step, [...users, declared]))));
     made.set(declared, tool);
     return tool;
   }

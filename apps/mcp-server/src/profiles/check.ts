@@ -5,7 +5,8 @@ import { SetupError } from '@deskwire/runtime/text-file';
 import { z } from 'zod';
 import { Catalog } from '../catalog.ts';
 import type { Settings } from '../config/settings.ts';
-import { rehearseScript } from '../flows/run.ts';
+import { allSteps } from '../flows/flow.ts';
+import { rehearseScript } from '../flows/rehearse.ts';
 import { withStandins } from '../flows/selectors.ts';
 import { isScript, type Step } from '../flows/steps.ts';
 import { namesIn } from '../flows/template.ts';
@@ -13,12 +14,13 @@ import { Hosts } from '../hosts/hosts.ts';
 import { LEASE_TIMING } from '../hosts/seat.ts';
 import { invalid, ToolError } from '../replies/reply.ts';
 import { Session } from '../session.ts';
+import { StepError } from '../steps/stepper.ts';
 import { Toolbox } from '../toolbox.ts';
 import { readArguments } from '../tools/arguments.ts';
 import { tools as builtIn } from '../tools/index.ts';
 import type { Tool, ToolContext } from '../tools/tool.ts';
 import { named } from './assemble.ts';
-import { type Declared, stepsOf } from './profile.ts';
+import type { Declared } from './profile.ts';
 
 /** It passes for text, a number and a switch. */
 const SAMPLE = '1';
@@ -50,8 +52,8 @@ async function checkEach(tool: Tool, args: Record<string, unknown>): Promise<voi
 }
 
 async function rehearseAlone(declared: Declared, step: Step, context: ToolContext): Promise<void> {
-  const names = [...declared.params.map(({ name }) => name), ...stepsOf(declared).flatMap(({ save }) => save ?? [])];
-  const alone = { ...declared, setup: [], steps: [step], teardown: [] };
+  const names = [...declared.params.map(({ name }) => name), ...allSteps(declared).flatMap(({ save }) => save ?? [])];
+  const alone = { ...declared, setup: [], steps: [step], teardown: [], dialogs: [] };
   await rehearseScript(alone, new Map(names.map((name) => [name, SAMPLE])), context, true);
 }
 
@@ -63,7 +65,7 @@ async function checkStep(declared: Declared, step: Step, context: ToolContext): 
   } catch (error) {
     // Anything else is about a host or a file, which may be there by the time of the call.
     if (!(error instanceof ToolError) || !['InvalidArgument', 'LimitExceeded'].includes(error.code)) return;
-    const problem = error.message.replace(`${step.at}: `, '').replace(/ No step has run\.$/, '');
+    const problem = error instanceof StepError ? error.problem : error.message;
     throw new SetupError(`${step.at}: ${problem}`);
   }
 }
@@ -81,7 +83,7 @@ export async function checkSteps(
   const options = { signal: new AbortController().signal, client: { unconfined: true } };
   try {
     await session.work(undefined, options, async (context) => {
-      for (const declared of all) for (const step of stepsOf(declared)) await checkStep(declared, step, context);
+      for (const declared of all) for (const step of allSteps(declared)) await checkStep(declared, step, context);
     });
   } finally {
     session.close();
@@ -93,7 +95,7 @@ export function warningsAbout(all: readonly Declared[], toolbox: Toolbox): strin
   return all.flatMap((declared) => {
     const { name, at, params } = declared;
     const unset = params.filter(({ env, default: fallback }) => env && (process.env[env] ?? fallback) === undefined);
-    const barred = stepsOf(declared).filter((step) => {
+    const barred = allSteps(declared).filter((step) => {
       const tool = step.check ? undefined : named(toolbox.all, step.tool);
       return tool && !toolbox.allowsStep(tool);
     });

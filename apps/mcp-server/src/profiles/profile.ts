@@ -1,9 +1,8 @@
 import { SetupError } from '@deskwire/runtime/text-file';
 import { table } from '@deskwire/runtime/toml-file';
 import { z } from 'zod';
-import { PHASES, readScript, SCRIPT_KEYS, type Script } from '../flows/flow.ts';
+import { readScript, SCRIPT_KEYS, type Script } from '../flows/flow.ts';
 import { Version } from '../flows/scalars.ts';
-import type { Step } from '../flows/steps.ts';
 import { readYamlFile, type Source, validate } from '../flows/yaml-file.ts';
 
 export const MAX_PROFILE_TOOLS = 200;
@@ -33,10 +32,6 @@ const ToolEntry = table({
     .max(MAX_DESCRIPTION, `it is longer than ${MAX_DESCRIPTION} characters. Shorten it`),
   ...SCRIPT_KEYS,
 });
-
-export function stepsOf(script: Script): Step[] {
-  return PHASES.flatMap((phase) => script[phase]);
-}
 
 export function toProfile({ data, source }: { data: unknown; source: Source }): Declared[] {
   // A later version may have keys that this one does not know, and then the version is the thing to report.

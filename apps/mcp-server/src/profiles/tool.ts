@@ -2,16 +2,18 @@
 // by the names and choices of the built-in tools: here "" and "#12" are text, and a choice may hold a space.
 import { MAX_TEXT_LENGTH } from '@deskwire/protocol';
 import { z } from 'zod';
+import { allSteps } from '../flows/flow.ts';
 import { bindParams, type Param } from '../flows/params.ts';
+import { rehearseScript } from '../flows/rehearse.ts';
 import { runReply } from '../flows/reply.ts';
-import { rehearseScript, runScript } from '../flows/run.ts';
+import { runScript } from '../flows/run.ts';
 import type { SecretKeeper } from '../flows/secrets.ts';
 import type { Values } from '../flows/template.ts';
 import { isSeveral } from '../hosts/hosts.ts';
 import { invalid, ToolError } from '../replies/reply.ts';
 import { type InputSchema, type Property, readArguments, toBoolean } from '../tools/arguments.ts';
 import type { Safety } from '../tools/tool.ts';
-import { type Declared, stepsOf } from './profile.ts';
+import type { Declared } from './profile.ts';
 
 const Routing = z.object({ host: z.string().optional() });
 
@@ -63,7 +65,7 @@ export function profileTool(declared: Declared, safety: Safety): SecretKeeper {
   const { name, description, params } = declared;
   const offered = params.filter(({ env }) => env === undefined);
   const schema = schemaOf(offered);
-  const downloads = stepsOf(declared).some(
+  const downloads = allSteps(declared).some(
     (step) => !step.check && /^transfer$/i.test(step.tool) && step.args.mode !== 'upload',
   );
 
@@ -95,7 +97,7 @@ export function profileTool(declared: Declared, safety: Safety): SecretKeeper {
       const context = contextFor(host);
       if (context.rehearsal) return rehearseScript(declared, values, context, true).then(() => ({ lines: [] }));
       const onStep = (_: unknown, done: number, total: number): void => context.progress({ done, total });
-      return runReply(name, await runScript(declared, values, context, { trusted: true, evidence: false, onStep }));
+      return runReply(name, await runScript(declared, values, context, { kind: 'profile', evidence: false, onStep }));
     },
   };
 }

@@ -2,10 +2,10 @@
 import type { Outcome } from '../steps/stepper.ts';
 import type { ToolOutput } from '../tools/tool.ts';
 import { effectsLine } from './effects.ts';
+import { lastImages } from './images.ts';
 import type { Image } from './reply.ts';
-import { count, MAX_REPLY_CHARACTERS } from './text.ts';
+import { MAX_REPLY_CHARACTERS } from './text.ts';
 
-const MAX_IMAGES = 4;
 /** Leaves room for the heading, and for the effects that came before the call. */
 const ROOM = MAX_REPLY_CHARACTERS - 3000;
 
@@ -56,18 +56,8 @@ export function stepsReply(heading: string, steps: readonly Told[]): ToolOutput 
     texts.map(({ length }) => length + 1),
     ROOM - heading.length,
   );
-  const images = steps.flatMap((step) => step.images);
-  const [image, ...moreImages] = images.slice(-MAX_IMAGES);
-  const dropped = images.length - MAX_IMAGES;
-  return {
-    lines: [
-      heading,
-      ...texts.map((text) => cut(text, share)),
-      dropped > 0 ? `[${count(dropped, 'earlier image')} left out: a reply holds the last ${MAX_IMAGES}.]` : undefined,
-    ],
-    image,
-    moreImages,
-  };
+  const { note, ...images } = lastImages(steps.flatMap((step) => step.images));
+  return { lines: [heading, ...texts.map((text) => cut(text, share)), note], ...images };
 }
 
 /** Such as `steps 4 to 9`. */

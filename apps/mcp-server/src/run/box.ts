@@ -5,7 +5,9 @@ import { Fault, HOLD_MS, LONGEST_LEASE_SECONDS } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
 import type { Catalog } from '../catalog.ts';
 import type { Settings } from '../config/settings.ts';
-import { type RunManner, type RunReport, runScript } from '../flows/run.ts';
+import type { RunReport } from '../flows/report.ts';
+import { type RunManner, runScript } from '../flows/run.ts';
+import type { Screen } from '../flows/secrecy.ts';
 import type { Host } from '../hosts/host.ts';
 import type { Hosts } from '../hosts/hosts.ts';
 import { LEASE_TIMING, type Seat } from '../hosts/seat.ts';
@@ -58,6 +60,7 @@ function obstacleOf(error: unknown, host: string): Obstacle {
 
 export class Box {
   readonly name: string;
+  readonly screen: Screen = {};
   private readonly configured: Settings;
   /** Its sessions' own copy, in which each flow gets its folders. */
   private readonly settings: Settings;

@@ -2,8 +2,9 @@
 // which a browser does not lay out until they are opened, and still searches.
 import { createHash } from 'node:crypto';
 import { VERSION } from '@deskwire/runtime/environment';
-import type { StepReport } from '../flows/run.ts';
+import { type StepReport, stepLabel } from '../flows/report.ts';
 import type { Image } from '../replies/reply.ts';
+import { VERDICT_WORDS } from '../replies/verdict.ts';
 import { STYLE } from './html-style.ts';
 import { Markup, markup, type Part } from './markup.ts';
 import { caseName } from './plan.ts';
@@ -16,7 +17,6 @@ import {
   LABELS,
   type Result,
   type Status,
-  stepLabel,
   type Summary,
   tally,
   tallyText,
@@ -50,13 +50,13 @@ function picture({ bytes, format }: Image, words: string): Markup {
 }
 
 function stepRow(step: StepReport): Markup {
-  const { title, at, status, reply, effects, images, ms } = step;
+  const { title, at, status, verdict, reply, effects, images, ms } = step;
   const shown = [
     reply !== '' && markup`<pre>${reply}</pre>`,
     effects.map((line) => markup`<pre class="effect">${line}</pre>`),
     images.map((image) => picture(image, 'What this step captured')),
   ];
-  return markup`<tr class="${TONES[status]}"><td>${stepLabel(step)}<td>${title}<small>${at}</small><td><b>${status}</b><td>${shown}<td>${status !== 'not run' && duration(ms)}`;
+  return markup`<tr class="${TONES[status]}"><td>${stepLabel(step)}<td>${title}<small>${at}</small><td><b>${status}</b>${verdict && markup`<small>${VERDICT_WORDS[verdict]}</small>`}<td>${shown}<td>${status !== 'not run' && duration(ms)}`;
 }
 
 function evidenceOf({ evidence }: Detail): Part {

@@ -1,17 +1,9 @@
 // JUnit XML, with only the elements and attributes that Jenkins, GitLab and GitHub's reporters have in common.
+import { stepLabel } from '../flows/report.ts';
+import { VERDICT_WORDS } from '../replies/verdict.ts';
 import { type Markup, markup } from './markup.ts';
 import { caseName } from './plan.ts';
-import {
-  type Attempt,
-  duration,
-  headline,
-  LABELS,
-  type Result,
-  type Status,
-  stepLabel,
-  type Summary,
-  timeOf,
-} from './results.ts';
+import { type Attempt, duration, headline, LABELS, type Result, type Status, type Summary, timeOf } from './results.ts';
 
 /** A case that got no host is an error, so that a pipeline which reads only this file does not pass. */
 const ELEMENTS: Record<Status, 'failure' | 'error' | 'skipped' | undefined> = {
@@ -42,7 +34,7 @@ function inert(text: string): string {
 
 function log({ host, detail }: Attempt): string[] {
   const steps = (detail?.steps ?? []).flatMap((step) => [
-    `${stepLabel(step)}. ${step.title}: ${step.status}${step.status === 'not run' ? '' : `, ${duration(step.ms)}`}`,
+    `${stepLabel(step)}. ${step.title}: ${step.status}${step.verdict ? ` (${VERDICT_WORDS[step.verdict]})` : ''}${step.status === 'not run' ? '' : `, ${duration(step.ms)}`}`,
     ...[step.reply, ...step.effects].filter(Boolean).map((text) => text.replace(/^/gm, '  ')),
   ]);
   return [`Host: ${host}`, ...steps];
@@ -67,8 +59,8 @@ function testCase(result: Result): Markup {
 }
 
 function runError(message: string): Markup {
-  const error = markup`<testcase classname="deskwire run" name="the run ends"><error message="${inert(message)}"/></testcase>`;
-  return markup`  <testsuite name="deskwire run" tests="1" failures="0" errors="1">${error}</testsuite>\n`;
+  const error = markup`<testcase classname="deskwire run" name="the run ends" time="0.000"><error message="${inert(message)}"/></testcase>`;
+  return markup`  <testsuite name="deskwire run" tests="1" failures="0" errors="1" skipped="0" time="0.000">${error}</testsuite>\n`;
 }
 
 /** Cases that were not run are only skipped, so without a red one the file would pass. */

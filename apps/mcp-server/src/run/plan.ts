@@ -7,13 +7,14 @@ import type { Environment } from '@deskwire/runtime/environment';
 import { didYouMean } from '@deskwire/runtime/suggest';
 import { SetupError } from '@deskwire/runtime/text-file';
 import type { Settings } from '../config/settings.ts';
-import { type Flow, PHASES, readFlow } from '../flows/flow.ts';
+import { allSteps, type Flow, readFlow } from '../flows/flow.ts';
 import { bindParams, type Param } from '../flows/params.ts';
-import { rehearseScript } from '../flows/run.ts';
+import { rehearseScript } from '../flows/rehearse.ts';
 import { Secrets, secretsOfTools } from '../flows/secrets.ts';
 import { fill, namesIn, type Values } from '../flows/template.ts';
 import { ToolError } from '../replies/reply.ts';
 import { count, quote } from '../replies/text.ts';
+import { StepError } from '../steps/stepper.ts';
 import type { ToolContext } from '../tools/tool.ts';
 import { localAccess } from '../transfer/confinement.ts';
 import { matchColumns } from './columns.ts';
@@ -74,7 +75,7 @@ class Problems {
 
   add(error: unknown, where = '', secrets = new Secrets([])): void {
     if (!(error instanceof SetupError || error instanceof ToolError)) throw error;
-    const message = secrets.hide(error.message.replace(/ No step has run\.$/, ''));
+    const message = secrets.hide(error instanceof StepError ? `${error.where}: ${error.problem}` : error.message);
     if (!this.found.has(message)) this.found.set(message, where + message);
   }
 
@@ -132,7 +133,7 @@ function ownValues({ params }: Flow, row: Row | undefined, { given, data }: Plan
 }
 
 async function checkTransfers(flow: Flow, values: Values, { settings }: ToolContext): Promise<void> {
-  for (const step of PHASES.flatMap((phase) => flow[phase])) {
+  for (const step of allSteps(flow)) {
     const local = step.check || step.tool.toLowerCase() !== 'transfer' ? undefined : step.args.local;
     if (typeof local !== 'string' || !namesIn(local).every((name) => values.has(name))) continue;
     const access = await localAccess({ ...settings, transferFolders: foldersFor(flow, settings) }, {});

@@ -2,13 +2,12 @@
 // log gets that now and then, so that CI does not take a long wait for a hang.
 import { styleText } from 'node:util';
 import type { Environment } from '@deskwire/runtime/environment';
-import { PHASES } from '../flows/flow.ts';
-import { stepName } from '../flows/reply.ts';
+import { ownSteps } from '../flows/flow.ts';
+import { type StepReport, stepLabel, stepName } from '../flows/report.ts';
 import { titleOf } from '../flows/steps.ts';
-import type { StepReport } from '../flows/run.ts';
 import { count, escapeControls, someOf } from '../replies/text.ts';
 import { type Case, caseName } from './plan.ts';
-import { duration, isGood, LABELS, type Result, stepLabel, type Summary, tallyText, timeOf } from './results.ts';
+import { duration, isGood, LABELS, type Result, type Summary, tallyText, timeOf } from './results.ts';
 
 const REDRAW_MS = 200;
 const QUIET_MS = 30_000;
@@ -109,7 +108,7 @@ export class Progress {
 
   private status(): string[] {
     const lines = [...this.running].slice(0, MOST_SHOWN).map(([job, { host, since, done }]) => {
-      const steps = PHASES.flatMap((phase) => job.flow[phase]);
+      const steps = ownSteps(job.flow);
       const next = steps[done];
       const at = next ? `, ${done + 1} of ${steps.length}: ${titleOf(next)}` : '';
       return `  ${caseName({ ...job, host })}, ${Math.floor((performance.now() - since) / 1000)} s${at}`;

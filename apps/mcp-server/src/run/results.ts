@@ -1,7 +1,6 @@
 // What the reports are made from. Detail is kept within budgets as it arrives, so that neither the memory nor a report
 // grows with a long run. Failures have budgets of their own, which passes cannot use up.
-import type { RunReport, StepReport } from '../flows/run.ts';
-import { stepName } from '../flows/reply.ts';
+import { type RunReport, stepName } from '../flows/report.ts';
 import type { Image } from '../replies/reply.ts';
 import type { Case, Plan } from './plan.ts';
 
@@ -88,10 +87,6 @@ export function headline({ attempts, notes }: Result): string {
   return failure ? `${failure.step}: ${failure.headline}` : (notes[0] ?? '');
 }
 
-export function stepLabel({ phase, number }: StepReport): string {
-  return `${phase === 'steps' ? '' : `${phase} `}${number}`;
-}
-
 function cut(text: string, longest: number): string {
   return text.length <= longest
     ? text
@@ -112,8 +107,6 @@ export class Keeper {
   constructor(private readonly plan: Pick<Plan, 'secrets' | 'secretNames'>) {}
 
   keep(job: Case, host: string, report: RunReport): Attempt {
-    // A flow has hidden its own secrets, but not those of the others.
-    const hide = (text: string): string => this.plan.secrets.hide(text);
     const { failure, ms } = report;
     return {
       host,
@@ -121,16 +114,16 @@ export class Keeper {
       failure: failure && {
         code: failure.code ?? 'CheckFailed',
         step: stepName(failure),
-        headline: cut(hide(failure.reply).split('\n', 1).join(''), LONGEST_HEADLINE),
+        headline: cut(failure.reply.split('\n', 1).join(''), LONGEST_HEADLINE),
       },
-      detail: this.detail(job, report, hide),
+      detail: this.detail(job, report),
     };
   }
 
-  private detail(job: Case, report: RunReport, hide: (text: string) => string): Detail | undefined {
+  private detail(job: Case, report: RunReport): Detail | undefined {
     const room = this.room[report.failure ? 'failed' : 'passed'];
     const shown = (text: string, longest = LONGEST_REPLY): string => {
-      const kept = cut(hide(text), longest);
+      const kept = cut(text, longest);
       room.text -= weight(kept);
       return kept;
     };
@@ -143,24 +136,26 @@ export class Keeper {
     };
     if (room.text <= 0) return undefined;
     const { screenshot, tree, missing = [] } = report.evidence ?? {};
-    const exposed = tree !== undefined && hide(tree) !== tree.toWellFormed();
     const evidence = report.evidence && {
-      screenshot: screenshot && !exposed && fits(screenshot) ? screenshot : undefined,
+      screenshot: screenshot && fits(screenshot) ? screenshot : undefined,
       tree: tree && shown(tree, LONGEST_TREE),
-      missing: [
-        ...missing,
-        ...(screenshot && exposed ? ['The screenshot is left out, since it may show a secret.'] : []),
-      ].map(hide),
+      missing,
     };
     const steps = report.steps.map((step) => {
       room.text -= STEP_COST + weight(step.title) + weight(step.at);
       const longest = step === report.failure ? LONGEST_TREE : room.text > 0 ? LONGEST_REPLY : 0;
       const effects = longest > 0 ? step.effects.map((line) => shown(line)) : [];
-      return { ...step, reply: shown(step.reply, longest), effects, images: step.images.filter(fits) };
+      return {
+        ...step,
+        brief: undefined,
+        reply: shown(step.reply, longest),
+        effects,
+        images: step.images.filter(fits),
+      };
     });
     const params = [...job.values].map(([name, value]): [string, string] => [
       name,
-      this.plan.secretNames.has(name) ? '•••' : shown(value, LONGEST_HEADLINE),
+      this.plan.secretNames.has(name) ? '•••' : shown(this.plan.secrets.hideValue(value), LONGEST_HEADLINE),
     ]);
     return { steps, evidence, params, returned: report.returned && shown(report.returned), picturesLeftOut };
   }

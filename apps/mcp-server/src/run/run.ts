@@ -1,7 +1,7 @@
 // `deskwire run`, from the checked plan to the reports.
 import { SetupError } from '@deskwire/runtime/text-file';
 import type { Environment } from '@deskwire/runtime/environment';
-import type { StepReport } from '../flows/run.ts';
+import { type RunReport, type StepReport, stepLabel } from '../flows/report.ts';
 import { type Hosts, isSeveral } from '../hosts/hosts.ts';
 import { LEASE_TIMING } from '../hosts/seat.ts';
 import { ToolError } from '../replies/reply.ts';
@@ -15,7 +15,7 @@ import { type Case, caseName, MAX_CASES, makePlan, type Plan, type PlanFlags } f
 import type { Progress } from './progress.ts';
 import { inputsOf, refuse } from './refusal.ts';
 import { type ReportFlags, requireOwnFiles, writeReports } from './reports.ts';
-import { isGood, Keeper, type Result, type Status, stepLabel, type Summary } from './results.ts';
+import { isGood, Keeper, type Result, type Status, type Summary } from './results.ts';
 import { judge, type Verdict } from './verdict.ts';
 
 const BUSY_SECONDS = 600;
@@ -226,12 +226,13 @@ export class Run {
     ledger?.mark(job, 'started', box.name);
     progress.started(job, box.name);
     const report = await box.run(job, stops.steps.signal, {
-      trusted: false,
+      kind: 'flow',
+      shared: { secrets: this.plan.secrets, screen: box.screen },
       evidence: this.flags.html !== undefined,
       teardownSignal: stops.teardown.signal,
       onStep: (step: StepReport, done: number) => progress.stepped(job, step, done),
     });
-    const verdict = await judge(job.flow, report, {
+    const verdict = await judge(report, {
       interrupted: stops.steps.signal.aborted,
       linkDropped: box.host.upSince !== upSince,
       answers: async () => (await box.check()) === undefined,
@@ -250,9 +251,19 @@ export class Run {
     else progress.ended(result);
     if (!again && !isGood(result) && ++this.failures === this.flags.maxFailures)
       this.stop(`The run stopped after ${count(this.failures, 'failure')}.`);
-    const paused = report.steps.some(({ code }) => code === 'HostPaused');
-    const lost = died ? 'it was lost during a flow' : paused ? 'its stop switch was used during a flow' : undefined;
-    return { again, lost };
+    return { again, lost: this.whyLeft(job, box.name, report, died) };
+  }
+
+  /** Why a host gets no more cases, if it gets none. */
+  private whyLeft(job: Case, host: string, { steps, failure, blocked }: RunReport, died: boolean): string | undefined {
+    if (died) return 'it was lost during a flow';
+    if (steps.some(({ code }) => code === 'HostPaused')) return 'its stop switch was used during a flow';
+    // A test that passes may leave a dialog for the next one, but every row starts from the same place.
+    if (blocked === undefined || !(failure ?? job.row)) return undefined;
+    const note = `Host ${quote(host)} is not used again in this run: after ${caseName(job)}, ${blocked}. Close that there, and have the flow do so with a handler under "dialogs:" or in its teardown.`;
+    this.notes.push(note);
+    this.parts.progress.say(note);
+    return `its program was left blocked by ${caseName(job)}`;
   }
 
   private explain({ flow, row }: Case, host: string, verdict: Verdict, again: boolean): string | undefined {

@@ -1,11 +1,6 @@
 // What one run of a flow on one box comes to.
-import type { Flow } from '../flows/flow.ts';
-import type { RunReport, StepReport } from '../flows/run.ts';
-import { tools } from '../tools/index.ts';
+import type { RunReport, StepReport } from '../flows/report.ts';
 
-/** Tools that act with one call, and failures of theirs that can come before it is sent. */
-const ONE_CALL = /^(act|app|click|type|shortcut|scroll|move|powershell)$/i;
-const UNSENT = ['HostUnreachable', 'AuthFailed', 'HostBusy', 'ElementNotFound', 'AmbiguousTarget'];
 /** After these it is not known whether the step took effect, or the flow was kept from going on. */
 const CUT_OFF = ['HostUnreachable', 'OutcomeUnknown', 'Cancelled', 'AuthFailed', 'HostBusy', 'HostPaused'];
 
@@ -27,13 +22,6 @@ export interface Aftermath {
   answers(): Promise<boolean>;
 }
 
-function mayHaveChanged(flow: Flow, { phase, number, status, code, refused }: StepReport): boolean {
-  const step = flow[phase][number - 1];
-  if (!step || step.check || status === 'not run') return false;
-  if (tools.find(({ name }) => name.toLowerCase() === step.tool.toLowerCase())?.looks(step.args)) return false;
-  return !(refused && ONE_CALL.test(step.tool) && UNSENT.includes(code ?? ''));
-}
-
 async function hasDied(failed: readonly StepReport[], after: Aftermath): Promise<boolean> {
   const had = (...codes: string[]): boolean => failed.some(({ code }) => codes.includes(code ?? ''));
   // An agent that is shutting down cancels the calls that it has.
@@ -42,9 +30,8 @@ async function hasDied(failed: readonly StepReport[], after: Aftermath): Promise
   return had('OutcomeUnknown', 'Timeout') && !(await after.answers());
 }
 
-export async function judge(flow: Flow, { steps, failure }: RunReport, after: Aftermath): Promise<Verdict> {
+export async function judge({ steps, failure, touched }: RunReport, after: Aftermath): Promise<Verdict> {
   const own = steps.filter(({ phase, status }) => phase !== 'teardown' && status !== 'not run');
-  const touched = own.some((step) => mayHaveChanged(flow, step));
   const finished = !failure || failure.phase === 'teardown';
   const died = await hasDied(
     steps.filter(({ status }) => status === 'failed'),

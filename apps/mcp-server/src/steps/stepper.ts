@@ -1,7 +1,7 @@
 // The one way that Batch, flows and profiles run a step: as an ordinary tool call, so the server's settings and the
 // agent's policy and audit log apply to each.
 import { randomBytes } from 'node:crypto';
-import { type Effect, type ErrorCode, Fault, HOLD_MS } from '@deskwire/protocol';
+import { type Effect, type ErrorCode, Fault, HOLD_MS, type StepOf } from '@deskwire/protocol';
 import { type Image, Rehearsed, ToolError } from '../replies/reply.ts';
 import { type Verdict, wordedLines } from '../replies/verdict.ts';
 import type { StepSetting, Tool, ToolContext, ToolOutput } from '../tools/tool.ts';
@@ -40,9 +40,14 @@ export interface StepperOptions {
   /** See `Toolbox.admit`. */
   trusted: boolean;
   recorded: boolean;
+  /** The steps of a plugin and of the typed client are single calls, unless they lie within a run of another kind. */
+  kind: 'batch' | 'flow' | 'profile' | 'single';
 }
 
+export interface StepTerms extends Omit<StepSetting, 'tool' | 'run' | 'hold'>, Pick<StepOf, 'accept' | 'aside'> {}
+
 export class Stepper implements Disposable {
+  private readonly stepOf: StepOf | undefined;
   private hold: string | undefined;
   private renewal: NodeJS.Timeout | undefined;
 
@@ -52,6 +57,8 @@ export class Stepper implements Disposable {
   ) {
     if (context.depth >= MAX_DEPTH)
       throw new ToolError('LimitExceeded', `runs of steps are nested ${MAX_DEPTH} deep. See that none runs itself.`);
+    const { id = randomBytes(9).toString('base64url'), flow = false, accept } = context.run ?? {};
+    this.stepOf = options.kind === 'single' ? context.run : { id, flow: flow || options.kind === 'flow', accept };
   }
 
   tool(name: string): Tool {
@@ -89,12 +96,15 @@ export class Stepper implements Disposable {
   }
 
   /** The context in which to work for a step. */
-  within(setting: StepSetting): ToolContext {
-    return this.context.step({ ...setting, hold: this.hold, unrecorded: !this.options.recorded });
+  within({ accept = [], aside, ...setting }: StepTerms & { tool: string }): ToolContext {
+    const { stepOf } = this;
+    const accepted = [...(stepOf?.accept ?? []), ...accept];
+    const run = stepOf && { ...stepOf, accept: accepted.length > 0 ? accepted : undefined, aside };
+    return this.context.step({ ...setting, run, hold: this.hold, unrecorded: !this.options.recorded });
   }
 
   /** Never throws. */
-  async run(tool: Tool, input: Record<string, unknown>, setting?: Omit<StepSetting, 'tool'>): Promise<Outcome> {
+  async run(tool: Tool, input: Record<string, unknown>, setting?: StepTerms): Promise<Outcome> {
     const step = this.within({ ...setting, tool: tool.name });
     try {
       if (step.signal.aborted) throw new ToolError('Cancelled', 'the call was cancelled before this step started.');
@@ -124,8 +134,23 @@ export class Stepper implements Disposable {
   }
 }
 
+/** A step that cannot work as it is written, found before any has run. */
+export class StepError extends ToolError {
+  constructor(
+    code: ErrorCode,
+    readonly where: string,
+    readonly problem: string,
+  ) {
+    super(code, `${where}: ${problem} No step has run.`);
+  }
+}
+
 /** The same failure, saying which step it is about. */
 export function aboutStep(where: string, error: unknown): unknown {
   if (!(error instanceof ToolError)) return error;
-  return new ToolError(error.code, `${where}: ${error.message} No step has run.`);
+  return new StepError(
+    error.code,
+    where,
+    error instanceof StepError ? `${error.where}: ${error.problem}` : error.message,
+  );
 }

@@ -1,10 +1,12 @@
+import type { ValueChange } from '@deskwire/protocol';
 import { z } from 'zod';
 import { invalid, ToolError } from '../replies/reply.ts';
 import { stepRange, stepsReply, type Told, toldOf } from '../replies/steps.ts';
 import { bare, count } from '../replies/text.ts';
-import { weakest } from '../replies/verdict.ts';
+import { type Verdict, weakest } from '../replies/verdict.ts';
+import { BRIEF_WAIT_MS, changedAfterwards, review } from '../steps/review.ts';
 import { aboutStep, type Outcome, Stepper } from '../steps/stepper.ts';
-import { defineTool, OPERATES, type Tool } from './tool.ts';
+import { defineTool, OPERATES, type Tool, type ToolOutput } from './tool.ts';
 
 export const MAX_BATCH_STEPS = 100;
 
@@ -38,6 +40,28 @@ function trouble({ code, verdict, status }: Outcome): string | undefined {
   return verdict === 'unverified' ? 'was NOT verified' : status ? `ended with status ${status}` : undefined;
 }
 
+/** A later step, or the program itself, may have changed a value since its step verified it. So each is read again. */
+async function conclude(stepper: Stepper, told: readonly Told[], verdict: Verdict): Promise<ToolOutput> {
+  const { footprint } = stepper.context;
+  const ran = `${count(told.length, 'step')} ran`;
+  if (told.length === 1 || !footprint.verifiedValue) return { ...stepsReply(`${ran}.`, told), verdict };
+  const context = stepper.within({ tool: 'Batch' });
+  let changed: ValueChange[] | undefined;
+  let doubt = '';
+  try {
+    changed = (await review(context, { values: true, waitMs: BRIEF_WAIT_MS }))?.changed;
+  } catch (error) {
+    doubt = ` What they verified could not be read again at the end (${context.explain(error).code}).`;
+  }
+  if (changed?.length) {
+    const { code, message } = changedAfterwards(changed, 'Set it again, or go on with what the program has.');
+    context.mark({ outcome: 'failed', code });
+    return { ...stepsReply(`${code}: all ${ran}, but ${message}`, told), failed: code };
+  }
+  const holds = changed !== undefined && footprint.changed.length === 0;
+  return { ...stepsReply(`${ran}.${doubt}`, told), verdict: holds ? verdict : 'result' };
+}
+
 export const batch = defineTool({
   name: 'Batch',
   description:
@@ -53,7 +77,7 @@ export const batch = defineTool({
     if (given.length === 0) throw invalid('steps is empty. Pass at least one, like {"tool":"Snapshot"}.');
     if (given.length > MAX_BATCH_STEPS)
       throw new ToolError('LimitExceeded', `a Batch takes ${MAX_BATCH_STEPS} steps, not ${given.length}. Split it.`);
-    using stepper = new Stepper(context, { trusted: false, recorded: true });
+    using stepper = new Stepper(context, { trusted: false, recorded: true, kind: 'batch' });
     const steps = [];
     for (const [index, step] of given.entries()) {
       try {
@@ -67,7 +91,7 @@ export const batch = defineTool({
     if (context.rehearsal) return { lines: [] };
     if (steps.some(({ tool, args }) => !tool.looks(args))) stepper.holdDesktop();
     const told: Told[] = [];
-    const verdicts: Outcome['verdict'][] = [];
+    const verdicts: (Verdict | undefined)[] = [];
     for (const [index, { tool, args }] of steps.entries()) {
       const outcome = await stepper.run(tool, args);
       const number = index + 1;
@@ -83,6 +107,6 @@ export const batch = defineTool({
       }
       context.progress({ done: number, total: steps.length });
     }
-    return { ...stepsReply(`${count(steps.length, 'step')} ran.`, told), verdict: weakest(verdicts) };
+    return conclude(stepper, told, weakest(verdicts));
   },
 });

@@ -24,6 +24,8 @@ export const StepOf = z.object({
   flow: z.boolean(),
   /** The names or automation ids of the controls whose verified values may have changed. `*` stands for all. */
   accept: z.array(z.string().max(2000)).max(200).optional(),
+  /** A look that the run takes for itself. It neither changes the working window nor names a dialog. */
+  aside: z.boolean().optional(),
 });
 export type StepOf = z.infer<typeof StepOf>;
 

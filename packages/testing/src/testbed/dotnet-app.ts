@@ -11,7 +11,7 @@ export type DotNetApp = Fixture<DotNetCommands>;
 /** Starts a WinForms or WPF fixture, in the PowerShell that the machine has. */
 export function startDotNetApp<C extends Commands = DotNetCommands>(
   testbed: Testbed,
-  name: 'winforms' | 'wpf' | 'forms' | 'pushback',
+  name: 'winforms' | 'wpf' | 'forms' | 'pushback' | 'orders',
   placement?: Placement,
 ): Promise<Fixture<C>> {
   const { machine } = testbed;

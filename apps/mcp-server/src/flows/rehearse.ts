@@ -1,0 +1,70 @@
+// Checks every step of a flow, or of a profile's tool, before the first one runs.
+import { ToolError } from '../replies/reply.ts';
+import { aboutStep, StepError, Stepper } from '../steps/stepper.ts';
+import { tools as builtIn } from '../tools/index.ts';
+import type { ToolContext } from '../tools/tool.ts';
+import { allSteps, type Script } from './flow.ts';
+import { rehearseStep, toolOf } from './run-step.ts';
+import type { Scene } from './scene.ts';
+import { Secrets, secretsOfTools } from './secrets.ts';
+import { namesUsed, type Step } from './steps.ts';
+import { fill, type Values } from './template.ts';
+
+export function sceneFor(stepper: Stepper, script: Script, params: Values): Scene {
+  const window = script.window === undefined ? undefined : fill(script.window, params);
+  if (window === '') throw new ToolError('InvalidArgument', 'window is empty. Give its parameter a value.');
+  return {
+    stepper,
+    values: new Map(params),
+    window,
+    timeoutMs: script.timeoutMs,
+    signal: stepper.context.signal,
+    aimed: false,
+    handlesDialogs: script.dialogs.length > 0,
+    baselines: new Map(),
+  };
+}
+
+/** Such a step may use any tool, and its reply may be a text of its own. */
+export function hasOwnSteps({ tool }: Step): boolean {
+  const name = tool?.trim().toLowerCase();
+  if (name === undefined) return false;
+  return name === 'batch' || name === 'flow' || !builtIn.some((each) => each.name.toLowerCase() === name);
+}
+
+export function secretParams({ params }: Script, values: Values): Map<string, string> {
+  return new Map(params.filter(({ secret }) => secret).map(({ name }) => [name, values.get(name) ?? '']));
+}
+
+export function secretsOf(script: Script, { values, stepper }: Scene): Secrets {
+  const others = allSteps(script).some(hasOwnSteps) ? secretsOfTools(stepper.context.toolbox.all) : [];
+  return new Secrets([...secretParams(script, values).values(), ...others]);
+}
+
+export async function rehearse(scene: Scene, script: Script): Promise<void> {
+  const saved = new Set<string>();
+  const inHandlers = new Set(script.dialogs.flatMap(({ steps }) => steps));
+  for (const step of allSteps(script)) {
+    try {
+      // What is saved is not known yet, so such a step's arguments are checked when its turn comes.
+      if (namesUsed(step, []).some((name) => saved.has(name))) toolOf(step, scene.stepper);
+      else await rehearseStep(inHandlers.has(step) ? { ...scene, window: 'the dialog' } : scene, step);
+    } catch (error) {
+      const about = aboutStep(step.at, error);
+      if (!(about instanceof StepError)) throw about;
+      throw new StepError(about.code, about.where, secretsOf(script, scene).hide(about.problem));
+    }
+    if (step.save !== undefined) saved.add(step.save);
+  }
+}
+
+/** Throws a `ToolError` that names the line of a step which cannot work as it is written. It calls no host. */
+export async function rehearseScript(
+  script: Script,
+  params: Values,
+  context: ToolContext,
+  trusted: boolean,
+): Promise<void> {
+  using stepper = new Stepper(context, { trusted, recorded: false, kind: 'single' });
+  await rehearse(sceneFor(stepper, script, params), script);
+}
