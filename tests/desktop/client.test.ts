@@ -20,6 +20,12 @@ test('the exported client fills in a form, and cannot pass on NOT verified', asy
   expect(app.events({ type: 'notify', target: 'submit', code: 0 })).toHaveLength(1);
   expect(await desktop.read({ window, target: 'Name' })).toMatchObject({ value: 'Zoë "Z" 测试', unverified: false });
   expect(await desktop.powerShell({ command: 'exit 3' })).toMatchObject({ status: 3 });
+  // A single call goes on after an error, as a step of a Batch does not.
+  const command = 'no-such-command; 6 * 7';
+  expect(await desktop.powerShell({ command })).toMatchObject({ value: '42', status: 0 });
+  await expect(desktop.batch({ steps: [{ tool: 'PowerShell', args: { command } }] })).rejects.toMatchObject({
+    code: 'CheckFailed',
+  });
 
   await app.tell('limitLength', 3);
   await expect(desktop.act(name('too long'))).rejects.toMatchObject({
