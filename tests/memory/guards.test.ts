@@ -58,7 +58,8 @@ test('a screen that locks mid-text stops it, and says how much was sent', async 
   expect(await run('Type', { text: 'x'.repeat(100) })).toMatch(
     /^DesktopUnavailable: .*locked.* 33 of 100 characters had been sent/,
   );
-  expect(desktop.sent).toHaveLength(1);
+  // The first character goes alone, and the rest in batches.
+  expect(desktop.sent).toHaveLength(2);
 });
 
 test('a hung app costs under 3 s of waiting', async ({ desktop, run }) => {

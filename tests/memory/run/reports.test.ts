@@ -151,14 +151,10 @@ test('once a secret may be on a screen, no picture of that host is kept, and the
     return { html, pictures: html.split('<img').length - 1 };
   };
   // It has gone into a password field, and is like Deskwire's own heading of a list of windows.
-  const focused = a.desktop.controls.focused;
-  a.desktop.controls.focused = (id) => ({
-    id,
-    control: { type: 'Edit', name: 'Password', enabled: true, password: true },
-  });
+  a.window.password = true;
   const safe = await report([type('${pin}'), '- Screenshot', FAIL]);
   expect([safe.pictures, a.typed]).toEqual([2, 'Windows2024!']);
-  a.desktop.controls.focused = focused;
+  a.window.password = false;
 
   a.window.title = 'Editor: it has no name';
   const each = project.write('rows.csv', 'needs,pin\nEditor,first-secret\nNowhere,second-secret\n');

@@ -113,7 +113,7 @@ export interface ToolArguments {
     control_type?: string | undefined;
     /** uia needs no pointer, and works when covered @default "auto" */
     via?: "auto" | "input" | "uia" | undefined;
-    /** Seconds to watch the result */
+    /** Seconds to watch the result @default 0.6 */
     wait?: number | undefined;
     /** Another host of the config */
     host?: string | undefined;

@@ -94,7 +94,13 @@ export const act = defineTool({
     window: windowQuery.describe('Title, handle or process; default last used'),
     control_type: controlType,
     via: z.enum(['auto', 'input', 'uia']).default('auto').describe('uia needs no pointer, and works when covered'),
-    wait: z.number().min(0).max(5).optional().describe('Seconds to watch the result'),
+    // The default is only advertised, since a wait that the caller gave is watched to its end and the default one is not.
+    wait: z
+      .number()
+      .min(0)
+      .max(5)
+      .optional()
+      .meta({ description: 'Seconds to watch the result', default: EFFECTS_MS / 1000 }),
   },
   run(args, context) {
     const { action, via } = args;

@@ -1,11 +1,11 @@
 // Sets a grid's cell as a person does: opens its editor, fills that, and leaves it with Tab or Enter. Only then has the grid parsed
 // and validated the text, so it is the cell that is read back, never the editor.
-import { Fault, intersect, type ReadBack, type WindowInfo } from '@deskwire/protocol/model';
+import { centreOf, Fault, type ReadBack, type WindowInfo } from '@deskwire/protocol/model';
 import type { ClipboardLender } from '../clipboard/loan.ts';
 import type { Action } from '../desktop/action.ts';
 import { settle } from '../effects/settle.ts';
 import type { Element } from '../ui/element.ts';
-import { heldValue } from '../ui/held-value.ts';
+import { heldValue, isCellEditor } from '../ui/held-value.ts';
 import { normalizeName } from '../ui/names.ts';
 import { type Branch, nameOf, toNode } from '../ui/walk.ts';
 import { isInterrupted, requireResponding } from '../windows/readiness.ts';
@@ -17,12 +17,15 @@ import { compare } from './read-back.ts';
 const EDITOR_MS = 300;
 const MAX_OPTIONS = 30;
 
-/** The control that has the focus and lies over the cell. */
-function editorOver(action: Action, { element, window }: Branch): Element | undefined {
-  const focused = ifProviderAnswers(() => action.ui.focused(window));
-  const [place, over] = [element.again()?.state().rect, focused?.state().rect];
-  const edits = focused && !focused.cell?.() && (focused.type === 'ComboBox' || focused.field?.());
-  return edits && place && over && intersect(place, over) ? focused : undefined;
+/** The editor that lies over the cell. Real keys reach it only while it has the focus, which messages do not need. */
+export function editorOver(action: Action, { element, window }: Branch, by: 'keys' | 'messages'): Element | undefined {
+  const cell = element.again();
+  const rect = cell?.state().rect;
+  if (!cell || !rect) return undefined;
+  const found = ifProviderAnswers(() =>
+    by === 'keys' ? action.ui.focused(window) : action.ui.at(window, centreOf(rect)),
+  );
+  return found && isCellEditor(found, cell) ? found : undefined;
 }
 
 async function awaitProgram(action: Action, window: WindowInfo): Promise<void> {
@@ -31,8 +34,13 @@ async function awaitProgram(action: Action, window: WindowInfo): Promise<void> {
 
 /** Leaves the cell as it was. Escape may close a dialog, so it is pressed only while the editor is there to take it. */
 async function abandon(action: Action, keys: Keys, cell: Branch): Promise<void> {
+  const by = keys instanceof Keyboard ? 'keys' : 'messages';
   // The first may only close a list.
-  for (let left = 2; left > 0 && !isInterrupted(action.desktop, cell.window) && editorOver(action, cell); left -= 1) {
+  for (
+    let left = 2;
+    left > 0 && !isInterrupted(action.desktop, cell.window) && editorOver(action, cell, by);
+    left -= 1
+  ) {
     await keys.tap('escape');
     await awaitProgram(action, cell.window);
   }
@@ -69,9 +77,10 @@ export async function fillCell(
   const { element, window } = cell;
   const { text } = filling;
   const earlier = element.state().value;
+  const by = keyboard ? 'keys' : 'messages';
   action.verified.forget(element);
-  if (keyboard && !editorOver(action, cell)) await keyboard.press(['f2']);
-  const editor = await action.until(EDITOR_MS, () => editorOver(action, cell), 10);
+  if (keyboard && !editorOver(action, cell, by)) await keyboard.press(['f2']);
+  const editor = await action.until(EDITOR_MS, () => editorOver(action, cell, by), 10);
   const messages = editor?.messages?.();
   const keys = keyboard ?? (messages && new PostedKeys(action, window, messages));
   if (!keys) throw new Fault('cannot', { node: toNode(action, cell), action: 'set_value', via: 'uia' });
@@ -85,7 +94,7 @@ export async function fillCell(
     await (keyboard && filling.enter ? keyboard.press(['enter']) : keys.tap('tab'));
     await awaitProgram(action, window);
   }
-  const stillOpen = editorOver(action, cell) !== undefined || isInterrupted(action.desktop, window);
+  const stillOpen = editorOver(action, cell, by) !== undefined || isInterrupted(action.desktop, window);
   if (stillOpen) await abandon(action, keys, cell);
   const now = element.again();
   let result: ReadBack = refused ? filled.readBack : now ? compareCell(now, text) : { outcome: 'unread', why: 'gone' };

@@ -1,7 +1,7 @@
 // Actions that put text or a number into a control.
 import { Fault, type ReadBack } from '@deskwire/protocol/model';
 import { normalizeBreaks } from '../input/batches.ts';
-import { compareCell, fillCell } from '../input/cell.ts';
+import { compareCell, editorOver, fillCell } from '../input/cell.ts';
 import { type Filled, fill, readBack } from '../input/fill.ts';
 import { decimalSeparator, numberIn } from '../input/formatting.ts';
 import { type Keyboard, PostedKeys } from '../input/keyboard.ts';
@@ -83,9 +83,14 @@ async function withoutInput(doing: Doing, branch: Branch, text: string, clear: b
   const messages = element.messages?.();
   if (messages) return byMessages(doing, branch, messages, text, clear);
   const open = doing.byPattern(element.abilities().edit, branch, 'edit');
-  await open?.();
+  if (!open) return undefined;
+  // Asked to edit a cell whose editor is open, WinForms commits the editor's text without validating it.
+  if (editorOver(doing.action, branch, 'messages')) {
+    await doing.beforePattern(branch, false);
+    doing.used('uia');
+  } else await open();
   const filling = { text, clear, caret: 'end', method: 'auto' } as const;
-  return open && fillCell(doing.action, undefined, doing.means.clipboard, branch, filling);
+  return fillCell(doing.action, undefined, doing.means.clipboard, branch, filling);
 }
 
 export async function putText(doing: Doing, given: string, replace: boolean): Promise<Put> {

@@ -1,4 +1,5 @@
 // The value that a control holds, as the text that is compared and quoted.
+import { intersect } from '@deskwire/protocol/model';
 import { wholeText } from '../input/read-back.ts';
 import { type Element, keyOf } from './element.ts';
 import { isOption } from './types.ts';
@@ -46,4 +47,11 @@ export function isInCell(field: Element): boolean {
   return [field, parent, parent?.parent()].some(
     (element) => element?.type === 'DataGrid' || element?.cell?.() !== undefined,
   );
+}
+
+/** Whether it is a text box or a combo box that lies over this cell. */
+export function isCellEditor(control: Element, cell: Element): boolean {
+  const [place, over] = [cell.state().rect, control.state().rect];
+  const edits = !control.cell?.() && (control.type === 'ComboBox' || control.field?.() !== undefined);
+  return edits && place !== undefined && over !== undefined && intersect(place, over) !== undefined;
 }

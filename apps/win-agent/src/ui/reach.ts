@@ -1,6 +1,7 @@
 // Everything that must hold before the pointer goes to a control: it is still there and enabled, its window is
 // restored, it is scrolled into view, and a hit test finds it at the point. Checks are retried; input never is.
 import {
+  centreOf,
   contains,
   Fault,
   intersect,
@@ -17,6 +18,7 @@ import { requireKnown } from '../windows/dialogs.ts';
 import { bringForward, requireOperable } from '../windows/readiness.ts';
 import { isOrdinary, refresh } from '../windows/resolve.ts';
 import { type Element, keyOf } from './element.ts';
+import { isCellEditor } from './held-value.ts';
 import { isOption, isPassive } from './types.ts';
 import { type Branch, leaf, locatorOf, nameOf, toNode } from './walk.ts';
 
@@ -46,10 +48,6 @@ export function requireEnabled(action: Action, branch: Branch): void {
 function* ancestorsOf(element: Element, levels: number): Generator<Element> {
   for (let above = element.parent(), level = 0; above && level < levels; above = above.parent(), level += 1)
     yield above;
-}
-
-function centreOf(rect: Rect): Point {
-  return { x: (rect.left + rect.right - 1) >> 1, y: (rect.top + rect.bottom - 1) >> 1 };
 }
 
 /** WPF calls a control on screen, and gives its whole rectangle, though a scrolling container has clipped it away. */
@@ -135,6 +133,8 @@ function pointsIn({ type }: Element, rect: Rect): Point[] {
 function relation(target: Element, hit: Element | undefined): 'same' | 'inside' | 'behind' | 'other' {
   const wanted = keyOf({ ...target.address, word: undefined });
   if (!hit || keyOf(hit.address) === wanted) return 'same';
+  // A cell whose value was refused keeps its editor open over itself.
+  if (target.cell?.() && isCellEditor(hit, target)) return 'same';
   let passive = isPassive(hit.type);
   for (const above of ancestorsOf(hit, NEAR_LEVELS)) {
     if (keyOf(above.address) === wanted) return passive ? 'same' : 'inside';

@@ -51,3 +51,7 @@ export function enclose(rects: readonly Rect[]): Rect {
     bottom: Math.max(...rects.map((rect) => rect.bottom)),
   };
 }
+
+export function centreOf(rect: Rect): Point {
+  return { x: (rect.left + rect.right - 1) >> 1, y: (rect.top + rect.bottom - 1) >> 1 };
+}

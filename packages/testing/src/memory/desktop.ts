@@ -29,6 +29,8 @@ export interface MemoryWindow extends WindowInfo {
   /** The type of the control that has its focus, and what it says as a dialog. */
   focus?: string;
   content?: DialogContent;
+  /** Its focus is in a password field. */
+  password?: boolean;
   /** The input that reached it. */
   received: InputEvent[];
 }
@@ -54,6 +56,19 @@ export class VirtualClock implements Clock {
     }
     await yieldTurn(undefined, { signal });
   }
+}
+
+function passwordField(window: Element): Element {
+  const field = { multiline: false, readOnly: false, password: true, length: () => undefined, read: () => undefined };
+  const element: Element = {
+    ...window,
+    type: 'Edit',
+    name: 'Password',
+    state: () => ({ ...window.state(), password: true, focused: true }),
+    again: () => element,
+    field: () => field,
+  };
+  return element;
 }
 
 const BOUNDS = { left: 0, top: 0, right: 800, bottom: 600 };
@@ -166,7 +181,7 @@ export class MemoryDesktop implements Desktop {
     },
   };
 
-  /** Its windows have no controls: those are tested on real programs and on the stand-in. */
+  /** Its windows have no controls but a password field: the others are tested on real programs and on the stand-in. */
   openUi(): Ui {
     const nothing = (): undefined => undefined;
     const root = ({ handle, title, rect, enabled }: WindowInfo): Element => {
@@ -189,7 +204,7 @@ export class MemoryDesktop implements Desktop {
       recall: nothing,
       at: nothing,
       atAsSeenBy: nothing,
-      focused: nothing,
+      focused: (window) => (this.find(window.handle)?.password ? passwordField(root(window)) : undefined),
       windowOf: ({ address }) => address.host,
       processStarted: () => 1,
       isBrowser: () => false,

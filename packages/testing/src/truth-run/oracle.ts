@@ -75,7 +75,9 @@ class Oracle {
   /** A reply calls a cell by its column and row, and may call a choice by the option that was verified. */
   private fieldsMeant(name: string): Field[] {
     const column = name.replace(/ Row \d+.*/, '');
-    return this.fields.filter((field) => field.name === column || (field.options && this.claims.get(field.name)?.wanted === name));
+    return this.fields.filter(
+      (field) => field.name === column || (field.options && this.claims.get(field.name)?.wanted === name),
+    );
   }
 
   private changesOf({ name }: Field, from: number, to = from + 1): Change[] {
