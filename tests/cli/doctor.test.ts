@@ -49,13 +49,14 @@ const picture = (blank: boolean): Handlers => ({
     size: { width: 1, height: 1 },
   }),
 });
-const OLDER: Handlers = {
+const HEALTHY: Handlers = {
   ...status('usable'),
   ...picture(false),
   'displays.list': () => ({ displays: [display] }),
   'shell.run': () => ({ exitCode: 0, stdout: printed('version 5.1.26100\n'), stderr: printed('') }),
+  ...facts({}),
+  'doctor.uia': () => ({ level: 'patterns' }),
 };
-const HEALTHY: Handlers = { ...OLDER, ...facts({}), 'doctor.uia': () => ({ level: 'patterns' }) };
 
 /** An agent that reports states of Windows which the rig cannot be put in. */
 async function agent(handlers: Handlers, version = VERSION) {
@@ -117,16 +118,16 @@ test('--unattended makes a failure of what would need a person, and a named host
 
 test('a host that someone holds has not failed', async () => {
   const held = () => Promise.reject(new Fault('leased', { key: 'ci', secondsLeft: 9 }));
-  const { report } = await examined(saved(section('vm', await agent({ ...OLDER, 'shell.run': held }))));
+  const { report } = await examined(saved(section('vm', await agent({ ...HEALTHY, 'shell.run': held }))));
   expect(report.hosts[0]!.checks.find(({ check }) => check === 'powershell')?.status).toBe('skip');
   expect(report.ok).toBe(true);
 });
 
-test('an older agent gets every check that it can answer', async () => {
-  const { report } = await examined(saved(section('vm', await agent(OLDER, '0.0.1'))));
+test('an agent of another release that speaks this protocol gets a warning, and every check', async () => {
+  const { report } = await examined(saved(section('vm', await agent(HEALTHY, '0.0.1'))));
   const having = (wanted: string) =>
     report.hosts[0]!.checks.flatMap((line) => (line.status === wanted ? line.check : []));
-  expect(having('ok')).toEqual(['reach', 'key', 'session', 'lock', 'dpi', 'capture', 'powershell']);
+  expect(having('ok')).toEqual(HOST_CHECKS.filter((check) => check !== 'versions'));
   expect([having('warn'), report.ok]).toEqual([['versions'], true]);
 });
 

@@ -2,22 +2,24 @@ import { execFile } from 'node:child_process';
 import { KeyObject, webcrypto } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer as createHttpServer } from 'node:http';
 import { type AddressInfo, connect, createServer, type Server, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import tls from 'node:tls';
 import { promisify } from 'node:util';
 import { X509CertificateGenerator } from '@peculiar/x509';
+import { wordFault } from '@deskwire/mcp-server/replies/faults';
 import { type Address, Caller, keyIdentity, LIMITS, newKey } from '@deskwire/protocol';
 import { secureAcceptor, secureDial } from '@deskwire/protocol/link/tls';
 import { runServer } from '@deskwire/testing/testbed/command';
 import { writeConfig } from '@deskwire/testing/testbed/testbed';
 import { pack, unpack } from 'msgpackr';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { WebSocket } from 'ws';
+import { WebSocket, WebSocketServer } from 'ws';
 import { dial, linked, PRESS, WAIT } from './harness.ts';
 
-const HELLO = { t: 'hello', versions: [1], software: 'raw', capabilities: [] };
+const HELLO = { t: 'hello', versions: [2], software: 'raw', capabilities: [] };
 const CALL = { t: 'call', id: '1', client: '', method: 'keys.press', params: PRESS, timeoutMs: 9000, deadline: 1e15 };
 const SHORT_HANDSHAKE = { handshakeMs: 1500 };
 
@@ -140,7 +142,7 @@ describe('releases get along', () => {
   test('unknown fields and frames are ignored, and an unknown method is Unsupported', async () => {
     const { address, key, state } = await linked();
     const { socket, ask, welcome } = await rawPeer(address, key, { ...HELLO, versions: [1, 2, 3], extra: true });
-    expect(welcome).toMatchObject({ version: 1, capabilities: ['displays.list', 'keys.press'] });
+    expect(welcome).toMatchObject({ version: 2, capabilities: ['displays.list', 'keys.press'] });
     socket.send(pack({ t: 'future' }));
     expect(await ask({ ...CALL, extra: 1, params: { ...PRESS, extra: 1 } })).toMatchObject({ result: { busy: false } });
     expect(await ask({ ...CALL, id: '2', method: 'future.method' })).toMatchObject({ fault: { code: 'Unsupported' } });
@@ -148,14 +150,39 @@ describe('releases get along', () => {
     expect(state.presses).toBe(1);
   });
 
-  test('with no version in common, the agent says which it has and runs nothing', async () => {
+  // Release 0.1.0 speaks version 1.
+  test.for([1, 99])('to a server of version %i, the agent says which it has and runs nothing', async (version) => {
     const { address, key, state } = await linked({}, SHORT_HANDSHAKE);
-    const { socket, welcome } = await rawPeer(address, key, { ...HELLO, versions: [99] });
-    expect(welcome.versions).toEqual([1]);
+    const { socket, welcome } = await rawPeer(address, key, { ...HELLO, versions: [version] });
+    expect(welcome.versions).toEqual([2]);
+    // Release 0.1.0 reads a welcome only if it has all of these.
+    expect(Object.keys(welcome)).toEqual(expect.arrayContaining(['software', 'capabilities', 'clock']));
     expect(welcome).not.toHaveProperty('version');
     socket.send(pack(CALL));
     await closed(socket);
     expect(state.presses).toBe(0);
+  });
+
+  test.for([
+    [1, 'Upgrade this host'],
+    [99, 'Upgrade this server'],
+  ] as const)('an agent of version %i is sent no call, and the error says "%s"', async ([version, advice]) => {
+    const key = newKey();
+    const heard: unknown[] = [];
+    const http = createHttpServer();
+    new WebSocketServer({ server: http }).on('connection', (socket) =>
+      socket.on('message', (bytes: Buffer) => {
+        heard.push(unpack(bytes));
+        socket.send(pack({ t: 'welcome', versions: [version], software: 'other', capabilities: [], clock: 0 }));
+      }),
+    );
+    const options = { pskCallback: () => Buffer.from(key, 'hex'), ciphers: 'TLS_AES_128_GCM_SHA256' };
+    const address = await listening(tls.createServer(options, (socket) => http.emit('connection', socket)));
+    const caller = new Caller(dial({ address, key }), '');
+    const fault = await caller.call('keys.press', PRESS, WAIT).catch((thrown) => thrown);
+    expect(fault).toMatchObject({ code: 'Unsupported', reason: 'incompatible' });
+    expect(wordFault(fault, 'vm', () => 0)).toContain(advice);
+    expect(heard).toEqual([expect.objectContaining({ t: 'hello', versions: [2], capabilities: [] })]);
   });
 });
 

@@ -5,15 +5,15 @@ import { type Rack, section, test } from './fleet/harness.ts';
 
 afterEach(() => void vi.restoreAllMocks());
 
-/** Gives how many calls had to wait for one another. `alter` may change what is sent. */
-async function tripsOf(work: () => Promise<unknown>, alter = (params: object) => params) {
+/** Gives how many calls had to wait for one another. */
+async function tripsOf(work: () => Promise<unknown>) {
   // oxlint-disable-next-line typescript/unbound-method -- it is called on each caller below
   const { call } = Caller.prototype;
   let [answered, deepest] = [0, 0];
   const spy = vi.spyOn(Caller.prototype, 'call').mockImplementation(function (this: Caller, method, params, options) {
     const depth = answered + 1;
     deepest = Math.max(deepest, depth);
-    return call.call(this, method, alter(params), options).finally(() => (answered = Math.max(answered, depth)));
+    return call.call(this, method, params, options).finally(() => (answered = Math.max(answered, depth)));
   });
   await work();
   spy.mockRestore();
@@ -39,8 +39,6 @@ test('a tool call crosses the link once', async ({ rack }) => {
   const calls: [string, Record<string, unknown>][] = [
     ['DisplayInventory', {}],
     ['Screenshot', { window, use_annotation: true }],
-    ['Snapshot', { window, use_vision: true }],
-    ['Snapshot', { window, use_vision: true, use_annotation: false }],
     ['Snapshot', { use_vision: true, use_ui_tree: false }],
     ['Snapshot', { use_ui_tree: false }],
     ['Snapshot', { window, diff: true }],
@@ -62,7 +60,7 @@ test('a tool call crosses the link once', async ({ rack }) => {
   }
 });
 
-test("a Snapshot's boxes show its refs, also from an older agent and after a wrong forecast", async ({ rack }) => {
+test("a Snapshot's picture is asked for after its tree, and its boxes keep their refs", async ({ rack }) => {
   const { box, run } = await oneHost(rack);
   await run('Snapshot', { window: 'Editor' });
   box.desktop.open('New', { rect: { left: 900, top: 500, right: 1300, bottom: 800 } });
@@ -71,11 +69,10 @@ test("a Snapshot's boxes show its refs, also from an older agent and after a wro
     const { image } = await run.reply('Snapshot', { window: 'all', use_vision: true, use_annotation: annotated });
     pictures.push(image && Buffer.from(image.bytes).toString('base64'));
   };
-  expect(await tripsOf(look)).toBe(1);
-  expect(await tripsOf(look, (params) => ({ ...params, picture: undefined, refs: undefined }))).toBe(2);
-  expect(await tripsOf(look, (params) => ({ ...params, refs: { known: [], next: 777 } }))).toBe(2);
+  expect(await tripsOf(look)).toBe(2);
+  await look();
   await look(false);
-  expect(pictures.map((picture) => picture === pictures[0])).toEqual([true, true, true, false]);
+  expect(pictures.map((picture) => picture === pictures[0])).toEqual([true, true, false]);
 });
 
 test('a look at several linked hosts crosses each link once, and a change asks first', async ({ rack }) => {

@@ -5,7 +5,6 @@ import {
   type MethodName,
   type Params,
   type Progress,
-  type RefForecast,
   type Result,
   type UiNode,
   type ValueChange,
@@ -193,10 +192,6 @@ export class ToolCall implements ToolContext {
     const number = this.refs.numberOf(this.seated().host.id, node);
     this.given.add(number);
     return number;
-  }
-
-  forecastRefs(): RefForecast | undefined {
-    return this.place.shared ? undefined : this.refs.forecast(this.seated().host.id);
   }
 
   progress(progress: Progress): void {

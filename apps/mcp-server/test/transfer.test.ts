@@ -58,29 +58,20 @@ async function pull(manifest: Manifest, { local = 'in', name = 'x', sha256 = '',
   });
 }
 
-test.for([
-  [true, ['begin']],
-  [false, ['begin', 'write', 'commit', 'close']],
-] as const)('a small upload, to an agent that takes it whole or not: %s', async ([takesWhole, expected]) => {
+test('a small upload goes whole, in one call', async () => {
   writeFileSync(join(allowed, 'note'), 'small');
   const methods: string[] = [];
-  let receiver: Receiver;
-  type Sent = Params<'transfer.begin'> & Params<'transfer.write'> & Params<'transfer.commit'>;
   const call = async (method: string, params: unknown) => {
-    const { whole, offset, data, sha256, ...delivery } = params as Sent;
-    const step = method.replace('transfer.', '');
-    methods.push(step);
-    if (step === 'begin')
-      receiver = await Receiver.open({ ...delivery, inside: false, permit: () => undefined }, signal);
-    if (step === 'begin' && takesWhole) await receiver.takeWhole(whole!, signal);
-    if (step === 'write') await receiver.write(offset, data, signal);
-    if (step === 'commit') await receiver.commit(sha256, signal);
-    return { path: receiver.target, received: 0, finished: takesWhole || undefined } as never;
+    const { whole, ...delivery } = params as Params<'transfer.begin'>;
+    methods.push(method);
+    const receiver = await Receiver.open({ ...delivery, inside: false, permit: () => undefined }, signal);
+    await receiver.takeWhole(whole!, signal);
+    return { path: receiver.target, received: 0 } as never;
   };
   const access = await localAccess({ transferFolders: [allowed], privatePaths: [], file: 'config.toml' }, {});
   const request = { local: 'note', remote: join(parent, 'copy'), overwrite: false };
   await upload(request, access, { call, settle: call, signal, progress: () => undefined });
-  expect(methods).toEqual(expected);
+  expect(methods).toEqual(['transfer.begin']);
   expect(readFileSync(request.remote, 'utf8')).toBe('small');
 });
 

@@ -78,16 +78,6 @@ test('a key with no tool for the desktop cannot hold it by a change of another k
   expect(await caller.call('clipboard.set', { text: 'x' }, { timeoutMs: 4000 })).toEqual({ matches: true });
 });
 
-test('an older agent is not sent a step that it would run without the hold', async ({ host }) => {
-  const sent: unknown[] = [];
-  const handlers = { 'keys.type': (params: unknown) => Promise.reject(new Error(String(sent.push(params)))) };
-  const older = new Listener({ software: 'older', credentials: () => readKeys(host.agent.home), handlers });
-  onTestFinished(() => older.close());
-  const { type } = typist(host, 'ann', host.agent.key, await older.listen({ host: '127.0.0.1', port: 0 }));
-  await expect(type('1', 'h')).rejects.toMatchObject({ code: 'Unsupported' });
-  expect(sent).toEqual([]);
-});
-
 test('the indicator takes no notice of calls that wait for a hold', async ({ host, desktop }) => {
   desktop.open('Editor');
   const told: unknown[] = [];

@@ -60,8 +60,7 @@ async function verdictsOf(hosts: Hosts, host: string): Promise<Verdicts> {
       const withheld = reason === 'unrecorded' ? undefined : WITHHELD[code];
       if (withheld) return { verdict: skip(withheld) };
       if (reason === 'sessionUnusable') return { verdict: skip('the desktop cannot be used now.') };
-      if (reason !== 'unknownMethod') return { verdict: failure(error, host) };
-      return { verdict: { ...skip('this agent is too old to say.'), remedy: 'Upgrade Deskwire there.' } };
+      return { verdict: failure(error, host) };
     }
   }
   const asked = ask('doctor.facts', {});

@@ -16,7 +16,10 @@ export function versions(software: string, facts: Facts | undefined): Verdict {
   const system = facts ? `, on Node ${bare(facts.node)} ${bare(facts.arch)} and Windows ${bare(facts.windows)}` : '';
   const message = `server ${VERSION}, agent ${bare(version)}${system}.`;
   if (version === VERSION) return ok(message);
-  return warn(message, 'They work together, without what only the newer one has. Upgrade the older one.');
+  return warn(
+    message,
+    'They speak the same protocol, but only the newer one has the latest fixes. Upgrade the older one.',
+  );
 }
 
 export function sessionKind(state: SessionState, facts: Facts | undefined): Verdict {

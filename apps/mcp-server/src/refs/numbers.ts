@@ -37,12 +37,6 @@ export class RefNumbers {
   constructor(private readonly home: string) {}
 
   take(): number {
-    this.peek();
-    return this.next++;
-  }
-
-  /** The number that will be taken next. */
-  peek(): number {
     if (this.next === this.end) {
       try {
         this.next = 1 + BLOCK * claimBlock(join(this.home, 'refs'));
@@ -53,6 +47,6 @@ export class RefNumbers {
         this.end = Number.POSITIVE_INFINITY;
       }
     }
-    return this.next;
+    return this.next++;
   }
 }

@@ -1,5 +1,4 @@
-import { type Locator, MAX_FORECAST_REFS, type RefForecast, type UiNode } from '@deskwire/protocol';
-import { fingerprintOf, identityOf } from '@deskwire/protocol/boxes';
+import type { Locator, UiNode } from '@deskwire/protocol';
 import { ToolError } from '../replies/reply.ts';
 import { RefNumbers } from './numbers.ts';
 
@@ -16,6 +15,11 @@ export interface Ref {
 export function refNumber(text: string): number | undefined {
   const digits = /^(?:#|e|#e)?(\d{1,15})$/i.exec(text.trim())?.[1];
   return digits === undefined ? undefined : Number(digits);
+}
+
+/** A key that is the same for a control each time that it is seen. */
+function identityOf({ source, host, path, pid, started, type, automationId, name, word }: Locator): string {
+  return JSON.stringify([pid, started, source, source === 'uia' ? 0 : host, path, type, automationId, name, word]);
 }
 
 /** One client's refs, across hosts. A control that is seen again keeps its number. */
@@ -46,15 +50,6 @@ export class RefTable {
       if (this.byKey.get(oldest[1].key) === oldest[0]) this.byKey.delete(oldest[1].key);
     }
     return number;
-  }
-
-  /** How `numberOf` will number a host's controls, unless another call takes numbers first. */
-  forecast(host: string): RefForecast {
-    const recent = [...this.byNumber].filter(([, ref]) => ref.host === host).slice(-MAX_FORECAST_REFS);
-    return {
-      known: recent.map(([number, { locator }]) => [fingerprintOf(locator), number]),
-      next: this.numbers.peek(),
-    };
   }
 
   find(number: number | undefined): Ref | undefined {

@@ -72,7 +72,7 @@ const WORDING: { [R in Reason]: (facts: Facts<R>, host: string, refOf: RefOf) =>
   keylessPeer: ({ address }, host) =>
     `what answers for ${host} at ${address} showed a certificate instead of proving that it has the key, so nothing was sent to it. Check the address.`,
   incompatible: ({ agent, server }, host) =>
-    `the agent of ${host} speaks protocol ${agent.join(', ')} and this server ${server.join(', ')}. Upgrade the older one.`,
+    `the agent of ${host} speaks protocol ${agent.join(', ')} and this server ${server.join(', ')}. ${Math.max(...agent) < Math.max(...server) ? 'Upgrade this host: install the same release of Deskwire there as here.' : 'Upgrade this server to the release of that host.'}`,
   unknownMethod: ({ method }, host) => `the agent of ${host} does not have ${bare(method)}. Upgrade Deskwire there.`,
   badParams: ({ detail }) => `the agent rejected the arguments: ${quote(detail, 500)}. Correct them and try again.`,
   limit: ({ what, limit }) => `this would exceed the limit of ${limit} ${what}. Try again with less.`,

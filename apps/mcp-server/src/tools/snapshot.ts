@@ -1,6 +1,4 @@
-import { isDeepStrictEqual } from 'node:util';
 import { fitBudget, type Params, type Result, type UiNode } from '@deskwire/protocol';
-import { boxesFor } from '@deskwire/protocol/boxes';
 import { z } from 'zod';
 import { windowLines } from '../replies/describe.ts';
 import { gapLines, treeLines } from '../replies/nodes.ts';
@@ -23,16 +21,16 @@ function fitted(nodes: UiNode[], room: number): UiNode[] {
   return shown;
 }
 
-/** The picture that came with the tree, if its boxes have the right numbers, and otherwise a new one. */
-async function pictureFor(
-  tree: Result<'ui.snapshot'> | undefined,
-  request: Params<'screen.capture'>,
-  context: ToolContext,
-): Promise<Result<'screen.capture'>> {
-  const numbers = request.boxes?.map(({ number }) => number);
-  if (tree?.picture && tree.bytes && isDeepStrictEqual(tree.picture.numbers, numbers))
-    return { ...tree.picture, bytes: tree.bytes };
-  return context.call('screen.capture', request);
+function isWorthABox({ type, patterns, locator }: UiNode): boolean {
+  return patterns.length > 0 || locator.word !== undefined || !['Text', 'Pane', 'Group', 'Window'].includes(type);
+}
+
+/** The numbered boxes to draw on the picture. Every control gets its ref here, in order, whether or not it gets a box. */
+function boxesFor(nodes: readonly UiNode[], context: ToolContext): Params<'screen.capture'>['boxes'] {
+  return nodes.flatMap((node) => {
+    const number = context.refOf(node);
+    return node.rect && !node.offscreen && isWorthABox(node) ? { rect: node.rect, number } : [];
+  });
 }
 
 export const snapshot = defineTool({
@@ -62,11 +60,8 @@ export const snapshot = defineTool({
     };
     const grid = { columns: args.width_reference_line || undefined, rows: args.height_reference_line || undefined };
     const view = { ...grid, displays: args.display, scale: settings.screenshotScale, annotate: false };
-    const boxed = args.use_vision && args.use_annotation && args.use_ui_tree;
-    const forecast = boxed ? context.forecastRefs() : undefined;
-    const along = args.use_vision && (forecast || !boxed) ? { picture: view, refs: forecast } : {};
     const tree = args.use_ui_tree
-      ? await context.call('ui.snapshot', { ...request, ...along, budget: settings.tree.maxElements }, 30_000)
+      ? await context.call('ui.snapshot', { ...request, budget: settings.tree.maxElements }, 30_000)
       : undefined;
     const listing = ({ windows, foreground }: Result<'windows.list'>): string[] => [
       'Windows, front to back:',
@@ -74,10 +69,10 @@ export const snapshot = defineTool({
     ];
     const room = MAX_REPLY_CHARACTERS - SPARE_CHARACTERS;
     const nodes = tree ? fitted(tree.nodes, room - listing(tree).join('\n').length) : [];
-    const boxes = tree && boxed ? boxesFor(nodes, (node) => context.refOf(node)) : undefined;
+    const boxes = tree && args.use_vision && args.use_annotation ? boxesFor(nodes, context) : undefined;
     const walked = performance.now();
-    const picture = args.use_vision ? await pictureFor(tree, { ...view, boxes }, context) : undefined;
-    const pictureMs = (tree?.picture?.ms ?? 0) + performance.now() - walked;
+    const picture = args.use_vision ? await context.call('screen.capture', { ...view, boxes }) : undefined;
+    const pictureMs = performance.now() - walked;
 
     const listed = listing(tree ?? picture ?? (await context.call('windows.list', {})));
     const lines = treeLines(nodes, (node) => context.refOf(node));

@@ -1,14 +1,4 @@
-import type {
-  Effect,
-  ErrorCode,
-  MethodName,
-  Params,
-  Progress,
-  RefForecast,
-  Result,
-  StepOf,
-  UiNode,
-} from '@deskwire/protocol';
+import type { Effect, ErrorCode, MethodName, Params, Progress, Result, StepOf, UiNode } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
 import { z } from 'zod';
 import type { Settings } from '../config/settings.ts';
@@ -90,8 +80,6 @@ export interface ToolContext {
   readonly refs: RefTable;
   /** The ref of a control on this call's host. */
   refOf(node: UiNode): number;
-  /** Nothing in a call to several hosts, which take their numbers in any order. */
-  forecastRefs(): RefForecast | undefined;
   readonly log: Log;
   call<M extends MethodName>(method: M, params: Params<M>, timeoutMs?: number): Promise<Result<M>>;
   /** Tells whoever watches the host how this call came out, where the agent cannot know. It never fails. */

@@ -97,10 +97,10 @@ export async function upload(
     const sender = (ends.local = new Sender(from, manifest));
     const whole = totals.bytes <= SYSTEM_LIMITS.wholeTransferBytes ? await sender.whole(signal) : undefined;
     const offer = { id, path: remote, name: basename(from), manifest: await packManifest(manifest), overwrite, whole };
-    const { path: to, received, finished } = await context.call('transfer.begin', { ...offer, serverFiles }, STEP_MS);
+    const { path: to, received } = await context.call('transfer.begin', { ...offer, serverFiles }, STEP_MS);
     const facts = { from, to, ...totals, resumedAt: received, skipped };
-    ends.remoteClosed = finished;
-    if (whole && finished) return { ...facts, sha256: whole.sha256 };
+    ends.remoteClosed = whole !== undefined;
+    if (whole) return { ...facts, sha256: whole.sha256 };
     await sender.seek(received, signal);
     await pump([received, totals.bytes], context, (offset, length) =>
       sender.read(offset, length, signal, (data) => context.call('transfer.write', { id, offset, data }, CHUNK_MS)),
@@ -124,7 +124,6 @@ export async function download(
     const wanted = {
       id,
       path: remote,
-      allowWhole: true,
       serverFiles,
     };
     const { whole, ...offer } = await context.call('transfer.offer', wanted, STEP_MS);

@@ -57,7 +57,6 @@ const TARGETS: { [M in MethodName]?: Describe<M> } = {
   'process.kill': ({ name, pid }) => [name, pid !== undefined && `process ${pid}`],
   'file.read': path,
   'file.write': path,
-  'file.create': path,
   'file.delete': path,
   'file.list': path,
   'file.info': path,

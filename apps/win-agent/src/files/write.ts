@@ -102,7 +102,7 @@ async function replace(
 
 /** A link is written through, and stays a link. */
 export async function writeText(
-  given: Params<'file.write'> & { onlyNew?: boolean },
+  given: Params<'file.write'>,
   parts: WriteParts,
   signal: AbortSignal,
 ): Promise<Result<'file.write'>> {

@@ -3,7 +3,6 @@ import type { Handlers } from '@deskwire/protocol';
 import { VERSION } from '@deskwire/runtime/environment';
 import { Audit } from '../audit/audit.ts';
 import { Trail } from '../audit/trail.ts';
-import { withSnapshotPictures } from '../capture/with-snapshot.ts';
 import { sessionState } from '../desktop/session.ts';
 import { Policies } from '../policy/policies.ts';
 import { StopSwitch } from '../stop-switch/stop-switch.ts';
@@ -34,5 +33,5 @@ export function withGuards(inner: Handlers, parts: GuardParts): { handlers: Hand
         windows: release(),
       }),
   };
-  return { handlers: withSnapshotPictures(guarded({ ...inner, ...status }, guards)), stopSwitch };
+  return { handlers: guarded({ ...inner, ...status }, guards), stopSwitch };
 }

@@ -57,10 +57,8 @@ const NEEDS: { [M in Listed]: Need | ((params: Params<M>) => Need) } & {
   'keys.press': ['Shortcut'],
 
   'shell.run': ['PowerShell'],
-  'shell.runWith': ['PowerShell'],
   'file.read': FILES,
   'file.write': FILES,
-  'file.create': FILES,
   'file.copy': FILES,
   'file.move': FILES,
   'file.delete': FILES,

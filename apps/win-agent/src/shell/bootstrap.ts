@@ -121,7 +121,7 @@ export const ARGUMENTS = [
 ];
 
 /** The one line that a waiting process reads: the script, whether it stops at an error, then each variable's name and value. */
-export function request({ command, stopOnError, variables }: Params<'shell.runWith'>): string {
+export function request({ command, stopOnError, variables = {} }: Params<'shell.run'>): string {
   const parts = [command, stopOnError ? 'stop' : '', ...Object.entries(variables).flat()];
   return `${parts.map((part) => Buffer.from(part).toString('base64')).join()}\n`;
 }

@@ -64,7 +64,7 @@ export class Shell implements Disposable {
 
   /** Its timeout counts from when the process is ready, so a slow start is not charged to the script. */
   async run(
-    script: Params<'shell.runWith'>,
+    script: Params<'shell.run'>,
     signal: AbortSignal,
     progress: (progress: Progress) => void,
   ): Promise<Result<'shell.run'>> {

@@ -18,7 +18,7 @@ export class Shells {
   constructor(private readonly native: Native) {}
 
   async run(
-    script: Params<'shell.runWith'>,
+    script: Params<'shell.run'>,
     signal: AbortSignal,
     progress: (progress: Progress) => void,
   ): Promise<Result<'shell.run'>> {

@@ -61,14 +61,8 @@ export function systemHandlers(parts: SystemParts): Handlers {
     ...transferHandlers(placesOf(native.desktopFolder), boundsOf),
     'shell.run': (params, call) =>
       shell.run('shell.run', params, { signal: call.signal, note: (progress: Progress) => call.progress(progress) }),
-    'shell.runWith': (params, call) =>
-      shell.run('shell.runWith', params, {
-        signal: call.signal,
-        note: (progress: Progress) => call.progress(progress),
-      }),
     'file.read': (params, call) => files.run('file.read', bounded(params, call), { signal: call.signal }),
     'file.write': (params, call) => files.run('file.write', bounded(params, call), { signal: call.signal }),
-    'file.create': (params, call) => files.run('file.create', bounded(params, call), { signal: call.signal }),
     'file.list': (params, call) => files.run('file.list', bounded(params, call), { signal: call.signal }),
     'file.info': (params, call) => files.run('file.info', bounded(params, call), { signal: call.signal }),
     'file.copy': (params, call) => sweeping(call, (options) => files.run('file.copy', bounded(params, call), options)),

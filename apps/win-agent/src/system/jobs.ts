@@ -57,12 +57,9 @@ export function systemJobs(native: Native, clock: Clock, shells: Shells): System
   }
 
   return {
-    'shell.run': (params, { signal, note }) => shells.run({ ...params, variables: {} }, signal, note),
-    'shell.runWith': (params, { signal, note }) => shells.run(params, signal, note),
+    'shell.run': (params, { signal, note }) => shells.run(params, signal, note),
     'file.read': (params, { signal }) => onFile(params, (resolved) => readText(resolved, pages, signal)),
     'file.write': (params, { signal }) => onFile(params, (resolved) => writeText(resolved, writing, signal)),
-    'file.create': (params, { signal }) =>
-      onFile(params, (resolved) => writeText({ ...resolved, onlyNew: true }, writing, signal)),
     'file.list': (params, { signal }) =>
       onFile(params, (resolved, ownBelow) => listFolder(native, resolved, ownBelow, signal)),
     'file.info': (params) => onFile(params, ({ path }) => describeFile(native, path), 'itself'),

@@ -75,7 +75,7 @@ export function transferHandlers(places: Places, boundsOf: BoundsOf): Handlers {
 
   const nothing = (): Record<string, never> => ({});
   return {
-    async 'transfer.offer'({ id, path: given, allowWhole, serverFiles }, call) {
+    async 'transfer.offer'({ id, path: given, serverFiles }, call) {
       const { path, fence } = await enter(given, boundsOf({ serverFiles }, call));
       const isOwn = fence.ownBelow(path).length > 0 ? fence.isOwn : () => false;
       const found = await scan(path, isOwn, call.signal).catch((error: unknown) => Promise.reject(diskFault(error)));
@@ -89,7 +89,7 @@ export function transferHandlers(places: Places, boundsOf: BoundsOf): Handlers {
         manifest,
         skipped: found.skipped + found.manifest.length - kept.length,
       };
-      if (!allowWhole || totalBytes(kept) > SYSTEM_LIMITS.wholeTransferBytes) return offer;
+      if (totalBytes(kept) > SYSTEM_LIMITS.wholeTransferBytes) return offer;
       const whole = await use(id, (end) => end instanceof Sender && end.whole(call.signal));
       await close(id, true);
       return { ...offer, whole };
@@ -121,7 +121,7 @@ export function transferHandlers(places: Places, boundsOf: BoundsOf): Handlers {
       if (!whole) return { path: target, received };
       await use(id, (end) => end instanceof Receiver && end.takeWhole(whole, call.signal));
       await close(id, true);
-      return { path: target, received, finished: true };
+      return { path: target, received };
     },
     async 'transfer.write'({ id, offset, data }, { signal }) {
       await use(id, (end) => end instanceof Receiver && end.write(offset, data, signal));

@@ -58,7 +58,6 @@ const SUBJECTS: { [M in MethodName]?: (params: Params<M>, result: Result<M> | un
   }),
   'file.read': file,
   'file.write': file,
-  'file.create': file,
   'file.delete': file,
   'file.list': file,
   'file.info': file,

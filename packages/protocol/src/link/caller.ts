@@ -132,14 +132,6 @@ export class Caller {
     const { method, signal } = attempt;
     const { mutating } = schemas[method];
     let connection: Connection | undefined = await this.link.connect();
-    // An older agent would run the call without its hold, or let a step answer a dialog that none has named.
-    const needs = [
-      method,
-      ...(attempt.hold ? ['hold.release'] : []),
-      ...(attempt.run && mutating ? ['ui.review'] : []),
-    ];
-    for (const needed of needs)
-      if (!connection.welcome.capabilities.includes(needed)) throw new Fault('unknownMethod', { method: needed });
     for (let drops = 0; connection && drops <= MAX_DROPS; drops += 1) {
       signal.throwIfAborted();
       // A repeated read gets a new id, since the agent may not have noticed yet that the first one's link is gone.

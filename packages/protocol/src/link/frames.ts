@@ -4,8 +4,11 @@ import { WireFault } from '../model/faults.ts';
 import { Bytes } from '../model/capture.ts';
 import { LIMITS } from './limits.ts';
 
-/** Every protocol version that this build speaks. */
-export const VERSIONS: readonly number[] = [1];
+/**
+ * Every protocol version that this build speaks. Raise it whenever a peer of the last release would misread a call.
+ * `hello` and `welcome` never lose a field, so that any two releases can tell each other that they do not match.
+ */
+export const VERSIONS: readonly number[] = [2];
 
 const id = z.string().min(1).max(64);
 const client = z.string().max(64);

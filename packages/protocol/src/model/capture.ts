@@ -32,12 +32,3 @@ export const captureFacts = {
   /** Set when `window` lies under another; `drawn` says that the picture shows it all the same. */
   cover: z.object({ by: WindowInfo, drawn: z.boolean() }).optional(),
 };
-
-export const MAX_FORECAST_REFS = 2000;
-
-/** How the server will number controls: `known` pairs a fingerprint with its ref, and the others count from `next`. */
-export const RefForecast = z.object({
-  known: z.array(z.tuple([z.int(), z.int().min(0)])).max(MAX_FORECAST_REFS),
-  next: z.int().min(0),
-});
-export type RefForecast = z.infer<typeof RefForecast>;

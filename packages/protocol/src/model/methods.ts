@@ -1,5 +1,5 @@
 // The one table of what a server may ask of an agent. Both sides take their types and validation from it.
-// Released entries only ever gain optional fields; anything else is a new method.
+// A change that a released peer would misread needs a new protocol version, in link/frames.ts.
 import { z } from 'zod';
 import { ControlInfo, Dialog, Display, SessionState, WindowInfo } from './desktop.ts';
 import { Bytes, captureFacts, captureParams } from './capture.ts';

@@ -94,14 +94,13 @@ const script = {
     .max(SYSTEM_LIMITS.shellSeconds * 1000),
   /** An error, or a program that fails, ends the script. */
   stopOnError: z.boolean().optional(),
+  variables: z.record(z.string().regex(VARIABLE_NAME), z.string()).optional(),
 };
 /** No `exitCode` means that time ran out. */
 const ran = { exitCode: z.number().optional(), stdout: Printed, stderr: Printed };
 
 export const systemMethods = {
   'shell.run': once(script, ran),
-  /** It is a method of its own, because an older agent would run the script without them. */
-  'shell.runWith': once({ ...script, variables: z.record(z.string().regex(VARIABLE_NAME), z.string()) }, ran),
 
   'file.read': repeatable(
     { ...onDisk, encoding: encoding.optional(), offset: z.int().min(1), limit: z.int().min(1).optional() },
@@ -118,9 +117,8 @@ export const systemMethods = {
       totalLines: z.int().optional(),
     },
   ),
-  'file.write': once(writing, wrote),
-  /** It refuses a file that exists. It is a method of its own, because an older agent would replace that. */
-  'file.create': once(writing, wrote),
+  /** With `onlyNew` it refuses a file that exists. */
+  'file.write': once({ ...writing, onlyNew: z.boolean().optional() }, wrote),
   'file.copy': once(relocation, relocated),
   'file.move': once(relocation, relocated),
   'file.delete': once({ ...onDisk, recursive: z.boolean() }, { path, kind: Kind }),
@@ -192,18 +190,15 @@ export const systemMethods = {
     { as: z.enum(['toast', 'balloon']), cut: z.boolean() },
   ),
 
-  /** With `allowWhole`, a small transfer may come in the result, and then leaves nothing to close. */
-  'transfer.offer': repeatable(
-    { id, ...onDisk, allowWhole: z.boolean().optional() },
-    { path, name: z.string(), manifest: data, skipped: z.int(), whole },
-  ),
+  /** A small transfer comes in the result, and then leaves nothing to close. */
+  'transfer.offer': repeatable({ id, ...onDisk }, { path, name: z.string(), manifest: data, skipped: z.int(), whole }),
   'transfer.seek': repeatable({ id, offset: size }, {}),
   'transfer.read': repeatable({ id, offset: size, length: size.max(SYSTEM_LIMITS.transferChunkBytes) }, { data }),
   'transfer.digest': repeatable({ id }, { sha256: z.string() }),
-  /** `finished` says that `whole` was written, committed and closed. An older agent ignores it. */
+  /** Given `whole`, it also writes, commits and closes the transfer. */
   'transfer.begin': once(
     { id, ...onDisk, name: z.string(), manifest: data, overwrite: z.boolean(), whole },
-    { path, received: size, finished: z.boolean().optional() },
+    { path, received: size },
   ),
   /** It only fills the staging area that `transfer.begin` opened, where a chunk that comes twice is ignored. */
   'transfer.write': repeatable({ id, offset: size, data }, {}),

@@ -1,6 +1,5 @@
 // The methods that work on controls rather than pixels.
 import { z } from 'zod';
-import { Bytes, captureFacts, captureParams, RefForecast } from './capture.ts';
 import { ControlInfo, Dialog, ValueChange, WindowInfo } from './desktop.ts';
 import { Gap, Locator, UiNode } from './elements.ts';
 import { Point } from './geometry.ts';
@@ -62,19 +61,8 @@ export const uiMethods = {
       budget: z.int().min(1).max(MAX_ELEMENTS),
       dom: z.boolean(),
       words: z.boolean(),
-      /** A screenshot to take afterwards, with a box round each control if `refs` says how to number them. */
-      picture: z.object(captureParams).optional(),
-      refs: RefForecast.optional(),
     },
-    {
-      ...windowList,
-      nodes: z.array(UiNode),
-      gaps,
-      walkMs: z.number(),
-      /** An older agent takes none. `numbers` are those in its boxes, and `bytes` is its image. */
-      picture: z.object({ ...captureFacts, numbers: z.array(z.int()).optional(), ms: z.number() }).optional(),
-      bytes: Bytes.optional(),
-    },
+    { ...windowList, nodes: z.array(UiNode), gaps, walkMs: z.number() },
   ),
   'ui.find': observes(
     {

@@ -126,8 +126,8 @@ async function perform(args: Arguments, onDisk: OnDisk, context: ToolContext): P
     case 'write': {
       const content = needed(args.content, 'content', 'FileSystem', mode);
       const encoding = append ? unlessDefault(args.encoding) : args.encoding;
-      const method = args.overwrite === false && !append ? 'file.create' : 'file.write';
-      const file = await context.call(method, { ...onDisk, content, encoding, append }, LONG_MS);
+      const onlyNew = args.overwrite === false && !append;
+      const file = await context.call('file.write', { ...onDisk, content, encoding, append, onlyNew }, LONG_MS);
       const change = append
         ? `appended to ${pathName(file.path)}, which now has ${byteCount(file.size)}`
         : `written to ${pathName(file.path)}${file.existed ? ', in place of what it held' : ''}`;

@@ -33,11 +33,8 @@ export const powerShell = defineTool({
   },
   async run({ command, timeout }, context) {
     const timeoutMs = timeout * 1000;
-    const { variables } = context;
-    const script = { command, timeoutMs, stopOnError: context.run !== undefined };
-    const { exitCode, stdout, stderr } = await (variables
-      ? context.call('shell.runWith', { ...script, variables }, timeoutMs + MARGIN_MS)
-      : context.call('shell.run', script, timeoutMs + MARGIN_MS));
+    const script = { command, timeoutMs, stopOnError: context.run !== undefined, variables: context.variables };
+    const { exitCode, stdout, stderr } = await context.call('shell.run', script, timeoutMs + MARGIN_MS);
     if (exitCode !== undefined)
       return {
         lines: [transcript(stdout, stderr), `Status Code: ${exitCode}`],
