@@ -6,6 +6,7 @@ import { connect } from 'node:net';
 import { hostname, networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { gzipSync } from 'node:zlib';
 import { selfSigned } from '@deskwire/mcp-server/http/certificate';
 import { LIMITS } from '@deskwire/mcp-server/http/limits';
 import { expect } from 'vitest';
@@ -138,6 +139,20 @@ test('a body is bounded, whether or not it says its length', async ({ serve }) =
   await served.expectTyping(413, {}, padded(LIMITS.bodyBytes + 1));
   await served.expectTyping(413, { headers: { 'transfer-encoding': 'chunked' } }, padded(LIMITS.bodyBytes + 1));
   await served.expectTyping(200, {}, padded(LIMITS.bodyBytes));
+});
+
+test('a compressed body is refused, since it could unpack to any size', async ({ serve }) => {
+  const served = await serve({ statelessHttp });
+  await served.expectTyping(400, { headers: { 'content-encoding': 'gzip' } }, gzipSync(JSON.stringify(TYPE_X)));
+});
+
+test('a path takes only its own methods, so HEAD opens no stream', async ({ serve }) => {
+  const served = await serve({ transport: 'sse' });
+  expect(await served.send(undefined, { method: 'HEAD' })).toMatchObject({ status: 405, headers: { allow: 'GET' } });
+  expect((await served.expectTyping(405)).text).toContain('takes only GET. This server speaks MCP over sse');
+  expect((await served.send(undefined, { path: '/SSE' })).status).toBe(404);
+  expect((await served.send(undefined, { path: '/%' })).status).toBe(404);
+  expect((await served.send(undefined, { path: '/metrics' })).text).toContain('deskwire_sessions 0');
 });
 
 test('a broken body is refused without being repeated, and one from a Windows editor is read', async ({ serve }) => {

@@ -80,7 +80,7 @@ async function wallOf(agent: MemoryAgent, others: Record<string, { address: Addr
       return (response as IncomingMessage).resume();
     },
     async [Symbol.asyncDispose]() {
-      wall.close();
+      await wall.close();
       await hosts.close();
     },
   };

@@ -1,29 +1,29 @@
-import type { ServerResponse } from 'node:http';
-import { Refusal } from './exchange.ts';
-import type { Bounds } from './limits.ts';
+import { HttpError } from './app.ts';
+import type { AuthenticatedResponse } from './authentication.ts';
+import type { Limits } from './limits.ts';
 
 interface Entry<Client> {
   client: Client;
   credential: string;
-  /** Its requests and streams that are open. */
+  /** This counts the client's open requests and streams. */
   open: number;
   lastUsed: number;
 }
 
-/** What the server keeps for each session, or where there are none for each credential. */
+/** Holds the state of each session, or of each credential when the server is stateless. */
 export class Clients<Client extends { close(): void }> {
   private readonly entries = new Map<string, Entry<Client>>();
 
-  constructor(private readonly bounds: Bounds) {}
+  constructor(private readonly limits: Limits) {}
 
   get size(): number {
     return this.entries.size;
   }
 
-  /** The client, kept from expiry while the response is open. To any other credential it does not exist. */
-  use(id: string, credential: string, response: ServerResponse): Client | undefined {
+  /** Returns the client, which cannot expire while the response is open. Another credential's client is never returned. */
+  use(id: string, response: AuthenticatedResponse): Client | undefined {
     const entry = this.entries.get(id);
-    if (entry?.credential !== credential) return undefined;
+    if (entry?.credential !== response.locals.credential) return undefined;
     if (this.hasExpired(entry)) {
       this.remove(id);
       return undefined;
@@ -32,9 +32,10 @@ export class Clients<Client extends { close(): void }> {
     return entry.client;
   }
 
-  add(id: string, credential: string, response: ServerResponse, create: () => Client): Client {
+  add(id: string, response: AuthenticatedResponse, create: () => Client): Client {
+    const { credential } = response.locals;
     this.makeRoom(credential);
-    const entry = { client: create(), credential, open: 0, lastUsed: this.bounds.now() };
+    const entry = { client: create(), credential, open: 0, lastUsed: this.limits.now() };
     this.entries.set(id, entry);
     this.hold(entry, response);
     return entry.client;
@@ -54,29 +55,29 @@ export class Clients<Client extends { close(): void }> {
     for (const id of this.entries.keys()) this.remove(id);
   }
 
-  private hold(entry: Entry<Client>, response: ServerResponse): void {
+  private hold(entry: Entry<Client>, response: AuthenticatedResponse): void {
     if (response.closed) return;
     entry.open += 1;
     response.once('close', () => {
       entry.open -= 1;
-      entry.lastUsed = this.bounds.now();
+      entry.lastUsed = this.limits.now();
     });
   }
 
   private hasExpired({ open, lastUsed }: Entry<Client>): boolean {
-    return open === 0 && this.bounds.now() - lastUsed > this.bounds.sessionIdleMs;
+    return open === 0 && this.limits.now() - lastUsed > this.limits.sessionIdleMs;
   }
 
-  /** Many clients never end their sessions, so the longest idle gives way, and one of the same credential first. */
+  /** Many clients never end their sessions, so a full table drops the longest idle, preferring the same credential's. */
   private makeRoom(credential: string): void {
     this.sweep();
-    if (this.entries.size < this.bounds.sessions) return;
+    if (this.entries.size < this.limits.sessions) return;
     const idle = [...this.entries]
       .filter(([, { open }]) => open === 0)
       .toSorted(([, a], [, b]) => a.lastUsed - b.lastUsed);
     const [id] = idle.find(([, entry]) => entry.credential === credential) ?? idle[0] ?? [];
     if (id === undefined)
-      throw new Refusal(503, `All ${this.bounds.sessions} sessions are in use. Close a client, and try again.`, {
+      throw new HttpError(503, `All ${this.limits.sessions} sessions are in use. Close a client, and try again.`, {
         'retry-after': '5',
       });
     this.remove(id);

@@ -22,5 +22,5 @@ export const LIMITS = {
   refreshMs: 30 * 24 * HOUR,
 };
 
-/** The limits, and the clock by which things expire. */
-export type Bounds = Readonly<typeof LIMITS> & { now: () => number };
+/** `now` is the clock by which sessions, tokens and failed attempts expire. */
+export type Limits = Readonly<typeof LIMITS> & { now: () => number };

@@ -7,22 +7,21 @@ import { sseEndpoint } from '../mcp/sse.ts';
 import { statelessEndpoint, streamableEndpoint } from '../mcp/streamable.ts';
 import type { Session } from '../session.ts';
 import { isLoopback } from './addresses.ts';
-import { Attempts } from './attempts.ts';
-import { credentialOf } from './credentials.ts';
-import { Gate } from './gate.ts';
-import { type Bounds, LIMITS } from './limits.ts';
+import { allowMethods, createApp, type HttpError, newRouter } from './app.ts';
+import { bearerAuth, FailedAttempts } from './authentication.ts';
+import { checkAddress, checkHost, checkOrigin } from './guards.ts';
+import { type Limits, LIMITS } from './limits.ts';
 import { bindAddresses, HttpListener } from './listener.ts';
+import { health, metrics } from './monitoring.ts';
 import { Grants } from './oauth/grants.ts';
-import { oauthRoutes } from './oauth/routes.ts';
-import { operations } from './operations.ts';
-import { router } from './router.ts';
+import { oauthRouter } from './oauth/routes.ts';
 import { type Identity, readIdentity } from './tls.ts';
 
 const SWEEP_MS = 60_000;
 const SHORT_SECRET = 16;
 
 export interface HttpServer {
-  /** Of the MCP endpoint, with the real port. */
+  /** This is the MCP endpoint's URL, with the port that is really in use. */
   url: string;
   port: number;
   /** Cancels the calls that are under way. */
@@ -42,12 +41,18 @@ function risks(http: HttpSettings, exposed: boolean, identity: Identity | undefi
   ].filter((risk) => typeof risk === 'string');
 }
 
+/** OAuth's error codes are words and JSON-RPC's are numbers, and each has its own form of body. */
+function errorBody(message: string, code: HttpError['code']): object {
+  if (typeof code === 'string') return { error: code, error_description: message };
+  return { jsonrpc: '2.0', id: null, error: { code, message } };
+}
+
 export async function startHttp(
   http: HttpSettings,
   hosts: Hosts,
   openSession: () => Session,
   log: Log,
-  bounds: Bounds = { ...LIMITS, now: Date.now },
+  limits: Limits = { ...LIMITS, now: Date.now },
 ): Promise<HttpServer> {
   const addresses = await bindAddresses(http.host);
   const exposed = !addresses.every(isLoopback);
@@ -58,29 +63,32 @@ export async function startHttp(
     );
   const identity = http.tls && readIdentity(http.tls);
 
-  const monitor = operations(hosts, (): number => mcp.clients.size);
+  const mcpPath = http.transport === 'sse' ? '/sse' : '/mcp';
+  const attempts = new FailedAttempts(limits);
+  const oauth = http.oauth && { client: http.oauth, grants: new Grants(limits), attempts, mcpPath, limits };
+  const authenticate = bearerAuth({ key: http.authKey, grants: oauth?.grants, attempts, mcpPath });
+  const monitor = metrics(hosts, (): number => mcp.clients.size);
   const newSession = (): Session => openSession().on('call', (call) => monitor.record(call));
   const streamable = http.stateless ? statelessEndpoint : streamableEndpoint;
-  const mcp = (http.transport === 'sse' ? sseEndpoint : streamable)({ newSession, bounds, log });
-  const endpoint = mcp.path;
-  const attempts = new Attempts(bounds);
-  const oauth = http.oauth && { client: http.oauth, grants: new Grants(bounds), formBytes: bounds.formBytes };
-  const accepted = { key: http.authKey, grants: oauth?.grants, attempts, endpoint };
-  const handle = router({
-    gate: new Gate(http, exposed, identity?.certificate),
-    routes: [...mcp.routes, ...monitor.routes, ...(oauth ? oauthRoutes({ ...oauth, attempts, endpoint }) : [])],
-    authenticate: (exchange) => credentialOf(exchange, accepted),
-    hint: `This server speaks MCP over ${http.transport} at ${endpoint}.`,
-    bounds,
-    log,
-  });
+  const endpoint = http.transport === 'sse' ? sseEndpoint : streamable;
+  const mcp = endpoint({ path: mcpPath, authenticate, newSession, limits, log });
 
-  const listener = new HttpListener(handle, identity, bounds, log);
+  const router = newRouter().use(checkAddress(http));
+  // A load balancer sends any Host header or none, so the health check comes before that guard.
+  router.get('/healthz', health);
+  router.use(checkHost(http, exposed, identity?.certificate), checkOrigin(http), mcp.router);
+  router.all('/healthz', allowMethods('GET', 'HEAD'));
+  router.all('/metrics', allowMethods('GET'), authenticate, monitor.serve);
+  if (oauth) router.use(oauthRouter(oauth));
+  const hint = `This server speaks MCP over ${http.transport} at ${mcpPath}.`;
+  const onRequest = createApp(router, { hint, errorBody, limits, log });
+
+  const listener = new HttpListener({ onRequest, identity, limits, log });
   const port = await listener.listen(addresses, http.port);
   for (const risk of risks(http, exposed, identity)) log.warn(risk);
   const sweeper = setInterval(() => mcp.clients.sweep(), SWEEP_MS).unref();
   return {
-    url: `${identity ? 'https' : 'http'}://${formatAddress({ host: http.host, port })}${endpoint}`,
+    url: `${identity ? 'https' : 'http'}://${formatAddress({ host: http.host, port })}${mcpPath}`,
     port,
     async close() {
       clearInterval(sweeper);

@@ -1,9 +1,9 @@
 // The requests that one client has under way over Streamable HTTP. The SDK lets a request run on when its connection
 // drops, keeps the stream of a cancelled one open for ever, and with no session cannot match a cancellation at all.
+import type { ServerResponse } from 'node:http';
 import type { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { ErrorCode, type RequestId } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
-import type { Exchange } from '../http/exchange.ts';
 
 const CANCELLED = 'notifications/cancelled';
 const Id = z.union([z.string(), z.number()]);
@@ -28,7 +28,7 @@ function stop({ transport }: Post, id: RequestId, why: string): void {
 export class Calls {
   private readonly posts = new Set<Post>();
 
-  async post(transport: StreamableHTTPServerTransport, { request, response }: Exchange, body: unknown): Promise<void> {
+  async post(transport: StreamableHTTPServerTransport, response: ServerResponse, body: unknown): Promise<void> {
     if (response.closed) return;
     const messages = [body].flat().flatMap((message) => Envelope.safeParse(message).data ?? []);
     for (const { method, params } of messages) if (method === CANCELLED) this.cancel(params?.requestId);
@@ -39,7 +39,7 @@ export class Calls {
       // Streams cannot be resumed, so nobody would ever learn what the call did.
       if (!response.writableEnded) for (const id of post.ids) stop(post, id, 'The connection dropped.');
     });
-    await transport.handleRequest(request, response, body);
+    await transport.handleRequest(response.req, response, body);
   }
 
   /** Answers each one, so that no client is left waiting. */

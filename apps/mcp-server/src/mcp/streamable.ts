@@ -1,15 +1,15 @@
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { isInitializeRequest, SUPPORTED_PROTOCOL_VERSIONS } from '@modelcontextprotocol/sdk/types.js';
+import type { Request } from 'express';
+import { addressOf, allowMethods, HttpError, jsonOf, newRouter, textBody } from '../http/app.ts';
+import type { AuthenticatedResponse } from '../http/authentication.ts';
 import { Clients } from '../http/clients.ts';
-import { type Exchange, Refusal, readJson } from '../http/exchange.ts';
 import { newSecret } from '../http/secrets.ts';
 import type { Session } from '../session.ts';
 import { Calls } from './calls.ts';
-import { type Endpoint, type EndpointNeeds, noSuchSession } from './endpoint.ts';
+import { type Endpoint, type EndpointOptions, noSuchSession } from './endpoint.ts';
 import { remoteOffers } from './offers.ts';
 import { createServer } from './server.ts';
-
-const path = '/mcp';
 
 class Client {
   readonly calls = new Calls();
@@ -24,7 +24,7 @@ class Client {
 
 class SessionClient extends Client {
   readonly transport: StreamableHTTPServerTransport;
-  /** Its open streams for what the server says between calls. */
+  /** This counts the open GET streams, which carry what the server says between calls. */
   streams = 0;
 
   constructor(session: Session, id: string) {
@@ -38,48 +38,47 @@ class SessionClient extends Client {
   }
 }
 
-export function streamableEndpoint({ newSession, bounds, log }: EndpointNeeds): Endpoint {
-  const clients = new Clients<SessionClient>(bounds);
+export function streamableEndpoint({ path, authenticate, newSession, limits, log }: EndpointOptions): Endpoint {
+  const clients = new Clients<SessionClient>(limits);
 
-  function sessionOf({ request, response }: Exchange, credential: string): { id: string; client: SessionClient } {
+  function sessionOf(request: Request, response: AuthenticatedResponse): { id: string; client: SessionClient } {
     const id = request.headers['mcp-session-id'];
     if (typeof id !== 'string')
-      throw new Refusal(
+      throw new HttpError(
         400,
         'There is no Mcp-Session-Id header. Send initialize first, or start the server with --stateless-http.',
       );
     const version = request.headers['mcp-protocol-version'];
     if (version !== undefined && !SUPPORTED_PROTOCOL_VERSIONS.includes(String(version)))
-      throw new Refusal(
+      throw new HttpError(
         400,
         `MCP-Protocol-Version is none of ${SUPPORTED_PROTOCOL_VERSIONS.join(', ')}. Send the one that was agreed.`,
       );
-    return { id, client: clients.use(id, credential, response) ?? noSuchSession() };
+    return { id, client: clients.use(id, response) ?? noSuchSession() };
   }
 
-  async function begin(exchange: Exchange, credential: string, body: unknown): Promise<void> {
+  async function begin(request: Request, response: AuthenticatedResponse, body: unknown): Promise<void> {
     const id = newSecret();
-    const client = clients.add(id, credential, exchange.response, () => new SessionClient(newSession(), id));
-    await createServer(client.session, log, remoteOffers(exchange.address), () => client.streams > 0).connect(
+    const client = clients.add(id, response, () => new SessionClient(newSession(), id));
+    await createServer(client.session, log, remoteOffers(addressOf(request)), () => client.streams > 0).connect(
       client.transport,
     );
-    await client.calls.post(client.transport, exchange, body);
+    await client.calls.post(client.transport, response, body);
     if (client.transport.sessionId === undefined) clients.remove(id);
   }
 
-  async function post(exchange: Exchange, credential: string): Promise<void> {
-    const body = await readJson(exchange.request, bounds.bodyBytes);
+  async function post(request: Request, response: AuthenticatedResponse): Promise<void> {
+    const body = jsonOf(request);
     // Some clients start afresh with the id of the session that they lost.
-    if (isInitializeRequest(body)) return begin(exchange, credential, body);
-    const { calls, transport } = sessionOf(exchange, credential).client;
-    await calls.post(transport, exchange, body);
+    if (isInitializeRequest(body)) return begin(request, response, body);
+    const { calls, transport } = sessionOf(request, response).client;
+    await calls.post(transport, response, body);
   }
 
-  function listen(exchange: Exchange, credential: string): Promise<void> {
-    const { request, response } = exchange;
-    const { client } = sessionOf(exchange, credential);
+  function listen(request: Request, response: AuthenticatedResponse): Promise<void> {
+    const { client } = sessionOf(request, response);
     if (!request.headers.accept?.includes('text/event-stream'))
-      throw new Refusal(406, 'A GET here opens a stream. Send "Accept: text/event-stream".');
+      throw new HttpError(406, 'A GET here opens a stream. Send "Accept: text/event-stream".');
     // The SDK refuses a second stream, which would leave deaf a client whose first has died unnoticed.
     client.transport.closeStandaloneSSEStream();
     client.streams += 1;
@@ -87,37 +86,31 @@ export function streamableEndpoint({ newSession, bounds, log }: EndpointNeeds): 
     return client.transport.handleRequest(request, response);
   }
 
-  function end(exchange: Exchange, credential: string): void {
-    clients.remove(sessionOf(exchange, credential).id);
-    exchange.response.end();
+  function end(request: Request, response: AuthenticatedResponse): void {
+    clients.remove(sessionOf(request, response).id);
+    response.end();
   }
 
-  return {
-    path,
-    clients,
-    routes: [
-      { method: 'POST', path, access: 'authenticated', handle: post },
-      { method: 'GET', path, access: 'authenticated', handle: listen },
-      { method: 'DELETE', path, access: 'authenticated', handle: end },
-    ],
-  };
+  const router = newRouter().all(path, allowMethods('POST', 'GET', 'DELETE'), authenticate);
+  router.route(path).post(textBody(limits.bodyBytes), post).get(listen).delete(end);
+  return { router, clients };
 }
 
 /** With no session the client is the credential, so its refs and working window last from call to call. */
-export function statelessEndpoint({ newSession, bounds, log }: EndpointNeeds): Endpoint {
-  const clients = new Clients<Client>(bounds);
+export function statelessEndpoint({ path, authenticate, newSession, limits, log }: EndpointOptions): Endpoint {
+  const clients = new Clients<Client>(limits);
 
-  async function post(exchange: Exchange, credential: string): Promise<void> {
-    const { request, response } = exchange;
-    const body = await readJson(request, bounds.bodyBytes);
+  async function post(request: Request, response: AuthenticatedResponse): Promise<void> {
+    const { credential } = response.locals;
+    const body = jsonOf(request);
     const { session, calls } =
-      clients.use(credential, credential, response) ??
-      clients.add(credential, credential, response, () => new Client(newSession()));
+      clients.use(credential, response) ?? clients.add(credential, response, () => new Client(newSession()));
     const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined });
     response.once('close', () => void transport.close());
-    await createServer(session, log, remoteOffers(exchange.address)).connect(transport);
-    await calls.post(transport, exchange, body);
+    await createServer(session, log, remoteOffers(addressOf(request))).connect(transport);
+    await calls.post(transport, response, body);
   }
 
-  return { path, clients, routes: [{ method: 'POST', path, access: 'authenticated', handle: post }] };
+  const router = newRouter().all(path, allowMethods('POST'), authenticate, textBody(limits.bodyBytes), post);
+  return { router, clients };
 }

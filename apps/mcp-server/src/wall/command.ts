@@ -48,7 +48,7 @@ export async function watch(spec: string | undefined, flags: WatchFlags, env: En
   console.log(`The wall of ${count(names().length, 'host')} is at\n\n  ${wall.url}\n`);
   console.log('Whoever has this address can watch, pause and resume. Ctrl+C ends it.');
   await signalled;
-  wall.close();
+  await wall.close();
   await hosts.close();
   process.stdout.write('', () => process.exit(0));
 }

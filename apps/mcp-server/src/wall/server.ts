@@ -1,30 +1,27 @@
 // The page's files hold nothing about any host, so they need no token. Everything else goes over one WebSocket, which
 // does. The token reaches the page in the URL's fragment, which a browser sends to no server and in no Referer.
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { createServer, type IncomingMessage, type RequestListener, STATUS_CODES } from 'node:http';
+import { type IncomingMessage, STATUS_CODES } from 'node:http';
 import { join } from 'node:path';
+import type { Duplex } from 'node:stream';
 import type { Log } from '@deskwire/runtime/log';
-import { errorCode, SetupError } from '@deskwire/runtime/text-file';
+import type { Router } from 'express';
 import { type WebSocket, WebSocketServer } from 'ws';
 import type { Hosts } from '../hosts/hosts.ts';
 import { hostNameOf, isLoopback } from '../http/addresses.ts';
+import { allowMethods, createApp, HttpError, newRouter } from '../http/app.ts';
+import { LIMITS } from '../http/limits.ts';
+import { HttpListener } from '../http/listener.ts';
 import { newSecret, sameSecret } from '../http/secrets.ts';
 import { Board } from './board.ts';
 import { CLOSED, SOCKET_PATH, SUBPROTOCOL, WALL_LIMITS } from './messages.ts';
 import { Viewer } from './viewer.ts';
 
 const ADDRESS = '127.0.0.1';
-const CONNECTIONS = 256;
-const REQUEST_MS = 10_000;
+const HTTP_LIMITS = { ...LIMITS, connections: 256, headersMs: 10_000, requestMs: 10_000, now: Date.now };
 const HEARTBEAT_MS = 30_000;
 
-const FILES = [
-  ['/', 'wall.html', 'text/html'],
-  ['/wall.js', 'wall.js', 'text/javascript'],
-  ['/wall.css', 'wall.css', 'text/css'],
-  ['/wall.svg', 'wall.svg', 'image/svg+xml'],
-] as const;
+const FILES = { '/': 'wall.html', '/wall.js': 'wall.js', '/wall.css': 'wall.css', '/wall.svg': 'wall.svg' };
 
 const HEADERS = {
   // With no Trusted Types policy allowed, the page cannot turn a string into markup even by mistake.
@@ -34,48 +31,44 @@ const HEADERS = {
   'cross-origin-opener-policy': 'same-origin',
   'cross-origin-resource-policy': 'same-origin',
   'referrer-policy': 'no-referrer',
-  'x-content-type-options': 'nosniff',
-  'cache-control': 'no-store',
 };
 
 export interface WallOptions {
   hosts: Hosts;
-  /** The hosts to show, as they are now. */
+  /** Returns the names of the hosts to show now. */
   names(): string[];
   port: number;
-  /** What agents call whoever pauses from here. */
+  /** Agents record a pause from this wall under this name. */
   who: string;
-  /** Where the built page is. */
+  /** This folder holds the built page. */
   folder: string;
   log: Log;
 }
 
 export interface Wall {
-  /** With the token. */
+  /** The URL includes the token. */
   url: string;
-  close(): void;
+  close(): Promise<void>;
 }
 
-/** Why a request cannot be from the wall's own page. Any port will do in Host, since a tunnel may change it. */
-function objection({ headers: { host = '', origin } }: IncomingMessage, needsOrigin: boolean): string | undefined {
+/** Returns why a request cannot be from the wall's own page. Host may name any port, since a tunnel may change it. */
+function whyRefused({ headers: { host = '', origin } }: IncomingMessage, needsOrigin: boolean): string | undefined {
   if (!isLoopback(hostNameOf(host) ?? '')) return `The wall answers only to ${ADDRESS} and localhost.`;
   if (origin === undefined ? needsOrigin : origin !== `http://${host}`) return "Only the wall's own page may use it.";
   return undefined;
 }
 
-function pages(folder: string): RequestListener {
-  const files = FILES.map(([path, file, type]) => ({ path, type, body: readFileSync(join(folder, file)) }));
-  return (request, response) => {
-    const send = (status: number, body: string | Buffer, type = 'text/plain'): void =>
-      void response.writeHead(status, { ...HEADERS, 'content-type': `${type}; charset=utf-8` }).end(body);
-    const refusal = objection(request, false);
-    const file = files.find(({ path }) => path === request.url?.split('?')[0]);
-    if (refusal) return send(403, refusal);
-    if (!file) return send(404, 'There is nothing at this path. Open the address that "deskwire watch" printed.');
-    if (request.method === 'GET' || request.method === 'HEAD') return send(200, file.body, file.type);
-    response.setHeader('allow', 'GET, HEAD');
-    send(405, 'This path takes only GET and HEAD.');
-  };
+function pageRouter(folder: string): Router {
+  const router = newRouter().use((request, response, next) => {
+    response.set(HEADERS);
+    const reason = whyRefused(request, false);
+    next(reason && new HttpError(403, reason));
+  });
+  for (const [path, file] of Object.entries(FILES)) {
+    const body = readFileSync(join(folder, file), 'utf8');
+    router.all(path, allowMethods('GET', 'HEAD'), (_request, response) => response.type(file).send(body));
+  }
+  return router;
 }
 
 /** A page at the far end of a tunnel can vanish without closing anything. */
@@ -90,7 +83,7 @@ function dropWhenSilent(socket: WebSocket): void {
 }
 
 export async function startWall(options: WallOptions): Promise<Wall> {
-  const { port, log } = options;
+  const { folder, log } = options;
   const token = newSecret();
   const board = new Board(options);
   const sockets = new WebSocketServer({
@@ -109,27 +102,16 @@ export async function startWall(options: WallOptions): Promise<Wall> {
     new Viewer(socket, board, log).start();
   }
 
-  const limits = { headersTimeout: REQUEST_MS, requestTimeout: REQUEST_MS, connectionsCheckingInterval: REQUEST_MS };
-  const server = createServer(limits, pages(options.folder)).on('upgrade', (request, stream, head) => {
-    const status = objection(request, true) ? 403 : request.url === SOCKET_PATH ? undefined : 404;
+  function onUpgrade(request: IncomingMessage, stream: Duplex, head: Buffer): void {
+    const status = whyRefused(request, true) ? 403 : request.url === SOCKET_PATH ? undefined : 404;
     if (!status) return sockets.handleUpgrade(request, stream, head, admit);
     stream.on('error', () => undefined);
     stream.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\n\r\n`, () => stream.destroy());
-  });
-  server.maxConnections = CONNECTIONS;
-  try {
-    await once(server.listen({ host: ADDRESS, port }), 'listening');
-  } catch (error) {
-    const why = errorCode(error) === 'EADDRINUSE' ? 'the port is in use' : errorCode(error);
-    throw new SetupError(`Cannot listen on ${ADDRESS}:${port}: ${why}. Choose another with --port, or 0 for any.`);
   }
-  server.on('error', (error) => log.warn(`A connection could not be accepted (${errorCode(error)}).`));
-  const bound = server.address();
-  return {
-    url: `http://${ADDRESS}:${typeof bound === 'object' && bound ? bound.port : port}/#token=${token}`,
-    close() {
-      server.close().closeAllConnections();
-      for (const socket of sockets.clients) socket.terminate();
-    },
-  };
+
+  const hint = 'Open the address that "deskwire watch" printed.';
+  const onRequest = createApp(pageRouter(folder), { hint, errorBody: (message) => message, limits: HTTP_LIMITS, log });
+  const listener = new HttpListener({ onRequest, onUpgrade, limits: HTTP_LIMITS, log });
+  const port = await listener.listen([ADDRESS], options.port);
+  return { url: `http://${ADDRESS}:${port}/#token=${token}`, close: () => listener.close() };
 }

@@ -1,25 +1,16 @@
-// What the OAuth client has been given. It is all in memory: after a restart the client authorizes again.
-import { Refusal } from '../exchange.ts';
+// The codes and tokens that have been issued. They are kept in memory, so after a restart the client authorizes again.
+import { HttpError } from '../app.ts';
 import { expiring } from '../expiring.ts';
-import type { Bounds } from '../limits.ts';
+import type { Limits } from '../limits.ts';
 import { digest, newSecret, sameSecret } from '../secrets.ts';
 
-export class OAuthError extends Refusal {
-  constructor(
-    readonly code: string,
-    message: string,
-    status = 400,
-    headers = {},
-  ) {
-    super(status, message, headers);
-  }
-
-  override body(): object {
-    return { error: this.code, error_description: this.message };
+export class OAuthError extends HttpError {
+  constructor(code: string, message: string, status = 400, headers: Record<string, string> = {}) {
+    super(status, message, headers, code);
   }
 }
 
-/** One authorization. It stays the same credential through every refresh. */
+/** A grant is one authorization. It stays the same credential through every refresh. */
 interface Grant {
   id: string;
   revoked: boolean;
@@ -29,7 +20,7 @@ interface Code {
   address: string;
   challenge: string;
   redirect: string;
-  /** Set by its first use. */
+  /** The first use of the code sets this. */
   grant?: Grant;
 }
 
@@ -49,22 +40,22 @@ export class Grants {
   private readonly accessTokens;
   private readonly refreshTokens;
 
-  constructor(private readonly bounds: Bounds) {
-    this.codes = expiring<Code>(bounds.codes, bounds.codeMs, bounds.now);
-    this.accessTokens = expiring<Grant>(bounds.accessTokens, bounds.accessMs, bounds.now);
-    this.refreshTokens = expiring<Grant>(bounds.grants, bounds.refreshMs, bounds.now);
+  constructor(private readonly limits: Limits) {
+    this.codes = expiring<Code>(limits.codes, limits.codeMs, limits.now);
+    this.accessTokens = expiring<Grant>(limits.accessTokens, limits.accessMs, limits.now);
+    this.refreshTokens = expiring<Grant>(limits.grants, limits.refreshMs, limits.now);
   }
 
   /** Anyone may ask for a code, so an address that asks for too many loses its own oldest. */
   newCode(request: Omit<Code, 'grant'>): string {
     const own = [...this.codes.entries()].filter(([, code]) => code.address === request.address);
-    for (const [key] of own.slice(this.bounds.codesPerAddress - 1)) this.codes.delete(key);
+    for (const [key] of own.slice(this.limits.codesPerAddress - 1)) this.codes.delete(key);
     const code = newSecret();
     this.codes.set(digest(code), request);
     return code;
   }
 
-  /** A code gets one try. A second means that it has leaked, so what the first gave is taken back. */
+  /** A code gets one try. A second try means that it has leaked, so the tokens from the first are revoked. */
   redeem(code: string, verifier: string, redirect: string): Tokens {
     const known = this.codes.get(digest(code));
     if (!known) throw invalidGrant('The code is unknown or has expired.');
@@ -98,7 +89,7 @@ export class Grants {
     return {
       access_token: access,
       token_type: 'Bearer',
-      expires_in: this.bounds.accessMs / 1000,
+      expires_in: this.limits.accessMs / 1000,
       refresh_token: refresh,
     };
   }

@@ -1,16 +1,15 @@
-// What load balancers and Prometheus ask for. No label holds a host, a client or anything that a caller chose.
-import type { ServerResponse } from 'node:http';
+// The routes for load balancers and Prometheus. No label holds a host, a client or anything that a caller chose.
 import { VERSION } from '@deskwire/runtime/environment';
+import type { RequestHandler } from 'express';
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import type { Hosts } from '../hosts/hosts.ts';
 import type { CallRecord } from '../session.ts';
-import { type Exchange, type Route, sendJson } from './exchange.ts';
 
 const SECONDS = [0.005, 0.025, 0.1, 0.25, 1, 2.5, 10, 30, 120];
 
 let processMetrics: Registry | undefined;
 
-/** Their observers cannot be stopped, so a process has one set. */
+/** The default metrics' observers cannot be stopped, so all servers in a process share one set. */
 function ofProcess(): Registry {
   if (!processMetrics) {
     processMetrics = new Registry();
@@ -20,12 +19,13 @@ function ofProcess(): Registry {
   return processMetrics;
 }
 
-/** It says nothing of the hosts: every server would fail for the same dead one, and leave the balancer with none. */
-function health(response: ServerResponse): void {
-  sendJson(response, 200, { status: 'ok' });
-}
+/** The check ignores the hosts, or one dead host would fail every server and leave the load balancer with none. */
+export const health: RequestHandler = (_request, response) => void response.json({ status: 'ok' });
 
-export function operations(hosts: Hosts, sessions: () => number): { routes: Route[]; record(call: CallRecord): void } {
+export function metrics(
+  hosts: Hosts,
+  sessions: () => number,
+): { serve: RequestHandler; record(call: CallRecord): void } {
   const registry = Registry.merge([ofProcess()]);
   const registers = [registry];
   const gauge = (name: string, help: string, ...labelNames: string[]): Gauge =>
@@ -49,7 +49,7 @@ export function operations(hosts: Hosts, sessions: () => number): { routes: Rout
   const config = gauge('config_ok', "0 while the config's last change cannot be used.");
   gauge('build_info', 'The version of this server.', 'version').set({ version: VERSION }, 1);
 
-  async function metrics({ response }: Exchange): Promise<void> {
+  const serve: RequestHandler = async (_request, response) => {
     const all = hosts.all();
     const states = all.map(({ upSince, trouble }) =>
       upSince === undefined ? (trouble ? 'unreachable' : 'idle') : 'connected',
@@ -59,16 +59,11 @@ export function operations(hosts: Hosts, sessions: () => number): { routes: Rout
     leases.set(all.reduce((sum, host) => sum + host.leases, 0));
     clients.set(sessions());
     config.set(hosts.problem === undefined ? 1 : 0);
-    const text = await registry.metrics();
-    response.writeHead(200, { 'content-type': registry.contentType, 'cache-control': 'no-store' }).end(text);
-  }
+    response.setHeader('content-type', registry.contentType).end(await registry.metrics());
+  };
 
   return {
-    routes: [
-      { method: 'GET', path: '/healthz', access: 'probe', handle: health },
-      { method: 'HEAD', path: '/healthz', access: 'probe', handle: health },
-      { method: 'GET', path: '/metrics', access: 'authenticated', handle: metrics },
-    ],
+    serve,
     record({ tool = 'unknown', code, ms }) {
       calls.inc({ tool, outcome: code ?? 'ok' });
       durations.observe({ tool }, ms / 1000);
