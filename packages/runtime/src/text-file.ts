@@ -5,7 +5,8 @@ export class SetupError extends Error {}
 
 const MAX_BYTES = 4 * 1024 * 1024;
 
-function encodingOf(bytes: Buffer): string {
+/** Which form of Unicode a file is in, if it is in one. */
+export function encodingOf(bytes: Buffer): string {
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be';
   // With no byte-order mark, UTF-16 shows in the zero half of the ASCII character that settings start with.

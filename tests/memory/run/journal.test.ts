@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, rmSync, utimesSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, utimesSync } from 'node:fs';
 import type { RunFlags } from '@deskwire/mcp-server/run/run';
 import { SERVER_ENTRY } from '@deskwire/testing/checkout';
 import { poll } from '@deskwire/testing/poll';
@@ -156,27 +156,98 @@ test('a row is held back when its step missed a window only after keys had gone 
   expect([sent > 0, box.desktop.sent.length]).toEqual([true, sent]);
 });
 
-test('a refused run replaces the reports, unless another run has them or they are its input', async ({
+test('a refused run keeps the last reports, and writes only those that are not there', async ({
   box,
   project,
   each,
 }) => {
   const reports = { junit: project.path('j.xml'), html: project.path('r.html') };
-  const after = async (flags: RunFlags) => {
-    for (const name of ['j.xml', 'r.html']) project.write(name, 'passed');
-    expect((await each({ ...reports, ...flags })).status).toBe(2);
-    return `${project.read('j.xml')} ${project.read('r.html')}`;
-  };
+  const both = () => `${project.read('j.xml')} ${project.read('r.html')}`;
   project.write('rows.csv', 'name\nAnna\n');
-  expect(await after({ param: ['nane=x'] })).toMatch(
-    /<error message="The run was refused.*Not finished.*no flow takes/s,
-  );
-  expect(await after({ resume })).toMatch(/<error message="[^"]*nothing to resume.*Not finished/s);
-  expect(await after({ each: reports.html })).toBe('passed passed');
   // On Windows and macOS this is the lock of the same journal.
-  project.write('Rows.csv.journal.00000000-1-00000000.lock', '');
-  expect([await after({}), box.typed]).toEqual(['passed passed', '']);
+  const lock = project.write('Rows.csv.journal.00000000-1-00000000.lock', '');
+  expect([(await each(reports)).status, existsSync(reports.junit)]).toEqual([2, false]);
+  rmSync(lock);
+  expect((await each({ ...reports, param: ['nane=x'] })).status).toBe(2);
+  expect(both()).toMatch(/<error message="The run was refused.*Not finished.*no flow takes/s);
+
+  await each(reports);
+  const real = both();
+  expect(real).toContain('1 passed');
+  for (const flags of [{}, { param: ['nane=x'] }, { resume, redo: ['2'] }])
+    expect(await each({ ...reports, ...flags })).toEqual(
+      refusal(`Kept from an earlier run: ${reports.junit}, ${reports.html}.`),
+    );
+  expect((await each({ ...reports, each: reports.html })).status).toBe(2);
+  expect([both(), box.typed]).toEqual([real, 'Anna;']);
 });
+
+test('a held row is shown with its values and the reason, which the journal does not give away', async ({
+  box,
+  project,
+  each,
+}) => {
+  project.write('rows.csv', 'name,needs,pin\nAnna,,hunter22\nBodo,Nowhere,hunter33\n');
+  await each();
+  const { output } = await each({ resume, junit: project.path('j.xml'), html: project.path('r.html') });
+  for (const text of [output, project.read('j.xml'), project.read('r.html')]) {
+    expect(text.replace(/&(quot|#34);/g, '"')).toMatch(
+      /app for name="Bodo", needs="Nowhere", pin=•••,.*failed in step 2 \(App.*form\.yaml:4: CheckFailed: expected text with "handle"/s,
+    );
+    expect(text).not.toContain('hunter');
+  }
+  expect(project.read('j.xml')).toMatch(/<testcase [^>]* time="0\.000"><skipped /);
+  expect(project.read('rows.csv.journal')).not.toMatch(/Bodo|Nowhere|CheckFailed/);
+  expect(box.typed).toBe('Anna;Bodo;');
+});
+
+test('a renamed flow submits no row again, and another job says that it is one', async ({ box, project, each }) => {
+  const rows = project.write('rows.csv', 'name\nAnna\n');
+  const as = (name: string, text: string, flags?: RunFlags) =>
+    project.run(project.write(`${name}.yaml`, text), { each: rows, ...flags });
+  await each();
+  project.write('rows.csv', 'name\nAnna\nBodo\n');
+  expect(await as('renamed', form(0))).toEqual(refusal('"renamed" has run before on 1 row, as "form"'));
+  expect((await as('renamed', form(0), { resume })).output).toContain('ran before as "form"');
+  expect([(await each({ resume })).status, box.typed]).toEqual([0, 'Anna;Bodo;']);
+
+  for (const flags of [{}, { resume }])
+    expect(await as('edited', form(1), flags)).toEqual(refusal('give it name: "form" and pass --resume'));
+  expect([(await as('edited', form(1, 'name: "form"'), { resume })).status, box.typed]).toEqual([0, 'Anna;Bodo;']);
+
+  expect((await as('other', flow([type('${name}!')], PARAMS), { restart: true })).status).toBe(0);
+  expect([(await each({ resume })).status, box.typed]).toEqual([0, 'Anna;Bodo;Anna!Bodo!']);
+});
+
+test('a CSV that is saved under a new name submits no row again, and one with other rows runs', async ({
+  box,
+  project,
+  each,
+}) => {
+  project.write('rows.csv', 'name\nAnna\nBodo\n');
+  project.write('notes.journal', 'Dear diary');
+  await each();
+  const copy = project.write('copy.csv', 'name\nAnna\nBodo\nCleo\n');
+  expect(await each({ each: copy })).toEqual(refusal(`says ${project.path('rows.csv.journal')}. Pass --journal`));
+  await each({ each: copy, journal: project.path('rows.csv.journal'), resume });
+  expect(box.typed).toBe('Anna;Bodo;Cleo;');
+  await each({ each: project.write('next.csv', 'name\nAnna\nDora\nEmil\n') });
+  await each({ each: copy, restart: true });
+  expect(box.typed).toBe('Anna;Bodo;Cleo;Anna;Dora;Emil;Anna;Bodo;Cleo;');
+});
+
+test.for(['form', 'renamed'])(
+  'a journal of release 0.1.0 is resumed by the flow %s',
+  async (name, { box, project }) => {
+    const journal = readFileSync(new URL('0.1.0.journal', import.meta.url), 'utf8');
+    project.write('rows.csv.journal', journal);
+    const each = project.write('rows.csv', 'name,needs\nAnna,\nBodo,Nowhere\nCleo,\n');
+    const { output } = await project.run(project.write(`${name}.yaml`, form(0)), { each, resume });
+    expect(output).toMatch(/Held back: .*step 2 .*name="Bodo".*1 held back, 1 passed, 1 done earlier/s);
+    expect(output).not.toContain('edited');
+    expect(box.typed).toBe('Cleo;');
+  },
+);
 
 test('wherever a crash cuts the journal, no row that had started runs again', async ({ box, project, each }) => {
   project.write('rows.csv', 'name\nAnna\nBodo\n');

@@ -86,7 +86,7 @@ test.for<[string, string | Buffer, number[]]>([
   ['commas', csv(','), [2, 3]],
   ['a BOM, CRLF and semicolons', `\ufeff${csv(';').replaceAll('\n', '\r\n')}`, [2, 3]],
   ['UTF-16 and tabs', Buffer.from(`\ufeff${csv('\t')}`, 'utf16le'), [2, 3]],
-  ['ANSI', ansi(csv(';')), [2, 3]],
+  ['UTF-16 with no BOM', Buffer.from(csv(';'), 'utf16le').swap16(), [2, 3]],
   ["Excel's sep line", `sep=|\r\n${csv('|')}`, [3, 4]],
   ['blank rows and no last line break', `\n${csv(',').replace('007\n', '007\n,\n \n').slice(0, -1)}`, [3, 6]],
   ['delimiters after every row', csv(',').replace(/(007| on )\n/g, '$1,,\n'), [2, 3]],
@@ -101,6 +101,9 @@ test('a CSV in another code page, or typed with spaces', ({ project }) => {
   const cells = (content: string | Buffer, encoding?: string) =>
     readTable(project.write('rows.csv', content), ['a', 'b'], encoding).rows[0]?.cells;
   expect(cells(ansi('a\n\xc4\xe0'), 'cp1251')).toEqual(['Да']);
+  expect(cells(ansi(csv(';').replace('First Name;ZIP', 'a;b')), 'cp1252')).toEqual(ROWS[0]);
+  expect(cells('a\nДа', 'cp1251')).toEqual(['Да']);
+  expect(() => cells(ansi('a\nok\n\x82'), 'shift_jis')).toThrow(/csv:3: this line is not shift_jis text/);
   expect(cells('a, b\n1, "2, 3"')).toEqual(['1', '2, 3']);
 });
 
@@ -114,6 +117,11 @@ test.for<[string, RegExp]>([
   ['a,b,c\nsecret,1,250,\n', /csv:2: this row has 4 cells/],
   ['a,b\n1,2\na,b\n', /csv:3: this row repeats the header/],
   ['a,b,c\nx,y,2\nTotal,,2\n', /csv:3: the last row looks like a total/],
+  ['a,b\n,kg\nsecret,2\ny,"3,5"\n', /csv:2: the first row looks like units/],
+  ['a,b\n(secret),[m]\nx,y\n', /csv:2: the first row looks like units/],
+  ['a,b\n1,2\nsecr\ufffdt,3\n', /csv:3: this line holds U\+FFFD/],
+  ['```csv\na,b\n1,2\n```\n', /csv:4: this line is a Markdown code fence/],
+  ['', /csv is empty/],
   ['secret,2\n3,4\n', /csv:1: no column is named after a parameter/],
   ['a,b\n\n', /csv:1: there is no row/],
   ['PK\x03\x04\x14\0\0\0', /is not text/],
@@ -121,6 +129,33 @@ test.for<[string, RegExp]>([
 ])('a CSV that cannot be read is refused with its line, and no cell: %#', ([content, message], { project }) => {
   const read = () => readTable(project.write('rows.csv', content), ['a', 'b']);
   expect(read).toThrow(new RegExp(`^(?!.*secret).*${message.source}`));
+});
+
+test.for(['a,b\nAnna,\nBodo,2\nCleo,3\n', 'a,b\nA7,x\n8,y\n9,z\n', 'a,b\nunknown,1\n5,2\n6,3\n', 'a\n(x)\n(y)\n'])(
+  'a first row that is data is not taken for units: %j',
+  (content, { project }) => {
+    expect(readTable(project.write('rows.csv', content), ['a', 'b']).rows[0]?.line).toBe(2);
+  },
+);
+
+test('text in doubt is never typed, and the first row is shown before anything is', async ({ rack, project }) => {
+  const box = await rack.box();
+  rack.write(section('a', box));
+  const file = project.write('f.yaml', flow([type('${name};')], 'params: { name: , pin: { secret: true } }'));
+  const coloured = project.write('coloured.csv', 'name,pin\nAnna,x\n\u001b[32mBodo,x\n');
+  expect((await project.run(file, { each: coloured })).output).toMatch(/csv:3: name holds a control character/);
+  const each = project.write('rows.csv', ansi('name,pin\nAnna,hunter22\n\xc4\xe0,hunter33\n'));
+  expect(await project.run(file, { each })).toEqual({
+    status: 2,
+    output: expect.stringMatching(/rows\.csv:3: this line is not utf-8 text.*--encoding/),
+  });
+  expect(box.desktop.sent).toEqual([]);
+
+  const shown: string[][] = [];
+  const onOutput = (text: string) => text.includes('first row') && shown.push([text, box.typed]);
+  await project.run(file, { each, encoding: 'cp1251' }, { onOutput });
+  expect(shown).toEqual([['The first row is line 2: name="Anna", pin=•••.\n', '']]);
+  expect(box.typed).toBe('Anna;Да;');
 });
 
 test("the command's own flags: a plugin's tool is a step, unless it is excluded", async ({ rack, project }) => {

@@ -23,14 +23,14 @@ const settingsOf = (rack: Rack, flags: ToolFlags) => loadSettings(flags, { DESKW
 
 afterEach(() => void vi.unstubAllEnvs());
 
-test('the command takes --profile and --plugin, and a broken one replaces the report', async ({ rack, project }) => {
+test('the command takes --profile and --plugin, and a broken one is in the report', async ({ rack, project }) => {
   const box = await rack.box();
   rack.write(section('a', box));
   const steps = ['- { GetTime: { zone: Europe/Berlin }, expect: Berlin }', '- Greet'];
   const args = ['run', project.write('f.yaml', flow(steps)), '--config', rack.config];
   const [ran, refused] = await Promise.all([
     runServer([...args, '--profile', project.write('app.yaml', TOOLS), '--plugin', PLUGIN]),
-    runServer([...args, '--profile', project.path('none.yaml'), '--junit', project.write('j.xml', 'passed')]),
+    runServer([...args, '--profile', project.path('none.yaml'), '--junit', project.path('j.xml')]),
   ]);
   expect([ran.status, box.typed, refused.status]).toEqual([0, 'hi', 2]);
   expect(project.read('j.xml')).toMatch(/<error message="[^"]*none\.yaml/);

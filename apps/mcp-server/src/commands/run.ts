@@ -28,7 +28,7 @@ export function addRunCommand(program: Command): void {
     .option('--html <file>', 'write an HTML report, with the screenshot and tree at each failure')
     .optionsGroup('Rows of data:')
     .option('--each <csv>', 'run once for each row; the columns are parameters')
-    .option('--encoding <name>', 'of a CSV that is neither UTF-8 nor UTF-16, e.g. cp1251 (default: cp1252)')
+    .option('--encoding <name>', 'of a CSV that is neither UTF-8 nor UTF-16, e.g. cp1252 or shift_jis')
     .option('--journal <file>', 'where to note which rows have run (default: the CSV, with .journal added)')
     .option('--resume', 'go on with the rows that the journal does not have')
     .addOption(new Option('--restart', 'forget the earlier runs, and run every row again').conflicts('resume'))

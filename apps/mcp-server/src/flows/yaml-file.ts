@@ -37,6 +37,7 @@ const KINDS: Record<string, string> = {
 };
 
 function syntaxHint(line: string): string {
+  if (line.startsWith('```')) return 'Delete this Markdown code fence, and the one at the end.';
   if (/^ *\t/.test(line)) return 'Indent with spaces, not tabs.';
   if (/[\u00a0\u200b\u3000]/.test(line)) return 'It holds a no-break or other special space: type the line again.';
   if (/"[^"]*\\/.test(line)) return "Put a Windows path in single quotes, as in 'C:\\apps\\a.exe'.";

@@ -1,7 +1,7 @@
 // A table as spreadsheets and people save it. Every cell stays text. No message quotes a cell, which may be a secret.
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
-import { decodeText, errorCode, SetupError } from '@deskwire/runtime/text-file';
+import { encodingOf, errorCode, SetupError } from '@deskwire/runtime/text-file';
 import { CsvError, parse } from 'csv-parse/sync';
 import iconv from 'iconv-lite';
 import { count } from '../replies/text.ts';
@@ -47,16 +47,24 @@ function readBytes(file: string): Buffer {
   }
 }
 
-function readText(file: string, encoding: string | undefined, notes: string[]): string {
-  if (encoding !== undefined && !iconv.encodingExists(encoding))
-    throw new SetupError(`--encoding: "${String(encoding)}" is not known. Give a name like cp1251 or shift_jis.`);
+function readText(file: string, codePage: string | undefined): string {
+  if (codePage !== undefined && !iconv.encodingExists(codePage))
+    throw new SetupError(`--encoding: "${String(codePage)}" is not known. Give a name like cp1251 or shift_jis.`);
   const bytes = readBytes(file);
-  const marked = /^(fffe|feff)/.test(bytes.toString('hex', 0, 2));
-  const isUnicode = marked || isUtf8(bytes) || bytes.includes(0);
-  if (!isUnicode && encoding === undefined)
-    notes.push(`${file} is not UTF-8, so it is read as cp1252 (Western). If it is not that either, pass --encoding.`);
-  const text = isUnicode ? decodeText(bytes) : iconv.decode(bytes, encoding ?? 'cp1252').replace(/\r\n?/g, '\n');
+  const unicode = encodingOf(bytes);
+  const encoding = unicode === 'utf-8' && !isUtf8(bytes) ? (codePage ?? unicode) : unicode;
+  const text = iconv.decode(bytes, encoding).replace(/\r\n?/g, '\n');
+  if (text.trim() === '') throw new SetupError(`${file} is empty. Export it again, with a header and the rows.`);
   if (text.includes('\0')) throw new SetupError(`${file} is not text. In a spreadsheet, save it as "CSV UTF-8".`);
+  const doubtful = text.indexOf('\ufffd');
+  if (doubtful >= 0) {
+    const at = `${file}:${text.slice(0, doubtful).split('\n').length}`;
+    throw new SetupError(
+      isUtf8(bytes)
+        ? `${at}: this line holds U+FFFD, the mark of a character that an earlier conversion lost. Correct it, or export the file again as "CSV UTF-8".`
+        : `${at}: this line is not ${encoding} text, so its characters are in doubt. Save the file as "CSV UTF-8", or name its code page with --encoding, such as cp1252 (Western), cp1251 (Cyrillic), gbk or shift_jis.`,
+    );
+  }
   // DOS's end-of-file mark, which `copy a + b` still writes.
   return text.endsWith('\u001a') ? text.slice(0, -1) : text;
 }
@@ -116,6 +124,8 @@ function mostCells(header: Row, rows: readonly Row[]): number {
 }
 
 function requireShape(file: string, header: Row, { line, cells }: Row, delimiter: string, most: number): void {
+  if (cells[0]?.startsWith('```'))
+    throw new SetupError(`${file}:${line}: this line is a Markdown code fence, not a row. Delete it.`);
   const width = header.cells.findLastIndex((cell) => !isBlank(cell)) + 1;
   const overflows = cells.length > most || !cells.slice(header.cells.length).every(isBlank);
   if (cells.length < width || overflows)
@@ -134,10 +144,28 @@ function requireNoTotal(file: string, rows: readonly Row[]): void {
     throw new SetupError(`${file}:${line}: the last row looks like a total. Delete it, or move it up if it is data.`);
 }
 
+const isFigure = (cell: string): boolean => /\d/.test(cell) && !/\p{L}/u.test(cell);
+const isBracketed = (cell: string): boolean => /^\s*(\([^\d()]+\)|\[[^\d[\]]+\])\s*$/.test(cell);
+
+/** Units under the header show as brackets that no other row has, or as words above every column of figures. */
+function requireNoUnits(file: string, [first, ...rest]: readonly Row[]): void {
+  if (!first || rest.length === 0) return;
+  const allBracketed = ({ cells }: Row): boolean => cells.every((cell) => isBlank(cell) || isBracketed(cell));
+  const aboveFigures = first.cells.filter((cell, column) => {
+    const below = rest.map(({ cells }) => cells[column] ?? '').filter((other) => !isBlank(other));
+    return !isBlank(cell) && below.length > 1 && below.every(isFigure);
+  });
+  const inWords = aboveFigures.length > 0 && !aboveFigures.some((cell) => /(?<!m)\d/.test(cell));
+  if (inWords || (allBracketed(first) && !rest.some(allBracketed)))
+    throw new SetupError(
+      `${file}:${first.line}: the first row looks like units or remarks, unlike the rows below it. Delete it, or move it down if it is data.`,
+    );
+}
+
 /** `params` are the names that the header is known by. */
 export function readTable(file: string, params: readonly string[], encoding?: string): Table {
   const notes: string[] = [];
-  const saved = readText(file, encoding, notes);
+  const saved = readText(file, encoding);
   const [hint = '', stated] = /^"?sep=([^\n"])"?[,;\t ]*(?=\n)/i.exec(saved) ?? [];
   const text = saved.slice(hint.length);
   const { line, ...dialect } = findHeader(text, stated ? [stated] : DELIMITERS, new Set(params.map(loosely)));
@@ -159,6 +187,7 @@ export function readTable(file: string, params: readonly string[], encoding?: st
   if (rows.length === 0) throw new SetupError(`${file}:${line}: there is no row below the header. Add the data.`);
   const most = mostCells(header, rows);
   for (const row of rows) requireShape(file, header, row, dialect.delimiter, most);
+  requireNoUnits(file, rows);
   requireNoTotal(file, rows);
   if (all[0] !== header) notes.push(`${file}: line ${line} is the header, and what is above it is left out.`);
   return { file, header, rows, notes, savedMs: statSync(file).mtimeMs };

@@ -1,6 +1,6 @@
 // Which rows have run: JSON lines, each on the disk before the run goes on. A last line that a crash cut short is
 // dropped. That is safe either way: a row starts only after its `started` is whole, and without an end it is in doubt.
-import { randomBytes } from 'node:crypto';
+import { createHmac, randomBytes } from 'node:crypto';
 import { closeSync, existsSync, fsyncSync, openSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { replaceFile } from '@deskwire/runtime/private-file';
@@ -32,6 +32,8 @@ const Mark = z.object({
   state: z.enum(['started', 'done', 'failed', 'untouched']),
   host: z.string().optional(),
   step: z.string().optional(),
+  /** Why it failed. A reply may quote the row, so this is sealed with the row's cells. */
+  reason: z.string().optional(),
   gone: z.boolean().optional(),
   at: z.string(),
 });
@@ -40,6 +42,25 @@ const Entry = z.union([Mark, Began]);
 export type Began = z.infer<typeof Began>;
 export type Mark = z.infer<typeof Mark>;
 export type Entry = z.infer<typeof Entry>;
+
+export interface History {
+  name: string;
+  /** Its last start. */
+  before: Began | undefined;
+  /** The last word on each row that sent anything. */
+  ran: Mark[];
+}
+
+/** What the entries say of the flow with this name. */
+export function historyOf(entries: readonly Entry[], name: string): History {
+  const own = entries.filter((entry) => entry.flow === name);
+  const last = new Map(own.filter((entry) => 'row' in entry).map((mark) => [mark.row, mark]));
+  return {
+    name,
+    before: own.findLast((entry) => 'columns' in entry),
+    ran: [...last.values()].filter(({ state }) => state !== 'untouched'),
+  };
+}
 
 function parsed<T>(line: string, schema: z.ZodType<T>): T | undefined {
   try {
@@ -59,6 +80,34 @@ function flush(path: string, flags: string, text?: string): void {
   }
 }
 
+export interface Contents {
+  salt: string;
+  entries: Entry[];
+}
+
+export function parseJournal(file: string, text: string): Contents {
+  const [first = '', ...lines] = text.replace(/^\ufeff/, '').split('\n');
+  const header = parsed(first, Header);
+  if (!header) throw new SetupError(`${file} is not a journal of deskwire run. Give --journal another file.`);
+  if (header.version !== 1)
+    throw new SetupError(`${file} has version ${header.version}, and this release reads 1. Upgrade Deskwire.`);
+  const entries = lines.flatMap((line, index) => {
+    const entry = parsed(line, Entry);
+    if (entry || line.trim() === '' || index === lines.length - 1) return entry ?? [];
+    throw new SetupError(
+      `${file}:${index + 2}: this line is damaged, so it is not known which rows have run. Restore the file, or delete it and take the finished rows out of the CSV.`,
+    );
+  });
+  return { salt: header.salt, entries };
+}
+
+export function digestOf(salt: string, value: unknown): string {
+  return createHmac('sha256', salt).update(JSON.stringify(value)).digest('base64url').slice(0, 22);
+}
+
+/** A row's key is the digest of its cells, and its place among equal rows. */
+export const digestIn = (key: string): string => key.slice(0, key.lastIndexOf('.'));
+
 export class Journal implements Disposable {
   readonly salt: string = randomBytes(16).toString('base64url');
   /** As they were when it was opened. */
@@ -69,7 +118,7 @@ export class Journal implements Disposable {
     this.lock = this.onDisk(() => new JournalLock(existsSync(file) ? realpathSync.native(file) : file));
     try {
       const text = existsSync(file) ? this.onDisk(() => readFileSync(file, 'utf8')) : '';
-      if (text !== '') this.salt = this.read(text.replace(/^\ufeff/, '').split('\n'));
+      if (text !== '') ({ salt: this.salt, entries: this.entries } = parseJournal(file, text));
     } catch (error) {
       this[Symbol.dispose]();
       throw error;
@@ -101,23 +150,6 @@ export class Journal implements Disposable {
 
   [Symbol.dispose](): void {
     this.lock[Symbol.dispose]();
-  }
-
-  private read([first = '', ...lines]: string[]): string {
-    const { file } = this;
-    const header = parsed(first, Header);
-    if (!header) throw new SetupError(`${file} is not a journal of deskwire run. Give --journal another file.`);
-    if (header.version !== 1)
-      throw new SetupError(`${file} has version ${header.version}, and this release reads 1. Upgrade Deskwire.`);
-    for (const [index, line] of lines.entries()) {
-      const entry = parsed(line, Entry);
-      if (entry) this.entries.push(entry);
-      else if (line.trim() !== '' && index < lines.length - 1)
-        throw new SetupError(
-          `${file}:${index + 2}: this line is damaged, so it is not known which rows have run. Restore the file, or delete it and take the finished rows out of the CSV.`,
-        );
-    }
-    return header.salt;
   }
 
   private onDisk<T>(work: () => T): T {

@@ -5,8 +5,10 @@ import { SetupError } from '@deskwire/runtime/text-file';
 import { type Flow, PHASES } from '../flows/flow.ts';
 import { count, quote, someOf } from '../replies/text.ts';
 import type { Row } from './csv.ts';
-import { type Began, type Entry, Journal, type Mark } from './journal.ts';
+import { type Began, digestIn, digestOf, type Entry, historyOf, Journal, type Mark } from './journal.ts';
+import { neighboursOf } from './journal-neighbours.ts';
 import type { Case, Plan } from './plan.ts';
+import { seal, unseal } from './seal.ts';
 
 export interface ResumeFlags {
   journal?: string;
@@ -23,7 +25,6 @@ type Ranges = [from: number, to: number][];
 
 const now = (): string => new Date().toISOString();
 const inDoubt = ({ state }: Mark): boolean => state === 'started' || state === 'failed';
-const digestIn = (key: string): string => key.slice(0, key.lastIndexOf('.'));
 const covers = (ranges: Ranges, line: number): boolean => ranges.some(([from, to]) => line >= from && line <= to);
 
 function linesOf(lines: readonly number[]): string {
@@ -50,6 +51,8 @@ export class Ledger implements Disposable {
   readonly settled = new Map<Case, Mark>();
   readonly notes: string[] = [];
   private readonly keys = new Map<Case, string>();
+  /** The columns by which the journal knows each flow's rows. */
+  private readonly columns = new Map<Flow, readonly string[]>();
   private readonly journal: Journal;
   private entries: Entry[];
 
@@ -75,9 +78,23 @@ export class Ledger implements Disposable {
     this.journal.replace(this.entries);
   }
 
-  mark(job: Case, state: Mark['state'], host: string, step?: string): void {
-    const row = this.keys.get(job) ?? '';
-    this.journal.append({ flow: job.flow.name, row, line: job.row?.line ?? 0, state, host, step, at: now() });
+  mark(job: Case, state: Mark['state'], host: string, failure?: { step: string; reason: string }): void {
+    this.journal.append({
+      flow: job.flow.name,
+      row: this.keys.get(job) ?? '',
+      line: job.row?.line ?? 0,
+      state,
+      host,
+      step: failure?.step,
+      reason: failure && seal(failure.reason, this.sealingKey(job)),
+      at: now(),
+    });
+  }
+
+  /** Why a settled case failed, if the journal says. */
+  reasonFor(job: Case): string | undefined {
+    const { reason } = this.settled.get(job) ?? {};
+    return reason === undefined ? undefined : unseal(reason, this.sealingKey(job));
   }
 
   [Symbol.dispose](): void {
@@ -85,7 +102,12 @@ export class Ledger implements Disposable {
   }
 
   private digest(value: unknown): string {
-    return createHmac('sha256', this.journal.salt).update(JSON.stringify(value)).digest('base64url').slice(0, 22);
+    return digestOf(this.journal.salt, value);
+  }
+
+  private sealingKey({ flow, row }: Case): Buffer {
+    const cells = this.cellsOf(row, this.columns.get(flow) ?? []);
+    return createHmac('sha256', this.journal.salt).update(JSON.stringify({ cells })).digest();
   }
 
   private describe(flow: Flow): Began {
@@ -107,6 +129,7 @@ export class Ledger implements Disposable {
     flow: Flow,
     columns: readonly string[],
   ): { cases: Map<string, Case>; copies: Record<string, number> } {
+    this.columns.set(flow, columns);
     const cases = new Map<string, Case>();
     const seen = new Map<string, number>();
     const repeats: number[] = [];
@@ -137,24 +160,25 @@ export class Ledger implements Disposable {
   private reckon(flow: Flow): void {
     const { file } = this.journal;
     const { resume, restart } = this.flags;
-    const own = this.entries.filter((entry) => entry.flow === flow.name);
-    const before = own.findLast((entry) => 'columns' in entry);
-    const last = new Map(own.filter((entry) => 'row' in entry).map((mark) => [mark.row, mark]));
-    const ran = [...last.values()].filter(({ state }) => state !== 'untouched');
     const began = this.describe(flow);
+    const former = restart ? undefined : this.followRenaming(flow, began);
+    const { before, ran } = historyOf(this.entries, flow.name);
+    if (!before && !restart && !flow.repeatable && this.flags.journal === undefined) this.requireNewRows(flow);
     if (resume && !before)
       throw new SetupError(
-        `there is nothing to resume: ${file} has no run of ${quote(flow.name)}. If the CSV was moved, name its journal with --journal. If the flow was renamed, give it its old "name:". To run every row, leave --resume out.`,
+        `there is nothing to resume: ${file} has no run of ${quote(flow.name)}. If the CSV was moved, name its journal with --journal. To run every row, leave --resume out.`,
       );
     if (!resume && !restart && !flow.repeatable && ran.length > 0)
       throw new SetupError(
-        `${quote(flow.name)} has run before on ${count(ran.length, 'row')}, says ${file}. Pass --resume to go on with the rest, or --restart to run every row again.`,
+        `${quote(flow.name)} has run before on ${count(ran.length, 'row')}${former === undefined ? '' : `, as ${quote(former)}`}, says ${file}. Pass --resume to go on with the rest, or --restart to run every row again.`,
       );
     if (!resume || !before || ran.length === 0) {
       const { copies } = this.identify(flow, began.columns);
       this.entries = [...this.entries.filter((entry) => entry.flow !== flow.name), { ...began, copies }];
       return;
     }
+    if (former !== undefined)
+      this.notes.push(`${quote(flow.name)} ran before as ${quote(former)}, and goes on from there.`);
     this.requireSameJob(before, began);
     // A column that the flow has come to take since must not make every row look new.
     const { cases, copies } = this.identify(flow, before.columns);
@@ -183,6 +207,45 @@ export class Ledger implements Disposable {
     for (const mark of ran) {
       const job = cases.get(mark.row);
       if (job) this.settled.set(job, mark);
+    }
+  }
+
+  /**
+   * A flow that has run no row may have run under another name. One with the same steps takes that history over, and the
+   * former name is returned. With other steps it may be an edited flow or a new job, which only the user can tell.
+   */
+  private followRenaming({ name, repeatable }: Flow, { steps }: Began): string | undefined {
+    if (historyOf(this.entries, name).ran.length > 0 || (repeatable && !this.flags.resume)) return undefined;
+    // What lies before the flow's own last start was settled then.
+    const since = this.journal.entries.slice(this.journal.entries.findLastIndex(({ flow }) => flow === name) + 1);
+    const strangers = [...new Set(since.map(({ flow }) => flow).toReversed())]
+      .filter((other) => !this.plan.flows.some((flow) => flow.name === other))
+      .map((other) => historyOf(this.entries, other))
+      .filter(({ ran }) => ran.length > 0);
+    const twins = strangers.filter(({ before }) => before?.steps === steps);
+    const [former] = twins.length > 0 ? twins : strangers;
+    if (!former) return undefined;
+    if (twins.length !== 1)
+      throw new SetupError(
+        `${this.journal.file} has no run of ${quote(name)}, but ${quote(former.name)} has run on ${count(former.ran.length, 'row')}. If this is that flow under a new name, give it name: ${quote(former.name)} and pass --resume. If it is another job, pass --restart to run it on every row.`,
+      );
+    this.entries = this.entries
+      .filter(({ flow }) => flow !== name)
+      .map((entry) => (entry.flow === former.name ? { ...entry, flow: name } : entry));
+    return former.name;
+  }
+
+  /** A CSV that holds every row which this flow ran from another is that CSV under a new name. */
+  private requireNewRows(flow: Flow): void {
+    const cases = this.plan.cases.filter((job) => job.flow === flow);
+    for (const { file, salt, entries } of neighboursOf(this.journal.file)) {
+      const { before, ran } = historyOf(entries, flow.name);
+      if (!before?.columns.length || ran.length === 0 || ran.length > cases.length) continue;
+      const here = new Set(cases.map(({ host, row }) => digestOf(salt, [host, this.cellsOf(row, before.columns)])));
+      if (ran.every(({ row }) => here.has(digestIn(row))))
+        throw new SetupError(
+          `${quote(flow.name)} has run before on ${count(ran.length, 'row')} of ${this.data.table.file}, says ${file}. Pass --journal with that file and --resume to go on with the rest, or --restart to run every row again.`,
+        );
     }
   }
 
@@ -224,7 +287,7 @@ export class Ledger implements Disposable {
       if (covers(redo, line) && covers(done, line))
         throw new SetupError(`line ${line} is in both --redo and --mark-done. Choose one.`);
       if (covers(done, line)) {
-        const finished = { ...mark, line, state: 'done', step: undefined, at: now() } as const;
+        const finished = { ...mark, line, state: 'done', step: undefined, reason: undefined, at: now() } as const;
         this.entries.push(finished);
         this.settled.set(job, finished);
       } else if (covers(redo, line) || job.flow.repeatable) this.settled.delete(job);

@@ -13,7 +13,7 @@ import { rehearseScript } from '../flows/rehearse.ts';
 import { Secrets, secretsOfTools } from '../flows/secrets.ts';
 import { fill, namesIn, type Values } from '../flows/template.ts';
 import { ToolError } from '../replies/reply.ts';
-import { count, quote } from '../replies/text.ts';
+import { count, quote, someOf } from '../replies/text.ts';
 import { StepError } from '../steps/stepper.ts';
 import type { ToolContext } from '../tools/tool.ts';
 import { localAccess } from '../transfer/confinement.ts';
@@ -24,6 +24,8 @@ import { flowFiles } from './flow-files.ts';
 export const MAX_CASES = 100_000;
 const MAX_SECRET_CHARACTERS = 4_000_000;
 const MOST_PROBLEMS = 20;
+const LONGEST_VALUE = 80;
+const LONGEST_ROW = 1000;
 
 /** One flow with one set of values. */
 export interface Case {
@@ -56,6 +58,16 @@ export interface PlanFlags {
 /** No value is in it, so it is the same from run to run and holds no secret. */
 export function caseName({ suite, row, host }: Case): string {
   return `${suite}${row ? ` [line ${row.line}]` : ''}${host === undefined ? '' : ` on ${host}`}`;
+}
+
+/** What a case takes from its row, such as `name="Anna", pin=•••`. */
+export function rowValues({ values }: Case, { data, secretNames, secrets }: Plan): string {
+  const pairs = [...(data?.columns.keys() ?? [])].flatMap((name) => {
+    const value = values.get(name);
+    if (value === undefined) return [];
+    return `${name}=${secretNames.has(name) ? '•••' : quote(secrets.hideValue(value), LONGEST_VALUE)}`;
+  });
+  return someOf(pairs, LONGEST_ROW) || 'no values';
 }
 
 /** The folders that a flow's Transfer steps may use. Relative paths start at the first. */
@@ -132,6 +144,16 @@ function ownValues({ params }: Flow, row: Row | undefined, { given, data }: Plan
   return values;
 }
 
+/** A program may take a control character for a key, such as Escape or Backspace. */
+function requireTypable({ table, columns }: NonNullable<Plan['data']>): void {
+  for (const { line, cells } of table.rows)
+    for (const [name, column] of columns)
+      if (/(?![\t\n])\p{Cc}/u.test(cells[column] ?? ''))
+        throw new SetupError(
+          `${table.file}:${line}: ${name} holds a control character, such as a terminal's colour code or a letter read in the wrong encoding. Remove it, or correct --encoding.`,
+        );
+}
+
 async function checkTransfers(flow: Flow, values: Values, { settings }: ToolContext): Promise<void> {
   for (const step of allSteps(flow)) {
     const local = step.check || step.tool.toLowerCase() !== 'transfer' ? undefined : step.args.local;
@@ -172,6 +194,7 @@ export async function makePlan(
   const given = parseParams(flags.param ?? [], names);
   const table = flags.each === undefined ? undefined : readTable(flags.each, names, flags.encoding);
   const data = table && { table, columns: matchColumns(table, names, given) };
+  if (data) requireTypable(data);
   const secrets = gatherSecrets(secret, { given, data }, env, context);
   const plan: Plan = { flows, cases: [], given, secretNames, secrets, data };
   const rows = table?.rows ?? [undefined];

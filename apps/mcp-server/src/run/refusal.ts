@@ -1,4 +1,5 @@
-// A run that is refused must not leave the last run's reports to be taken for its own.
+// A run that is refused replaces no report, since that may be the only record of what an earlier run did.
+import { existsSync } from 'node:fs';
 import { SetupError } from '@deskwire/runtime/text-file';
 import type { Settings } from '../config/settings.ts';
 import { flowFiles } from './flow-files.ts';
@@ -29,16 +30,19 @@ export function inputsOf(
   return [file, ...profiles, ...plugins, ...flows, ...data];
 }
 
-/** Puts a `SetupError` in the reports' place, and throws it on. A run that has the journal has the reports too. */
+/**
+ * Throws the error on. A `SetupError` goes into each report that does not exist yet, and names those that do. A run that
+ * has the journal has the reports too.
+ */
 export function refuse(error: unknown, flags: Flags, inputs: readonly string[]): never {
-  if (error instanceof SetupError && !(error instanceof JournalInUse))
-    unlessRefused(() => {
-      requireOwnFiles(flags, inputs);
-      writeReports(
-        flags,
-        { results: [], started: new Date(), ms: 0, notes: [`The run was refused: ${error.message}`] },
-        true,
-      );
-    });
-  throw error;
+  if (!(error instanceof SetupError) || error instanceof JournalInUse) throw error;
+  const kept = unlessRefused(() => {
+    requireOwnFiles(flags, inputs);
+    const earlier = [flags.junit, flags.html].filter((file) => file !== undefined && existsSync(file));
+    const [junit, html] = [flags.junit, flags.html].map((file) => (earlier.includes(file) ? undefined : file));
+    const notes = [`The run was refused: ${error.message}`];
+    writeReports({ junit, html }, { results: [], started: new Date(), ms: 0, notes }, true);
+    return earlier;
+  });
+  throw kept?.length ? new SetupError(`${error.message}\nKept from an earlier run: ${kept.join(', ')}.`) : error;
 }

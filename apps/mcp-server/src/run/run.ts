@@ -11,11 +11,11 @@ import { Box, type Fleet } from './box.ts';
 import type { Mark } from './journal.ts';
 import { Lane, type LaneWork } from './lane.ts';
 import { Ledger, type ResumeFlags } from './ledger.ts';
-import { type Case, caseName, MAX_CASES, makePlan, type Plan, type PlanFlags } from './plan.ts';
+import { type Case, caseName, MAX_CASES, makePlan, type Plan, type PlanFlags, rowValues } from './plan.ts';
 import type { Progress } from './progress.ts';
 import { inputsOf, refuse } from './refusal.ts';
 import { type ReportFlags, requireOwnFiles, writeReports } from './reports.ts';
-import { isGood, Keeper, type Result, type Status, type Summary } from './results.ts';
+import { headline, isGood, Keeper, type Result, type Status, type Summary } from './results.ts';
 import { judge, type Verdict } from './verdict.ts';
 
 const BUSY_SECONDS = 600;
@@ -53,9 +53,9 @@ function chooseHosts(hosts: Hosts, spec: string | undefined): string[] {
   }
 }
 
-function doubt({ state, step, host = '', at }: Mark, line: number): string {
+function doubt({ state, step, host = '', at }: Mark, line: number, values: string): string {
   const how = state === 'failed' ? `did not get past step ${step}` : 'was cut off';
-  return `It ${how} on ${quote(host)} at ${at}, and may have been submitted. Look in the app, then resume with --redo ${line} or --mark-done ${line}.`;
+  return `It ${how} on ${quote(host)} at ${at}, and may have been submitted. Look in the app for ${values}, then resume with --redo ${line} or --mark-done ${line}.`;
 }
 
 export class Run {
@@ -130,12 +130,12 @@ export class Run {
     using ledger = this.openLedger();
     this.ledger = ledger;
     for (const [job, mark] of ledger?.settled ?? []) {
-      const held = mark.state !== 'done';
-      this.settle(
-        job,
-        held ? 'held' : 'done',
-        held ? doubt(mark, job.row?.line ?? 0) : `It was finished at ${mark.at}.`,
-      );
+      if (mark.state === 'done') this.settle(job, 'done', `It was finished at ${mark.at}.`);
+      else {
+        const { notes } = this.settle(job, 'held', doubt(mark, job.row?.line ?? 0, rowValues(job, plan)));
+        const reason = ledger?.reasonFor(job);
+        if (reason !== undefined) notes.push(`It failed in ${plan.secrets.hide(reason)}`);
+      }
     }
     this.notes.push(...(ledger?.notes ?? []));
     const pending = plan.cases.filter((job) => !ledger?.settled.has(job));
@@ -143,6 +143,8 @@ export class Run {
     writeReports(flags, this.summary(['This run has not ended, or was killed. Its results are not known.']), true);
     ledger?.begin();
     progress.begin(pending.length, this.hostNames, this.summary());
+    const [first] = pending;
+    if (first?.row) progress.say(`The first row is line ${first.row.line}: ${rowValues(first, plan)}.`);
     let cutShort: string | undefined;
     try {
       await this.spread(pending);
@@ -245,8 +247,8 @@ export class Run {
     const note = this.explain(job, box.name, verdict, again);
     if (note !== undefined) result.notes.push(note);
     if (!unborn) this.settle(job, verdict.status);
-    const step = report.failure && stepLabel(report.failure);
-    ledger?.mark(job, finished ? 'done' : touched ? 'failed' : 'untouched', box.name, step);
+    const failure = report.failure && { step: stepLabel(report.failure), reason: headline(result) };
+    ledger?.mark(job, finished ? 'done' : touched ? 'failed' : 'untouched', box.name, failure);
     if (again) progress.moved(job, `${caseName(job)}: ${note}`);
     else progress.ended(result);
     if (!again && !isGood(result) && ++this.failures === this.flags.maxFailures)
