@@ -54,6 +54,16 @@ test('on stdio, two profiles are all that is offered, and an edit is announced',
   expect((await listed()).at(-1)).toBe('Two false');
 });
 
+test.for([
+  ['verified', 0],
+  ['result', 0],
+  ['unverified', 1],
+] as const)('call gives a reply that is %s the exit status %i', async ([verdict, status]) => {
+  const plugin = join(ROOT, 'tests', 'memory', 'desktop-plugin.mjs');
+  const called = await runServer(['call', 'Say', 'text=so.', `verdict=${verdict}`, '--plugin', plugin]);
+  expect(called).toMatchObject({ status, stdout: expect.stringContaining('so.') });
+});
+
 test('call runs a tool of a profile, and init makes no file from a window with no controls', async () => {
   using agent = await new MemoryAgent().start();
   const window = agent.desktop.open('Editor');

@@ -41,6 +41,11 @@ test('rig up gives separate desktops that deskwire call drives, and rig down end
     stdout: expect.stringMatching(/^InvalidArgument/),
   });
 
+  expect(await first.call('PowerShell', 'command=exit 3')).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('Status Code: 3'),
+  });
+
   await rig('down', first.id);
   expect(await first.call('Wait', 'duration=0')).toMatchObject({ status: 2 });
   expect(existsSync(`/tmp/.X11-unix/X${first.display.slice(1)}`)).toBe(false);

@@ -70,5 +70,5 @@ export async function call(
     const [label, path] = images.length > 1 ? [`Image ${index + 1}`, numbered(file, index + 1)] : ['Image', file];
     process.stdout.write(`${label} (${image.format}) saved to ${save(image, path)}\n`);
   }
-  process.exitCode = reply.isError ? 1 : 0;
+  process.exitCode = reply.isError || reply.verdict === 'unverified' || reply.status ? 1 : 0;
 }

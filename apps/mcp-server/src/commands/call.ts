@@ -20,7 +20,7 @@ export function addCallCommands(program: Command): void {
     configured(
       program,
       'call <tool> [name=value...]',
-      'run one tool and print its reply; the exit status is 1 if it fails on any host',
+      'run one tool and print its reply; the exit status is 1 if it fails or is NOT verified on any host',
     ),
   )
     .option('--out <file>', 'where to save an image; several are numbered (default: a new temporary folder)')
