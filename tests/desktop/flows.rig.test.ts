@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ClassicApp } from '@deskwire/testing/testbed/classic-app';
 import { McpClient } from '@deskwire/testing/testbed/client';
+import { startDotNetApp } from '@deskwire/testing/testbed/dotnet-app';
 import { Testbed } from '@deskwire/testing/testbed/testbed';
 import { expect } from 'vitest';
 import { refIn, switchTo } from './harness.ts';
@@ -245,4 +246,40 @@ steps:
   expect(await app.tell('state')).toMatchObject({ name: text, notes: text });
   expect(clicksOn(app, 'ask')).toBe(1);
   expect(folder.tree()).toEqual({ [name]: text, 'script.txt': `${text}|${text}|\${text}`, 'argument.txt': text });
+});
+
+test('a step does not call a text absent from an output that it has only seen a part of', async ({
+  client,
+  app,
+  folder,
+}) => {
+  const run = async (step: string) => {
+    keep(client, 'long', `version: 1\nwindow: ${app.title}\ntimeout: 0\nsteps:\n- { ${step} }\n`);
+    return (await client.call('Flow', { mode: 'run', name: 'long' })).text;
+  };
+  await app.tell('addGallery', 10_000);
+  const cut = /^CheckFailed.*too long to be read whole/s;
+  const passed = /^(Verified|Result)/;
+  expect(await run('Read: { target: Orders }, expect: { lacks: Order 9999 }')).toMatch(cut);
+  expect(await run('Read: { target: Orders, offset: 9500 }, expect: Order 9999')).toMatch(passed);
+  expect(await run('Read: { target: Orders, limit: 3 }, expect: { lacks: Order 9 }')).toMatch(passed);
+  expect(await run('Read: { target: Orders, offset: 9900 }, expect: { lacks: Overdue }')).toMatch(passed);
+
+  const noise = 'all is well\n'.repeat(5000);
+  writeFileSync(folder.at('app.log'), `${noise}ERROR\n${noise}`);
+  const path = `'${folder.win('app.log')}'`;
+  expect(await run(`FileSystem: { mode: read, path: ${path} }, expect: { lacks: ERROR }`)).toMatch(cut);
+  expect(await run(`FileSystem: { mode: read, path: ${path}, limit: 9 }, expect: { lacks: ERROR }`)).toMatch(passed);
+  const script = `PowerShell: { command: ${JSON.stringify(`Get-Content ${path}`)} }`;
+  expect(await run(`${script}, expect: { lacks: ERROR }`)).toMatch(cut);
+});
+
+test('text is not quoted when the field shows none of it, as at a password prompt', async ({ testbed, client }) => {
+  await using form = await startDotNetApp(testbed, 'pushback', { title: 'Prompt' });
+  await switchTo(client, form);
+  await client.ok('Act', { target: 'Pin', action: 'focus' });
+  const { text } = await client.call('Type', { text: 'swordfish' });
+  expect(await form.tell('state')).toMatchObject({ pin: '' });
+  expect(text).toMatch(/^NOT verified: typed 9 characters .* shows none of them/m);
+  expect(text).not.toContain('sword');
 });

@@ -128,12 +128,14 @@ export function controlFault(
 /** For a step that ended without an error, or that is expected to end with one. */
 export function outputFault(
   expect: Expect | undefined,
-  { code, status, text, value }: Outcome,
+  { code, status, text, value, partial }: Outcome,
   values: Values,
 ): string | undefined {
   if (expect?.error !== undefined && code?.toLowerCase() !== expect.error.toLowerCase())
     return `expected the error ${quote(expect.error)}, but the step had ${code ?? 'none'}`;
   const wanted = expect?.status ?? 0;
   if (!code && (status ?? 0) !== wanted) return `expected status ${wanted}, found ${status ?? 'none'}`;
-  return expect && textFault(expect, code ? text : value, values);
+  const fault = expect && textFault(expect, code ? text : value, values);
+  if (fault || !partial || (expect?.lacks ?? expect?.equals) === undefined) return fault;
+  return 'the output is too long to be read whole, so the rest may hold anything. Narrow it with offset and limit, or search it in a script';
 }

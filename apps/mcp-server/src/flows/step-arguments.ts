@@ -1,6 +1,7 @@
 // From the arguments of a step as they are written to those that its tool is given.
 import { SYSTEM_LIMITS } from '@deskwire/protocol';
 import { invalid } from '../replies/reply.ts';
+import { LONGEST_PAGE } from '../tools/find.ts';
 import { tools as builtIn } from '../tools/index.ts';
 import type { Tool } from '../tools/tool.ts';
 import type { Scene } from './scene.ts';
@@ -45,6 +46,8 @@ export async function argumentsFor(
     return { timeout, ...args, command: step.args.command };
   }
   if (tool.name === 'WaitFor') args.timeout ??= Math.min(LONGEST_WAIT_FOR_SECONDS, timeoutOf(step, scene) / 1000);
+  // The default page suits a model, which can ask for the next. A step that uses the text needs all of it.
+  if (tool.name === 'Read' && (step.expect || step.save !== undefined)) args.limit ??= LONGEST_PAGE;
   // To a tool an empty option is one that was left out, and an empty parameter must not mean "whichever window".
   for (const key of ['window', 'window_name', 'name', 'handle'])
     if (args[key] === '' && step.args[key] !== '') throw invalid(`${key} is empty. Give its parameter a value.`);

@@ -15,6 +15,8 @@ export interface Outcome {
   text: string;
   /** What was read, or else the reply. */
   value: string;
+  /** As in `ToolOutput`. */
+  partial?: boolean;
   /** Those that came late from earlier steps, and its own. */
   late: Effect[];
   effects: Effect[];
@@ -109,9 +111,9 @@ export class Stepper implements Disposable {
     try {
       if (step.signal.aborted) throw new ToolError('Cancelled', 'the call was cancelled before this step started.');
       const output = await step.perform(tool, input);
-      const { verdict, effects = [], image, moreImages = [], status, failed } = output;
+      const { verdict, effects = [], image, moreImages = [], status, failed, partial } = output;
       const text = wordedLines(output).filter(Boolean).join('\n');
-      const read = { text, value: output.value ?? text, images: image ? [image, ...moreImages] : [], status };
+      const read = { text, value: output.value ?? text, images: image ? [image, ...moreImages] : [], status, partial };
       return { ...read, late: step.takeLateEffects(), effects, code: failed, verdict, brief: briefOf(output) };
     } catch (error) {
       return this.failed(error);

@@ -9,6 +9,7 @@ import { controlType, scopeOf, target, toTarget, toType } from './targets.ts';
 import { defineTool, LOOKS } from './tool.ts';
 
 const LOOKUP_MS = 30_000;
+export const LONGEST_PAGE = 5000;
 const window = windowQuery.describe('Title, handle, process or all; default last used');
 
 export const find = defineTool({
@@ -67,7 +68,7 @@ export const read = defineTool({
     target: target.optional().describe('Ref or name; default the main content'),
     window,
     offset: z.int().min(0).default(1).describe('First line or row, from 1'),
-    limit: z.int().min(1).max(5000).default(200),
+    limit: z.int().min(1).max(LONGEST_PAGE).default(200),
   },
   async run(args, context) {
     const offset = Math.max(1, args.offset);
@@ -85,7 +86,9 @@ export const read = defineTool({
       lines.length > 0
         ? `${unit}s ${offset} to ${next - 1}${total === undefined ? '' : ` of ${total}`}`
         : `it has ${count(total ?? 0, unit)}`;
+    const hasMore = total === undefined || offset - 1 + page.rows.length < total;
     return {
+      partial: hasMore && (page.rows.length < args.limit || args.limit === LONGEST_PAGE),
       value: page.rows
         .map(
           (row, index) =>

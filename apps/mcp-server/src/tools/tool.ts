@@ -101,6 +101,8 @@ export interface ToolOutput {
   moreImages?: Image[];
   /** What was read, without the words around it. */
   value?: string;
+  /** One of the tool's own limits has cut `value` short. */
+  partial?: boolean;
   /** A script's exit status. */
   status?: number;
   /** The call failed after all, with more to show than an error has room for. The first line starts with this code. */

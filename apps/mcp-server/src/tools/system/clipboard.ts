@@ -32,7 +32,8 @@ export const clipboard = defineTool({
   async run(args, context) {
     if (args.mode === 'get') {
       const content = await context.call('clipboard.get', {});
-      return { lines: contentLines(content), value: content.text ?? '' };
+      const value = content.text ?? '';
+      return { lines: contentLines(content), value, partial: value.length < content.length };
     }
     const text = needed(args.text, 'text', 'Clipboard', 'set');
     const { matches } = await context.call('clipboard.set', { text });

@@ -121,7 +121,8 @@ async function perform(args: Arguments, onDisk: OnDisk, context: ToolContext): P
         { ...onDisk, ...range, encoding: unlessDefault(args.encoding) },
         LONG_MS,
       );
-      return { lines: readLines(file, range.offset), value: file.lines.join('\n') };
+      const partial = file.cut || (file.totalLines === undefined && file.lines.length !== args.limit);
+      return { lines: readLines(file, range.offset), value: file.lines.join('\n'), partial };
     }
     case 'write': {
       const content = needed(args.content, 'content', 'FileSystem', mode);

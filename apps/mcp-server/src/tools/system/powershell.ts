@@ -7,8 +7,11 @@ import { ROOM } from './modes.ts';
 /** For PowerShell to start, and for the tree to be ended. */
 const MARGIN_MS = 45_000;
 
-function clip({ head, omitted, tail }: Printed, room: number): string {
-  if (omitted === 0 && head.trimEnd().length <= room) return head.replace(/^\n+/, '').trimEnd();
+const fits = ({ head, omitted }: Printed, room: number): boolean => omitted === 0 && head.trimEnd().length <= room;
+
+function clip(printed: Printed, room: number): string {
+  const { head, omitted, tail } = printed;
+  if (fits(printed, room)) return head.replace(/^\n+/, '').trimEnd();
   const text = head + tail;
   const half = Math.floor(Math.min(room, text.length) / 2);
   const [start, end] =
@@ -39,6 +42,7 @@ export const powerShell = defineTool({
       return {
         lines: [transcript(stdout, stderr), `Status Code: ${exitCode}`],
         value: clip(stdout, ROOM),
+        partial: !fits(stdout, ROOM),
         status: exitCode,
       };
     throw new ToolError(
