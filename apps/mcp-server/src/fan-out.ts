@@ -2,9 +2,9 @@
 // drops, so dead hosts cannot use them up.
 import { Fault, MAX_IMAGE_BYTES } from '@deskwire/protocol';
 import { letHeapGrow } from '@deskwire/runtime/heap';
+import pLimit from 'p-limit';
 import { meansEvery } from './hosts/hosts.ts';
 import type { Seat } from './hosts/seat.ts';
-import { Slots } from './hosts/slots.ts';
 import { Survey } from './hosts/survey.ts';
 import { effectsLine } from './replies/effects.ts';
 import { Folder, type ImageRoom } from './replies/fold.ts';
@@ -34,7 +34,7 @@ export async function fanOut(
   // A small heap makes a call to 500 hosts take half as long again.
   if (seats.length > HOSTS_AT_ONCE) letHeapGrow();
   const survey = new Survey(tool.name, parts.signal);
-  const slots = new Slots(HOSTS_AT_ONCE);
+  const limit = pLimit(HOSTS_AT_ONCE);
   const inFiles = parts.seats.passing;
   const folder = new Folder(inFiles ? IN_FILES : IN_A_REPLY, tool.name === 'WaitFor');
   const screenshotScale = Math.min(
@@ -57,17 +57,18 @@ export async function fanOut(
       return Promise.race([working, answered.then(() => working)]);
     }
     await answered;
-    const giveBack = await slots.take();
+    // The queued task only holds the slot, so that the slot can be freed before the work has ended.
+    const freeSlot = await new Promise<() => void>((granted) => void limit(() => new Promise<void>(granted)));
     const { link } = seat.host;
-    if (seat.host.upSince === undefined) giveBack();
-    link.once('down', giveBack);
+    if (seat.host.upSince === undefined) freeSlot();
+    link.once('down', freeSlot);
     try {
       if (parts.signal.aborted) throw new Fault('cancelled', {});
       started += 1;
       return await work();
     } finally {
-      link.off('down', giveBack);
-      giveBack();
+      link.off('down', freeSlot);
+      freeSlot();
     }
   }
 

@@ -1,6 +1,7 @@
 // An append-only file of lines that rotates by size, and takes up writing again once a full disk has room.
 import { type FileHandle, mkdir, open, rename } from 'node:fs/promises';
 import { dirname, format, parse } from 'node:path';
+import pLimit from 'p-limit';
 import { errorCode } from './text-file.ts';
 
 const MOST_WAITING_CHARACTERS = 4 * 1024 * 1024;
@@ -31,7 +32,7 @@ function describe(error: unknown): string {
 export class LineFile {
   private waiting: { lines: string[]; written: Promise<string | undefined> } | undefined;
   private characters = 0;
-  private last: Promise<unknown> = Promise.resolve();
+  private readonly oneAtATime = pLimit(1);
   private handle: FileHandle | undefined;
   private size = 0;
   private lost = 0;
@@ -44,7 +45,7 @@ export class LineFile {
     if (this.characters > MOST_WAITING_CHARACTERS) return Promise.resolve(this.lose(1, 'the disk does not keep up'));
     if (!this.waiting) {
       const lines: string[] = [];
-      this.waiting = { lines, written: this.inTurn(() => this.write(lines)) };
+      this.waiting = { lines, written: this.oneAtATime(() => this.write(lines)) };
     }
     this.waiting.lines.push(line);
     this.characters += line.length;
@@ -53,13 +54,7 @@ export class LineFile {
 
   /** Resolves once every line so far is written or lost. */
   async settled(): Promise<void> {
-    await this.last;
-  }
-
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const done = this.last.then(work);
-    this.last = done;
-    return done;
+    await this.oneAtATime(() => undefined);
   }
 
   private lose(lines: number, cause: string): string {
@@ -82,7 +77,7 @@ export class LineFile {
       await this.close();
       return this.lose(lines.length, describe(error));
     }
-    this.closer ??= setTimeout(() => void this.inTurn(() => this.close()), CLOSE_AFTER_MS).unref();
+    this.closer ??= setTimeout(() => void this.oneAtATime(() => this.close()), CLOSE_AFTER_MS).unref();
     const { lost } = this;
     this.lost = 0;
     if (lost > 0) this.options.onRecovery(lost);

@@ -4,9 +4,9 @@ import { randomInt } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Fault } from '@deskwire/protocol';
+import pLimit from 'p-limit';
 import { ToolError } from '../replies/reply.ts';
 import type { Claim, Seat } from './seat.ts';
-import { Slots } from './slots.ts';
 import { type Sighting, type Status, Survey } from './survey.ts';
 
 const POLL_MS = 500;
@@ -43,14 +43,13 @@ export function acquireOne(seats: readonly Seat[], wish: Wish): Promise<Outcome>
   setMaxListeners(0, signal);
   const survey = new Survey('Hosts', signal);
   // Only one is asked for at a time, so there is never a second lease to give back.
-  const asking = new Slots(1);
+  const oneAtATime = pLimit(1);
   const deadline = performance.now() + wish.waitMs;
   const pollMs = Math.max(POLL_MS, POLL_MS_PER_HOST * seats.length);
   const seen = new Map<Seat, Sighting>();
 
   return new Promise((resolve, reject) => {
     async function ask(seat: Seat, status: Status): Promise<Sighting> {
-      const giveBack = await asking.take();
       try {
         if (signal.aborted) throw new Fault('cancelled', {});
         await seat.acquire(wish);
@@ -59,15 +58,13 @@ export function acquireOne(seats: readonly Seat[], wish: Wish): Promise<Outcome>
         return { status, ms: 0 };
       } catch (error) {
         return { fault: error instanceof ToolError ? error : Fault.from(error) };
-      } finally {
-        giveBack();
       }
     }
 
     async function watch(seat: Seat): Promise<void> {
       while (!signal.aborted) {
         const first = await survey.see(seat);
-        const sighting = first.status && wish.suits(first.status) ? await ask(seat, first.status) : first;
+        const sighting = first.status && wish.suits(first.status) ? await oneAtATime(ask, seat, first.status) : first;
         seen.set(seat, sighting);
         const left = deadline - performance.now();
         if (left <= 0 || isLasting(sighting) || seat.host.retired) return;

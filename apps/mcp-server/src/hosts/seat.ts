@@ -3,6 +3,7 @@
 import { randomBytes } from 'node:crypto';
 import { type CallOptions, Caller, Fault } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
+import pLimit from 'p-limit';
 import type { Host } from './host.ts';
 import { LeaseNote } from './lease-note.ts';
 
@@ -41,7 +42,7 @@ export class Seat {
   private readonly note: LeaseNote | undefined;
   private renewal: NodeJS.Timeout | undefined;
   private retry: NodeJS.Timeout | undefined;
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly oneAtATime = pLimit(1);
   private closed = false;
   private readonly leave = (): void => this.close();
 
@@ -109,11 +110,9 @@ export class Seat {
     if (holds) void this.inTurn(() => this.giveBack(undefined));
   }
 
-  /** One at a time, or tidying up after one request could end the lease that another has just reported. */
+  /** Lease requests run one at a time, or cleaning up after one could end the lease that another has just reported. */
   private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const done = this.turn.then(work);
-    this.turn = done.catch(() => undefined);
-    return this.host.finishFirst(done);
+    return this.host.finishFirst(this.oneAtATime(work));
   }
 
   private believe(lease: string | undefined): void {

@@ -1,9 +1,10 @@
 // Asking many hosts how they are, so that those which never answer hold up neither the asking nor the answer.
 import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Fault, type Result } from '@deskwire/protocol';
+import pLimit from 'p-limit';
 import { ToolError } from '../replies/reply.ts';
 import type { Seat } from './seat.ts';
-import { Slots } from './slots.ts';
 
 export type Status = Result<'host.status'>;
 export type Sighting =
@@ -18,7 +19,7 @@ const SILENT_FOR_MS = 60_000;
 const PATIENCE_MS = 250;
 
 export class Survey {
-  private readonly slots = new Slots(AT_ONCE);
+  private readonly limit = pLimit(AT_ONCE);
 
   constructor(
     private readonly tool: string,
@@ -37,12 +38,10 @@ export class Survey {
           .finally(() => clearTimeout(timer));
       });
     }
-    const giveBack = await this.slots.take();
-    const timer = setTimeout(giveBack, TURN_MS['addresses' in settings ? 'address' : 'command']);
-    const sighting = await this.ask(seat);
-    clearTimeout(timer);
-    giveBack();
-    return sighting;
+    const turnMs = TURN_MS['addresses' in settings ? 'address' : 'command'];
+    return new Promise((resolve) => {
+      void this.limit(() => Promise.race([this.ask(seat).then(resolve), sleep(turnMs, undefined, { ref: false })]));
+    });
   }
 
   private async ask({ host, caller }: Seat): Promise<Sighting> {

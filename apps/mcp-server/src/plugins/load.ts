@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import type { Effect } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
 import { readTextFile, SetupError } from '@deskwire/runtime/text-file';
+import pLimit from 'p-limit';
 import type { Answer, Request } from '../client/desktop.ts';
 import { runRequest } from '../client/step.ts';
 import { ToolError } from '../replies/reply.ts';
@@ -44,8 +45,8 @@ class Plugin {
   private readonly calls = new Map<number, Call>();
   private made = 0;
   private current: PluginProcess | undefined;
-  /** Loading it, or seeing whether it is stuck. */
-  private settling: Promise<unknown> = Promise.resolve();
+  /** Starting the process and checking whether it is stuck must not overlap. */
+  private readonly oneAtATime = pLimit(1);
 
   constructor(
     private readonly file: string,
@@ -91,8 +92,7 @@ class Plugin {
       });
       return { ...output, effects: call.effects };
     } catch (error) {
-      if (error === late || error === cancelled)
-        this.settling = this.settling.then(() => this.current?.probe(this.timing.stuckMs));
+      if (error === late || error === cancelled) void this.oneAtATime(() => this.current?.probe(this.timing.stuckMs));
       throw error instanceof ToolError ? withEffects(error, call) : error;
     } finally {
       clearTimeout(timer);
@@ -102,13 +102,11 @@ class Plugin {
   }
 
   private ready(): Promise<PluginProcess> {
-    const ready = this.settling.then(async () => {
+    return this.oneAtATime(async () => {
       if (this.current?.ended) await this.start();
       if (!this.current) throw new ToolError('InternalError', 'the plugin has not been started.');
       return this.current;
     });
-    this.settling = ready.catch(() => undefined);
-    return ready;
   }
 
   private async step(number: number, request: Request, cancelled: AbortSignal): Promise<Answer> {

@@ -1,3 +1,5 @@
+import satisfies from 'semver/functions/satisfies.js';
+
 export const ARCHITECTURES = ['x64', 'arm64'] as const;
 export type Architecture = (typeof ARCHITECTURES)[number];
 
@@ -9,9 +11,8 @@ export function isArchitecture(name: string): name is Architecture {
   return ARCHITECTURES.some((known) => known === name);
 }
 
-/** Why the agent cannot run on this Node, as the rest of a sentence that names it. */
+/** Returns why the agent cannot run on this Node, as the rest of a sentence that names it. */
 export function nodeProblem({ version, arch }: { version: string; arch: string }): string | undefined {
-  const [major = 0, minor = 0] = version.split('.').map(Number);
   if (!isArchitecture(arch)) return 'is 32-bit';
-  return major > 20 || (major === 20 && minor >= 19) ? undefined : `is version ${version}`;
+  return satisfies(version, '>=20.19', { includePrerelease: true }) ? undefined : `is version ${version}`;
 }
