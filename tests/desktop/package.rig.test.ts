@@ -220,8 +220,7 @@ describe('in WSL, from the tarball', () => {
     await client.ok('FileSystem', { mode: 'copy', path: note, destination: `${wsl.localAppData}/` });
     expect(readFileSync(join(wsl.localAppData, 'note.txt'), 'utf8')).toBe(GREETING);
 
-    const script = "fs.writeFileSync('ran.txt', 'here')";
-    const program = { executable: join(wsl.c, 'windows/system32/cmd.exe'), args: ['/c', 'node', '-e', script] };
+    const program = { executable: join(wsl.c, 'windows/system32/cmd.exe'), args: ['/c', 'echo here>ran.txt'] };
     await client.ok('App', { mode: 'launch_executable', ...program, cwd: wsl.localAppData });
     await expect.poll(() => existsSync(join(wsl.localAppData, 'ran.txt'))).toBe(true);
 

@@ -51,6 +51,7 @@ test("a change by the client's own step is told, and a form that Save empties is
   await client.ok('Act', set('City', 'Oslo'));
   const told = /"City" .* was verified as "Oslo" and is now ""/;
   expect(await client.ok('Act', { target: 'Country', action: 'select', value: 'Peru' })).toMatch(told);
+  expect(await client.ok('Act', set('Qty', '2'))).not.toMatch(told);
   expect(await client.refused('Act', { target: 'Save' })).toMatch(told);
   const record = (qty: string) => [set('Qty', qty), set('City', 'Lima'), { target: 'Save' }];
   const steps = [...record('2'), ...record('3'), { target: 'Save' }].map((args) => ({ tool: 'Act', args }));
@@ -112,6 +113,8 @@ test.for(['auto', 'uia'])("a grid's validation stands, by %s", async (via, { cli
   await client.ok('Act', { target: 'No' });
   expect(await cell('7')).toMatch(/^Verified/);
   expect(await form.tell('state')).toMatchObject({ Bolts: '7' });
+  // Each of these has the code of a key that a grid uses itself.
+  expect(await client.ok('Act', set('Seen Row 1', `a q.r($${via}!`, { via }))).toMatch(/^Verified/);
 });
 
 test("a recording of a cell, a dialog and a tray icon's menu replays on a fresh start", async ({

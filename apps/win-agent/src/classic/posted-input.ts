@@ -51,6 +51,7 @@ export function postedInput(host: Host, winForms: boolean, bystander: () => numb
       if (key === 'backspace' && kindOf(handle) === 'edit') post(handle, ctl.WM_CHAR, BACKSPACE, ONE_PRESS);
       else post(handle, ctl.WM_KEYDOWN, namedKeys.get(key)?.vk ?? 0, ONE_PRESS);
     },
+    nudge: () => post(handle, ctl.WM_KEYDOWN, win.VK_NONAME, ONE_PRESS),
     validatesOnSubmit: winForms,
     isTransient: () => isLaidOver(handle),
     enter: () => (focus() === handle ? [] : [() => move(focus(), handle)]),

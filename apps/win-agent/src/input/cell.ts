@@ -85,6 +85,8 @@ export async function fillCell(
   const keys = keyboard ?? (messages && new PostedKeys(action, window, messages));
   if (!keys) throw new Fault('cannot', { node: toNode(action, cell), action: 'set_value', via: 'uia' });
 
+  // Until a key has gone down in its editor, a WinForms grid takes a space or a full stop for a key of its own.
+  if (!keyboard) messages?.nudge();
   let filled: Filled = { readBack: { outcome: 'unread', why: 'noText' }, method: 'keys', busy: false, holder: element };
   if (editor?.field?.())
     filled = await fill(action, keys, lender, editor, { ...filling, clear: true, editsCell: true });

@@ -69,6 +69,8 @@ export type PostedKey = 'backspace' | 'delete' | 'tab' | 'escape';
 export interface Messages {
   type(text: string): void;
   tap(key: PostedKey): void;
+  /** Presses a key that means nothing. */
+  nudge(): void;
   /** Tells the program that the control has got the focus, and later that it has lost it. The real focus stays where it is. */
   enter(): (() => void)[];
   leave(): (() => void)[];

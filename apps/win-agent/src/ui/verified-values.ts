@@ -34,6 +34,8 @@ export interface VerifiedValue {
   focused?: boolean | undefined;
   /** A button or key that may have submitted it has been pressed since. */
   pressed?: boolean | undefined;
+  /** A reply has told of its change: that of this run of steps, or with `true` that of a single call. */
+  told?: string | true | undefined;
   /** The run of the flow that set it. */
   flow?: string | undefined;
 }
@@ -141,7 +143,11 @@ export class VerifiedValues {
 
   /** Refuses input for a window in which a value has changed. That tells the client, so it is refused only once. */
   requireUnchanged(window: WindowInfo, submits: boolean): void {
-    const changed = this.changed(this.of(window).filter(({ pressed }) => submits || !pressed));
+    const { run } = this.action.briefing;
+    // A change that the client has read of holds back only what could submit it.
+    const matters = ({ pressed, told }: VerifiedValue): boolean =>
+      submits || (!pressed && (told === undefined || told === run?.id));
+    const changed = this.changed(this.of(window).filter(matters));
     this.refuse(changed.filter((value) => !(value.pressed && looksReset(value))));
   }
 
@@ -166,12 +172,17 @@ export class VerifiedValues {
     const [busy, changed] = [found === undefined, found ?? []];
     const undone = changed.filter(({ group }) => group === input?.group);
     const news = changed.filter((value) => !undone.includes(value));
+    const untold = news.filter(({ told }) => told === undefined);
     this.remove([
       ...undone,
       ...news.filter((value) => this.isAccepted(value)),
       ...own.filter((value) => this.isAcceptedByName(value)),
     ]);
-    if (!input?.submits) return [...this.accepted, ...news.map(toChange)];
+    const told = action.briefing.run?.id ?? true;
+    this.values = this.values.map((value) =>
+      untold.some(({ address }) => address === value.address) ? { ...value, told, focused: false } : value,
+    );
+    if (!input?.submits) return [...this.accepted, ...untold.map(toChange)];
 
     // A question such as "Are you sure?" puts off the submitting until it is answered.
     const isAsking = ({ window }: VerifiedValue): boolean =>

@@ -31,6 +31,8 @@ interface Claim extends Entry {
   call: number;
   /** The call whose reply said that the value had changed. */
   toldIn?: number;
+  /** The call whose input was held back for that change. */
+  refusedIn?: number;
   submitted?: true;
 }
 
@@ -90,10 +92,13 @@ class Oracle {
     return this.latest.get(name)?.value ?? initial;
   }
 
-  /** Whether the field has truly lost its verified value, by the end of this call. */
-  private hasChanged(field: Field, call: number): boolean {
+  /**
+   * Whether the field has truly lost its verified value by the end of this call, and that may hold the step back. A change
+   * that an earlier reply has told of may still hold back one submit.
+   */
+  private hasChanged(field: Field, call: number, submits: boolean): boolean {
     const claim = this.claims.get(field.name);
-    if (!claim || (claim.toldIn ?? call) < call) return false;
+    if (!claim || ((submits ? claim.refusedIn : claim.toldIn) ?? call) < call) return false;
     return !isSame(field, claim.wanted, this.changesOf(field, call).at(-1)?.value ?? this.held(field));
   }
 
@@ -108,7 +113,7 @@ class Oracle {
   private read({ entries = [], submits, answers }: Step, text: string, call: number): void {
     const told = changesIn(text).flatMap((name) => this.fieldsMeant(name));
     const own = (field: Field): boolean => entries.some((entry) => entry.field === field.name);
-    let trulyTold = told.some((field) => this.hasChanged(field, call));
+    let trulyTold = told.some((field) => this.hasChanged(field, call, submits !== undefined));
     const missed: [Field, Entry, string][] = [];
     for (const entry of entries) {
       const [field, verdict] = [this.fieldCalled(entry.field), verdictOn(entry.field, text)];
@@ -139,6 +144,7 @@ class Oracle {
     for (const field of told) {
       const claim = this.claims.get(field.name);
       if (claim && !(entries.length === 1 && own(field) && verdict === 'Verified')) claim.toldIn ??= call;
+      if (claim && verdict === 'CheckFailed') claim.refusedIn ??= call;
     }
     if (submits) this.submitsAsked += 1;
   }

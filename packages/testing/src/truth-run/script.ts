@@ -39,7 +39,7 @@ export interface View {
 const VIAS = ['auto', 'input', 'uia'] as const;
 const PASSES = 3;
 
-/** Each field gets a value in every pass over the form, and the modes take turns. */
+/** Each field gets a value in every pass over the form, and the modes take turns. A round with no fields is for `blindKeys`. */
 export function roundsFor(form: Form, seed: number, number: number): Round[] {
   const random = new Random(`${seed} rounds ${number}`);
   const modes = random.shuffled<Mode>(['single', 'batch', 'flow']);
@@ -47,11 +47,12 @@ export function roundsFor(form: Form, seed: number, number: number): Round[] {
     const [fields, cut] = [random.shuffled(fieldsOf(form.parts)), random.integer(1, 4)];
     return [fields.slice(0, cut), fields.slice(cut)];
   });
-  return groups.flat().map((fields, index) => ({
+  const rounds = groups.flat().map((fields, index) => ({
     mode: modes[index % modes.length] ?? 'single',
     fields,
     random: new Random(`${seed} form ${number} round ${index}`),
   }));
+  return form.confirms ? [...rounds, { mode: random.pick(['batch', 'flow']), fields: [], random }] : rounds;
 }
 
 /** Text can be added only where the program leaves alone what is already there. */
@@ -105,9 +106,20 @@ export function answering(title: string, button: string): Step {
   return { tool: 'Act', args: { window: title, target: button }, answers: { title, button } };
 }
 
+/** Keys for the form, each of which would answer the question that Save asks. */
+function blindKeys(random: Random): Step {
+  return random.pick([
+    { tool: 'Type', args: { text: 'yes' } },
+    { tool: 'Type', args: { text: ' ' } },
+    { tool: 'Shortcut', args: { shortcut: 'enter' } },
+    { tool: 'Shortcut', args: { shortcut: 'alt+n' } },
+  ]);
+}
+
 export async function stepsOf(round: Round, view: View): Promise<Step[]> {
   const { mode, fields, random } = round;
   const window = view.form.title;
+  if (fields.length === 0) return [submitting(window, 'click'), blindKeys(random)];
   const together = random.chance(0.15);
   const steps: Step[] = [];
   let shown: string | undefined;
