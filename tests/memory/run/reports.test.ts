@@ -186,11 +186,19 @@ test('the evidence of a failed teardown is from before its next step', async ({ 
   const box = await rack.box();
   rack.write(section('a', box));
   box.desktop.onSend = () => (box.window.title = `Editor ${box.typed}`);
+  const { screen } = box.desktop;
+  const capture = screen.capture.bind(screen);
+  const pictured: string[] = [];
+  screen.capture = (...area) => {
+    pictured.push(box.typed);
+    return capture(...area);
+  };
   await project.run(project.write('f.yaml', flow([type('early')], 'teardown:', FAIL, type('-late'))), {
     html: project.path('r.html'),
   });
   const [, tree] = project.read('r.html').split('The tree at the failure');
   expect([box.typed, tree?.match(/Editor early(-late)?/)?.[0]]).toEqual(['early-late', 'Editor early']);
+  expect([pictured, project.read('r.html').split('<img').length - 1]).toEqual([['early'], 1]);
 });
 
 test('thousands of rows with any characters make reports of bounded size', async ({ project }) => {
