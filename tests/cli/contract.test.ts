@@ -1,13 +1,13 @@
 // Calls, prompts and allow-lists that were written for Windows-MCP must work unchanged.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { tools } from '@deskwire/mcp-server/tools/index';
+import { builtInTools as tools } from '@deskwire/mcp-server/automation/built-in-tools';
 import { toolReference } from '@deskwire/mcp-server/tools/reference';
 import { ROOT } from '@deskwire/testing/checkout';
 import { McpClient } from '@deskwire/testing/testbed/client';
 import { getEncoding } from 'js-tiktoken';
-import { beforeAll, expect, test } from 'vitest';
 import fixture from './windows-mcp-contract.json' with { type: 'json' };
+import { beforeAll, expect, test } from 'vitest';
 
 interface Promised {
   required: string[];

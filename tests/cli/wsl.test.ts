@@ -1,9 +1,9 @@
 // What needs no desktop. Scripts pose as cmd.exe and as the builds of Node that the rig does not have.
 import { readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { builtInTools as tools } from '@deskwire/mcp-server/automation/built-in-tools';
 import { loadSettings } from '@deskwire/mcp-server/config/settings';
-import { tools } from '@deskwire/mcp-server/tools/index';
-import type { ToolContext } from '@deskwire/mcp-server/tools/tool';
+import type { ToolContext } from '@deskwire/mcp-server/session/context';
 import { runServer } from '@deskwire/testing/testbed/command';
 import { USER_VARIABLES, WslStandIn } from '@deskwire/testing/wsl/stand-in';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';

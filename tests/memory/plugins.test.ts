@@ -1,5 +1,6 @@
 // Plugins in their real process, with the real tools and agents on in-memory desktops.
 import { join } from 'node:path';
+import { builtInTools as tools } from '@deskwire/mcp-server/automation/built-in-tools';
 import { Catalog } from '@deskwire/mcp-server/catalog';
 import { loadSettings } from '@deskwire/mcp-server/config/settings';
 import type { ToolFlags } from '@deskwire/mcp-server/config/tool-choice';
@@ -7,9 +8,8 @@ import { Hosts } from '@deskwire/mcp-server/hosts/hosts';
 import { LEASE_TIMING } from '@deskwire/mcp-server/hosts/seat';
 import { loadPlugin, PLUGIN_TIMING } from '@deskwire/mcp-server/plugins/load';
 import { Session } from '@deskwire/mcp-server/session';
+import type { Tool } from '@deskwire/mcp-server/session/tool';
 import { Toolbox } from '@deskwire/mcp-server/toolbox';
-import { tools } from '@deskwire/mcp-server/tools/index';
-import type { Tool } from '@deskwire/mcp-server/tools/tool';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { SILENT } from '@deskwire/testing/memory/agent';
 import { addKey } from '@deskwire/win-agent/cli/key-store';

@@ -6,9 +6,13 @@ import { Hosts } from '@deskwire/mcp-server/hosts/hosts';
 import { LIMITS } from '@deskwire/mcp-server/http/limits';
 import { serveStdio } from '@deskwire/mcp-server/mcp/server';
 import { StdioTransport } from '@deskwire/mcp-server/mcp/stdio';
+import { defineTool } from '@deskwire/mcp-server/tools/define-tool';
 import { Session } from '@deskwire/mcp-server/session';
+import type { ToolContext } from '@deskwire/mcp-server/session/context';
+import { LOOKS } from '@deskwire/mcp-server/session/tool';
+import { NOT_RECORDED } from '@deskwire/mcp-server/steps/recording';
 import { Toolbox } from '@deskwire/mcp-server/toolbox';
-import { defineTool, LOOKS, type ToolContext } from '@deskwire/mcp-server/tools/tool';
+import { PLAIN_STEP } from '@deskwire/mcp-server/tools/step-traits';
 import { SILENT } from '@deskwire/testing/memory/agent';
 import type { MemoryHost } from '@deskwire/testing/memory/host';
 import { poll } from '@deskwire/testing/poll';
@@ -24,7 +28,21 @@ async function onStdio({ settings }: MemoryHost, work: Work = async () => 'done'
   const [input, output] = [new PassThrough(), new PassThrough()];
   const run = async (_: unknown, context: ToolContext) => ({ lines: [await work(context)] });
   const catalog = new Catalog(
-    new Toolbox([defineTool({ name: 'Work', description: '', safety: LOOKS, input: {}, run })], settings.tools),
+    new Toolbox(
+      [
+        defineTool({
+          name: 'Work',
+          description: '',
+          safety: LOOKS,
+          input: {},
+          fanOut: 'reads',
+          step: PLAIN_STEP,
+          recording: NOT_RECORDED,
+          run,
+        }),
+      ],
+      settings.tools,
+    ),
   );
   const hosts = new Hosts({ ...settings, hosts: new Map() }, SILENT);
   const server = await serveStdio(

@@ -1,9 +1,9 @@
 import { EventEmitter } from 'node:events';
 import type { Log } from '@deskwire/runtime/log';
+import { builtInTools as tools } from './automation/built-in-tools.ts';
 import type { Pace } from './config/follow.ts';
 import type { Settings } from './config/settings.ts';
 import { Toolbox } from './toolbox.ts';
-import { tools } from './tools/index.ts';
 import { requireExcludedTools } from './tools/selection.ts';
 
 /** The tools of a server, which all its sessions share. A call keeps the toolbox that it started with. */

@@ -11,8 +11,8 @@ import { Folder, type ImageRoom } from './replies/fold.ts';
 import { invalid, OneHostOnly } from './replies/reply.ts';
 import { joinLines } from './replies/text.ts';
 import { wordedLines } from './replies/verdict.ts';
+import type { FanOutPlan, Tool } from './session/tool.ts';
 import { type CallParts, ToolCall } from './tool-call.ts';
-import type { FanOutPlan, Tool } from './tools/tool.ts';
 
 export const HOSTS_AT_ONCE = 32;
 /** Together they are no larger than one may be. */
@@ -26,7 +26,7 @@ export async function fanOut(
   plan: FanOutPlan,
   parts: CallParts,
 ): Promise<Folder> {
-  if (plan.kind === 'changes' && meansEvery(plan.hosts))
+  if (plan.kind === 'writes' && meansEvery(plan.hosts))
     throw invalid(
       `this ${tool.name} call can change a machine, so it never goes to *. Name the hosts, as a,b or tag:NAME. Hosts lists them.`,
     );
@@ -36,7 +36,7 @@ export async function fanOut(
   const survey = new Survey(tool.name, parts.signal);
   const limit = pLimit(HOSTS_AT_ONCE);
   const inFiles = parts.seats.passing;
-  const folder = new Folder(inFiles ? IN_FILES : IN_A_REPLY, tool.name === 'WaitFor');
+  const folder = new Folder(inFiles ? IN_FILES : IN_A_REPLY);
   const screenshotScale = Math.min(
     parts.settings.screenshotScale,
     inFiles || seats.length === 1 ? 1 : SCALE_IN_A_REPLY,
@@ -51,7 +51,7 @@ export async function fanOut(
     const answered = survey.see(seat).then(({ fault }) => fault && Promise.reject(fault));
     // A look need not wait for that when there is a turn for every host. A change does, so that a host which has gone
     // without a word is known to be untouched.
-    if (plan.kind === 'looks' && seats.length <= HOSTS_AT_ONCE && seat.host.upSince !== undefined) {
+    if (plan.kind === 'reads' && seats.length <= HOSTS_AT_ONCE && seat.host.upSince !== undefined) {
       started += 1;
       const working = work();
       return Promise.race([working, answered.then(() => working)]);
@@ -80,12 +80,13 @@ export async function fanOut(
       const about = { name: seat.host.name, place, refs: call.given };
       try {
         const output = await inTurn(seat, () => call.perform(tool, input));
-        const { verdict, effects, image, moreImages, failed } = output;
+        const { verdict, effects, image, moreImages, failed, timed } = output;
         const text = joinLines([...wordedLines(output), effectsLine('Effects', effects)]);
         folder.add({
           ...about,
           text,
           verdict,
+          timed,
           image: moreImages?.at(-1) ?? image,
           code: failed,
           where: seat.host.link.where,

@@ -13,9 +13,10 @@ import { effectsLine } from './replies/effects.ts';
 import { type Reply, ToolError } from './replies/reply.ts';
 import { joinLines, MAX_REPLY_CHARACTERS, quote, someOf } from './replies/text.ts';
 import { wordedLines } from './replies/verdict.ts';
+import type { ClientOffers, StepContext } from './session/context.ts';
+import type { Tool } from './session/tool.ts';
 import { Recording } from './steps/recording.ts';
 import { type CallParts, ToolCall } from './tool-call.ts';
-import type { ClientOffers, Tool, ToolContext } from './tools/tool.ts';
 
 export interface RunOptions {
   signal: AbortSignal;
@@ -108,12 +109,17 @@ export class Session extends EventEmitter<{ call: [CallRecord] }> {
     }
   }
 
-  /** For a command that runs steps itself, on `host` or the default. What `work` throws passes through. */
-  async work<T>(host: string | undefined, options: RunOptions, work: (context: ToolContext) => Promise<T>): Promise<T> {
+  /** For a command that runs steps itself, on `host` or the default. The audit log names its own calls after `tool`. */
+  async work<T>(
+    tool: string,
+    host: string | undefined,
+    options: RunOptions,
+    work: (context: StepContext) => Promise<T>,
+  ): Promise<T> {
     this.seats.introduce(options.client?.who);
     this.running += 1;
     try {
-      return await work(new ToolCall(this.partsFor('Flow', options)).to(host));
+      return await work(new ToolCall(this.partsFor(tool, options)).to(host));
     } finally {
       this.running -= 1;
       this.lastCall = this.timing.now();

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import {
   type Effect,
   Fault,
+  type Locator,
   type MethodName,
   type Params,
   type Progress,
@@ -18,12 +19,13 @@ import type { Seats } from './hosts/seats.ts';
 import type { RefTable } from './refs/table.ts';
 import { valueChanges } from './replies/describe.ts';
 import { wordFault } from './replies/faults.ts';
-import { type Failure, invalid, OneHostOnly, Rehearsed, ToolError } from './replies/reply.ts';
+import { type Failure, invalid, OneHostOnly, Rehearsed, ToolError, type ToolOutput } from './replies/reply.ts';
 import { quote } from './replies/text.ts';
+import type { ClientOffers, StepContext, StepSetting } from './session/context.ts';
+import type { Tool } from './session/tool.ts';
 import { Footprint, isAnswered } from './steps/footprint.ts';
 import { type Exchange, isRecorded, type Recording } from './steps/recording.ts';
 import type { Toolbox } from './toolbox.ts';
-import type { ClientOffers, StepSetting, Tool, ToolContext, ToolOutput } from './tools/tool.ts';
 
 const CALL_MS = 20_000;
 const MARK_MS = 2000;
@@ -54,7 +56,7 @@ function withChanges(output: ToolOutput, changed: readonly ValueChange[]): ToolO
 }
 
 /** One run of a tool. Once it has a host it keeps it, whatever becomes of the config or the client's default. */
-export class ToolCall implements ToolContext {
+export class ToolCall implements StepContext {
   named: string | undefined;
   /** The refs that it and its steps have given out. */
   readonly given: Set<number>;
@@ -70,7 +72,7 @@ export class ToolCall implements ToolContext {
   readonly hold;
   readonly run;
   readonly footprint: Footprint;
-  readonly variables;
+  readonly asStep;
   readonly rehearsal;
   private readonly id: string;
   private place: Place;
@@ -100,14 +102,14 @@ export class ToolCall implements ToolContext {
     this.run = parts.run;
     this.id = parts.id ?? randomUUID();
     this.footprint = parts.footprint ?? new Footprint(whole?.footprint);
-    this.variables = parts.variables;
+    this.asStep = parts.run && { variables: parts.variables };
     this.rehearsal = parts.rehearsal ?? false;
   }
 
-  /** A wrong name is an error even for a tool that needs no host. Hosts reads its own. */
-  to(named: string | undefined): this {
+  /** Routes the call to the host that `named` names. A wrong name is an error even for a tool that needs no host. */
+  to(named: string | undefined, ownsHost = false): this {
     this.named = named;
-    if (named === undefined || this.parts.tool === 'Hosts') return this;
+    if (named === undefined || ownsHost) return this;
     if (this.depth > 0) {
       if (isSeveral(named) || this.seats.choose(named) !== this.seated())
         throw invalid('all steps run on one host. Leave host out of the step, and pass it to the whole.');
@@ -148,7 +150,7 @@ export class ToolCall implements ToolContext {
 
   async perform(tool: Tool, input: Record<string, unknown>): Promise<ToolOutput> {
     const own = await tool
-      .run(input, (named) => this.to(named))
+      .run(input, (named) => this.to(named, tool.ownsHost))
       .catch((error: unknown) => {
         if (this.answered && error instanceof ToolError) this.mark({ outcome: 'failed', code: error.code });
         throw error;
@@ -173,7 +175,8 @@ export class ToolCall implements ToolContext {
     return this.seated().host.name;
   }
 
-  useHost(id: string): void {
+  locatorOf(ref: number): Locator {
+    const { host: id, locator } = this.refs.get(ref);
     if (this.place.shared) throw new OneHostOnly('a ref');
     const name = nameInId(id);
     if (this.seats.hosts.find(name)?.id !== id)
@@ -186,6 +189,7 @@ export class ToolCall implements ToolContext {
       throw invalid(
         `that ref is on host ${quote(name)}, not ${quote(host.name)}. Use refs of one host, and leave host out.`,
       );
+    return locator;
   }
 
   refOf(node: UiNode): number {
@@ -230,14 +234,14 @@ export class ToolCall implements ToolContext {
     }
   }
 
-  async settle<M extends MethodName>(method: M, params: Params<M>, timeoutMs: number): Promise<Result<M>> {
+  async cleanUp<M extends MethodName>(method: M, params: Params<M>, timeoutMs: number): Promise<Result<M>> {
     return this.seated().caller.call(method, params, { timeoutMs, tool: this.parts.tool, step: this.id });
   }
 
   mark(mark: Params<'watch.mark'>): void {
     // A host that is down is not dialled for this, and the reply does not wait for it.
     if (this.rehearsal || this.seat?.host.upSince === undefined) return;
-    void this.finishFirst(this.settle('watch.mark', mark, MARK_MS)).catch(() => undefined);
+    void this.finishFirst(this.cleanUp('watch.mark', mark, MARK_MS)).catch(() => undefined);
   }
 
   explain(error: unknown): Failure {

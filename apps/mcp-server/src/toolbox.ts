@@ -2,8 +2,8 @@ import { didYouMean } from '@deskwire/runtime/suggest';
 import type { ToolChoice } from './config/tool-choice.ts';
 import { invalid, ToolError } from './replies/reply.ts';
 import { quote } from './replies/text.ts';
+import type { Tool } from './session/tool.ts';
 import { selectTools } from './tools/selection.ts';
-import type { Tool } from './tools/tool.ts';
 
 /** The tools that there are, and which of them this server's settings allow. */
 export class Toolbox {

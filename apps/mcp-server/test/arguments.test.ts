@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { builtInTools as tools } from '../src/automation/built-in-tools.ts';
 import { loadSettings } from '../src/config/settings.ts';
 import { quote } from '../src/replies/text.ts';
+import type { ToolContext } from '../src/session/context.ts';
 import { parseShortcut } from '../src/tools/chords.ts';
-import { tools } from '../src/tools/index.ts';
 import { fromShot, shotId } from '../src/tools/shots.ts';
-import type { ToolContext } from '../src/tools/tool.ts';
 
 const SEEDED = { seed: 20_261_225, numRuns: 300 };
 

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
+import { builtInTools as tools } from '../src/automation/built-in-tools.ts';
 import { draftFlow } from '../src/flows/draft.ts';
 import { readFlow, toFlow } from '../src/flows/flow.ts';
 import { bindParams } from '../src/flows/params.ts';
@@ -10,7 +11,6 @@ import { Passwords } from '../src/flows/passwords.ts';
 import { Secrets } from '../src/flows/secrets.ts';
 import { fill } from '../src/flows/template.ts';
 import { parseYaml } from '../src/flows/yaml-file.ts';
-import { tools } from '../src/tools/index.ts';
 
 const parse = (text: string) => toFlow(parseYaml('f.yaml', text));
 const withStep = (step: string) => parse(`version: 1\nparams: { name: , host: }\nsteps:\n  - ${step}\n`);

@@ -52,7 +52,7 @@ async function pull(manifest: Manifest, { local = 'in', name = 'x', sha256 = '',
   );
   return download({ local, remote: 'x', overwrite: true }, access, {
     call,
-    settle: call,
+    cleanUp: call,
     signal,
     progress: () => undefined,
   });
@@ -70,7 +70,7 @@ test('a small upload goes whole, in one call', async () => {
   };
   const access = await localAccess({ transferFolders: [allowed], privatePaths: [], file: 'config.toml' }, {});
   const request = { local: 'note', remote: join(parent, 'copy'), overwrite: false };
-  await upload(request, access, { call, settle: call, signal, progress: () => undefined });
+  await upload(request, access, { call, cleanUp: call, signal, progress: () => undefined });
   expect(methods).toEqual(['transfer.begin']);
   expect(readFileSync(request.remote, 'utf8')).toBe('small');
 });

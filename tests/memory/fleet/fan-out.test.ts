@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { builtInTools as tools } from '@deskwire/mcp-server/automation/built-in-tools';
 import { HOSTS_AT_ONCE } from '@deskwire/mcp-server/fan-out';
 import { Folder } from '@deskwire/mcp-server/replies/fold';
-import { tools } from '@deskwire/mcp-server/tools/index';
 import { FaultProxy } from '@deskwire/testing/fault-proxy';
 import { SilentPort } from '@deskwire/testing/memory/silent-port';
 import { poll } from '@deskwire/testing/poll';
@@ -40,7 +40,7 @@ test('whether a call may go to * depends on its mode', () => {
   const looking = ['App', 'Clipboard', 'FileSystem', 'Process', 'Registry'].flatMap((name) => {
     const tool = tools.find((candidate) => candidate.name === name)!;
     const modes = tool.inputSchema().properties.mode!.enum!;
-    return `${name} ${modes.filter((mode) => tool.fanOut({ host: '*', mode, ...needed[name] })?.kind === 'looks').join()}`;
+    return `${name} ${modes.filter((mode) => tool.fanOut({ host: '*', mode, ...needed[name] })?.kind === 'reads').join()}`;
   });
   expect(looking).toEqual([
     'App list',
@@ -166,9 +166,9 @@ test('no more than the bound run at once', async ({ rack }) => {
 
 describe('folding', () => {
   const fold = (texts: string[], timed = false, more: (index: number) => object = () => ({})) => {
-    const folder = new Folder({ count: 8, bytes: 1000 }, timed);
+    const folder = new Folder({ count: 8, bytes: 1000 });
     for (const [place, text] of texts.entries())
-      folder.add({ name: `box-${place}`, place, text, refs: new Set(), ...more(place) });
+      folder.add({ name: `box-${place}`, place, text, refs: new Set(), timed, ...more(place) });
     return folder.reply(20_000);
   };
 

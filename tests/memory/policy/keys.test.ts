@@ -1,9 +1,9 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tools } from '@deskwire/mcp-server/tools/index';
-import { Caller, type Handlers, Link, Listener } from '@deskwire/protocol';
-import { Fault, isMethod, methods, TOOL_NAMES, type ToolName, VIEW_TOOLS } from '@deskwire/protocol/model';
+import { builtInTools as tools } from '@deskwire/mcp-server/automation/built-in-tools';
 import { Hosts } from '@deskwire/mcp-server/hosts/hosts';
 import { Session } from '@deskwire/mcp-server/session';
+import { Caller, type Handlers, Link, Listener } from '@deskwire/protocol';
+import { Fault, isMethod, methods, TOOL_NAMES, type ToolName, VIEW_TOOLS } from '@deskwire/protocol/model';
 import { SILENT } from '@deskwire/testing/memory/agent';
 import type { MemoryHost } from '@deskwire/testing/memory/host';
 import { addKey, changePolicy, keyFileIn, policyInForce, readKeys } from '@deskwire/win-agent/cli/key-store';

@@ -10,6 +10,7 @@ import { LEASE_TIMING } from '../hosts/seat.ts';
 import { localUser, whoIs } from '../hosts/who.ts';
 import type { Image } from '../replies/reply.ts';
 import { Session } from '../session.ts';
+import { findTool } from '../session/tool.ts';
 
 function parsePairs(pairs: readonly string[]): Record<string, string> {
   const input = new Map<string, string>();
@@ -53,8 +54,7 @@ export async function call(
   const hosts = new Hosts(settings, log);
   const interrupt = new AbortController();
   process.once('SIGINT', () => interrupt.abort()).once('SIGTERM', () => interrupt.abort());
-  const tool =
-    catalog.toolbox.all.find((candidate) => candidate.name.toLowerCase() === name.toLowerCase())?.name ?? name;
+  const tool = findTool(catalog.toolbox.all, name)?.name ?? name;
   // With no session of its own, the key is the client: the agent remembers the window from one run to the next.
   const client = { who: whoIs(localUser(), 'deskwire call'), folders: async () => [process.cwd()] };
   const session = new Session('', hosts, settings, log, LEASE_TIMING, catalog);

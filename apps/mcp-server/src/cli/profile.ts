@@ -13,8 +13,8 @@ import { toProfile } from '../profiles/profile.ts';
 import { ToolError } from '../replies/reply.ts';
 import { count } from '../replies/text.ts';
 import { Session } from '../session.ts';
-import { tools as builtIn } from '../tools/index.ts';
-import type { Tool } from '../tools/tool.ts';
+import type { Tool } from '../session/tool.ts';
+import { snapshot } from '../tools/snapshot.ts';
 
 export interface InitFlags {
   window: string;
@@ -37,8 +37,8 @@ async function draftOn(settings: Settings, { window, host }: InitFlags): Promise
   const hosts = new Hosts(settings, log);
   const options = { signal: new AbortController().signal, client: { who: whoIs(localUser(), 'deskwire profile') } };
   try {
-    return await new Session('', hosts, withEveryTool(settings), log).work(host, options, (context) =>
-      draftProfile(context.step({ tool: 'Snapshot' }), window).catch((error: unknown) => {
+    return await new Session('', hosts, withEveryTool(settings), log).work(snapshot.name, host, options, (context) =>
+      draftProfile(context, window).catch((error: unknown) => {
         const { code, message } = context.explain(error);
         throw new ToolError(code, message);
       }),
@@ -88,6 +88,6 @@ function signature(tool: Tool): string {
 
 export async function check(settings: Settings): Promise<void> {
   const { toolbox } = await openCatalog(withEveryTool(settings), logFor(settings));
-  const added = toolbox.all.filter((tool) => !builtIn.includes(tool));
+  const added = toolbox.all.filter((tool) => !tool.builtIn);
   process.stdout.write(`${count(added.length, 'tool')}:\n${added.map((tool) => `  ${signature(tool)}\n`).join('')}`);
 }

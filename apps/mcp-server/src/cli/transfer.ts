@@ -6,6 +6,7 @@ import { Hosts, isSeveral } from '../hosts/hosts.ts';
 import { localUser, whoIs } from '../hosts/who.ts';
 import { byteCount } from '../replies/system-faults.ts';
 import { Session } from '../session.ts';
+import { transferTool } from '../tools/system/transfer.ts';
 
 const REDRAW_MS = 200;
 const CLEAR_LINE = '\r\u001b[K';
@@ -38,7 +39,7 @@ export async function transfer(settings: Settings, request: TransferRequest): Pr
   const onProgress = process.stderr.isTTY ? meter(amount) : undefined;
   const who = whoIs(localUser(), `deskwire ${request.mode === 'upload' ? 'push' : 'pull'}`);
   const options = { signal: interrupt.signal, onProgress, client: { who, unconfined: true } };
-  const reply = await new Session('', hosts, settings, log).run('Transfer', { ...request }, options);
+  const reply = await new Session('', hosts, settings, log).run(transferTool.name, { ...request }, options);
   await hosts.close();
   if (onProgress) process.stderr.write(CLEAR_LINE);
   process.stdout.on('error', () => undefined).write(`${reply.text.replaceAll('overwrite=true', '--overwrite')}\n`);

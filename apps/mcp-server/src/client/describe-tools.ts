@@ -1,17 +1,19 @@
 // client/tool-types.ts, from the same records that the server advertises.
-import type { Property } from '../tools/arguments.ts';
-import type { Tool } from '../tools/tool.ts';
+import type { Property, Tool } from '../session/tool.ts';
 import { methodName } from './desktop.ts';
 
 type Described = Property & { minItems?: number; maxItems?: number; default?: unknown };
 
-const HEAD = `// biome-ignore-all format: generated from the tool records by "npm run docs"
+/** `notSteps` is the union of the names of the tools that cannot be a step. */
+const head = (
+  notSteps: string,
+): string => `// biome-ignore-all format: generated from the tool records by "npm run docs"
 
 type Step = {
-  [Name in Exclude<keyof ToolArguments, 'Batch'>]: Partial<ToolArguments[Name]> extends ToolArguments[Name]
+  [Name in Exclude<keyof ToolArguments, ${notSteps}>]: Partial<ToolArguments[Name]> extends ToolArguments[Name]
     ? { tool: Name; args?: ToolArguments[Name] }
     : { tool: Name; args: ToolArguments[Name] };
-}[Exclude<keyof ToolArguments, 'Batch'>];`;
+}[Exclude<keyof ToolArguments, ${notSteps}>];`;
 
 const SCALARS: Record<string, string> = { string: 'string', integer: 'number', number: 'number', boolean: 'boolean' };
 
@@ -32,9 +34,9 @@ function comment(indent: string, ...parts: (string | undefined)[]): string {
 function argumentsOf(tool: Tool): string {
   const { properties, required = [] } = tool.inputSchema();
   const fields = Object.entries<Described>(properties).map(([name, property]) => {
-    const type = tool.name === 'Batch' && name === 'steps' ? 'readonly Step[]' : typeOf(property);
+    const type = !tool.step.allowed && property.items?.type === 'object' ? 'readonly Step[]' : typeOf(property);
     const fallback = property.default === undefined ? undefined : `@default ${JSON.stringify(property.default)}`;
-    const about = name === 'host' && tool.name !== 'Hosts' ? 'Another host of the config' : property.description;
+    const about = name === 'host' && !tool.ownsHost ? 'Another host of the config' : property.description;
     return `${comment('    ', about, fallback)}    ${name}${required.includes(name) ? `: ${type}` : `?: ${type} | undefined`};\n`;
   });
   return `  ${tool.name}: {\n${fields.join('')}  };\n`;
@@ -47,7 +49,7 @@ function methodOf(tool: Tool): string {
 
 export function toolTypes(tools: readonly Tool[]): string {
   return [
-    HEAD,
+    head(tools.flatMap(({ name, step }) => (step.allowed ? [] : `'${name}'`)).join(' | ')),
     `export interface ToolArguments {\n${tools.map(argumentsOf).join('')}}`,
     `export interface ToolMethods<Options, Reply> {\n${tools.map(methodOf).join('')}}\n`,
   ].join('\n\n');

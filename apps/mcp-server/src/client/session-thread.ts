@@ -5,6 +5,7 @@ import type { Log } from '@deskwire/runtime/log';
 import { didYouMean } from '@deskwire/runtime/suggest';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { z } from 'zod';
+import { builtInTools as tools } from '../automation/built-in-tools.ts';
 import { ADDRESS_RULE } from '../config/hosts.ts';
 import { loadSettings, type Settings } from '../config/settings.ts';
 import { Hosts } from '../hosts/hosts.ts';
@@ -12,9 +13,9 @@ import { localUser, whoIs } from '../hosts/who.ts';
 import { invalid, ToolError } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
 import { Session } from '../session.ts';
+import type { StepContext } from '../session/context.ts';
+import { flowTool } from '../tools/flow.ts';
 import { hostsTool } from '../tools/hosts.ts';
-import { tools } from '../tools/index.ts';
-import type { ToolContext } from '../tools/tool.ts';
 import type { Answer, Request, Setting } from './desktop.ts';
 import { runRequest } from './step.ts';
 
@@ -55,12 +56,13 @@ function settingsFor({ config, address, key }: Where): Settings {
   return { ...settings, hosts: new Map([[DIRECT, { addresses: [parsed], key: secret }]]), defaultHost: DIRECT };
 }
 
-async function reach({ host, tag, wait }: Where, context: ToolContext): Promise<string | undefined> {
+async function reach({ host, tag, wait }: Where, context: StepContext): Promise<string | undefined> {
   const { seats } = context;
-  if (tag !== undefined) await context.step({ tool: 'Hosts' }).perform(hostsTool, { mode: 'acquire', tag, wait });
+  if (tag !== undefined)
+    await context.step({ tool: hostsTool.name }).perform(hostsTool, { mode: 'acquire', tag, wait });
   if (host !== undefined) seats.use(seats.choose(host).host.name);
   if (seats.defaultName() === undefined && seats.hosts.names().length > 1) return undefined;
-  await context.step({ tool: 'Hosts' }).call('agent.status', {});
+  await context.step({ tool: hostsTool.name }).call('agent.status', {});
   return context.host();
 }
 
@@ -76,11 +78,11 @@ export function sessionHandlers(): SessionHandlers {
   let hosts: Hosts | undefined;
   let session: Session | undefined;
 
-  function work<T>(cancelled: AbortSignal, task: (context: ToolContext) => Promise<T>): Promise<T> {
+  function work<T>(cancelled: AbortSignal, task: (context: StepContext) => Promise<T>): Promise<T> {
     if (!session) throw new ToolError('InternalError', 'the client is not connected.');
     const stop = new AbortController();
     cancelled.addEventListener('abort', () => stop.abort());
-    const done = session.work(undefined, { signal: stop.signal, client }, (context) =>
+    const done = session.work(flowTool.name, undefined, { signal: stop.signal, client }, (context) =>
       task(context).catch((error: unknown) => {
         const { code, message } = context.explain(error);
         throw new ToolError(code, message);

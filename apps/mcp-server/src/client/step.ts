@@ -1,19 +1,20 @@
 // A call of the typed client, as a trusted step.
 import type { Effect } from '@deskwire/protocol';
+import { isMapping } from '../flows/template.ts';
 import { isSeveral } from '../hosts/hosts.ts';
 import { effectsLine } from '../replies/effects.ts';
 import { invalid } from '../replies/reply.ts';
 import { joinLines } from '../replies/text.ts';
+import type { StepContext } from '../session/context.ts';
+import { findTool } from '../session/tool.ts';
 import { type Outcome, Stepper } from '../steps/stepper.ts';
-import { isMapping } from '../flows/template.ts';
-import type { ToolContext } from '../tools/tool.ts';
 import type { Answer, Request } from './desktop.ts';
 
-function contextFor({ tool, args }: Request, context: ToolContext): ToolContext {
+function contextFor({ tool, args }: Request, context: StepContext): StepContext {
   if (typeof tool !== 'string' || !isMapping(args))
     throw invalid('a tool takes one object of arguments, as in act({ target: "Save" }).');
   const { host } = args;
-  if (typeof host !== 'string' || host === '' || /^\s*hosts\s*$/i.test(tool)) return context;
+  if (typeof host !== 'string' || host === '' || findTool(context.toolbox.all, tool)?.ownsHost) return context;
   if (isSeveral(host)) throw invalid('a call of this client goes to one host. Make one call for each.');
   return context.on(host);
 }
@@ -29,7 +30,7 @@ function toAnswer({ text, value, status, images, late, effects, code, verdict }:
 /** `effects` are those on the host of `context`. It throws a `ToolError` for a request that cannot start. */
 export async function runRequest(
   request: Request,
-  context: ToolContext,
+  context: StepContext,
   { signal, recorded }: { signal: AbortSignal; recorded: boolean },
 ): Promise<{ answer: Answer; effects: Effect[] }> {
   using stepper = new Stepper(contextFor(request, context), { trusted: true, recorded, kind: 'single' });

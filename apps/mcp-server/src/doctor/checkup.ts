@@ -2,13 +2,13 @@ import { existsSync, statSync } from 'node:fs';
 import { type Environment, VERSION } from '@deskwire/runtime/environment';
 import type { Log } from '@deskwire/runtime/log';
 import { readTextFile } from '@deskwire/runtime/text-file';
+import { builtInTools as tools } from '../automation/built-in-tools.ts';
 import { loadSettings, type Settings } from '../config/settings.ts';
 import { Hosts } from '../hosts/hosts.ts';
 import { count } from '../replies/text.ts';
-import { tools } from '../tools/index.ts';
 import { selectTools } from '../tools/selection.ts';
 import { examine } from './examine.ts';
-import { type Finding, failure, findingLine, findingLines, ok, type Verdict, warn } from './finding.ts';
+import { failure, type Finding, findingLine, findingLines, ok, type Verdict, warn } from './finding.ts';
 
 /** What `--json` prints. It only ever gains fields and checks. */
 export interface Checkup {

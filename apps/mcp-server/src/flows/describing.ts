@@ -8,8 +8,7 @@ import {
   type Point,
   type WindowInfo,
 } from '@deskwire/protocol';
-
-export type Fields = Record<string, unknown>;
+import type { Fields } from '../session/tool.ts';
 
 /** It matters where in one of these a click lands. Anywhere in any other control is as good as its middle. */
 const SURFACES =

@@ -1,11 +1,11 @@
 // From a client's recorded actions to the text of a flow.
-import type { ControlInfo, Dialog, Effect, Hit, Locator, Place, WindowInfo } from '@deskwire/protocol';
+import type { ControlInfo, Dialog, Effect, Hit, Locator, Place, UiNode, WindowInfo } from '@deskwire/protocol';
 import { Document, isPair, visit } from 'yaml';
-import type { Deed, Exchange } from '../steps/recording.ts';
-import { tools as builtIn } from '../tools/index.ts';
-import { type Fields, WindowNames } from './describing.ts';
+import type { Fields } from '../session/tool.ts';
+import type { Deed, Describer, DraftStep, Exchange } from '../steps/recording.ts';
+import { WindowNames } from './describing.ts';
 import { Passwords, VARIABLE_PREFIX } from './passwords.ts';
-import { isMapping } from './template.ts';
+import { selectorsIn } from './selectors.ts';
 
 export interface Draft {
   text: string;
@@ -15,12 +15,6 @@ export interface Draft {
   inScript: boolean;
   /** The tools whose calls cannot be steps of a flow. */
   leftOut: string[];
-}
-
-interface Drafted {
-  tool: string;
-  args: Fields;
-  optional?: boolean;
 }
 
 function windowsIn({ result }: Exchange): WindowInfo[] {
@@ -37,12 +31,7 @@ function effectsOf({ result }: Exchange): Effect[] {
   return 'effects' in result ? result.effects : [];
 }
 
-/** A flip that is replayed as a flip would undo itself on a form that remembers, so the state reached is what is kept. */
-function clickOn(target: Fields, toggle: ControlInfo['toggle']): Fields {
-  return toggle && target.type === 'CheckBox' ? { target, action: 'toggle', value: toggle } : { target };
-}
-
-class Drafter {
+class Drafter implements Describer {
   readonly passwords = new Passwords();
   private readonly dialogs = new Map<number, Dialog>();
 
@@ -60,19 +49,39 @@ class Drafter {
     }
   }
 
-  stepsOf({ tool, input, exchange }: Deed): Drafted[] {
+  stepsOf({ tool, input, exchange }: Deed): DraftStep[] {
+    const { drafters } = tool.recording;
+    if (!drafters) return [];
     const { host: _host, shot: _shot, ...given } = input;
     const args = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
-    if (!exchange) return [{ tool: tool.name, args }];
-    const { method, result } = exchange;
-    const keyed =
-      method === 'keys.press' || (method === 'keys.type' && !exchange.params.at) ? result.window : undefined;
-    const unnamed = keyed && this.names.forKeys(keyed) === undefined ? this.expecting(keyed) : [];
-    return [...unnamed, ...this.onDesktop(exchange, args)];
+    const draft = <M extends Exchange['method']>(made: Exchange<M>): DraftStep[] | undefined =>
+      drafters[made.method]?.(made, args, this);
+    return (exchange && draft(exchange)) ?? [{ tool: tool.name, args }];
+  }
+
+  window(window: WindowInfo): string {
+    return this.names.nameOf(window);
+  }
+
+  keysTo(target: WindowInfo | undefined): ReturnType<Describer['keysTo']> {
+    const window = target && this.names.forKeys(target);
+    return { window, before: target && window === undefined ? this.expecting(target) : [] };
+  }
+
+  control(node: UiNode, window: WindowInfo, cell: ControlInfo['cell']): Fields {
+    return this.names.controlOf(node.locator, window, { ...node, cell });
+  }
+
+  place(at: Place, { window, control }: Pick<Hit, 'window' | 'control'>): ReturnType<Describer['place']> {
+    return this.names.placeOf(at, window, control);
+  }
+
+  text(text: string, control: ControlInfo | undefined, passedPassword?: boolean): unknown {
+    return this.passwords.textFor(text, control, passedPassword);
   }
 
   /** A flow fails if it ends with a dialog open that no step has expected, so one that the job left open gets a step. */
-  lastSteps(deeds: readonly Deed[]): Drafted[] {
+  lastSteps(deeds: readonly Deed[]): DraftStep[] {
     const open = new Map<number, WindowInfo>();
     for (const exchange of deeds.flatMap((deed) => deed.exchange ?? [])) {
       // A step that works in it names it, and one that works in its owner shows that it has closed.
@@ -88,7 +97,7 @@ class Drafter {
   }
 
   /** A step that waits for a dialog. One that has its owner's title is known by a button. */
-  private expecting(dialog: WindowInfo): Drafted[] {
+  private expecting(dialog: WindowInfo): DraftStep[] {
     const window = this.names.nameOf(dialog);
     const [button] = this.dialogs.get(dialog.handle)?.content?.buttons ?? [];
     const target =
@@ -97,105 +106,11 @@ class Drafter {
         : { window };
     return [{ tool: 'check', args: { target } }];
   }
-
-  private onDesktop({ method, params, result }: Exchange, given: Fields): Drafted[] {
-    const { names } = this;
-    const placed = (
-      at: Place,
-      { window, control }: Pick<Hit, 'window' | 'control'>,
-    ): ReturnType<WindowNames['placeOf']> => names.placeOf(at, window, control);
-    const pixel = (at: Place, hit: Hit): Fields => Object.values<Fields>(placed(at, hit))[0] ?? {};
-    const one = (tool: string, args: Fields): Drafted[] => [{ tool, args }];
-    switch (method) {
-      case 'ui.act': {
-        const { node, window } = result;
-        const target = names.controlOf(node.locator, window, { ...node, cell: result.cell });
-        const { wait } = given;
-        if (params.action === 'click' && params.via === 'auto')
-          return one('Act', { ...clickOn(target, result.toggle), wait });
-        const action = params.action === 'click' ? undefined : params.action;
-        const flipped = action === 'toggle' ? result.check?.expected : undefined;
-        const value = params.value === undefined ? flipped : this.passwords.textFor(params.value, node);
-        return one('Act', { target, action, value, via: params.via === 'auto' ? undefined : params.via, wait });
-      }
-      case 'pointer.click': {
-        const { at, button, clicks } = params;
-        const place = placed(at, result.hit);
-        const action = { left1: 'click', left2: 'double_click', right1: 'right_click' }[button + clicks];
-        if ('label' in place && action === 'click') return one('Act', clickOn(place.label, result.hit.control?.toggle));
-        if ('label' in place && action) return one('Act', { target: place.label, action });
-        return one('Click', { ...place, button: given.button, clicks: given.clicks });
-      }
-      case 'pointer.move': {
-        const from = result.start && pixel(result.start.at, result.start);
-        return one('Move', {
-          from_loc: from,
-          ...placed(params.to, result.hit),
-          drag: params.drag || undefined,
-          duration: given.duration,
-        });
-      }
-      case 'pointer.scroll':
-        return one('Scroll', {
-          ...placed(params.at ?? result.hit.at, result.hit),
-          direction: params.direction,
-          wheel_times: given.wheel_times,
-        });
-      case 'keys.type': {
-        const { text: _text, loc: _loc, label: _label, window: _window, ...manner } = given;
-        const where = params.at ? placed(params.at, result) : { window: names.forKeys(result.window) };
-        return one('Type', {
-          ...where,
-          text: this.passwords.textFor(params.text, result.control, result.passedPassword),
-          ...manner,
-        });
-      }
-      case 'keys.press':
-        return one('Shortcut', { ...given, window: result.window && names.forKeys(result.window) });
-      case 'ui.selectMany': {
-        const places = result.clicks.map(({ hit }, index) => placed(params.places[index] ?? hit.at, hit));
-        const locs = places.flatMap((place) => ('loc' in place ? place.loc : []));
-        const labels = places.flatMap((place) => ('label' in place ? place.label : []));
-        return one('MultiSelect', { locs: locs[0] && locs, labels: labels[0] && labels, press_ctrl: given.press_ctrl });
-      }
-      case 'ui.editMany':
-        return params.fields.flatMap(({ at, text }, index) => {
-          const field = result.fields[index];
-          const how = /[\r\n\t]/.test(text) ? 'paste' : undefined;
-          return field
-            ? one('Type', {
-                ...placed(at, field),
-                text: this.passwords.textFor(text, field.control),
-                clear: true,
-                method: how,
-              })
-            : [];
-        });
-      case 'window.arrange': {
-        const { handle: _handle, ...rest } = given;
-        return [{ tool: 'App', args: { ...rest, name: names.nameOf(result.before) }, optional: !result.reached }];
-      }
-      case 'ui.wait': {
-        const byTitle = params.condition.includes('window') && !/^0x/i.test(params.window ?? '');
-        const named =
-          result.window && !byTitle && !/^(all|\*)$/i.test(params.window ?? '')
-            ? names.nameOf(result.window)
-            : params.window;
-        return one('WaitFor', { ...given, window_name: named });
-      }
-      default:
-        return one('App', given);
-    }
-  }
-}
-
-function descriptionsIn(args: Fields): Fields[] {
-  return [args.target, args.label, args.loc, args.from_loc, args.labels, args.locs].flat().filter(isMapping);
 }
 
 /** Takes the window that most controls lie in out of their descriptions, and gives it. */
-function liftWindow(steps: readonly Drafted[]): unknown {
-  const descriptions = steps.flatMap(({ args }) => descriptionsIn(args));
+function liftWindow(steps: readonly DraftStep[]): unknown {
+  const descriptions = steps.flatMap(({ args }) => selectorsIn(args));
   const uses = (window: unknown): number => descriptions.filter((other) => other.window === window).length;
   const [usual] = descriptions.map(({ window }) => window).toSorted((a, b) => uses(b) - uses(a));
   for (const description of descriptions)
@@ -210,10 +125,9 @@ export function draftFlow(
   last = all.length,
   hasNamesake: (locator: Locator) => boolean = () => false,
 ): Draft {
-  const fits = ({ tool }: Deed): boolean => builtIn.includes(tool) && tool.name !== 'Flow';
   const drafter = new Drafter(all, new WindowNames(hasNamesake));
   // Those that are left out are drafted too, since they may tell what is a password.
-  const drafted = all.map((deed) => (fits(deed) ? drafter.stepsOf(deed) : [])).slice(-last);
+  const drafted = all.map((deed) => drafter.stepsOf(deed)).slice(-last);
   const steps = [...drafted.flat(), ...drafter.lastSteps(all.slice(-last))].map((step) => ({
     ...step,
     args: drafter.passwords.asTemplates(step.tool, step.args),
@@ -241,13 +155,6 @@ export function draftFlow(
     steps: steps.length,
     variables: params.map(([, { env }]) => env),
     inScript: drafter.passwords.inScript,
-    leftOut: [
-      ...new Set(
-        all
-          .slice(-last)
-          .filter((deed) => !fits(deed))
-          .map(({ tool }) => tool.name),
-      ),
-    ],
+    leftOut: [...new Set(all.slice(-last).flatMap(({ tool }) => (tool.recording.drafters ? [] : tool.name)))],
   };
 }

@@ -3,12 +3,12 @@ import { existsSync } from 'node:fs';
 import { replaceFile } from '@deskwire/runtime/private-file';
 import { didYouMean } from '@deskwire/runtime/suggest';
 import { readTextFile, SetupError } from '@deskwire/runtime/text-file';
-import { invalid, ToolError } from '../replies/reply.ts';
+import { invalid, ToolError, type ToolOutput } from '../replies/reply.ts';
 import { pathName } from '../replies/system-faults.ts';
 import { count, quote } from '../replies/text.ts';
 import { stating, verifiedIf } from '../replies/verdict.ts';
+import type { StepContext } from '../session/context.ts';
 import { MAX_RECORDED } from '../steps/recording.ts';
-import type { ToolContext, ToolOutput } from '../tools/tool.ts';
 import { localAccess } from '../transfer/confinement.ts';
 import { draftFlow } from './draft.ts';
 import { type Flow, readFlow, toFlow } from './flow.ts';
@@ -30,7 +30,7 @@ function orInvalid<T>(read: () => T): T {
   }
 }
 
-async function fileFor(name: string, { settings, client }: ToolContext): Promise<string> {
+async function fileFor(name: string, { settings, client }: StepContext): Promise<string> {
   if (isFlowName(name)) return savedFile(settings.home, name);
   if (isFlowPath(name)) return (await localAccess(settings, client)).resolve(name);
   throw invalid(`${quote(name)} cannot name a flow. Pass letters, digits, - and _, or a path that ends in .yaml.`);
@@ -40,7 +40,7 @@ export async function save(
   name: string,
   last: number | undefined,
   overwrite: boolean,
-  context: ToolContext,
+  context: StepContext,
 ): Promise<ToolOutput> {
   const file = await fileFor(name, context);
   if (context.rehearsal) return { lines: [] };
@@ -105,7 +105,7 @@ function toPairs(params: readonly string[]): Map<string, string> {
   );
 }
 
-export async function run(name: string, params: readonly string[], context: ToolContext): Promise<ToolOutput> {
+export async function run(name: string, params: readonly string[], context: StepContext): Promise<ToolOutput> {
   const given = toPairs(params);
   const file = await fileFor(name, context);
   if (!existsSync(file))
@@ -128,7 +128,7 @@ function paramName({ name, env, default: fallback }: Param): string {
   return env ? `${name} (from ${env})` : fallback === undefined ? name : `${name}=${quote(fallback, 30)}`;
 }
 
-export function list({ settings: { home } }: ToolContext): ToolOutput {
+export function list({ settings: { home } }: StepContext): ToolOutput {
   const names = savedNames(home);
   const line = (name: string): string => {
     try {

@@ -3,10 +3,12 @@ import type { Dialog, WindowInfo } from '@deskwire/protocol';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { table } from '@deskwire/runtime/toml-file';
 import { z } from 'zod';
+import { act } from '../tools/act.ts';
 import { asksForChange } from './baselines.ts';
 import { Switch } from './scalars.ts';
-import { readSteps, requireKnownNames, type Step } from './steps.ts';
-import { fill, isMapping, namesIn, type Values } from './template.ts';
+import { selectorsIn } from './selectors.ts';
+import { readSteps, requireKnownNames, type Step, traitsOf } from './steps.ts';
+import { fill, namesIn, type Values } from './template.ts';
 import { type Path, type Source, validate } from './yaml-file.ts';
 
 export const MAX_HANDLERS = 100;
@@ -49,7 +51,7 @@ export function readHandlers(source: Source, path: Path, raw: unknown, params: R
     const compares = steps.find(asksForChange);
     if (compares)
       throw new SetupError(`${compares.at}: a check in a handler cannot have changed. Use equals or contains.`);
-    if (answer !== undefined) steps.push({ tool: 'Act', args: { target: answer }, optional: false, at, line });
+    if (answer !== undefined) steps.push({ tool: act.name, args: { target: answer }, optional: false, at, line });
     return { title, text, fail, steps, at, line };
   });
 }
@@ -71,15 +73,7 @@ export function isFor({ title, text }: Handler, { window, content }: Dialog, val
 /** The windows that a step names itself, as they are written. */
 function windowsNamed(step: Step): unknown[] {
   const args: Record<string, unknown> = step.check ?? step.args;
-  const tool = step.tool?.trim().toLowerCase();
-  const selectors = [args.target, args.label, args.loc, args.from_loc, args.labels, args.locs].flat(2);
-  return [
-    args.window,
-    args.window_name,
-    ...(tool === 'app' ? [args.name, args.handle] : []),
-    tool === 'waitfor' && typeof args.condition === 'string' && /window/i.test(args.condition) && args.text,
-    ...selectors.map((selector) => isMapping(selector) && selector.window),
-  ];
+  return [...traitsOf(step.tool).windows(args), ...selectorsIn(args).map(({ window }) => window)];
 }
 
 /** A message box often bears its program's title, so a name that also fits the window under it names that window. */

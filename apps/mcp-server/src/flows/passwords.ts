@@ -1,6 +1,7 @@
 // Keeps what was typed into password fields out of a recorded flow, by making a parameter of each.
 import type { ControlInfo } from '@deskwire/protocol';
-import type { Fields } from './describing.ts';
+import type { Fields } from '../session/tool.ts';
+import { traitsOf } from './steps.ts';
 import { literal, mapTexts } from './template.ts';
 
 /** A client can run only flows whose variables start so, which keeps the rest of the server's environment from it. */
@@ -47,7 +48,7 @@ export class Passwords {
       .toSorted(([a], [b]) => b.length - a.length);
     const entries = Object.entries(args).map(([key, value]) => {
       if (value instanceof Hidden) return [key, this.slot(value.name)];
-      const isScript = tool === 'PowerShell' && key === 'command';
+      const isScript = key === traitsOf(tool).script;
       const here = sought.filter(([{ length }]) => FREE_TEXT.test(key) || length >= 1.5 * SURELY_MEANT);
       return [key, mapTexts(value, (text) => this.template(text, here, isScript))];
     });

@@ -1,13 +1,12 @@
 // Checks every step of a flow, or of a profile's tool, before the first one runs.
 import { ToolError } from '../replies/reply.ts';
+import type { StepContext } from '../session/context.ts';
 import { aboutStep, StepError, Stepper } from '../steps/stepper.ts';
-import { tools as builtIn } from '../tools/index.ts';
-import type { ToolContext } from '../tools/tool.ts';
 import { allSteps, type Script } from './flow.ts';
 import { rehearseStep, toolOf } from './run-step.ts';
 import type { Scene } from './scene.ts';
-import { Secrets, secretsOfTools } from './secrets.ts';
-import { namesUsed, type Step } from './steps.ts';
+import { Secrets } from './secrets.ts';
+import { namesUsed, traitsOf } from './steps.ts';
 import { fill, type Values } from './template.ts';
 
 export function sceneFor(stepper: Stepper, script: Script, params: Values): Scene {
@@ -25,19 +24,13 @@ export function sceneFor(stepper: Stepper, script: Script, params: Values): Scen
   };
 }
 
-/** Such a step may use any tool, and its reply may be a text of its own. */
-export function hasOwnSteps({ tool }: Step): boolean {
-  const name = tool?.trim().toLowerCase();
-  if (name === undefined) return false;
-  return name === 'batch' || name === 'flow' || !builtIn.some((each) => each.name.toLowerCase() === name);
-}
-
 export function secretParams({ params }: Script, values: Values): Map<string, string> {
   return new Map(params.filter(({ secret }) => secret).map(({ name }) => [name, values.get(name) ?? '']));
 }
 
 export function secretsOf(script: Script, { values, stepper }: Scene): Secrets {
-  const others = allSteps(script).some(hasOwnSteps) ? secretsOfTools(stepper.context.toolbox.all) : [];
+  const runsOthers = allSteps(script).some(({ tool }) => traitsOf(tool).composite);
+  const others = runsOthers ? stepper.context.toolbox.all.flatMap((tool) => tool.secrets()) : [];
   return new Secrets([...secretParams(script, values).values(), ...others]);
 }
 
@@ -62,7 +55,7 @@ export async function rehearse(scene: Scene, script: Script): Promise<void> {
 export async function rehearseScript(
   script: Script,
   params: Values,
-  context: ToolContext,
+  context: StepContext,
   trusted: boolean,
 ): Promise<void> {
   using stepper = new Stepper(context, { trusted, recorded: false, kind: 'single' });

@@ -1,6 +1,6 @@
+import type { ToolOutput } from '../replies/reply.ts';
 import { stepsReply } from '../replies/steps.ts';
 import { count } from '../replies/text.ts';
-import type { ToolOutput } from '../tools/tool.ts';
 import { type RunReport, stepLabel, stepName } from './report.ts';
 
 /** With more steps than this, a reply has a line only for the last ones and for those that did not pass. */

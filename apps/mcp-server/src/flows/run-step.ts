@@ -7,18 +7,21 @@ import { place } from '../replies/describe.ts';
 import { invalid, ToolError } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
 import { verified, worded } from '../replies/verdict.ts';
+import type { StepContext } from '../session/context.ts';
+import type { Fields, Tool } from '../session/tool.ts';
 import type { Footprint } from '../steps/footprint.ts';
 import type { Outcome, Stepper, StepTerms } from '../steps/stepper.ts';
-import { tools as builtIn } from '../tools/index.ts';
-import type { Tool, ToolContext } from '../tools/tool.ts';
+import { find, read } from '../tools/find.ts';
+import { textArgument } from '../tools/step-traits.ts';
 import { asksForText, controlFault, outputFault, STATES, textOf, toPattern, wantedState } from './assertions.ts';
 import { asksForChange, type CheckStep } from './baselines.ts';
 import type { Scene } from './scene.ts';
-import { isWindow, locate, lookingUp, NotLocated, type Standins, toWanted } from './selectors.ts';
-import { argumentsFor, textArgument, timeoutOf } from './step-arguments.ts';
-import { type Check, isScript, type Step } from './steps.ts';
-import { fill, mapTexts, namesIn, variablesIn } from './template.ts';
+import { isWindow, locate, lookingUp, NotLocated, type Standins, toWanted, UNSEEN, withStandins } from './selectors.ts';
+import { type Check, scriptArgument, type Step, traitsOf, variablesOf } from './steps.ts';
+import { fill, mapFields, mapTexts, namesIn } from './template.ts';
 
+/** An optional step is mostly for a dialog that does not come, so it does not wait for long. */
+const OPTIONAL_TIMEOUT_MS = 2000;
 const FIRST_PAUSE_MS = 25;
 const LONGEST_PAUSE_MS = 1000;
 /** How long a WaitFor goes on before the handlers of dialogs get a turn. */
@@ -40,7 +43,30 @@ interface Attempt {
   again: boolean;
 }
 
-const UNSEEN: Standins = { ref: async () => 0, pixel: async () => [0, 0] };
+function timeoutOf({ timeout, optional }: Step, { timeoutMs }: Scene): number {
+  return timeout ?? (optional ? Math.min(OPTIONAL_TIMEOUT_MS, timeoutMs) : timeoutMs);
+}
+
+/** Turns the arguments of a step as they are written into those that its tool is given. */
+async function argumentsFor(
+  scene: Scene,
+  step: Step & { args: Fields },
+  tool: Tool,
+  standins: Standins,
+): Promise<Fields> {
+  const args = { ...mapFields(step.args, (text) => fill(text, scene.values)), ...scriptArgument(step) };
+  if (!tool.builtIn) return args;
+  // To a tool an empty option is one that was left out, and an empty parameter must not mean "whichever window".
+  for (const key of ['window', 'window_name', 'name', 'handle'])
+    if (args[key] === '' && step.args[key] !== '') throw invalid(`${key} is empty. Give its parameter a value.`);
+  return tool.step.withDefaults(await withStandins(args, textArgument(args, 'window') ?? scene.window, standins), {
+    window: scene.window,
+    hasWorkingWindow: scene.aimed,
+    timeoutMs: timeoutOf(step, scene),
+    ownTimeoutMs: step.timeout,
+    usesValue: step.expect !== undefined || step.save !== undefined,
+  });
+}
 
 function wantedBy({ target, window }: Check, { values, window: usual }: Scene): ReturnType<typeof toWanted> {
   const filled = mapTexts(target, (text) => fill(text, values));
@@ -49,11 +75,11 @@ function wantedBy({ target, window }: Check, { values, window: usual }: Scene): 
 
 /** The tool that a step is carried out by, as far as the server's settings go. */
 export function toolOf(step: Step, stepper: Stepper): Tool {
-  return stepper.tool(step.tool ?? (asksForText(step.check) || step.save !== undefined ? 'Read' : 'Find'));
+  return stepper.tool(step.tool ?? (asksForText(step.check) || step.save !== undefined ? read : find).name);
 }
 
 export function acts(step: Step, stepper: Stepper): boolean {
-  return !step.check && !toolOf(step, stepper).looks(step.args);
+  return !step.check && !toolOf(step, stepper).isReadOnly(step.args);
 }
 
 /** Throws for a step that cannot work as it is written. */
@@ -99,7 +125,9 @@ export async function readBaseline(scene: Scene, { check, at }: CheckStep): Prom
     );
   try {
     return {
-      text: textOf(await locate(stepper.within({ tool: 'Read', signal, aside: true }), wantedBy(check, scene), true)),
+      text: textOf(
+        await locate(stepper.within({ tool: read.name, signal, aside: true }), wantedBy(check, scene), true),
+      ),
     };
   } catch (error) {
     if ((error instanceof NotLocated || error instanceof Fault) && error.code === 'ElementNotFound')
@@ -118,11 +146,11 @@ async function attemptCheck(scene: Scene, step: Step, check: Check, terms: StepT
   const tool = toolOf(step, stepper);
   const wanted = wantedBy(check, scene);
   try {
-    const found = await locate(stepper.within({ ...terms, tool: tool.name }), wanted, tool.name === 'Read');
+    const found = await locate(stepper.within({ ...terms, tool: tool.name }), wanted, tool === read);
     scene.aimed = true;
     const fault = controlFault(check, found, values, before?.text);
     if (fault) return { outcome: checkFailed(NOTHING, fault), again: true };
-    const text = tool.name === 'Read' && !found.node.password ? textOf(found) : undefined;
+    const text = tool === read && !found.node.password ? textOf(found) : undefined;
     const holds = text === undefined ? '' : ` It holds ${quote(text, 60)}.`;
     return {
       outcome: passed(`${place(found.window, found.node)} is as expected.${holds}`, text ?? ''),
@@ -147,7 +175,7 @@ async function attemptTool(
 ): Promise<Attempt> {
   const { stepper, values } = scene;
   const tool = toolOf(step, stepper);
-  const used = isScript(step) ? variablesIn(textArgument(step.args, 'command') ?? '', values.keys()) : [];
+  const used = variablesOf(step, values.keys());
   const variables =
     used.length > 0 ? Object.fromEntries(used.map((name) => [name, values.get(name) ?? ''])) : undefined;
   let looks = false;
@@ -158,14 +186,14 @@ async function attemptTool(
     lookingUp(stepper.within({ ...terms, tool: tool.name })),
   ).then(
     async (args): Promise<Attempt> => {
-      looks = tool.looks(args);
+      looks = tool.isReadOnly(args);
       const sliced = isSliced(scene, step);
       const timeout = Math.min(SLICE_SECONDS, Number(args.timeout));
       const ran = await stepper.run(tool, sliced ? { ...args, timeout } : args, { ...terms, variables });
       // A look waits longer than its own limit only where the step asks for that.
-      const asked = sliced || step.timeout !== undefined || (tool.name === 'WaitFor' && !('timeout' in step.args));
+      const asked = sliced || step.timeout !== undefined || (tool.step.waitsFor(args) && !('timeout' in step.args));
       const patient = looks && asked && (ran.code === 'Timeout' || ran.code === 'NotFound');
-      const untouched = looks || (ran.refused === true && builtIn.includes(tool) && !launches(tool, args));
+      const untouched = looks || (ran.refused === true && tool.step.retriable(args));
       const open = !looks && (ran.code === 'Timeout' || (ran.code === 'FocusLostError' && !ran.refused));
       return { outcome: { ...ran, open }, again: patient || (untouched && PASSING.includes(ran.code)) };
     },
@@ -179,23 +207,10 @@ async function attemptTool(
     : { outcome: { ...outcome, code: undefined }, again: false };
 }
 
-function launches({ name }: Tool, args: Record<string, unknown>): boolean {
-  return name === 'App' && /^launch/i.test(textArgument(args, 'mode') ?? 'launch');
-}
-
-/** Whether keys now go to a window that the run has had, after a step that worked. */
-function isAimed({ aimed }: Scene, step: Step, { verdict }: Outcome): boolean {
-  if (step.check) return aimed;
-  const mode = textArgument(step.args, 'mode')?.toLowerCase();
-  // A program that has shown no window yet has not taken the keys over.
-  if (/^app$/i.test(step.tool) && mode !== 'list') return mode !== 'close' && verdict === 'verified';
-  return aimed || /^(act|click|type|shortcut|scroll|multiedit|multiselect|find|read|snapshot)$/i.test(step.tool);
-}
-
 /** A WaitFor is cut into slices where a dialog with a handler may be what it is waiting behind. */
 function isSliced({ handlesDialogs }: Scene, step: Step): boolean {
   if (!handlesDialogs || step.check || step.expect?.error !== undefined) return false;
-  return /^\s*waitfor\s*$/i.test(step.tool) && !/^host/i.test(textArgument(step.args, 'condition') ?? '');
+  return traitsOf(step.tool).waitsFor(step.args) === 'desktop';
 }
 
 function patienceMs(scene: Scene, step: Step): number {
@@ -215,7 +230,7 @@ export async function runStep(
   scene: Scene,
   step: Step,
   footprint: Footprint,
-  prepare: (context: ToolContext) => Promise<boolean>,
+  prepare: (context: StepContext) => Promise<boolean>,
 ): Promise<Outcome | undefined> {
   const { stepper, signal } = scene;
   const started = performance.now();
@@ -239,7 +254,8 @@ export async function runStep(
     // The wall shows a plain action that worked at once correctly by itself.
     const isNews = marked || outcome.code !== undefined || step.check !== undefined || step.expect !== undefined;
     if (isNews) context.mark(outcome.verdict === 'unverified' ? { outcome: 'unverified' } : markOf(outcome, step));
-    if (!outcome.code) scene.aimed = isAimed(scene, step, outcome);
+    if (!outcome.code && !step.check)
+      scene.aimed = traitsOf(step.tool).setsWindow(step.args, outcome.verdict) ?? scene.aimed;
     return { ...outcome, text: outcome.text + more, late: [...late, ...outcome.late] };
   }
 

@@ -5,21 +5,23 @@ import type { Dialog, ErrorCode, ValueChange } from '@deskwire/protocol';
 import { dialogName, handleOf, windowName, windowRef } from '../replies/describe.ts';
 import { effectsLine } from '../replies/effects.ts';
 import { invalid, ToolError } from '../replies/reply.ts';
+import type { StepContext } from '../session/context.ts';
 import { Footprint } from '../steps/footprint.ts';
 import { BRIEF_WAIT_MS, changedAfterwards, type Review, review } from '../steps/review.ts';
 import { type Outcome, Stepper } from '../steps/stepper.ts';
-import type { ToolContext } from '../tools/tool.ts';
-import { type Baselines, type CheckStep, checksAfterActions } from './baselines.ts';
+import { flowTool } from '../tools/flow.ts';
+import { snapshot } from '../tools/snapshot.ts';
+import { type Baselines, checksAfterActions, type CheckStep } from './baselines.ts';
 import { gatherEvidence } from './evidence.ts';
 import { allSteps, ownSteps, type Phase, type Script } from './flow.ts';
 import { type Handler, isFor, MAX_ANSWERS, namesDialog } from './handlers.ts';
-import { hasOwnSteps, rehearse, sceneFor, secretParams, secretsOf } from './rehearse.ts';
+import { rehearse, sceneFor, secretParams, secretsOf } from './rehearse.ts';
 import type { RunReport, StepReport } from './report.ts';
 import { acts, readBaseline, runStep } from './run-step.ts';
 import type { Scene } from './scene.ts';
 import { type Screen, Secrecy } from './secrecy.ts';
 import type { Secrets } from './secrets.ts';
-import { namesUsed, type Step, titleOf } from './steps.ts';
+import { namesUsed, type Step, titleOf, traitsOf } from './steps.ts';
 import { fill, type Values } from './template.ts';
 
 const CLOSING_POLL_MS = 50;
@@ -109,7 +111,7 @@ class Run {
     const footprint = new Footprint(this.footprint);
     const ended = this.secrecy.follow(footprint, namesUsed(step, this.secrecy.names));
     const outcome = await this.attempt(heading, step, scene, footprint);
-    const raw = ended() || hasOwnSteps(step);
+    const raw = ended() || traitsOf(step.tool).composite;
     if (step.save !== undefined && outcome && !outcome.code) {
       scene.values.set(step.save, outcome.value);
       this.secrecy.saved(step.save, outcome.value);
@@ -146,7 +148,7 @@ class Run {
     return outcome;
   }
 
-  private look(context: ToolContext): Promise<Review | undefined> {
+  private look(context: StepContext): Promise<Review | undefined> {
     return review(context, { window: this.scene.window, values: false, waitMs: 0 });
   }
 
@@ -214,7 +216,7 @@ class Run {
     const { stepper, signal, timeoutMs } = this.scene;
     const end = performance.now() + Math.max(timeoutMs, BRIEF_WAIT_MS);
     for (;;) {
-      const { dialogs = [] } = (await this.look(stepper.within({ tool: 'Flow', signal }))) ?? {};
+      const { dialogs = [] } = (await this.look(stepper.within({ tool: flowTool.name, signal }))) ?? {};
       if (!dialogs.some((each) => each.window.enabled && identity(each) === identity(dialog))) return true;
       if (performance.now() >= end) return false;
       await sleep(CLOSING_POLL_MS);
@@ -230,7 +232,7 @@ class Run {
     const started = performance.now();
     const own = new Footprint(footprint);
     this.secrecy.follow(own, []);
-    const context = scene.stepper.within({ tool: 'Flow', signal: scene.signal, footprint: own });
+    const context = scene.stepper.within({ tool: flowTool.name, signal: scene.signal, footprint: own });
     const waitMs = isFlow ? scene.timeoutMs : BRIEF_WAIT_MS;
     const changed: ValueChange[] = [];
     try {
@@ -293,7 +295,7 @@ class Run {
   ): Promise<Pick<StepReport, 'reply' | 'brief' | 'effects' | 'quiet' | 'images'>> {
     const { secrecy, scene } = this;
     const { secrets } = secrecy;
-    const aside = (): ToolContext => scene.stepper.within({ tool: 'Snapshot', signal: scene.signal, aside: true });
+    const aside = (): StepContext => scene.stepper.within({ tool: snapshot.name, signal: scene.signal, aside: true });
     const objection = images.length > 0 ? await secrecy.objection(aside()) : undefined;
     const note = objection === undefined ? '' : `\nIts picture is left out, since ${objection}.`;
     const lines = [effectsLine('Meanwhile', late), effectsLine('Effects', effects)];
@@ -333,7 +335,7 @@ function obstacleIn({ dialogs, blocked }: Review, waitMs: number): { words: stri
 export async function runScript(
   script: Script,
   params: Values,
-  context: ToolContext,
+  context: StepContext,
   manner: RunManner,
 ): Promise<RunReport> {
   const { kind } = manner;

@@ -1,7 +1,6 @@
 // The JSON Schema of a flow, for editors. The tools' part comes from their own records. An editor reads 007 as a number
 // and on as a switch where Deskwire reads text, so any scalar is allowed where text is meant.
-import type { Property } from '../tools/arguments.ts';
-import type { Tool } from '../tools/tool.ts';
+import type { Property, Tool } from '../session/tool.ts';
 import { STATES } from './assertions.ts';
 import { MAX_HANDLERS } from './handlers.ts';
 import { MAX_PARAMS, PARAM_TYPES } from './params.ts';
@@ -46,7 +45,7 @@ function argument({ type, enum: choices, items }: Property): Schema {
 
 function argumentsOf(tool: Tool): Schema {
   const { properties, required = [] } = tool.inputSchema();
-  const own = Object.entries(properties).filter(([name]) => name !== 'host' || tool.name === 'Hosts');
+  const own = Object.entries(properties).filter(([name]) => name !== 'host' || tool.ownsHost);
   const described = own.map(([name, property]) => {
     const description =
       name in CONTROLS && !name.includes('loc') ? 'A whole name, an automation id or a selector' : property.description;

@@ -1,9 +1,9 @@
 // What a run may show. Its texts are masked, and it keeps a picture only of a screen that is known to hold no secret.
 // Both go by what crossed the link, never by how a reply was worded.
 import { MAX_ELEMENTS } from '@deskwire/protocol';
+import type { StepContext, ToolContext } from '../session/context.ts';
 import type { Footprint } from '../steps/footprint.ts';
 import { scopeOf } from '../tools/targets.ts';
-import type { ToolContext } from '../tools/tool.ts';
 import { eachText, resembles, type Secrets } from './secrets.ts';
 
 const LOOKING_MS = 30_000;
@@ -63,7 +63,7 @@ export class Secrecy {
   }
 
   /** Why a picture that has just been taken cannot be kept, if it cannot. */
-  async objection(context: ToolContext): Promise<string | undefined> {
+  async objection(context: StepContext): Promise<string | undefined> {
     const { screen } = this;
     if (screen.exposed !== undefined || this.secrets.none) return screen.exposed;
     try {

@@ -1,4 +1,3 @@
-import type { Tool } from '../tools/tool.ts';
 import { isMapping } from './template.ts';
 
 const MASK = '•••';
@@ -125,15 +124,4 @@ export class Secrets {
     }
     return spans;
   }
-}
-
-/** A tool that brings secret values of its own, as a profile's does from the environment. */
-export interface SecretKeeper extends Tool {
-  secrets(): string[];
-}
-
-const keepsSecrets = (tool: Tool): tool is SecretKeeper => 'secrets' in tool;
-
-export function secretsOfTools(tools: readonly Tool[]): string[] {
-  return tools.filter(keepsSecrets).flatMap((tool) => tool.secrets());
 }

@@ -6,8 +6,9 @@ import { controlName, windowName } from '../replies/describe.ts';
 import { gapLines } from '../replies/nodes.ts';
 import { invalid, ToolError } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
+import type { ToolContext } from '../session/context.ts';
+import type { Fields } from '../session/tool.ts';
 import { scopeOf, toType } from '../tools/targets.ts';
-import type { ToolContext } from '../tools/tool.ts';
 import { rowNameOf } from './describing.ts';
 import { isMapping } from './template.ts';
 
@@ -119,6 +120,9 @@ export interface Standins {
   pixel(wanted: Wanted): Promise<number[]>;
 }
 
+/** Stands in for the lookups while a step is rehearsed, when no host is asked. */
+export const UNSEEN: Standins = { ref: async () => 0, pixel: async () => [0, 0] };
+
 export function lookingUp(context: ToolContext): Standins {
   return {
     ref: async (wanted) => context.refOf((await locate(context, wanted)).node),
@@ -179,4 +183,9 @@ export async function withStandins(
   const replaced = { ...args };
   for (const [name, way] of Object.entries(ways)) if (name in args) replaced[name] = await way(args[name]);
   return replaced;
+}
+
+/** The selectors among the arguments of a step. */
+export function selectorsIn(args: Fields): Fields[] {
+  return [args.target, args.label, args.loc, args.from_loc, args.labels, args.locs].flat(2).filter(isMapping);
 }

@@ -3,10 +3,13 @@ import { didYouMean } from '@deskwire/runtime/suggest';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { table } from '@deskwire/runtime/toml-file';
 import { z } from 'zod';
+import { builtInTools } from '../automation/built-in-tools.ts';
 import { quote } from '../replies/text.ts';
+import { type Fields, findTool, type StepTraits } from '../session/tool.ts';
+import { COMPOSITE_STEP, PLAIN_STEP } from '../tools/step-traits.ts';
 import { requireNewName } from './params.ts';
 import { Duration, Switch, Whole } from './scalars.ts';
-import { isMapping, namesIn, variablesIn } from './template.ts';
+import { isMapping, mapFields, namesIn, variablesIn } from './template.ts';
 import { type Path, type Source, validate } from './yaml-file.ts';
 
 export const MAX_FLOW_STEPS = 2000;
@@ -64,20 +67,31 @@ export type Step = z.infer<typeof Manner> & {
   line: number;
 } & ({ tool: string; args: Record<string, unknown>; check?: undefined } | { tool?: undefined; check: Check });
 
-export function isScript(step: { tool?: string | undefined }): boolean {
-  return step.tool?.trim().toLowerCase() === 'powershell';
+/**
+ * The traits of a step's tool, for use before the server's tools are known. A check has no tool, and a name that is
+ * not built in belongs to a profile or a plugin.
+ */
+export function traitsOf(tool: string | undefined): StepTraits {
+  return tool === undefined ? PLAIN_STEP : (findTool(builtInTools, tool)?.step ?? COMPOSITE_STEP);
 }
 
-/** The part of a step in which `${name}` is replaced. A script is not: it gets variables. */
-function templatesOf(step: Step): unknown {
-  if (step.check) return step.check;
-  return [isScript(step) ? { ...step.args, command: undefined } : step.args, step.expect, step.accept];
+/** The argument of a step that is a script, by its name. It gets variables, and `${name}` is never replaced in it. */
+export function scriptArgument(step: Step): Fields {
+  const { script } = traitsOf(step.tool);
+  return step.check || script === undefined ? {} : { [script]: step.args[script] };
 }
 
-/** The names among `known` that a step uses. */
+/** The names among `known` that a step's script uses as variables. */
+export function variablesOf(step: Step, known: Iterable<string>): string[] {
+  const [script] = Object.values(scriptArgument(step));
+  return typeof script === 'string' ? variablesIn(script, known) : [];
+}
+
+/** The names that a step uses in templates, and those among `known` that its script uses. */
 export function namesUsed(step: Step, known: Iterable<string>): string[] {
-  const script = !step.check && isScript(step) ? step.args.command : undefined;
-  return [...namesIn(templatesOf(step)), ...(typeof script === 'string' ? variablesIn(script, known) : [])];
+  if (step.check) return namesIn(step.check);
+  const templates = { ...step.args, ...mapFields(scriptArgument(step), () => '') };
+  return [...namesIn([templates, step.expect, step.accept]), ...variablesOf(step, known)];
 }
 
 function readStep(source: Source, path: Path, given: unknown): Step {
@@ -104,7 +118,8 @@ function readStep(source: Source, path: Path, given: unknown): Step {
     return { ...manner, check: validate(source, [...path, key], raw[key], Check) };
   }
   const tool = long ? validate(source, [...path, 'tool'], raw.tool, z.string()) : first;
-  if (/^\s*batch\s*$/i.test(tool)) throw new SetupError(`${at}: Batch cannot be a step. List its steps here instead.`);
+  if (!traitsOf(tool).allowed)
+    throw new SetupError(`${at}: ${tool.trim()} cannot be a step. List its steps here instead.`);
   return { ...manner, tool, args: validate(source, [...path, key], raw[key] ?? {}, z.record(z.string(), z.unknown())) };
 }
 
@@ -125,7 +140,7 @@ export function readSteps(source: Source, path: Path, raw: unknown, known: Set<s
     const step = readStep(source, [...path, index], given);
     const used = namesUsed(step, known);
     requireKnownNames(step.at, used, known);
-    const automatic = isScript(step) ? used.find((name) => AUTOMATIC.test(name)) : undefined;
+    const automatic = traitsOf(step.tool).script ? used.find((name) => AUTOMATIC.test(name)) : undefined;
     if (automatic !== undefined)
       throw new SetupError(`${step.at}: $${automatic} is one of PowerShell's own variables. Give yours another name.`);
     if (step.save !== undefined && !known.has(step.save)) {

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Fault } from '@deskwire/protocol';
 import pLimit from 'p-limit';
 import { ToolError } from '../replies/reply.ts';
-import type { Claim, Seat } from './seat.ts';
+import { type Claim, HOSTS_TOOL, type Seat } from './seat.ts';
 import { type Sighting, type Status, Survey } from './survey.ts';
 
 const POLL_MS = 500;
@@ -41,7 +41,7 @@ export function acquireOne(seats: readonly Seat[], wish: Wish): Promise<Outcome>
   const over = new AbortController();
   const signal = AbortSignal.any([wish.signal, over.signal]);
   setMaxListeners(0, signal);
-  const survey = new Survey('Hosts', signal);
+  const survey = new Survey(HOSTS_TOOL, signal);
   // Only one is asked for at a time, so there is never a second lease to give back.
   const oneAtATime = pLimit(1);
   const deadline = performance.now() + wish.waitMs;

@@ -1,7 +1,7 @@
 // One client on one host: its calls, and its lease. A lease that has been lost stays on the caller, so the agent goes
 // on refusing changes until the client acquires or releases.
 import { randomBytes } from 'node:crypto';
-import { type CallOptions, Caller, Fault } from '@deskwire/protocol';
+import { type ToolName, type CallOptions, Caller, Fault } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
 import pLimit from 'p-limit';
 import type { Host } from './host.ts';
@@ -32,8 +32,10 @@ export interface Claim {
   signal: AbortSignal;
 }
 
-const ASKING: CallOptions = { timeoutMs: 12_000, tool: 'Hosts' };
-const TIDYING: CallOptions = { timeoutMs: 4000, tool: 'Hosts' };
+/** The name of the tool that leases hosts. The audit log shows it for every call about a lease. */
+export const HOSTS_TOOL: ToolName = 'Hosts';
+const ASKING: CallOptions = { timeoutMs: 12_000, tool: HOSTS_TOOL };
+const TIDYING: CallOptions = { timeoutMs: 4000, tool: HOSTS_TOOL };
 /** An agent that restarts brings its lease back, so a release is owed for about as long as a reboot takes. */
 const RELEASE_TRIES = 60;
 

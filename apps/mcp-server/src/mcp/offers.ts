@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { CreateMessageResultWithToolsSchema, type RequestId } from '@modelcontextprotocol/sdk/types.js';
 import { localUser, whoIs } from '../hosts/who.ts';
-import type { ClientOffers } from '../tools/tool.ts';
+import type { ClientOffers } from '../session/context.ts';
 
 const ROOTS_MS = 5000;
 /** A person may have to approve the request first. */

@@ -6,17 +6,16 @@ import {
   CallToolRequestSchema,
   type CallToolResult,
   ErrorCode,
-  type Tool as Listing,
   McpError,
   type ServerNotification,
+  type Tool as Listing,
 } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import { z } from 'zod';
 import type { Reply } from '../replies/reply.ts';
 import type { Session } from '../session.ts';
-import { tools as builtIn } from '../tools/index.ts';
+import type { Tool } from '../session/tool.ts';
 import { briefSchema } from '../tools/listing.ts';
-import type { Tool } from '../tools/tool.ts';
 import { INSTRUCTIONS } from './instructions.ts';
 import { MendedServer } from './mended-server.ts';
 import { type Offers, stdioOffers } from './offers.ts';
@@ -44,7 +43,7 @@ function listing(tool: Tool): Listing {
     idempotentHint: safety.idempotent,
     openWorldHint: safety.openWorld,
   };
-  const schema = builtIn.includes(tool) ? briefSchema(tool.inputSchema()) : tool.inputSchema();
+  const schema = tool.builtIn ? briefSchema(tool.inputSchema()) : tool.inputSchema();
   return { name, description, inputSchema: { ...schema }, annotations };
 }
 
@@ -82,7 +81,7 @@ export function createServer(session: Session, log: Log, offers: Offers, listens
     { name: 'deskwire', version: VERSION },
     {
       capabilities: { tools: announces ? { listChanged: true } : {} },
-      instructions: session.tools.some((tool) => builtIn.includes(tool)) ? INSTRUCTIONS : ADDED_ONLY,
+      instructions: session.tools.some((tool) => tool.builtIn) ? INSTRUCTIONS : ADDED_ONLY,
       jsonSchemaValidator,
     },
   );

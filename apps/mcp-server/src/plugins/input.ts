@@ -2,7 +2,8 @@
 import { z } from 'zod';
 import { isMapping } from '../flows/template.ts';
 import { invalid } from '../replies/reply.ts';
-import { type InputSchema, type Property, readArguments } from '../tools/arguments.ts';
+import type { InputSchema, Property } from '../session/tool.ts';
+import { readArguments } from '../tools/arguments.ts';
 
 export interface Input {
   schema: InputSchema;

@@ -5,11 +5,15 @@ import type { Effect } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
 import { readTextFile, SetupError } from '@deskwire/runtime/text-file';
 import pLimit from 'p-limit';
+import { builtInTools } from '../automation/built-in-tools.ts';
 import type { Answer, Request } from '../client/desktop.ts';
 import { runRequest } from '../client/step.ts';
-import { ToolError } from '../replies/reply.ts';
-import { tools as builtIn } from '../tools/index.ts';
-import { defineTool, type Tool, type ToolContext, type ToolOutput } from '../tools/tool.ts';
+import { ToolError, type ToolOutput } from '../replies/reply.ts';
+import type { StepContext } from '../session/context.ts';
+import { findTool, type Tool } from '../session/tool.ts';
+import { LEFT_OUT } from '../steps/recording.ts';
+import { defineSessionTool } from '../tools/define-tool.ts';
+import { COMPOSITE_STEP } from '../tools/step-traits.ts';
 import { PluginProcess } from './process.ts';
 import type { Listing } from './records.ts';
 
@@ -18,7 +22,7 @@ const MAX_STEPS_AT_ONCE = 256;
 const KEPT_EFFECTS = 100;
 
 interface Call {
-  context: ToolContext;
+  context: StepContext;
   over: AbortSignal;
   steps: number;
   effects: Effect[];
@@ -33,7 +37,7 @@ function withEffects({ code, message }: ToolError, { effects, failed }: Call): T
 }
 
 /** A tool may need no host. */
-function hostOf(context: ToolContext): string | undefined {
+function hostOf(context: StepContext): string | undefined {
   try {
     return context.host();
   } catch {
@@ -64,7 +68,7 @@ class Plugin {
   async run(
     { name, timeout, safety }: Listing,
     given: Record<string, unknown>,
-    context: ToolContext,
+    context: StepContext,
   ): Promise<ToolOutput> {
     const cancelled = new ToolError('Cancelled', `${name} was cancelled. It may have been carried out in part.`);
     const late = new ToolError(
@@ -77,7 +81,9 @@ class Plugin {
     setMaxListeners(0, over.signal);
     const number = this.made++;
     const call: Call = { context, over: over.signal, steps: 0, effects: [] };
-    const setting = context.rehearsal ? undefined : { host: hostOf(context), tools: builtIn.map((tool) => tool.name) };
+    const setting = context.rehearsal
+      ? undefined
+      : { host: hostOf(context), tools: builtInTools.map((tool) => tool.name) };
     let timer: NodeJS.Timeout | undefined;
     this.calls.set(number, call);
     try {
@@ -131,13 +137,23 @@ function toTool(listing: Listing, plugin: Plugin): Tool {
   const { name, description, safety, schema } = listing;
   // A tool with no parameters of its own reads `host`, and the plugin's process reads the rest.
   const routed = (given: Record<string, unknown>): Tool =>
-    defineTool({ name, description, safety, input: {}, run: (_, context) => plugin.run(listing, given, context) });
+    defineSessionTool({
+      name,
+      description,
+      safety,
+      input: {},
+      fanOut: safety.readOnly ? 'reads' : 'writes',
+      step: COMPOSITE_STEP,
+      recording: LEFT_OUT,
+      run: (_, context) => plugin.run(listing, given, context),
+    });
   const bare = routed({});
   const inputSchema = { ...schema, properties: { ...schema.properties, ...bare.inputSchema().properties } };
   return {
     ...bare,
     inputSchema: () => inputSchema,
-    looks: () => safety.readOnly,
+    builtIn: false,
+    isReadOnly: () => safety.readOnly,
     fanOut: ({ host }) => bare.fanOut({ host }),
     run: ({ host, ...given }, contextFor) => routed(given).run({ host }, contextFor),
   };
@@ -151,7 +167,7 @@ export async function loadPlugin(file: string, log: Log, timing = PLUGIN_TIMING)
   const listings = await plugin.start().catch((error: unknown) => {
     throw error instanceof ToolError ? new SetupError(error.message) : error;
   });
-  const twin = listings.find(({ name }) => builtIn.some((tool) => tool.name.toLowerCase() === name.toLowerCase()));
+  const twin = listings.find(({ name }) => findTool(builtInTools, name));
   if (twin) throw new SetupError(`${twin.at}: "${twin.name}" is the name of a built-in tool. Choose another.`);
   return listings.map((listing) => toTool(listing, plugin));
 }

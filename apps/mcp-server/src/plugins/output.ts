@@ -2,10 +2,9 @@
 import { MAX_IMAGE_BYTES, MAX_IMAGE_SIDE } from '@deskwire/protocol';
 import { isMapping } from '../flows/template.ts';
 import { lastImages, MAX_IMAGES } from '../replies/images.ts';
-import { type Image, ToolError } from '../replies/reply.ts';
+import { type Image, ToolError, type ToolOutput } from '../replies/reply.ts';
 import { joinLines } from '../replies/text.ts';
 import { type Verdict, VERDICTS } from '../replies/verdict.ts';
-import type { ToolOutput } from '../tools/tool.ts';
 
 /** For a flow or another plugin, which may take more than a reply holds. */
 const MAX_VALUE_CHARACTERS = 1_000_000;

@@ -5,21 +5,16 @@ import { allSteps } from '../flows/flow.ts';
 import type { Step } from '../flows/steps.ts';
 import { namesIn } from '../flows/template.ts';
 import { quote } from '../replies/text.ts';
-import { tools as builtIn } from '../tools/index.ts';
-import { LOOKS, type Safety, type Tool } from '../tools/tool.ts';
+import { findTool, LOOKS, type Safety, type Tool } from '../session/tool.ts';
 import type { Declared } from './profile.ts';
 import { profileTool } from './tool.ts';
 
-export function named<T extends { name: string }>(all: readonly T[], name: string): T | undefined {
-  return all.find((candidate) => candidate.name.toLowerCase() === name.trim().toLowerCase());
-}
-
 /** A built-in tool's mode says whether it only looks. An argument that is not known yet cannot change that. */
 function onlyLooks(tool: Tool, args: Record<string, unknown>): boolean {
-  if (!builtIn.includes(tool) || namesIn(args.mode).length > 0) return false;
+  if (!tool.builtIn || namesIn(args.mode).length > 0) return false;
   const { required = [] } = tool.inputSchema();
   const known = Object.entries(args).filter(([key, value]) => required.includes(key) || namesIn(value).length === 0);
-  return tool.looks(Object.fromEntries(known));
+  return tool.isReadOnly(Object.fromEntries(known));
 }
 
 function together(parts: readonly Safety[]): Safety {
@@ -38,10 +33,10 @@ export function assemble(all: readonly Declared[], others: readonly Tool[]): Too
 
   function safetyOf(step: Step, users: readonly Declared[]): Safety {
     if (step.check) return LOOKS;
-    const declared = named(all, step.tool);
+    const declared = findTool(all, step.tool);
     if (declared && users.includes(declared))
       throw new SetupError(`${step.at}: ${declared.name} would run itself. Remove this step.`);
-    const tool = declared ? make(declared, users) : named(others, step.tool);
+    const tool = declared ? make(declared, users) : findTool(others, step.tool);
     if (!tool) {
       const names = [...others, ...all].map(({ name }) => name);
       const hint = didYouMean(step.tool, [...names, 'check']) || ` Tools: ${names.join(', ')}.`;

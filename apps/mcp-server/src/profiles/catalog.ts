@@ -1,14 +1,14 @@
 // The tools of a server that has profiles or plugins. Plugins are loaded once, and profiles again after each edit.
 import type { Log } from '@deskwire/runtime/log';
 import { SetupError } from '@deskwire/runtime/text-file';
+import { builtInTools } from '../automation/built-in-tools.ts';
 import { Catalog } from '../catalog.ts';
 import { followFiles, type Pace } from '../config/follow.ts';
 import type { Settings } from '../config/settings.ts';
 import { count } from '../replies/text.ts';
+import type { Tool } from '../session/tool.ts';
 import { Toolbox } from '../toolbox.ts';
-import { tools as builtIn } from '../tools/index.ts';
 import { requireExcludedTools } from '../tools/selection.ts';
-import type { Tool } from '../tools/tool.ts';
 import { assemble } from './assemble.ts';
 import { checkSteps, warningsAbout } from './check.ts';
 import { requireUsableNames } from './names.ts';
@@ -63,7 +63,7 @@ export async function loadCatalog(settings: Settings, log: Log, pace?: Pace): Pr
     const { loadPlugin } = await import('../plugins/load.ts');
     for (const tool of await loadPlugin(file, log)) plugged.push({ tool, at: file });
   }
-  const others = [...builtIn, ...plugged.map(({ tool }) => tool)];
+  const others = [...builtInTools, ...plugged.map(({ tool }) => tool)];
 
   async function build(profiles: Profiles): Promise<Version> {
     const declared = declaredIn(profiles);

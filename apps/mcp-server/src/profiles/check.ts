@@ -7,41 +7,37 @@ import { Catalog } from '../catalog.ts';
 import type { Settings } from '../config/settings.ts';
 import { allSteps } from '../flows/flow.ts';
 import { rehearseScript } from '../flows/rehearse.ts';
-import { withStandins } from '../flows/selectors.ts';
-import { isScript, type Step } from '../flows/steps.ts';
+import { UNSEEN, withStandins } from '../flows/selectors.ts';
+import { type Step, traitsOf } from '../flows/steps.ts';
 import { namesIn } from '../flows/template.ts';
 import { Hosts } from '../hosts/hosts.ts';
 import { LEASE_TIMING } from '../hosts/seat.ts';
 import { invalid, ToolError } from '../replies/reply.ts';
 import { Session } from '../session.ts';
+import type { StepContext } from '../session/context.ts';
+import { findTool, type Tool } from '../session/tool.ts';
 import { StepError } from '../steps/stepper.ts';
 import { Toolbox } from '../toolbox.ts';
 import { readArguments } from '../tools/arguments.ts';
-import { tools as builtIn } from '../tools/index.ts';
-import type { Tool, ToolContext } from '../tools/tool.ts';
-import { named } from './assemble.ts';
+import { flowTool } from '../tools/flow.ts';
 import type { Declared } from './profile.ts';
 
 /** It passes for text, a number and a switch. */
 const SAMPLE = '1';
 const KINDS: Record<string, z.ZodType> = { integer: z.int(), number: z.number(), boolean: z.boolean() };
-const UNSEEN = { ref: async () => 0, pixel: async () => [0, 0] };
 
 function takesAnyValue(step: Step): boolean {
   if (step.check) return namesIn(step.check.target).length === 0;
-  const tool = named(builtIn, step.tool);
-  if (!tool || tool.name === 'Flow' || 'host' in step.args) return false;
-  const free = ['text', 'content', 'window', tool.name === 'Act' && 'value', isScript(step) && 'command'];
-  return Object.entries(step.args).every(([key, value]) => free.includes(key) || namesIn(value).length === 0);
+  const { composite, freeText } = traitsOf(step.tool);
+  if (composite || 'host' in step.args) return false;
+  return Object.entries(step.args).every(([key, value]) => freeText.includes(key) || namesIn(value).length === 0);
 }
 
 async function checkEach(tool: Tool, args: Record<string, unknown>): Promise<void> {
   const schema = tool.inputSchema();
   const entries = Object.entries(args);
   const unknown = Object.fromEntries(entries.map(([key]) => [key, null]));
-  const fixed = Object.fromEntries(
-    entries.filter(([, value]) => builtIn.includes(tool) && namesIn(value).length === 0),
-  );
+  const fixed = Object.fromEntries(entries.filter(([, value]) => tool.builtIn && namesIn(value).length === 0));
   const read = readArguments(tool.name, schema, { ...unknown, ...(await withStandins(fixed, undefined, UNSEEN)) });
   const missing = schema.required?.find((key) => (args[key] ?? null) === null);
   if (missing !== undefined) throw invalid(`${tool.name} needs ${missing}. Add it.`);
@@ -51,14 +47,14 @@ async function checkEach(tool: Tool, args: Record<string, unknown>): Promise<voi
   }
 }
 
-async function rehearseAlone(declared: Declared, step: Step, context: ToolContext): Promise<void> {
+async function rehearseAlone(declared: Declared, step: Step, context: StepContext): Promise<void> {
   const names = [...declared.params.map(({ name }) => name), ...allSteps(declared).flatMap(({ save }) => save ?? [])];
   const alone = { ...declared, setup: [], steps: [step], teardown: [], dialogs: [] };
   await rehearseScript(alone, new Map(names.map((name) => [name, SAMPLE])), context, true);
 }
 
-async function checkStep(declared: Declared, step: Step, context: ToolContext): Promise<void> {
-  const tool = step.check ? undefined : named(context.toolbox.all, step.tool);
+async function checkStep(declared: Declared, step: Step, context: StepContext): Promise<void> {
+  const tool = step.check ? undefined : findTool(context.toolbox.all, step.tool);
   try {
     if (takesAnyValue(step)) await rehearseAlone(declared, step, context);
     else if (tool && !step.check) await checkEach(tool, step.args);
@@ -82,7 +78,7 @@ export async function checkSteps(
   const session = new Session('check', new Hosts(hostless, log), hostless, log, LEASE_TIMING, catalog);
   const options = { signal: new AbortController().signal, client: { unconfined: true } };
   try {
-    await session.work(undefined, options, async (context) => {
+    await session.work(flowTool.name, undefined, options, async (context) => {
       for (const declared of all) for (const step of allSteps(declared)) await checkStep(declared, step, context);
     });
   } finally {
@@ -96,7 +92,7 @@ export function warningsAbout(all: readonly Declared[], toolbox: Toolbox): strin
     const { name, at, params } = declared;
     const unset = params.filter(({ env, default: fallback }) => env && (process.env[env] ?? fallback) === undefined);
     const barred = allSteps(declared).filter((step) => {
-      const tool = step.check ? undefined : named(toolbox.all, step.tool);
+      const tool = step.check ? undefined : findTool(toolbox.all, step.tool);
       return tool && !toolbox.allowsStep(tool);
     });
     return [

@@ -1,15 +1,16 @@
 // A first profile for a live window, with a tool or two for each control. Nothing that a control holds is written.
 import { isSerialId, MAX_ELEMENTS, type UiNode } from '@deskwire/protocol';
 import { Document, isPair, isScalar, visit } from 'yaml';
-import { type Fields, selectorOf } from '../flows/describing.ts';
+import { selectorOf } from '../flows/describing.ts';
 import { locate, NotLocated, toWanted } from '../flows/selectors.ts';
 import { literal, mapFields } from '../flows/template.ts';
 import { controlName, windowName } from '../replies/describe.ts';
 import { gapLines } from '../replies/nodes.ts';
 import { ToolError } from '../replies/reply.ts';
 import { count, quote } from '../replies/text.ts';
+import type { ToolContext } from '../session/context.ts';
+import type { Fields } from '../session/tool.ts';
 import { scopeOf } from '../tools/targets.ts';
-import type { ToolContext } from '../tools/tool.ts';
 import { OFFERS } from './offers.ts';
 
 /** With two tools each, that stays under the 128 tools that some clients take. */

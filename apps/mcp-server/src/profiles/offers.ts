@@ -1,7 +1,7 @@
 // The tools that a draft gives to each kind of control.
 import type { UiNode } from '@deskwire/protocol';
-import type { Fields } from '../flows/describing.ts';
 import { VARIABLE_PREFIX } from '../flows/passwords.ts';
+import type { Fields } from '../session/tool.ts';
 
 export interface Control {
   node: UiNode;

@@ -1,21 +1,21 @@
 // A profile's tool as the server sees it. It does not come from `defineTool`, whose lenient reading of arguments goes
 // by the names and choices of the built-in tools: here "" and "#12" are text, and a choice may hold a space.
 import { MAX_TEXT_LENGTH } from '@deskwire/protocol';
-import { z } from 'zod';
 import { allSteps } from '../flows/flow.ts';
 import { bindParams, type Param } from '../flows/params.ts';
 import { rehearseScript } from '../flows/rehearse.ts';
 import { runReply } from '../flows/reply.ts';
 import { runScript } from '../flows/run.ts';
-import type { SecretKeeper } from '../flows/secrets.ts';
+import { traitsOf } from '../flows/steps.ts';
 import type { Values } from '../flows/template.ts';
 import { isSeveral } from '../hosts/hosts.ts';
 import { invalid, ToolError } from '../replies/reply.ts';
-import { type InputSchema, type Property, readArguments, toBoolean } from '../tools/arguments.ts';
-import type { Safety } from '../tools/tool.ts';
+import type { InputSchema, Property, Safety, Tool } from '../session/tool.ts';
+import { LEFT_OUT } from '../steps/recording.ts';
+import { readArguments, toBoolean } from '../tools/arguments.ts';
+import { Routing } from '../tools/define-tool.ts';
+import { COMPOSITE_STEP } from '../tools/step-traits.ts';
 import type { Declared } from './profile.ts';
-
-const Routing = z.object({ host: z.string().optional() });
 
 function typed(type: Param['type'], text: string): unknown {
   return type === 'string' ? text : type === 'boolean' ? toBoolean(text) : Number(text);
@@ -61,13 +61,11 @@ function textOf({ name, type, choices }: Param, value: unknown): string | undefi
   return value !== '' || (choices ? choices.includes('') : type === 'string') ? value : undefined;
 }
 
-export function profileTool(declared: Declared, safety: Safety): SecretKeeper {
+export function profileTool(declared: Declared, safety: Safety): Tool {
   const { name, description, params } = declared;
   const offered = params.filter(({ env }) => env === undefined);
   const schema = schemaOf(offered);
-  const downloads = allSteps(declared).some(
-    (step) => !step.check && /^transfer$/i.test(step.tool) && step.args.mode !== 'upload',
-  );
+  const downloads = allSteps(declared).some((step) => !step.check && traitsOf(step.tool).localFile(step.args)?.written);
 
   function read(input: Record<string, unknown>): { host: string | undefined; values: Values } {
     const { host } = readArguments(name, schema, input)(Routing);
@@ -81,16 +79,20 @@ export function profileTool(declared: Declared, safety: Safety): SecretKeeper {
   return {
     name,
     description,
+    builtIn: false,
     safety,
+    ownsHost: false,
+    step: COMPOSITE_STEP,
+    recording: LEFT_OUT,
     secrets: () => params.flatMap(({ secret, env }) => (secret && env !== undefined ? (process.env[env] ?? []) : [])),
     inputSchema: () => schema,
-    looks: () => safety.readOnly,
+    isReadOnly: () => safety.readOnly,
     fanOut(input) {
       if (typeof input.host !== 'string' || !isSeveral(input.host)) return undefined;
       read(input);
       if (downloads)
         throw invalid(`${name} downloads, and several hosts would write to one local path. Name one host.`);
-      return { hosts: input.host, kind: safety.readOnly ? 'looks' : 'changes' };
+      return { hosts: input.host, kind: safety.readOnly ? 'reads' : 'writes' };
     },
     async run(input, contextFor) {
       const { host, values } = read(input);

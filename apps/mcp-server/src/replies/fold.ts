@@ -14,6 +14,7 @@ export interface HostResult {
   refs: ReadonlySet<number>;
   image?: Image;
   verdict?: Verdict;
+  timed?: boolean;
   /** These two are for a failure. */
   code?: ErrorCode;
   where?: string;
@@ -109,11 +110,7 @@ export class Folder {
   private readonly groups = new Map<string, Group>();
   private readonly imageRoom: ImageRoom;
 
-  /** `timed` says that results tell how long they took. Elsewhere such words are a program's own. */
-  constructor(
-    imageRoom: ImageRoom,
-    private readonly timed: boolean,
-  ) {
+  constructor(imageRoom: ImageRoom) {
     this.imageRoom = { ...imageRoom };
   }
 
@@ -129,7 +126,7 @@ export class Folder {
     };
     const masked = refs.size > 0 || image ? general.replace(TOKEN, mask) : general;
     const key = createHash('sha256')
-      .update(JSON.stringify([code, verdict, this.timed || code ? masked.replace(TIME, '$1') : masked]))
+      .update(JSON.stringify([code, verdict, result.timed || code ? masked.replace(TIME, '$1') : masked]))
       .update(image?.bytes ?? '')
       .digest('base64');
     const shown = { name, place, tokens };

@@ -1,5 +1,5 @@
 import type { Effect, ErrorCode } from '@deskwire/protocol';
-import type { Verdict } from './verdict.ts';
+import type { Lines, Verdict } from './verdict.ts';
 
 export interface Image {
   bytes: Uint8Array;
@@ -53,3 +53,27 @@ export class OneHostOnly extends ToolError {
 
 /** The end of a rehearsal: the arguments were good enough to be sent. */
 export class Rehearsed extends Error {}
+
+/** What a tool returns, before the session puts it into a reply. */
+export interface ToolOutput {
+  /** What was read back. Its word is put before the first line. A look has none, and neither has a failure. */
+  verdict?: Verdict;
+  lines: Lines;
+  /** The lines are a flow's or a plugin's own text, so the verdict's word is not put before them. */
+  verbatim?: boolean;
+  /** Fewer lines that say as much, for a step that worked. */
+  brief?: Lines;
+  effects?: Effect[];
+  image?: Image;
+  moreImages?: Image[];
+  /** What was read, without the words around it. */
+  value?: string;
+  /** One of the tool's own limits has cut `value` short. */
+  partial?: boolean;
+  /** A script's exit status. */
+  status?: number;
+  /** The lines say how long the call took, so replies of several hosts that differ only in that count as equal. */
+  timed?: boolean;
+  /** The call failed after all, with more to show than an error has room for. The first line starts with this code. */
+  failed?: ErrorCode;
+}

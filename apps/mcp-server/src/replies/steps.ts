@@ -1,9 +1,8 @@
 // The reply to a run of steps: a line for each, and under it what a step that looked has seen.
 import type { Outcome } from '../steps/stepper.ts';
-import type { ToolOutput } from '../tools/tool.ts';
 import { effectsLine } from './effects.ts';
 import { lastImages } from './images.ts';
-import type { Image } from './reply.ts';
+import type { Image, ToolOutput } from './reply.ts';
 import { MAX_REPLY_CHARACTERS } from './text.ts';
 
 /** Leaves room for the heading, and for the effects that came before the call. */

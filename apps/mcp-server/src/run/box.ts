@@ -17,6 +17,7 @@ import { obstacles, wordTrouble } from '../replies/host-list.ts';
 import { heldBy, holderName } from '../replies/lease-faults.ts';
 import { ToolError } from '../replies/reply.ts';
 import { Session } from '../session.ts';
+import { flowTool } from '../tools/flow.ts';
 import { type Case, foldersFor } from './plan.ts';
 
 /** The agent waits for most of this for another's hold to end. */
@@ -109,7 +110,7 @@ export class Box {
     const hold = (this.hold = newId());
     return this.seated(this.session, async (seat) => {
       const tell = (method: 'hold.renew' | 'hold.release'): Promise<unknown> =>
-        seat.caller.call(method, { hold }, { timeoutMs: HOLDING_MS, tool: 'Flow' }).catch(() => undefined);
+        seat.caller.call(method, { hold }, { timeoutMs: HOLDING_MS, tool: flowTool.name }).catch(() => undefined);
       const renewal = setInterval(() => void tell('hold.renew'), HOLD_MS / 4).unref();
       try {
         const obstacle = await this.take(seat, signal).catch((error: unknown) => obstacleOf(error, this.name));
@@ -126,15 +127,19 @@ export class Box {
   /** During `use`: why it can no longer be worked on, if it cannot. */
   check(): Promise<Obstacle | undefined> {
     return this.seated(this.session, async ({ caller }) => {
-      const status = await caller.call('host.status', {}, { timeoutMs: ASKING_MS, tool: 'Flow', hold: this.hold });
+      const status = await caller.call(
+        'host.status',
+        {},
+        { timeoutMs: ASKING_MS, tool: flowTool.name, hold: this.hold },
+      );
       return this.unfit(status, caller.lease);
     }).catch((error: unknown) => obstacleOf(error, this.name));
   }
 
   run({ flow, values }: Case, signal: AbortSignal, manner: RunManner): Promise<RunReport> {
     this.settings.transferFolders = foldersFor(flow, this.configured);
-    return this.session.work(this.name, { signal, client: this.client }, (context) =>
-      runScript(flow, values, context.step({ tool: 'Flow', hold: this.hold }), manner),
+    return this.session.work(flowTool.name, this.name, { signal, client: this.client }, (context) =>
+      runScript(flow, values, context.step({ tool: flowTool.name, hold: this.hold }), manner),
     );
   }
 
@@ -144,7 +149,7 @@ export class Box {
   }
 
   private async take(seat: Seat, signal: AbortSignal): Promise<Obstacle | undefined> {
-    const options = { timeoutMs: HOLDING_MS, tool: 'Flow', signal };
+    const options = { timeoutMs: HOLDING_MS, tool: flowTool.name, signal };
     await seat.caller.call('hold.renew', { hold: this.hold }, { ...options, hold: this.hold });
     if (this.session === this.own)
       await seat.acquire({ idleSeconds: LONGEST_LEASE_SECONDS, fresh: false, signal }).catch((error: unknown) => {
@@ -168,6 +173,6 @@ export class Box {
 
   private seated<T>(session: Session, work: (seat: Seat) => Promise<T>): Promise<T> {
     const options = { signal: new AbortController().signal, client: this.client };
-    return session.work(this.name, options, ({ seats }) => work(seats.choose(this.name)));
+    return session.work(flowTool.name, this.name, options, ({ seats }) => work(seats.choose(this.name)));
   }
 }

@@ -3,6 +3,7 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Survey } from '../hosts/survey.ts';
+import { flowTool } from '../tools/flow.ts';
 import type { Box, Obstacle } from './box.ts';
 import type { Case } from './plan.ts';
 
@@ -39,7 +40,7 @@ export class Lane {
     this.signal = AbortSignal.any([work.signal, this.over.signal]);
     setMaxListeners(0, this.signal);
     this.signal.addEventListener('abort', () => this.wake());
-    this.survey = new Survey('Flow', this.signal);
+    this.survey = new Survey(flowTool.name, this.signal);
   }
 
   /** Every box has been given back when it ends, also when it throws. */

@@ -10,12 +10,13 @@ import type { Settings } from '../config/settings.ts';
 import { allSteps, type Flow, readFlow } from '../flows/flow.ts';
 import { bindParams, type Param } from '../flows/params.ts';
 import { rehearseScript } from '../flows/rehearse.ts';
-import { Secrets, secretsOfTools } from '../flows/secrets.ts';
+import { Secrets } from '../flows/secrets.ts';
+import { traitsOf } from '../flows/steps.ts';
 import { fill, namesIn, type Values } from '../flows/template.ts';
 import { ToolError } from '../replies/reply.ts';
 import { count, quote, someOf } from '../replies/text.ts';
+import type { StepContext } from '../session/context.ts';
 import { StepError } from '../steps/stepper.ts';
-import type { ToolContext } from '../tools/tool.ts';
 import { localAccess } from '../transfer/confinement.ts';
 import { matchColumns } from './columns.ts';
 import { readTable, type Row, type Table } from './csv.ts';
@@ -118,7 +119,7 @@ function gatherSecrets(
   params: readonly Param[],
   { given, data }: Pick<Plan, 'given' | 'data'>,
   env: Environment,
-  { toolbox }: ToolContext,
+  { toolbox }: StepContext,
 ): Secrets {
   const values = [
     ...new Set(
@@ -131,7 +132,7 @@ function gatherSecrets(
   ];
   if (values.join('').length > MAX_SECRET_CHARACTERS)
     throw new SetupError(`the secret values come to more than ${MAX_SECRET_CHARACTERS} characters. Split the rows.`);
-  return new Secrets([...values, ...secretsOfTools(toolbox.all)]);
+  return new Secrets([...values, ...toolbox.all.flatMap((tool) => tool.secrets())]);
 }
 
 function ownValues({ params }: Flow, row: Row | undefined, { given, data }: Plan): Map<string, string> {
@@ -154,9 +155,9 @@ function requireTypable({ table, columns }: NonNullable<Plan['data']>): void {
         );
 }
 
-async function checkTransfers(flow: Flow, values: Values, { settings }: ToolContext): Promise<void> {
+async function checkTransfers(flow: Flow, values: Values, { settings }: StepContext): Promise<void> {
   for (const step of allSteps(flow)) {
-    const local = step.check || step.tool.toLowerCase() !== 'transfer' ? undefined : step.args.local;
+    const local = step.check ? undefined : traitsOf(step.tool).localFile(step.args)?.path;
     if (typeof local !== 'string' || !namesIn(local).every((name) => values.has(name))) continue;
     const access = await localAccess({ ...settings, transferFolders: foldersFor(flow, settings) }, {});
     await access.resolve(fill(local, values)).catch((error: unknown) => {
@@ -173,7 +174,7 @@ async function checkTransfers(flow: Flow, values: Values, { settings }: ToolCont
 export async function makePlan(
   named: readonly string[],
   flags: PlanFlags,
-  context: ToolContext,
+  context: StepContext,
   env: Environment,
 ): Promise<Plan> {
   const problems = new Problems();

@@ -1,17 +1,18 @@
 // `deskwire run`, from the checked plan to the reports.
-import { SetupError } from '@deskwire/runtime/text-file';
 import type { Environment } from '@deskwire/runtime/environment';
-import { type RunReport, type StepReport, stepLabel } from '../flows/report.ts';
+import { SetupError } from '@deskwire/runtime/text-file';
+import { type RunReport, stepLabel, type StepReport } from '../flows/report.ts';
 import { type Hosts, isSeveral } from '../hosts/hosts.ts';
 import { LEASE_TIMING } from '../hosts/seat.ts';
 import { ToolError } from '../replies/reply.ts';
 import { count, quote } from '../replies/text.ts';
 import { Session } from '../session.ts';
+import { flowTool } from '../tools/flow.ts';
 import { Box, type Fleet } from './box.ts';
 import type { Mark } from './journal.ts';
 import { Lane, type LaneWork } from './lane.ts';
 import { Ledger, type ResumeFlags } from './ledger.ts';
-import { type Case, caseName, MAX_CASES, makePlan, type Plan, type PlanFlags, rowValues } from './plan.ts';
+import { type Case, caseName, makePlan, MAX_CASES, type Plan, type PlanFlags, rowValues } from './plan.ts';
 import type { Progress } from './progress.ts';
 import { inputsOf, refuse } from './refusal.ts';
 import { type ReportFlags, requireOwnFiles, writeReports } from './reports.ts';
@@ -103,7 +104,9 @@ export class Run {
     const asked = flags.host && chooseHosts(hosts, flags.host.join(','));
     const session = new Session('', hosts, hosts.settings, log, LEASE_TIMING, catalog);
     const plan = await session
-      .work(undefined, { signal: new AbortController().signal }, (context) => makePlan(named, flags, context, env))
+      .work(flowTool.name, undefined, { signal: new AbortController().signal }, (context) =>
+        makePlan(named, flags, context, env),
+      )
       .finally(() => session.close());
     const names = asked ?? chooseHosts(hosts, undefined);
     if (flags.allHosts && names.length * plan.cases.length > MAX_CASES)

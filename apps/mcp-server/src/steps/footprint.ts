@@ -6,11 +6,13 @@ import {
   type MethodName,
   type Params,
   type Result,
-  schemas,
+  type methods,
   type ValueChange,
 } from '@deskwire/protocol';
 
-export type Answered = { [M in MethodName]: { method: M; params: Params<M>; result: Result<M> } }[MethodName];
+export type Answered<Method extends MethodName = MethodName> = {
+  [M in Method]: { method: M; params: Params<M>; result: Result<M> };
+}[Method];
 
 export function isAnswered(call: { method: MethodName; params: unknown; result: unknown }): call is Answered {
   return call.result !== undefined;
@@ -31,10 +33,6 @@ const REFUSALS: readonly ErrorCode[] = [
   'ClipboardBusy',
 ];
 
-function mayChange(method: MethodName): boolean {
-  return schemas[method].mutating && !method.startsWith('lease.');
-}
-
 function failedPartway(method: MethodName, { code, facts, sent }: Fault): boolean {
   if (sent) return true;
   if ('interrupted' in facts) return facts.interrupted;
@@ -42,32 +40,81 @@ function failedPartway(method: MethodName, { code, facts, sent }: Fault): boolea
   return isAction(method) ? CUT_OFF.includes(code) : !REFUSALS.includes(code);
 }
 
-function hasChanged({ method, params, result }: Answered): boolean {
-  if (method === 'ui.act') return result.via.length > 0;
-  if (method === 'window.arrange') return params.action === 'close';
-  if (method !== 'app.launch' && method !== 'app.start') return mayChange(method);
-  // A program that was given arguments, or that ran to its end with no window, may have done the job by itself.
-  return ('args' in params && params.args.length > 0) || (result.exitCode === 0 && !result.window);
+type MutatingMethod = { [M in MethodName]: (typeof methods)[M]['mutating'] extends false ? never : M }[MethodName];
+
+/** What a call of one method may have done on its host. */
+interface MethodTraits<M extends MethodName> {
+  /** Whether the text that it carries can end up on the screen, as it may have when the call fails partway. */
+  reachesScreen: boolean;
+  /** What a call that was answered did. `showedText` leaves out text that went only into password fields. */
+  did(call: Answered<M>): { touched: boolean; verifiedValue?: boolean; showedText?: boolean };
 }
 
-function hasVerifiedValue({ method, result }: Answered): boolean {
-  if (method === 'ui.editMany') return result.fields.some(({ readBack }) => readBack.outcome === 'match');
-  if (method === 'ui.act' && result.check?.reached) return true;
-  return 'readBack' in result && result.readBack?.outcome === 'match';
-}
+const CHANGES = { reachesScreen: false, did: () => ({ touched: true }) };
+const SHOWS_TEXT = { reachesScreen: true, did: () => ({ touched: true, showedText: true }) };
 
-/** Whether the text that a call carried went anywhere on the desktop but into password fields. */
-function showsItsText({ method, params, result }: Answered): boolean {
-  if (method === 'keys.type') return !result.control?.password || /[\t\n]./s.test(params.text);
-  if (method === 'ui.act') return !result.node.password && (result.readBack ?? result.check) !== undefined;
-  if (method === 'ui.editMany') return result.fields.some(({ control }) => !control?.password);
-  return method !== 'window.arrange' && reachesScreen(method);
-}
+/** A program that ran to its end with no window may have done the job by itself, as may one that was given arguments. */
+const ranToEnd = ({ exitCode, window }: Result<'app.launch'>): boolean => exitCode === 0 && !window;
 
-function reachesScreen(method: MethodName): boolean {
-  return (
-    (isAction(method) && !method.startsWith('pointer.')) || method === 'clipboard.set' || method === 'notification.show'
-  );
+/** Every method that runs at most once needs an entry. It is undefined for one that changes nothing in any program. */
+const TRAITS: { [M in MutatingMethod]: MethodTraits<M> | undefined } = {
+  'ui.act': {
+    reachesScreen: true,
+    did: ({ result: { via, node, check, readBack } }) => ({
+      touched: via.length > 0,
+      verifiedValue: check?.reached || readBack?.outcome === 'match',
+      showedText: !node.password && (readBack ?? check) !== undefined,
+    }),
+  },
+  'ui.editMany': {
+    reachesScreen: true,
+    did: ({ result: { fields } }) => ({
+      touched: true,
+      verifiedValue: fields.some(({ readBack }) => readBack.outcome === 'match'),
+      showedText: fields.some(({ control }) => !control?.password),
+    }),
+  },
+  'keys.type': {
+    reachesScreen: true,
+    did: ({ params, result }) => ({
+      touched: true,
+      verifiedValue: result.readBack.outcome === 'match',
+      showedText: !result.control?.password || /[\t\n]./s.test(params.text),
+    }),
+  },
+  'app.launch': { reachesScreen: true, did: ({ result }) => ({ touched: ranToEnd(result), showedText: true }) },
+  'app.start': {
+    reachesScreen: true,
+    did: ({ params, result }) => ({ touched: params.args.length > 0 || ranToEnd(result), showedText: true }),
+  },
+  'window.arrange': { reachesScreen: true, did: ({ params }) => ({ touched: params.action === 'close' }) },
+  'ui.selectMany': SHOWS_TEXT,
+  'keys.press': SHOWS_TEXT,
+  'clipboard.set': SHOWS_TEXT,
+  'notification.show': SHOWS_TEXT,
+  'pointer.click': CHANGES,
+  'pointer.move': CHANGES,
+  'pointer.scroll': CHANGES,
+  'shell.run': CHANGES,
+  'file.write': CHANGES,
+  'file.copy': CHANGES,
+  'file.move': CHANGES,
+  'file.delete': CHANGES,
+  'registry.set': CHANGES,
+  'registry.delete': CHANGES,
+  'process.kill': CHANGES,
+  'transfer.begin': CHANGES,
+  'transfer.commit': CHANGES,
+  'control.pause': CHANGES,
+  'control.resume': CHANGES,
+  'pairing.redeem': CHANGES,
+  'lease.acquire': undefined,
+  'lease.release': undefined,
+};
+
+function traitsOf<M extends MethodName>(method: M): MethodTraits<M> | undefined {
+  const all: { [Any in MethodName]?: MethodTraits<Any> } = TRAITS;
+  return all[method];
 }
 
 export class Footprint {
@@ -93,12 +140,13 @@ export class Footprint {
 
   answered(call: Answered): void {
     const { method, result } = call;
+    const { touched = false, verifiedValue = false, showedText = false } = traitsOf(method)?.did(call) ?? {};
     this.note((each) => {
-      each.touched ||= hasChanged(call);
+      each.touched ||= touched;
       each.acted ||= isAction(method);
       each.usedDesktop ||= isAction(method) || method.startsWith('ui.');
-      each.verifiedValue ||= hasVerifiedValue(call);
-      each.showedText ||= showsItsText(call);
+      each.verifiedValue ||= verifiedValue;
+      each.showedText ||= showedText;
       each.hostGone = false;
       if (isAction(method) && 'changed' in result) each.changed.push(...(result.changed ?? []));
       each.onFacts?.(result);
@@ -106,11 +154,12 @@ export class Footprint {
   }
 
   failed(method: MethodName, fault: Fault): void {
-    const partway = mayChange(method) && failedPartway(method, fault);
+    const traits = traitsOf(method);
+    const partway = traits !== undefined && failedPartway(method, fault);
     this.note((each) => {
       each.touched ||= partway;
       each.usedDesktop ||= isAction(method) || method.startsWith('ui.');
-      each.showedText ||= partway && reachesScreen(method);
+      each.showedText ||= partway && traits.reachesScreen;
       each.hostGone = fault.code === 'HostUnreachable';
       each.onFacts?.(fault.facts);
     });

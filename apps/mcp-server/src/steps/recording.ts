@@ -1,14 +1,69 @@
 // A client's recent actions, from which Flow writes a flow. They are kept in memory only.
-import { type ActionName, isAction, type MethodName, type Params, type Result } from '@deskwire/protocol';
-import type { Tool, ToolOutput } from '../tools/tool.ts';
+import {
+  type ActionName,
+  type ControlInfo,
+  type Hit,
+  isAction,
+  type MethodName,
+  type Params,
+  type Place,
+  type Result,
+  type UiNode,
+  type WindowInfo,
+} from '@deskwire/protocol';
+import type { ToolOutput } from '../replies/reply.ts';
+import type { Fields, Tool } from '../session/tool.ts';
 
 export const MAX_RECORDED = 200;
 const MAX_CHARACTERS = 2_000_000;
 
-type Recorded = ActionName | 'ui.wait';
+type RecordedMethod = ActionName | 'ui.wait';
+/** A request to the desktop, with its result. */
+export type Exchange<Method extends RecordedMethod = RecordedMethod> = {
+  [M in Method]: { method: M; params: Params<M>; result: Result<M> };
+}[Method];
 
-/** What was asked of the desktop, and what it answered. */
-export type Exchange = { [M in Recorded]: { method: M; params: Params<M>; result: Result<M> } }[Recorded];
+/** A step of a flow that is being written from a recording. */
+export interface DraftStep {
+  tool: string;
+  args: Fields;
+  optional?: boolean;
+}
+
+/** Describes what a recorded call met in terms that a flow finds again on another day, unlike handles and pixels. */
+export interface Describer {
+  window(window: WindowInfo): string;
+  /** Names the window that keys went to. A dialog that has no title of its own gets steps that wait for it instead. */
+  keysTo(window: WindowInfo | undefined): { window: string | undefined; before: DraftStep[] };
+  control(node: UiNode, window: WindowInfo, cell: ControlInfo['cell']): Fields;
+  /** Returns a control where that says it all, and otherwise an offset within the control or its window. */
+  place(at: Place, hit: Pick<Hit, 'window' | 'control'>): { label: Fields } | { loc: Fields };
+  /** Returns the text itself, or a parameter in its place if it is a password. */
+  text(text: string, control: ControlInfo | undefined, passedPassword?: boolean): unknown;
+}
+
+/** For each method that a tool calls, the steps that repeat that call. `given` holds the tool's arguments. */
+export type Drafters = {
+  [M in RecordedMethod]?: (exchange: Exchange<M>, given: Fields, describe: Describer) => DraftStep[];
+};
+
+/** How the calls of a tool get into a saved flow. */
+export interface RecordingTraits {
+  /** Whether a call that worked is recorded. */
+  keeps(input: Fields, isReadOnly: boolean): boolean;
+  /** A call with no drafter is written as it was given. Without any, it is left out of the flow and the user is told. */
+  drafters: Drafters | undefined;
+}
+
+export const NOT_RECORDED: RecordingTraits = { keeps: () => false, drafters: undefined };
+
+/** Records the calls that change something. */
+export function recordChanges(drafters: Drafters = {}): RecordingTraits {
+  return { keeps: (_, isReadOnly) => !isReadOnly, drafters };
+}
+
+/** The calls of a profile's or a plugin's tool cannot be steps of a saved flow, which must run without that file. */
+export const LEFT_OUT: RecordingTraits = { ...recordChanges(), drafters: undefined };
 
 export function isRecorded(exchange: { method: MethodName; params: unknown; result: unknown }): exchange is Exchange {
   return exchange.method === 'ui.wait' || isAction(exchange.method);
@@ -22,13 +77,10 @@ export interface Deed {
 }
 
 function isWorthKeeping({ tool, input, exchange }: Deed, output: ToolOutput): boolean {
-  // The steps of a Batch have been kept one by one.
-  if (['Batch', 'Hosts'].includes(tool.name) || (tool.name === 'Flow' && !/run/i.test(String(input.mode))))
-    return false;
   // A window that asks before it closes has not closed, but what follows depends on its having been told to.
   if (exchange?.method === 'window.arrange' && exchange.result.dialog) return true;
   if (output.failed || output.status || output.verdict === 'unverified') return false;
-  return tool.name === 'WaitFor' || !tool.looks(input);
+  return tool.recording.keeps(input, tool.isReadOnly(input));
 }
 
 export class Recording {

@@ -2,7 +2,7 @@
 import { Fault, type Params, type Result, type ValueChange } from '@deskwire/protocol';
 import { valueChanges } from '../replies/describe.ts';
 import { ToolError } from '../replies/reply.ts';
-import type { ToolContext } from '../tools/tool.ts';
+import type { ToolContext } from '../session/context.ts';
 
 /** How long a Batch or a profile's tool lets its program finish. Its caller hears later of what takes longer. */
 export const BRIEF_WAIT_MS = 1000;

@@ -2,9 +2,10 @@
 // agent's policy and audit log apply to each.
 import { randomBytes } from 'node:crypto';
 import { type Effect, type ErrorCode, Fault, HOLD_MS, type StepOf } from '@deskwire/protocol';
-import { type Image, Rehearsed, ToolError } from '../replies/reply.ts';
+import { type Image, Rehearsed, ToolError, type ToolOutput } from '../replies/reply.ts';
 import { type Verdict, wordedLines } from '../replies/verdict.ts';
-import type { StepSetting, Tool, ToolContext, ToolOutput } from '../tools/tool.ts';
+import type { StepContext, StepSetting } from '../session/context.ts';
+import { findTool, type Tool } from '../session/tool.ts';
 
 export const MAX_DEPTH = 4;
 const TIDYING_MS = 4000;
@@ -54,7 +55,7 @@ export class Stepper implements Disposable {
   private renewal: NodeJS.Timeout | undefined;
 
   constructor(
-    readonly context: ToolContext,
+    readonly context: StepContext,
     private readonly options: StepperOptions,
   ) {
     if (context.depth >= MAX_DEPTH)
@@ -65,9 +66,7 @@ export class Stepper implements Disposable {
 
   tool(name: string): Tool {
     const { toolbox } = this.context;
-    const spelt = toolbox.all.find((tool) => tool.name.toLowerCase() === name.trim().toLowerCase())?.name;
-    const exact = toolbox.all.some((tool) => tool.name === name);
-    return toolbox.admit(exact ? name : (spelt ?? name), this.options.trusted);
+    return toolbox.admit(findTool(toolbox.all, name)?.name ?? name, this.options.trusted);
   }
 
   /** Throws what the tool would throw for these arguments, and does nothing. */
@@ -85,7 +84,7 @@ export class Stepper implements Disposable {
     if (this.hold !== undefined || this.context.hold !== undefined) return;
     const hold = randomBytes(9).toString('base64url');
     this.hold = hold;
-    const renew = (): void => void this.context.settle('hold.renew', { hold }, TIDYING_MS).catch(() => undefined);
+    const renew = (): void => void this.context.cleanUp('hold.renew', { hold }, TIDYING_MS).catch(() => undefined);
     this.renewal = setInterval(renew, HOLD_MS / 4).unref();
   }
 
@@ -98,7 +97,7 @@ export class Stepper implements Disposable {
   }
 
   /** The context in which to work for a step. */
-  within({ accept = [], aside, ...setting }: StepTerms & { tool: string }): ToolContext {
+  within({ accept = [], aside, ...setting }: StepTerms & { tool: string }): StepContext {
     const { stepOf } = this;
     const accepted = [...(stepOf?.accept ?? []), ...accept];
     const run = stepOf && { ...stepOf, accept: accepted.length > 0 ? accepted : undefined, aside };
@@ -132,7 +131,7 @@ export class Stepper implements Disposable {
     const { hold, context } = this;
     clearInterval(this.renewal);
     if (hold === undefined) return;
-    void context.finishFirst(context.settle('hold.release', { hold }, TIDYING_MS)).catch(() => undefined);
+    void context.finishFirst(context.cleanUp('hold.release', { hold }, TIDYING_MS)).catch(() => undefined);
   }
 }
 

@@ -1,14 +1,18 @@
-import { ACT_ACTIONS, MAX_TEXT_LENGTH, type Params, type Result } from '@deskwire/protocol';
+import { ACT_ACTIONS, type ControlInfo, MAX_TEXT_LENGTH, type Params, type Result } from '@deskwire/protocol';
 import { z } from 'zod';
 import { busyLine, place } from '../replies/describe.ts';
 import { TOGGLES } from '../replies/nodes.ts';
-import { invalid } from '../replies/reply.ts';
+import { invalid, type ToolOutput } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
 import { typeVerdict, typingMs } from '../replies/typing.ts';
 import { type Statement, stating, unchecked, unverified, verified } from '../replies/verdict.ts';
+import type { ToolContext } from '../session/context.ts';
+import { type Fields, OPERATES, type Tool } from '../session/tool.ts';
+import { type Describer, type DraftStep, type Exchange, recordChanges } from '../steps/recording.ts';
+import { defineTool } from './define-tool.ts';
 import { windowQuery } from './locations.ts';
+import { WINDOW_STEP } from './step-traits.ts';
 import { controlType, scopeOf, target, toTarget, toType } from './targets.ts';
-import { defineTool, OPERATES, type ToolContext, type ToolOutput } from './tool.ts';
 
 type ActionName = Params<'ui.act'>['action'];
 
@@ -83,7 +87,22 @@ export async function runAct(context: ToolContext, params: Params<'ui.act'>): Pr
   return { ...stating(verdict(params, result), busyLine(result.busy)), effects: result.effects };
 }
 
-export const act = defineTool({
+/** Replaying a flip would undo it on a form that remembers its state, so a check box is set to the state that it reached. */
+export function clickOn(target: Fields, toggle: ControlInfo['toggle']): Fields {
+  return toggle && target.type === 'CheckBox' ? { target, action: 'toggle', value: toggle } : { target };
+}
+
+export function draftAct({ params, result }: Exchange<'ui.act'>, { wait }: Fields, describe: Describer): DraftStep[] {
+  const target = describe.control(result.node, result.window, result.cell);
+  const action = params.action === 'click' ? undefined : params.action;
+  const via = params.via === 'auto' ? undefined : params.via;
+  if (!action && !via) return [{ tool: act.name, args: { ...clickOn(target, result.toggle), wait } }];
+  const flipped = action === 'toggle' ? result.check?.expected : undefined;
+  const value = params.value === undefined ? flipped : describe.text(params.value, result.node);
+  return [{ tool: act.name, args: { target, action, value, via, wait } }];
+}
+
+export const act: Tool = defineTool({
   name: 'Act',
   description: 'Operates a control with real input and reads the result back. Prefer it to Click and Type.',
   safety: OPERATES,
@@ -102,6 +121,9 @@ export const act = defineTool({
       .optional()
       .meta({ description: 'Seconds to watch the result', default: EFFECTS_MS / 1000 }),
   },
+  fanOut: 'writes',
+  step: { ...WINDOW_STEP, freeText: [...WINDOW_STEP.freeText, 'value'] },
+  recording: recordChanges({ 'ui.act': draftAct }),
   run(args, context) {
     const { action, via } = args;
     const value = valueFor(action, args.value);

@@ -1,11 +1,15 @@
 import { FIRST_CRASH_CODE, type Params, type Result, Size } from '@deskwire/protocol';
 import { z } from 'zod';
 import { area, dialogName, windowLines, windowName, windowRef } from '../replies/describe.ts';
-import { invalid } from '../replies/reply.ts';
+import { invalid, type ToolOutput } from '../replies/reply.ts';
 import { count, quote } from '../replies/text.ts';
 import { type Statement, stating, unchecked, unverified, verified } from '../replies/verdict.ts';
+import type { ToolContext } from '../session/context.ts';
+import { type Fields, OPERATES, type Tool } from '../session/tool.ts';
+import { recordChanges } from '../steps/recording.ts';
+import { defineTool, readsIn } from './define-tool.ts';
 import { pair, toPoint, windowQuery } from './locations.ts';
-import { defineTool, looksIn, OPERATES, type ToolContext, type ToolOutput } from './tool.ts';
+import { inFlowWindow, PLAIN_STEP, textArgument } from './step-traits.ts';
 
 const LAUNCH_MS = 45_000;
 
@@ -113,13 +117,36 @@ function placement(
   return { position: loc && toPoint(context, loc), size: size?.data };
 }
 
-export const app = defineTool({
+const modeOf = (args: Fields): string => textArgument(args, 'mode')?.toLowerCase() ?? 'launch';
+
+export const app: Tool = defineTool({
   name: 'App',
   description: 'Launches a program and waits for its window, or lists or arranges windows.',
   safety: OPERATES,
   input,
   paths: () => ({ executable: 'target', cwd: 'target' }),
-  fanOut: looksIn('list'),
+  fanOut: readsIn('list'),
+  step: {
+    ...PLAIN_STEP,
+    retriable: (args) => !modeOf(args).startsWith('launch'),
+    windows: (args) => [args.name, args.handle],
+    // A program that has shown no window yet has not taken over the keys.
+    setsWindow: (args, verdict) =>
+      modeOf(args) === 'list' ? undefined : modeOf(args) !== 'close' && verdict === 'verified',
+    withDefaults(args, flow) {
+      if (/^(launch|list)/.test(modeOf(args)) || 'handle' in args) return args;
+      if (textArgument(args, 'name') === undefined && flow.window === undefined && !flow.hasWorkingWindow)
+        throw invalid(
+          'no step has had a window yet, so App would take whichever is in front. Give name, or the flow a window.',
+        );
+      return inFlowWindow(args, flow, 'name');
+    },
+  },
+  recording: recordChanges({
+    'window.arrange': ({ result }, { handle: _handle, ...given }, describe) => [
+      { tool: app.name, args: { ...given, name: describe.window(result.before) }, optional: !result.reached },
+    ],
+  }),
   async run(args, context) {
     const { mode } = args;
     rejectStrays(args);

@@ -4,20 +4,7 @@ import { didYouMean } from '@deskwire/runtime/suggest';
 import { z } from 'zod';
 import { invalid, ToolError } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
-
-export interface Property {
-  type?: string;
-  items?: Property;
-  enum?: unknown[];
-  description?: string;
-}
-
-export interface InputSchema {
-  type: 'object';
-  properties: Record<string, Property>;
-  required?: string[];
-  additionalProperties: false;
-}
+import type { InputSchema, Property } from '../session/tool.ts';
 
 /** Parameters that hold the user's own text: `""` is a value, and errors never repeat them. */
 const TEXT_PARAMETERS = new Set(['text', 'content', 'value']);
@@ -102,6 +89,11 @@ function requirement(issue: z.core.$ZodIssue): string {
   return issue.code === 'invalid_type' ? `be ${KINDS[issue.expected] ?? issue.expected}` : issue.message;
 }
 
+/** Rows whose cells have no single type, such as `[x, y, "text"]`, hold the user's own text too. */
+function holdsRowsOfText(property: Property | undefined): boolean {
+  return property?.items?.type === 'array' && property.items.items?.type === undefined;
+}
+
 function explain(
   tool: string,
   schema: InputSchema,
@@ -114,7 +106,7 @@ function explain(
   const next = hint ? `Pass ${name}: ${hint}.` : 'Correct it and try again.';
   if (value === undefined) return invalid(`${tool} needs ${name}. ${next}`);
   const got =
-    TEXT_PARAMETERS.has(name) || tool === 'MultiEdit'
+    TEXT_PARAMETERS.has(name) || holdsRowsOfText(schema.properties[name])
       ? ''
       : `, not ${quote(typeof value === 'string' ? value : JSON.stringify(value), 60)}`;
   const message = `${issue.path.length > 1 ? 'each item of ' : ''}${name} of ${tool} must ${requirement(issue)}${got}. ${next}`;

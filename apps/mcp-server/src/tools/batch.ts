@@ -1,12 +1,15 @@
 import type { ValueChange } from '@deskwire/protocol';
 import { z } from 'zod';
-import { invalid, ToolError } from '../replies/reply.ts';
+import { invalid, ToolError, type ToolOutput } from '../replies/reply.ts';
 import { stepRange, stepsReply, type Told, toldOf } from '../replies/steps.ts';
 import { bare, count } from '../replies/text.ts';
 import { type Verdict, weakest } from '../replies/verdict.ts';
+import { OPERATES, type Tool } from '../session/tool.ts';
+import { NOT_RECORDED } from '../steps/recording.ts';
 import { BRIEF_WAIT_MS, changedAfterwards, review } from '../steps/review.ts';
 import { aboutStep, type Outcome, Stepper } from '../steps/stepper.ts';
-import { defineTool, OPERATES, type Tool, type ToolOutput } from './tool.ts';
+import { defineSessionTool } from './define-tool.ts';
+import { COMPOSITE_STEP } from './step-traits.ts';
 
 export const MAX_BATCH_STEPS = 100;
 
@@ -31,7 +34,7 @@ function readStep(given: unknown, stepper: Stepper): { tool: Tool; args: Record<
       `${stray === undefined ? '' : `${bare(stray)} is no part of a step. `}Write it like {"tool":"Act","args":{"target":"Save"}}.`,
     );
   const tool = stepper.tool(name);
-  if (tool.name === 'Batch') throw invalid('Batch cannot be a step. List its steps here instead.');
+  if (!tool.step.allowed) throw invalid(`${tool.name} cannot be a step. List its steps here instead.`);
   return { tool, args };
 }
 
@@ -45,7 +48,7 @@ async function conclude(stepper: Stepper, told: readonly Told[], verdict: Verdic
   const { footprint } = stepper.context;
   const ran = `${count(told.length, 'step')} ran`;
   if (told.length === 1 || !footprint.verifiedValue) return { ...stepsReply(`${ran}.`, told), verdict };
-  const context = stepper.within({ tool: 'Batch' });
+  const context = stepper.within({ tool: batch.name });
   let changed: ValueChange[] | undefined;
   let doubt = '';
   try {
@@ -62,7 +65,7 @@ async function conclude(stepper: Stepper, told: readonly Told[], verdict: Verdic
   return { ...stepsReply(`${ran}.${doubt}`, told), verdict: holds ? verdict : 'result' };
 }
 
-export const batch = defineTool({
+export const batch: Tool = defineSessionTool({
   name: 'Batch',
   description:
     'Runs up to 100 tool calls in order, stopping at the first error or NOT verified. Use it whenever you know the next steps.',
@@ -73,6 +76,10 @@ export const batch = defineTool({
       items: { type: 'object', properties: { tool: { type: 'string' }, args: { type: 'object' } }, required: ['tool'] },
     }),
   },
+  fanOut: 'writes',
+  step: { ...COMPOSITE_STEP, allowed: false },
+  // Its steps are recorded one by one.
+  recording: NOT_RECORDED,
   async run({ steps: given }, context) {
     if (given.length === 0) throw invalid('steps is empty. Pass at least one, like {"tool":"Snapshot"}.');
     if (given.length > MAX_BATCH_STEPS)
@@ -89,7 +96,7 @@ export const batch = defineTool({
       }
     }
     if (context.rehearsal) return { lines: [] };
-    if (steps.some(({ tool, args }) => !tool.looks(args))) stepper.holdDesktop();
+    if (steps.some(({ tool, args }) => !tool.isReadOnly(args))) stepper.holdDesktop();
     const told: Told[] = [];
     const verdicts: (Verdict | undefined)[] = [];
     for (const [index, { tool, args }] of steps.entries()) {

@@ -4,9 +4,12 @@ import { controlName, windowName } from '../replies/describe.ts';
 import { foundLine, gapLines, unreadLine } from '../replies/nodes.ts';
 import { invalid } from '../replies/reply.ts';
 import { count, escapeControls, MAX_REPLY_CHARACTERS } from '../replies/text.ts';
+import { LOOKS } from '../session/tool.ts';
+import { NOT_RECORDED } from '../steps/recording.ts';
+import { defineTool } from './define-tool.ts';
 import { windowQuery } from './locations.ts';
+import { READING_STEP } from './step-traits.ts';
 import { controlType, scopeOf, target, toTarget, toType } from './targets.ts';
-import { defineTool, LOOKS } from './tool.ts';
 
 const LOOKUP_MS = 30_000;
 export const LONGEST_PAGE = 5000;
@@ -25,6 +28,9 @@ export const find = defineTool({
     limit: z.int().min(1).max(100).default(15),
     include_offscreen: z.boolean().default(false),
   },
+  fanOut: 'reads',
+  step: READING_STEP,
+  recording: NOT_RECORDED,
   async run(args, context) {
     const query = {
       name: args.name?.trim() || undefined,
@@ -70,6 +76,14 @@ export const read = defineTool({
     offset: z.int().min(0).default(1).describe('First line or row, from 1'),
     limit: z.int().min(1).max(LONGEST_PAGE).default(200),
   },
+  fanOut: 'reads',
+  step: {
+    ...READING_STEP,
+    // The default page suits a model, which can ask for the next. A step that uses the text needs all of it.
+    withDefaults: (args, flow) =>
+      READING_STEP.withDefaults(flow.usesValue ? { ...args, limit: args.limit ?? LONGEST_PAGE } : args, flow),
+  },
+  recording: NOT_RECORDED,
   async run(args, context) {
     const offset = Math.max(1, args.offset);
     const wanted = args.target === undefined ? undefined : toTarget(context, args.target);

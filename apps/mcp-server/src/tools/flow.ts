@@ -1,9 +1,12 @@
 import { z } from 'zod';
 import { invalid } from '../replies/reply.ts';
+import { OPERATES } from '../session/tool.ts';
+import { LEFT_OUT } from '../steps/recording.ts';
+import { defineSessionTool } from './define-tool.ts';
+import { COMPOSITE_STEP } from './step-traits.ts';
 import { needed, refuseUnused } from './system/modes.ts';
-import { defineTool, OPERATES, type Tool } from './tool.ts';
 
-const record = defineTool({
+export const flowTool = defineSessionTool({
   name: 'Flow',
   description: 'Saves your recent actions as a replayable YAML flow, or runs or lists flows.',
   safety: OPERATES,
@@ -17,8 +20,11 @@ const record = defineTool({
   fanOut: ({ mode }) => {
     if (mode === 'save')
       throw invalid('a flow is saved from the actions on one host. Name that host, or leave host out.');
-    return mode === 'run' ? 'changes' : 'once';
+    return mode === 'run' ? 'writes' : 'once';
   },
+  step: COMPOSITE_STEP,
+  recording: { ...LEFT_OUT, keeps: ({ mode }) => /run/i.test(String(mode)) },
+  prepare: withPairs,
   async run({ mode, name, params = [], last, overwrite }, context) {
     const flows = await import('../flows/flow-tool.ts');
     if (mode === 'list') return flows.list(context);
@@ -40,9 +46,3 @@ function withPairs(input: Record<string, unknown>): Record<string, unknown> {
   const fields = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])).safeParse(params).data;
   return fields ? { ...input, params: Object.entries(fields).map(([name, value]) => `${name}=${value}`) } : input;
 }
-
-export const flow: Tool = {
-  ...record,
-  fanOut: (input) => record.fanOut(withPairs(input)),
-  run: (input, contextFor) => record.run(withPairs(input), contextFor),
-};

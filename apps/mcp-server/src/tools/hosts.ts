@@ -2,22 +2,25 @@ import { Fault, LONGEST_LEASE_SECONDS } from '@deskwire/protocol';
 import { z } from 'zod';
 import { acquireOne, isFree } from '../hosts/acquire.ts';
 import { isSeveral } from '../hosts/hosts.ts';
-import type { Seat } from '../hosts/seat.ts';
+import { HOSTS_TOOL, type Seat } from '../hosts/seat.ts';
 import type { Seats } from '../hosts/seats.ts';
 import { type Sighting, type Status, Survey } from '../hosts/survey.ts';
 import { hostLine, obstacles, tally, wordTrouble } from '../replies/host-list.ts';
-import { invalid, ToolError } from '../replies/reply.ts';
+import { invalid, ToolError, type ToolOutput } from '../replies/reply.ts';
 import { count, quote, someOf } from '../replies/text.ts';
 import { type Lines, stating, statingAll, unchecked, unverified, verified, worded } from '../replies/verdict.ts';
+import type { HostsContext } from '../session/context.ts';
+import { NOT_RECORDED } from '../steps/recording.ts';
+import { defineSessionTool } from './define-tool.ts';
+import { PLAIN_STEP } from './step-traits.ts';
 import { fitting } from './system/modes.ts';
-import { defineTool, type ToolContext, type ToolOutput } from './tool.ts';
 
 const LIST_ROOM = 16_000;
 const REFUSAL_ROOM = 2000;
 
-async function list({ seats, signal }: ToolContext, spec: string, offset: number): Promise<Lines> {
+async function list({ seats, signal }: HostsContext, spec: string, offset: number): Promise<Lines> {
   const chosen = seats.select(spec);
-  const survey = new Survey('Hosts', signal);
+  const survey = new Survey(HOSTS_TOOL, signal);
   const seen = await Promise.all(chosen.map(async (seat) => [seat, await survey.see(seat)] as const));
   if (signal.aborted) throw new Fault('cancelled', {});
   const fallback = seats.defaultName();
@@ -77,7 +80,7 @@ function noneFree(spec: string, seen: Map<Seat, Sighting>, waited: number): Tool
   );
 }
 
-async function acquire(context: ToolContext, spec: string, wait: number, idle: number): Promise<ToolOutput> {
+async function acquire(context: HostsContext, spec: string, wait: number, idle: number): Promise<ToolOutput> {
   const { seats, signal } = context;
   const any = isSeveral(spec);
   const candidates = seats.select(spec);
@@ -171,8 +174,8 @@ async function release(seats: Seats, spec: string | undefined): Promise<ToolOutp
   return statingAll([...done, ...failed], seats.passing ? undefined : next);
 }
 
-export const hostsTool = defineTool({
-  name: 'Hosts',
+export const hostsTool = defineSessionTool({
+  name: HOSTS_TOOL,
   description:
     'Lists the machines. use sets your default; acquire leases host, or a free one with tag. On any tool, host is optional: a name, or several as a,b or tag:x.',
   safety: { readOnly: false, destructive: false, idempotent: true, openWorld: false },
@@ -183,8 +186,9 @@ export const hostsTool = defineTool({
     idle: z.int().min(5).max(LONGEST_LEASE_SECONDS).default(900).describe('Idle seconds that end the lease'),
     offset: z.int().min(0).default(1),
   },
-  fanOut: () => 'once',
-  unrehearsed: true,
+  fanOut: 'own',
+  step: { ...PLAIN_STEP, rehearsable: false },
+  recording: NOT_RECORDED,
   async run({ mode, tag, wait, idle, offset }, context) {
     const { seats, named } = context;
     if (tag !== undefined && named !== undefined) throw invalid('Hosts takes host or tag, not both. Leave one out.');

@@ -1,19 +1,25 @@
+import type { Tool } from '../session/tool.ts';
 import { act } from './act.ts';
 import { app } from './app.ts';
 import { batch } from './batch.ts';
 import { find, read } from './find.ts';
-import { flow } from './flow.ts';
 import { hostsTool } from './hosts.ts';
 import { shortcut, type } from './keyboard.ts';
 import { multiEdit, multiSelect } from './many.ts';
 import { displayInventory, screenshot, wait } from './observe.ts';
 import { click, move, scroll } from './pointer.ts';
 import { snapshot } from './snapshot.ts';
-import { systemTools } from './system/index.ts';
-import type { Tool } from './tool.ts';
+import { clipboard, notification } from './system/clipboard.ts';
+import { fileSystem } from './system/file-system.ts';
+import { powerShell } from './system/powershell.ts';
+import { processTool } from './system/process.ts';
+import { registry } from './system/registry.ts';
+import { scrape } from './system/scrape.ts';
+import { transferTool } from './system/transfer.ts';
 import { waitFor } from './wait-for.ts';
 
-export const tools: readonly Tool[] = [
+/** The built-in tools that need nothing of `automation/`, in the order in which clients see them. */
+export const coreTools: readonly Tool[] = [
   screenshot,
   snapshot,
   find,
@@ -30,8 +36,14 @@ export const tools: readonly Tool[] = [
   multiEdit,
   wait,
   waitFor,
-  ...systemTools,
+  powerShell,
+  fileSystem,
+  transferTool,
+  registry,
+  processTool,
+  clipboard,
+  notification,
+  scrape,
   hostsTool,
   batch,
-  flow,
 ];

@@ -5,11 +5,14 @@ import { invalid } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
 import { typeVerdict, typingMs } from '../replies/typing.ts';
 import { stating, unchecked } from '../replies/verdict.ts';
-import { EFFECTS_MS, runAct } from './act.ts';
+import { OPERATES, type Tool } from '../session/tool.ts';
+import { recordChanges } from '../steps/recording.ts';
+import { draftAct, EFFECTS_MS, runAct } from './act.ts';
 import { parseShortcut } from './chords.ts';
+import { defineTool } from './define-tool.ts';
 import { pair, shot, toPlace, windowQuery } from './locations.ts';
-import { label, scopeOf, toLocator } from './targets.ts';
-import { defineTool, OPERATES } from './tool.ts';
+import { inFlowWindow, textArgument, WINDOW_STEP } from './step-traits.ts';
+import { label, scopeOf } from './targets.ts';
 
 const window = windowQuery.describe('Title, handle or process; default last used');
 
@@ -20,7 +23,7 @@ const CLIPBOARD = {
   lost: 'The earlier clipboard content could not be put back whole.',
 };
 
-export const type = defineTool({
+export const type: Tool = defineTool({
   name: 'Type',
   description: 'Types into the field at loc or label, else the focused one, and reads it back. A line break is Enter.',
   safety: OPERATES,
@@ -38,12 +41,31 @@ export const type = defineTool({
     window,
     shot,
   },
+  fanOut: 'writes',
+  step: {
+    ...WINDOW_STEP,
+    withDefaults(args, flow) {
+      // The window has served to find the label's control, which may lie in one of its dialogs.
+      if ('label' in args) return { ...args, window: undefined };
+      return 'loc' in args || flow.hasWorkingWindow ? args : inFlowWindow(args, flow);
+    },
+  },
+  recording: recordChanges({
+    'ui.act': draftAct,
+    'keys.type'({ params, result }, given, describe) {
+      const { text: _text, loc: _loc, label: _label, window: _window, ...options } = given;
+      const { before, window } = describe.keysTo(params.at ? undefined : result.window);
+      const where = params.at ? describe.place(params.at, result) : { window };
+      const text = describe.text(params.text, result.control, result.passedPassword);
+      return [...before, { tool: type.name, args: { ...where, text, ...options } }];
+    },
+  }),
   async run(args, context) {
     const { text, clear, method } = args;
     if (method === 'value') {
       if (args.label === undefined || !clear || args.press_enter)
         throw invalid('method value needs label and clear=true, and presses no key. Pass those, or another method.');
-      const target = { locator: toLocator(context, args.label) };
+      const target = { locator: context.locatorOf(args.label) };
       return runAct(context, {
         ...scopeOf(context, undefined),
         target,
@@ -80,7 +102,7 @@ export const type = defineTool({
   },
 });
 
-export const shortcut = defineTool({
+export const shortcut: Tool = defineTool({
   name: 'Shortcut',
   description: 'Presses keys in a window. Win chords and alt+tab go to Windows.',
   safety: OPERATES,
@@ -89,6 +111,20 @@ export const shortcut = defineTool({
     repeat: z.int().min(1).max(100).default(1),
     window,
   },
+  fanOut: 'writes',
+  step: {
+    ...WINDOW_STEP,
+    withDefaults(args, flow) {
+      const isForWindows = /\b(r?win|alt\+tab)\b/i.test(textArgument(args, 'shortcut') ?? '');
+      return isForWindows || flow.hasWorkingWindow ? args : inFlowWindow(args, flow);
+    },
+  },
+  recording: recordChanges({
+    'keys.press'({ result }, given, describe) {
+      const { before, window } = describe.keysTo(result.window);
+      return [...before, { tool: shortcut.name, args: { ...given, window } }];
+    },
+  }),
   async run(args, context) {
     const { repeat } = args;
     const chords = parseShortcut(args.shortcut);

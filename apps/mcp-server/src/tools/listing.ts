@@ -1,6 +1,6 @@
 // A model reads the list of tools on every turn, so it leaves out the bounds that go without saying, or that no
 // ordinary call comes near. They are enforced all the same, and the reference gives them.
-import type { InputSchema, Property } from './arguments.ts';
+import type { InputSchema, Property } from '../session/tool.ts';
 
 type Bounded = Property & Partial<Record<'minimum' | 'maxLength' | 'minItems' | 'maxItems', number>>;
 

@@ -1,9 +1,8 @@
 import { type Place, Point } from '@deskwire/protocol';
 import { z } from 'zod';
 import { invalid } from '../replies/reply.ts';
+import type { ToolContext } from '../session/context.ts';
 import { fromShot } from './shots.ts';
-import { toLocator } from './targets.ts';
-import type { ToolContext } from './tool.ts';
 
 export const pair = z.array(z.int()).length(2);
 
@@ -23,6 +22,6 @@ export function toPlace(
   context: ToolContext,
   args: { loc?: number[]; label?: number; shot?: string },
 ): Place | undefined {
-  if (args.label !== undefined) return toLocator(context, args.label);
+  if (args.label !== undefined) return context.locatorOf(args.label);
   return args.loc && toPoint(context, args.loc, args.shot);
 }

@@ -6,9 +6,13 @@ import { invalid } from '../replies/reply.ts';
 import { count } from '../replies/text.ts';
 import { typeVerdict, typingMs } from '../replies/typing.ts';
 import { type Statement, stating, unchecked, unverified, verified, weakest, worded } from '../replies/verdict.ts';
+import type { ToolContext } from '../session/context.ts';
+import { OPERATES, type Tool } from '../session/tool.ts';
+import { recordChanges } from '../steps/recording.ts';
+import { defineTool } from './define-tool.ts';
+import { type } from './keyboard.ts';
 import { pair, shot, toPoint } from './locations.ts';
-import { toLocator } from './targets.ts';
-import { defineTool, OPERATES, type ToolContext } from './tool.ts';
+import { WINDOW_STEP } from './step-traits.ts';
 
 function requireSome<T>(tool: string, items: T[]): T[] {
   if (items.length === 0) throw invalid(`${tool} needs locs or labels.`);
@@ -16,7 +20,7 @@ function requireSome<T>(tool: string, items: T[]): T[] {
   return items;
 }
 
-export const multiSelect = defineTool({
+export const multiSelect: Tool = defineTool({
   name: 'MultiSelect',
   description: 'Ctrl-clicks several items, and reads back the selection.',
   safety: OPERATES,
@@ -26,9 +30,19 @@ export const multiSelect = defineTool({
     press_ctrl: z.boolean().default(true),
     shot,
   },
+  fanOut: 'writes',
+  step: WINDOW_STEP,
+  recording: recordChanges({
+    'ui.selectMany'({ params, result }, { press_ctrl }, describe) {
+      const places = result.clicks.map(({ hit }, index) => describe.place(params.places[index] ?? hit.at, hit));
+      const locs = places.flatMap((each) => ('loc' in each ? each.loc : []));
+      const labels = places.flatMap((each) => ('label' in each ? each.label : []));
+      return [{ tool: multiSelect.name, args: { locs: locs[0] && locs, labels: labels[0] && labels, press_ctrl } }];
+    },
+  }),
   async run({ locs = [], labels = [], press_ctrl: ctrl, shot: shotId }, context) {
-    const byRef = labels.map((label) => toLocator(context, label));
-    const places = requireSome('MultiSelect', [...locs.map((loc) => toPoint(context, loc, shotId)), ...byRef]);
+    const byRef = labels.map((label) => context.locatorOf(label));
+    const places = requireSome(multiSelect.name, [...locs.map((loc) => toPoint(context, loc, shotId)), ...byRef]);
     const { clicks, busy, effects } = await context.call(
       'ui.selectMany',
       { places, ctrl },
@@ -79,10 +93,10 @@ function toField(
   }
   if (text.length > MAX_TEXT_LENGTH)
     throw invalid(`the text of row ${index + 1} is over ${MAX_TEXT_LENGTH} characters. Shorten it.`);
-  return { at: byRef ? toLocator(context, numbers[0] ?? 0) : toPoint(context, numbers, shotId), text };
+  return { at: byRef ? context.locatorOf(numbers[0] ?? 0) : toPoint(context, numbers, shotId), text };
 }
 
-export const multiEdit = defineTool({
+export const multiEdit: Tool = defineTool({
   name: 'MultiEdit',
   description: 'Replaces the text of several fields, reading each back.',
   safety: OPERATES,
@@ -91,9 +105,21 @@ export const multiEdit = defineTool({
     labels: rows.describe('[[12, "text"], …] with refs'),
     shot,
   },
+  fanOut: 'writes',
+  step: WINDOW_STEP,
+  recording: recordChanges({
+    'ui.editMany': ({ params, result }, _, describe) =>
+      params.fields.flatMap(({ at, text }, index) => {
+        const field = result.fields[index];
+        if (!field) return [];
+        const method = /[\r\n\t]/.test(text) ? 'paste' : undefined;
+        const args = { ...describe.place(at, field), text: describe.text(text, field.control), clear: true, method };
+        return { tool: type.name, args };
+      }),
+  }),
   async run({ locs = [], labels = [], shot: shotId }, context) {
     const byRef = labels.map((row, index) => toField(context, row, index, shotId, true));
-    const fields = requireSome('MultiEdit', [
+    const fields = requireSome(multiEdit.name, [
       ...locs.map((row, index) => toField(context, row, index, shotId, false)),
       ...byRef,
     ]);

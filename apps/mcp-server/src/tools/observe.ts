@@ -5,9 +5,12 @@ import { area, displayName, point, windowLines, windowName, windowRef } from '..
 import { invalid } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
 import { stating, unchecked } from '../replies/verdict.ts';
+import { LOOKS } from '../session/tool.ts';
+import { NOT_RECORDED } from '../steps/recording.ts';
+import { defineTool } from './define-tool.ts';
 import { windowQuery } from './locations.ts';
 import { shotId } from './shots.ts';
-import { defineTool, LOOKS } from './tool.ts';
+import { PLAIN_STEP } from './step-traits.ts';
 
 export const LISTED_WINDOWS = 30;
 
@@ -60,6 +63,9 @@ export const screenshot = defineTool({
     window: windowQuery.describe('Title, handle, process, active, taskbar or desktop'),
     region: z.array(z.int()).length(4).optional().describe('[left, top, right, bottom]'),
   },
+  fanOut: 'reads',
+  step: PLAIN_STEP,
+  recording: NOT_RECORDED,
   async run(args, context) {
     const picture = await context.call('screen.capture', {
       window: args.window,
@@ -94,6 +100,9 @@ export const displayInventory = defineTool({
   description: 'Lists displays: bounds as [left, top, right, bottom], DPI and scale.',
   safety: LOOKS,
   input: {},
+  fanOut: 'reads',
+  step: PLAIN_STEP,
+  recording: NOT_RECORDED,
   async run(_, context) {
     const { displays } = await context.call('displays.list', {});
     return { lines: displays.length > 0 ? displays.map(inventoryLine) : ['No display is attached.'] };
@@ -105,8 +114,9 @@ export const wait = defineTool({
   description: 'Pauses. Rarely needed: actions wait for their effects.',
   safety: LOOKS,
   input: { duration: z.number().min(0).max(3600).describe('Seconds') },
-  fanOut: () => 'once',
-  unrehearsed: true,
+  fanOut: 'once',
+  step: { ...PLAIN_STEP, rehearsable: false },
+  recording: NOT_RECORDED,
   async run({ duration }, context) {
     const started = performance.now();
     for (let elapsed = 0; elapsed < duration; elapsed = (performance.now() - started) / 1000) {

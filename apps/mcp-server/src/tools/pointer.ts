@@ -5,9 +5,13 @@ import { TOGGLES } from '../replies/nodes.ts';
 import { invalid } from '../replies/reply.ts';
 import { count } from '../replies/text.ts';
 import { type Statement, stating, unchecked, unverified, verified } from '../replies/verdict.ts';
+import { type Fields, OPERATES, type Tool } from '../session/tool.ts';
+import { type Describer, type DraftStep, type Exchange, recordChanges } from '../steps/recording.ts';
+import { act, clickOn } from './act.ts';
+import { defineTool } from './define-tool.ts';
 import { pair, shot, toPlace, toPoint } from './locations.ts';
+import { PLAIN_STEP, WINDOW_STEP } from './step-traits.ts';
 import { label } from './targets.ts';
-import { defineTool, OPERATES } from './tool.ts';
 
 const CLICKS = ['', 'clicked', 'double-clicked', 'triple-clicked'];
 
@@ -25,7 +29,24 @@ function arrival(hit: Hit, cursor: Point | undefined): Statement {
   );
 }
 
-export const click = defineTool({
+/** An ordinary click on a known control is replayed by Act, which checks its result. */
+function draftClick({ params, result }: Exchange<'pointer.click'>, given: Fields, describe: Describer): DraftStep[] {
+  const where = describe.place(params.at, result.hit);
+  const action = { left1: 'click', left2: 'double_click', right1: 'right_click' }[params.button + params.clicks];
+  if (!('label' in where && action))
+    return [{ tool: click.name, args: { ...where, button: given.button, clicks: given.clicks } }];
+  const args = action === 'click' ? clickOn(where.label, result.hit.control?.toggle) : { target: where.label, action };
+  return [{ tool: act.name, args }];
+}
+
+function draftMove({ params, result }: Exchange<'pointer.move'>, given: Fields, describe: Describer): DraftStep[] {
+  const from = result.start && Object.values<Fields>(describe.place(result.start.at, result.start))[0];
+  const to = describe.place(params.to, result.hit);
+  const args = { from_loc: from, ...to, drag: params.drag || undefined, duration: given.duration };
+  return [{ tool: move.name, args }];
+}
+
+export const click: Tool = defineTool({
   name: 'Click',
   description: 'Clicks a pixel, and says which control it hit and what changed.',
   safety: OPERATES,
@@ -36,6 +57,9 @@ export const click = defineTool({
     clicks: z.int().min(0).max(3).default(1).describe('0 hovers, 2 double-clicks'),
     shot,
   },
+  fanOut: 'writes',
+  step: WINDOW_STEP,
+  recording: recordChanges({ 'pointer.click': draftClick, 'pointer.move': draftMove }),
   async run(args, context) {
     const { button, clicks } = args;
     const at = required('Click', toPlace(context, args));
@@ -50,7 +74,7 @@ export const click = defineTool({
   },
 });
 
-export const move = defineTool({
+export const move: Tool = defineTool({
   name: 'Move',
   description: 'Moves the pointer to loc or label, to hover or drag.',
   safety: OPERATES,
@@ -62,6 +86,9 @@ export const move = defineTool({
     duration: z.number().min(0).max(10).optional().describe('Seconds'),
     shot,
   },
+  fanOut: 'writes',
+  step: PLAIN_STEP,
+  recording: recordChanges({ 'pointer.move': draftMove }),
   async run(args, context) {
     const to = required('Move', toPlace(context, args));
     const from = args.from_loc && toPoint(context, args.from_loc, args.shot);
@@ -91,7 +118,7 @@ function scrollVerdict({ before, after }: Result<'pointer.scroll'>, done: string
   return expected ? verified(moved) : unchecked(moved);
 }
 
-export const scroll = defineTool({
+export const scroll: Tool = defineTool({
   name: 'Scroll',
   description: 'Turns the wheel, and reports the scroll position.',
   // Over a slider or a drop-down list, the wheel changes a value.
@@ -104,6 +131,13 @@ export const scroll = defineTool({
     wheel_times: z.int().min(1).max(50).default(1).describe('About 3 lines each'),
     shot,
   },
+  fanOut: 'writes',
+  step: WINDOW_STEP,
+  recording: recordChanges({
+    'pointer.scroll'({ params: { at, direction }, result: { hit } }, { wheel_times }, describe) {
+      return [{ tool: scroll.name, args: { ...describe.place(at ?? hit.at, hit), direction, wheel_times } }];
+    },
+  }),
   async run(args, context) {
     const { direction, wheel_times: notches } = args;
     if (args.type === 'horizontal' && (direction === 'up' || direction === 'down')) {

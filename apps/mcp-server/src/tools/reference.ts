@@ -1,6 +1,5 @@
 // docs/tools.md, from the same records that the server advertises.
-import type { Property } from './arguments.ts';
-import type { Tool } from './tool.ts';
+import type { Property, Tool } from '../session/tool.ts';
 
 type Described = Property &
   Partial<Record<'minimum' | 'maximum' | 'maxLength' | 'minItems' | 'maxItems', number>> & { default?: unknown };

@@ -1,13 +1,12 @@
 import { didYouMean, nearest } from '@deskwire/runtime/suggest';
 import { SetupError } from '@deskwire/runtime/text-file';
 import type { NameList, ToolChoice } from '../config/tool-choice.ts';
-import { tools as builtIn } from './index.ts';
-import type { Tool } from './tool.ts';
+import { findTool, type Tool } from '../session/tool.ts';
 
 function named(all: readonly Tool[], list: NameList): Tool[] {
   const known = all.map(({ name }) => name);
   return list.names.map((name) => {
-    const tool = all.find((candidate) => candidate.name.toLowerCase() === name.toLowerCase());
+    const tool = findTool(all, name);
     if (tool) return tool;
     throw new SetupError(
       `${list.source}: there is no tool "${name}".${didYouMean(name, known)} Tools: ${known.join(', ')}.`,
@@ -16,7 +15,8 @@ function named(all: readonly Tool[], list: NameList): Tool[] {
 }
 
 /** `Clik` does. `ClickOK`, as a profile would name a tool, does not. */
-function looksMisspelt(name: string): boolean {
+function looksMisspelt(all: readonly Tool[], name: string): boolean {
+  const builtIn = all.filter((tool) => tool.builtIn);
   return nearest(name, builtIn, (tool) => tool.name).some(
     (tool) => !(name.startsWith(tool.name) && /^[A-Z]/.test(name.slice(tool.name.length))),
   );
@@ -25,8 +25,7 @@ function looksMisspelt(name: string): boolean {
 /** The config and the environment serve every command, so they may name tools of a profile or plugin that this one lacks. */
 function withoutAbsent(all: readonly Tool[], list: NameList): NameList {
   if (list.source.startsWith('--')) return list;
-  const isPresent = (name: string): boolean => all.some((tool) => tool.name.toLowerCase() === name.toLowerCase());
-  return { ...list, names: list.names.filter((name) => isPresent(name) || looksMisspelt(name)) };
+  return { ...list, names: list.names.filter((name) => findTool(all, name) || looksMisspelt(all, name)) };
 }
 
 /** A server passes over no name, so that it never offers a tool which was meant to be excluded. */
@@ -36,7 +35,7 @@ export function requireExcludedTools(all: readonly Tool[], { except }: ToolChoic
 
 /** A list of tools overrules an exclusion, unless that comes from a stronger source, as a flag is to a variable. */
 export function selectTools(all: readonly Tool[], { only, except, addedOnly }: ToolChoice): Tool[] {
-  const allowed = only ? named(all, only) : all.filter((tool) => !(addedOnly && builtIn.includes(tool)));
+  const allowed = only ? named(all, only) : all.filter((tool) => !(addedOnly && tool.builtIn));
   const excluded = (except ?? []).flatMap((list) => {
     const listed = named(all, withoutAbsent(all, list));
     return !only || list.strength > only.strength ? listed : [];

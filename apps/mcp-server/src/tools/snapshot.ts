@@ -4,10 +4,14 @@ import { windowLines } from '../replies/describe.ts';
 import { gapLines, treeLines } from '../replies/nodes.ts';
 import { MAX_REPLY_CHARACTERS } from '../replies/text.ts';
 import { diffTree } from '../replies/tree-diff.ts';
+import type { ToolContext } from '../session/context.ts';
+import { LOOKS } from '../session/tool.ts';
+import { NOT_RECORDED } from '../steps/recording.ts';
+import { defineTool } from './define-tool.ts';
 import { windowQuery } from './locations.ts';
 import { caption, LISTED_WINDOWS, pictureInput } from './observe.ts';
+import { READING_STEP } from './step-traits.ts';
 import { scopeOf, target, toTarget } from './targets.ts';
-import { defineTool, LOOKS, type ToolContext } from './tool.ts';
 
 const HINT = 'Some controls were left out: Read pages through a list, Find searches it, and target shows one part.';
 /** Room for the lines around the tree, such as late effects. */
@@ -49,6 +53,9 @@ export const snapshot = defineTool({
     target: target.optional().describe('Only this subtree: a ref or name'),
     diff: z.boolean().default(false).describe('Only changes since the last one'),
   },
+  fanOut: 'reads',
+  step: READING_STEP,
+  recording: NOT_RECORDED,
   async run(args, context) {
     const { settings, refs } = context;
     const started = performance.now();

@@ -1,11 +1,11 @@
 // Naming a control: by ref, by name and by type.
-import type { Locator, Target } from '@deskwire/protocol';
+import type { Target } from '@deskwire/protocol';
 import { didYouMean } from '@deskwire/runtime/suggest';
 import { z } from 'zod';
 import { refNumber } from '../refs/table.ts';
 import { invalid } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
-import type { ToolContext } from './tool.ts';
+import type { ToolContext } from '../session/context.ts';
 
 /** Each type of UI Automation, with the everyday words for it. */
 // biome-ignore format: compact
@@ -43,23 +43,16 @@ export function toType(given: string | undefined): string | undefined {
   );
 }
 
-/** The control that a ref stands for. The ref decides the host. */
-export function toLocator(context: ToolContext, number: number): Locator {
-  const { host, locator } = context.refs.get(number);
-  context.useHost(host);
-  return locator;
-}
-
 export function toTarget(context: ToolContext, given: string, type?: string): Target {
   const text = given.trim();
   if (/^name:./is.test(text)) return { name: text.slice(5), type };
   if (text === '') throw invalid('target is empty. Pass a ref such as "#12", or the name of a control.');
   const number = refNumber(text);
   if (number === undefined) return { name: text, type };
-  if (text.startsWith('#')) return { locator: toLocator(context, number) };
+  if (text.startsWith('#')) return { locator: context.locatorOf(number) };
   // A calculator's 7 and a spreadsheet's E5 look like refs. Refs are only ever printed with a small e.
   if (!context.refs.find(number) && !text.startsWith('e')) return { name: text, type };
-  return { locator: toLocator(context, number), name: text, type };
+  return { locator: context.locatorOf(number), name: text, type };
 }
 
 export function scopeOf(

@@ -4,12 +4,15 @@ import { z } from 'zod';
 import { windowRef } from '../replies/describe.ts';
 import { wordFault } from '../replies/faults.ts';
 import { foundLine, gapLines, unreadLine } from '../replies/nodes.ts';
-import { invalid, ToolError } from '../replies/reply.ts';
+import { invalid, ToolError, type ToolOutput } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
 import { stating, verified } from '../replies/verdict.ts';
+import type { ToolContext } from '../session/context.ts';
+import { type Fields, LOOKS, type Tool } from '../session/tool.ts';
+import { defineTool } from './define-tool.ts';
 import { windowQuery } from './locations.ts';
+import { inFlowWindow, PLAIN_STEP, textArgument } from './step-traits.ts';
 import { scopeOf } from './targets.ts';
-import { defineTool, LOOKS, type ToolContext, type ToolOutput } from './tool.ts';
 
 type Condition = Params<'ui.wait'>['condition'];
 
@@ -69,7 +72,8 @@ async function waitForHost(
     const obstacle = await hostObstacle(context);
     if (gone ? obstacle && obstacle.reason !== 'sessionUnusable' : !obstacle) {
       const state = gone ? 'no longer answers' : 'is connected and its desktop is usable';
-      return stating(verified(`host ${quote(context.host())} ${state}, after ${seconds(elapsed())}.`));
+      const met = verified(`host ${quote(context.host())} ${state}, after ${seconds(elapsed())}.`);
+      return { ...stating(met), timed: true };
     }
     if (elapsed() >= timeoutMs)
       throw new ToolError(
@@ -85,7 +89,10 @@ async function waitForHost(
   }
 }
 
-export const waitFor = defineTool({
+const LONGEST_SECONDS = 600;
+const asksFor = (args: Fields, kind: RegExp): boolean => kind.test(textArgument(args, 'condition') ?? '');
+
+export const waitFor: Tool = defineTool({
   name: 'WaitFor',
   description: 'Waits for a condition. host_gone, then host_ready, waits out a reboot.',
   safety: LOOKS,
@@ -93,11 +100,32 @@ export const waitFor = defineTool({
     condition: z.enum(CONDITIONS),
     text: z.string().max(2000).optional().describe('The text or name to wait for'),
     window_name: windowQuery.describe('Title, handle, process or all; default last used'),
-    timeout: z.number().min(0).max(600).default(10).describe('Seconds'),
+    timeout: z.number().min(0).max(LONGEST_SECONDS).default(10).describe('Seconds'),
     interval: z.number().min(0.01).max(60).default(0.25),
     use_dom: z.boolean().default(false).describe('Only the browser page'),
   },
-  fanOut: ({ condition }) => (condition.startsWith('host_') ? 'waits' : 'looks'),
+  fanOut: ({ condition }) => (condition.startsWith('host_') ? 'waits' : 'reads'),
+  step: {
+    ...PLAIN_STEP,
+    waitsFor: (args) => (asksFor(args, /^host/i) ? 'host' : 'desktop'),
+    windows: (args) => [args.window_name, asksFor(args, /window/i) && args.text],
+    withDefaults(args, flow) {
+      const timed = { ...args, timeout: args.timeout ?? Math.min(LONGEST_SECONDS, flow.timeoutMs / 1000) };
+      const needsNoWindow = asksFor(args, /^host/i) || (asksFor(args, /window/i) && 'text' in args);
+      return needsNoWindow ? timed : inFlowWindow(timed, flow, 'window_name');
+    },
+  },
+  // A wait changes nothing, but the steps after it depend on it.
+  recording: {
+    keeps: () => true,
+    drafters: {
+      'ui.wait'({ params: { condition, window: query }, result: { window } }, given, describe) {
+        const byTitle = condition.includes('window') && !/^0x/i.test(query ?? '');
+        const named = window && !byTitle && !/^(all|\*)$/i.test(query ?? '') ? describe.window(window) : query;
+        return [{ tool: waitFor.name, args: { ...given, window_name: named } }];
+      },
+    },
+  },
   async run(args, context) {
     const [timeoutMs, intervalMs] = [1000 * args.timeout, 1000 * args.interval];
     if (args.condition.startsWith('host_'))
@@ -130,8 +158,8 @@ export const waitFor = defineTool({
           ? windowRef(window)
           : `${unread.length > 0 ? 'no match in what can be read of' : 'nothing like it in'} ${windowRef(window)}`);
     const goal = `${quote(subject)} ${GOALS[condition]}`;
-    if (met)
-      return stating(verified(`${goal}, after ${seconds(elapsedMs)}.`), condition.endsWith('_gone') ? undefined : seen);
+    const reached = verified(`${goal}, after ${seconds(elapsedMs)}.`);
+    if (met) return { ...stating(reached, condition.endsWith('_gone') ? undefined : seen), timed: true };
     const last = [`Last seen: ${seen ?? 'no such window'}.`, ...gapLines(gaps), unreadLine(unread)]
       .filter(Boolean)
       .join(' ');

@@ -7,7 +7,7 @@ import { expandHome } from '@deskwire/runtime/environment';
 import type { Settings } from '../config/settings.ts';
 import { invalid, ToolError } from '../replies/reply.ts';
 import { pathName } from '../replies/system-faults.ts';
-import type { ClientOffers } from '../tools/tool.ts';
+import type { ClientOffers } from '../session/context.ts';
 
 export interface LocalAccess {
   /** The canonical form of a path that a caller gave, once it is permitted. */

@@ -10,7 +10,7 @@ import { Sender } from '@deskwire/protocol/transfer/sender';
 import { favourSpeed } from '@deskwire/runtime/heap';
 import { ToolError } from '../replies/reply.ts';
 import { pathName } from '../replies/system-faults.ts';
-import type { ToolContext } from '../tools/tool.ts';
+import type { ToolContext } from '../session/context.ts';
 import type { LocalAccess } from './confinement.ts';
 import { pump } from './pump.ts';
 
@@ -37,7 +37,7 @@ export interface Transferred {
   sha256: string;
 }
 
-type Context = Pick<ToolContext, 'call' | 'progress' | 'signal' | 'settle'>;
+type Context = Pick<ToolContext, 'call' | 'progress' | 'signal' | 'cleanUp'>;
 
 function summary(manifest: Manifest): Pick<Transferred, 'isFolder' | 'files' | 'bytes'> {
   const files = manifest.filter(({ size }) => size !== undefined).length;
@@ -79,7 +79,7 @@ async function closing(context: Context, work: (ends: Ends) => Promise<Transferr
   } finally {
     await ends.local?.close(discard);
     if (discard && !ends.remoteClosed)
-      await context.settle('transfer.close', { id: ends.id, discard }, CLOSE_MS).catch(() => undefined);
+      await context.cleanUp('transfer.close', { id: ends.id, discard }, CLOSE_MS).catch(() => undefined);
   }
 }
 

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { flowSchema } from '@deskwire/mcp-server/flows/schema';
+import { builtInTools as tools } from '@deskwire/mcp-server/automation/built-in-tools';
 import { toolTypes } from '@deskwire/mcp-server/client/describe-tools';
+import { flowSchema } from '@deskwire/mcp-server/flows/schema';
 import { profileSchema } from '@deskwire/mcp-server/profiles/schema';
-import { tools } from '@deskwire/mcp-server/tools/index';
 import { toolReference } from '@deskwire/mcp-server/tools/reference';
 import { ROOT } from '../checkout.ts';
 

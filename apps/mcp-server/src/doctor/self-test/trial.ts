@@ -1,5 +1,6 @@
 // What a check works with. Every input goes to a control or a window of the self-test's own, which the agent finds again
 // and hit-tests before it sends anything.
+import type { ToolName } from '@deskwire/protocol';
 import type { Reply } from '../../replies/reply.ts';
 import type { Stage } from './stage.ts';
 
@@ -37,7 +38,7 @@ export class Trial {
     this.ms = 0;
   }
 
-  async tool(name: string, input: Record<string, unknown>): Promise<Reply> {
+  async tool(name: ToolName, input: Record<string, unknown>): Promise<Reply> {
     const started = performance.now();
     const reply = await this.runTool(name, input);
     this.ms += performance.now() - started;

@@ -1,7 +1,7 @@
 import { escapeControls } from '../../replies/text.ts';
+import type { ToolContext } from '../../session/context.ts';
 import type { Page } from '../../web/page.ts';
 import { scopeOf } from '../targets.ts';
-import type { ToolContext } from '../tool.ts';
 
 const MAX_LINES = 5000;
 

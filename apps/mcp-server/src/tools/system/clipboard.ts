@@ -2,7 +2,9 @@ import { type Result, SYSTEM_LIMITS } from '@deskwire/protocol';
 import { z } from 'zod';
 import { count } from '../../replies/text.ts';
 import { stating, unchecked, verifiedIf } from '../../replies/verdict.ts';
-import { defineTool, looksIn } from '../tool.ts';
+import { recordChanges } from '../../steps/recording.ts';
+import { defineTool, readsIn } from '../define-tool.ts';
+import { PLAIN_STEP } from '../step-traits.ts';
 import { needed } from './modes.ts';
 
 const CONTENTS = { image: 'an image', files: 'a list of files', other: "data in a program's own format" };
@@ -28,7 +30,9 @@ export const clipboard = defineTool({
     mode: z.enum(['get', 'set']),
     text: z.string().max(SYSTEM_LIMITS.textCharacters).optional(),
   },
-  fanOut: looksIn('get'),
+  fanOut: readsIn('get'),
+  step: PLAIN_STEP,
+  recording: recordChanges(),
   async run(args, context) {
     if (args.mode === 'get') {
       const content = await context.call('clipboard.get', {});
@@ -51,6 +55,9 @@ export const notification = defineTool({
     message: z.string().max(2000),
     app_id: z.string().max(128).optional().describe('AUMID of an installed app'),
   },
+  fanOut: 'writes',
+  step: PLAIN_STEP,
+  recording: recordChanges(),
   async run({ title, message, app_id: appId }, context) {
     const { as, cut } = await context.call('notification.show', { title, message, appId }, NOTIFY_MS);
     const how =

@@ -1,10 +1,14 @@
 import { type FileEntry, type Params, type Result, SYSTEM_LIMITS } from '@deskwire/protocol';
 import { z } from 'zod';
 import { serverFiles } from '../../config/server-files.ts';
+import type { ToolOutput } from '../../replies/reply.ts';
 import { byteCount, pathName } from '../../replies/system-faults.ts';
 import { bare, count, quote } from '../../replies/text.ts';
 import { type Lines, stating, unchecked, verified, verifiedIf } from '../../replies/verdict.ts';
-import { defineTool, looksIn, type ToolContext, type ToolOutput } from '../tool.ts';
+import type { ToolContext } from '../../session/context.ts';
+import { recordChanges } from '../../steps/recording.ts';
+import { defineTool, readsIn } from '../define-tool.ts';
+import { PLAIN_STEP } from '../step-traits.ts';
 import { fitting, needed, refuseUnused } from './modes.ts';
 
 const QUICK_MS = 60_000;
@@ -166,7 +170,9 @@ export const fileSystem = defineTool({
   safety: { readOnly: false, destructive: true, idempotent: false, openWorld: false },
   input,
   paths: ({ mode }) => ({ path: ['delete', 'move', 'info'].includes(mode) ? 'link' : 'target', destination: 'target' }),
-  fanOut: looksIn('read', 'list', 'search', 'info'),
+  fanOut: readsIn('read', 'list', 'search', 'info'),
+  step: PLAIN_STEP,
+  recording: recordChanges(),
   async run(args, context) {
     refuseStrays(args);
     return perform(args, { path: args.path, serverFiles: await serverFiles(context.settings.privatePaths) }, context);

@@ -1,7 +1,10 @@
 import { type Printed, SYSTEM_LIMITS } from '@deskwire/protocol';
 import { z } from 'zod';
 import { ToolError } from '../../replies/reply.ts';
-import { defineTool, OPERATES } from '../tool.ts';
+import { OPERATES } from '../../session/tool.ts';
+import { recordChanges } from '../../steps/recording.ts';
+import { defineTool } from '../define-tool.ts';
+import { PLAIN_STEP } from '../step-traits.ts';
 import { ROOM } from './modes.ts';
 
 /** For PowerShell to start, and for the tree to be ended. */
@@ -34,9 +37,21 @@ export const powerShell = defineTool({
     command: z.string().max(SYSTEM_LIMITS.scriptCharacters),
     timeout: z.int().min(1).max(SYSTEM_LIMITS.shellSeconds).default(30).describe('Seconds'),
   },
+  fanOut: 'writes',
+  step: {
+    ...PLAIN_STEP,
+    freeText: ['command'],
+    script: 'command',
+    withDefaults: (args, { ownTimeoutMs }) => ({
+      timeout: ownTimeoutMs ? Math.min(SYSTEM_LIMITS.shellSeconds, Math.ceil(ownTimeoutMs / 1000)) : undefined,
+      ...args,
+    }),
+  },
+  recording: recordChanges(),
   async run({ command, timeout }, context) {
     const timeoutMs = timeout * 1000;
-    const script = { command, timeoutMs, stopOnError: context.run !== undefined, variables: context.variables };
+    const { asStep } = context;
+    const script = { command, timeoutMs, stopOnError: asStep !== undefined, variables: asStep?.variables };
     const { exitCode, stdout, stderr } = await context.call('shell.run', script, timeoutMs + MARGIN_MS);
     if (exitCode !== undefined)
       return {

@@ -4,7 +4,9 @@ import { invalid } from '../../replies/reply.ts';
 import { byteCount, PROTECTIONS } from '../../replies/system-faults.ts';
 import { bare, quote } from '../../replies/text.ts';
 import { type Statement, statingAll, unverified, verified } from '../../replies/verdict.ts';
-import { defineTool, looksIn } from '../tool.ts';
+import { recordChanges } from '../../steps/recording.ts';
+import { defineTool, readsIn } from '../define-tool.ts';
+import { PLAIN_STEP } from '../step-traits.ts';
 import { fitting, needed, refuseUnused } from './modes.ts';
 
 type Ending = Result<'process.kill'>['processes'][number];
@@ -42,7 +44,9 @@ export const processTool = defineTool({
     limit: z.int().min(1).max(SYSTEM_LIMITS.listedEntries).default(LISTED),
     force: z.boolean().default(false).describe('Terminate it, rather than close its windows'),
   },
-  fanOut: looksIn('list'),
+  fanOut: readsIn('list'),
+  step: PLAIN_STEP,
+  recording: recordChanges(),
   async run({ mode, name, pid, sort_by: sort, limit, force }, context) {
     if (mode === 'kill') {
       needed(name ?? pid, 'name or pid', 'Process', mode);

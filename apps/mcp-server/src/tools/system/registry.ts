@@ -4,17 +4,20 @@ import { invalid, ToolError } from '../../replies/reply.ts';
 import { pathName } from '../../replies/system-faults.ts';
 import { count, quote } from '../../replies/text.ts';
 import { stating, verifiedIf } from '../../replies/verdict.ts';
-import { defineTool, looksIn, type Tool, type ToolContext } from '../tool.ts';
+import type { ToolContext } from '../../session/context.ts';
+import { recordChanges } from '../../steps/recording.ts';
+import { defineTool, readsIn } from '../define-tool.ts';
+import { PLAIN_STEP, textArgument } from '../step-traits.ts';
 import { fitting, needed, refuseUnused, ROOM } from './modes.ts';
 import {
   describeValue,
   encodeValue,
-  plainValue,
   parseKey,
+  plainValue,
   TYPE_NAMES,
-  TYPES,
   type TypeName,
   typeNameOf,
+  TYPES,
 } from './registry-values.ts';
 
 const PREVIEW = 180;
@@ -61,7 +64,7 @@ async function typeToKeep(key: RegistryKey, name: string, context: ToolContext):
   );
 }
 
-const record = defineTool({
+export const registry = defineTool({
   name: 'Registry',
   description: 'Reads and changes the registry. delete without name removes the whole key.',
   safety: { readOnly: false, destructive: true, idempotent: true, openWorld: false },
@@ -77,7 +80,17 @@ const record = defineTool({
     type: z.enum(TYPE_NAMES).optional().meta({ default: 'String', description: 'Omit to keep it' }),
     recursive: z.boolean().optional().describe('delete: subkeys too'),
   },
-  fanOut: looksIn('get', 'list'),
+  fanOut: readsIn('get', 'list'),
+  step: PLAIN_STEP,
+  recording: recordChanges(),
+  prepare(input) {
+    // Elsewhere an empty option is one that was left out. Here that would turn deleting a value into deleting its key.
+    if (/^\s*delete\s*$/i.test(textArgument(input, 'mode') ?? '') && (input.name === '' || input.name === null))
+      throw invalid(
+        'name is empty, so nothing was deleted. Pass the name of a value, (Default) for the unnamed one, or leave name out to delete the whole key.',
+      );
+    return Array.isArray(input.value) ? { ...input, value: JSON.stringify(input.value) } : input;
+  },
   async run({ mode, path, name: given, value, type: stated, recursive }, context) {
     const key = parseKey(path);
     const name = given === undefined || given.toLowerCase() === '(default)' ? '' : given;
@@ -115,22 +128,3 @@ const record = defineTool({
     );
   },
 });
-
-export const registry: Tool = {
-  ...record,
-  async run(input, contextFor) {
-    // Elsewhere an empty option is one that was left out. Here that would turn deleting a value into deleting its key.
-    if (
-      typeof input.mode === 'string' &&
-      /^\s*delete\s*$/i.test(input.mode) &&
-      (input.name === '' || input.name === null)
-    )
-      throw invalid(
-        'name is empty, so nothing was deleted. Pass the name of a value, (Default) for the unnamed one, or leave name out to delete the whole key.',
-      );
-    return record.run(
-      Array.isArray(input.value) ? { ...input, value: JSON.stringify(input.value) } : input,
-      contextFor,
-    );
-  },
-};

@@ -1,8 +1,12 @@
 import { z } from 'zod';
 import { quote } from '../../replies/text.ts';
+import type { ToolContext } from '../../session/context.ts';
+import { LOOKS } from '../../session/tool.ts';
+import { NOT_RECORDED } from '../../steps/recording.ts';
 import { excerpt } from '../../web/excerpt.ts';
 import type { Page } from '../../web/page.ts';
-import { defineTool, LOOKS, type ToolContext } from '../tool.ts';
+import { defineTool } from '../define-tool.ts';
+import { PLAIN_STEP } from '../step-traits.ts';
 import { readBrowserTab } from './browser-tab.ts';
 import { ROOM } from './modes.ts';
 
@@ -28,8 +32,9 @@ export const scrape = defineTool({
     use_dom: z.boolean().default(false).describe('Read the open tab'),
     use_sampling: z.boolean().default(true).describe('Summarise it, if the client can'),
   },
-  fanOut: (args) => (args.use_dom ? 'looks' : 'once'),
-  unrehearsed: true,
+  fanOut: (args) => (args.use_dom ? 'reads' : 'once'),
+  step: { ...PLAIN_STEP, rehearsable: false },
+  recording: NOT_RECORDED,
   async run({ url, query, use_dom: useDom, use_sampling: useSampling }, context) {
     const page = useDom
       ? await readBrowserTab(context)

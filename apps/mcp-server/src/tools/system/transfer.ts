@@ -4,11 +4,13 @@ import { invalid } from '../../replies/reply.ts';
 import { byteCount, pathName } from '../../replies/system-faults.ts';
 import { count } from '../../replies/text.ts';
 import { stating, verified } from '../../replies/verdict.ts';
+import { recordChanges } from '../../steps/recording.ts';
 import { localAccess } from '../../transfer/confinement.ts';
 import { download, upload } from '../../transfer/copy.ts';
-import { defineTool } from '../tool.ts';
+import { defineTool } from '../define-tool.ts';
+import { PLAIN_STEP } from '../step-traits.ts';
 
-export const transfer = defineTool({
+export const transferTool = defineTool({
   name: 'Transfer',
   description:
     'Copies a file or folder between this server and Windows. Repeat to resume. A final slash on the destination means into that folder.',
@@ -21,12 +23,17 @@ export const transfer = defineTool({
   },
   paths: () => ({ remote: 'target' }),
   fanOut: ({ mode }) => {
-    if (mode === 'upload') return 'changes';
+    if (mode === 'upload') return 'writes';
     throw invalid(
       'a download from several hosts would write them all to one local path. Download from one at a time, each to a path of its own.',
     );
   },
-  unrehearsed: true,
+  step: {
+    ...PLAIN_STEP,
+    rehearsable: false,
+    localFile: ({ local, mode }) => ({ path: local, written: mode !== 'upload' }),
+  },
+  recording: recordChanges(),
   async run({ mode, ...request }, context) {
     const access = await localAccess(context.settings, context.client);
     const closed = await serverFiles(context.settings.privatePaths);
