@@ -5,12 +5,12 @@ import { addHost, listHosts, removeHost, setAddress } from '@deskwire/mcp-server
 import { loadSettings } from '@deskwire/mcp-server/config/settings';
 import { Caller, Listener, newKey } from '@deskwire/protocol';
 import { formatCode, parseCode } from '@deskwire/protocol/link/pairing-code';
-import { readKeys } from '@deskwire/win-agent/cli/key-store';
-import { plainHome } from '@deskwire/win-agent/instance/site';
-import { reachableAt } from '@deskwire/win-agent/pairing/addresses';
-import { PairingCodes } from '@deskwire/win-agent/pairing/codes';
-import { savedAddress } from '@deskwire/win-agent/instance/settings';
-import { keepListening } from '@deskwire/win-agent/pairing/listening';
+import { readKeys } from '@deskwire/win-agent/service/key-store';
+import { plainHome } from '@deskwire/win-agent/service/site';
+import { reachableAt } from '@deskwire/win-agent/cli/addresses';
+import { PairingCodes } from '@deskwire/win-agent/service/pairing-codes';
+import { savedAddress } from '@deskwire/win-agent/service/settings';
+import { keepListening } from '@deskwire/win-agent/service/listening';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { dial, linked, PRESS, WAIT } from './harness.ts';
 

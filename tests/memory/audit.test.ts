@@ -5,7 +5,7 @@ import { parseSince } from '@deskwire/mcp-server/commands/audit';
 import { Caller, Link } from '@deskwire/protocol';
 import type { Chord } from '@deskwire/protocol/model';
 import type { MemoryHost } from '@deskwire/testing/memory/host';
-import { targetOf } from '@deskwire/win-agent/audit/targets';
+import { targetOf } from '@deskwire/win-agent/guards/audit/targets';
 import { expect, onTestFinished } from 'vitest';
 import { test } from './harness.ts';
 

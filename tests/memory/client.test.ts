@@ -7,7 +7,7 @@ import { formatAddress } from '@deskwire/protocol';
 import { ROOT } from '@deskwire/testing/checkout';
 import { deskwire } from '@deskwire/testing/exported';
 import { runIn } from '@deskwire/testing/testbed/program';
-import { addKey } from '@deskwire/win-agent/cli/key-store';
+import { addKey } from '@deskwire/win-agent/service/key-store';
 import { afterAll, beforeAll, beforeEach, expect, test, vi } from 'vitest';
 import { typedIn } from './harness.ts';
 import { TwoHosts } from './two-hosts.ts';

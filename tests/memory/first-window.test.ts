@@ -1,7 +1,7 @@
 import { MemoryDesktop } from '@deskwire/testing/memory/desktop';
 import { Action } from '@deskwire/win-agent/desktop/action';
-import { takeScene } from '@deskwire/win-agent/effects/scene';
-import { firstWindow } from '@deskwire/win-agent/launch/first-window';
+import { takeScene } from '@deskwire/win-agent/desktop/effects/scene';
+import { firstWindow } from '@deskwire/win-agent/desktop/launch/first-window';
 import { expect, test } from 'vitest';
 
 test("an older process is not the program's child because its parent once had the program's id", async () => {

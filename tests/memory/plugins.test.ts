@@ -12,7 +12,7 @@ import type { Tool } from '@deskwire/mcp-server/session/tool';
 import { Toolbox } from '@deskwire/mcp-server/toolbox';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { SILENT } from '@deskwire/testing/memory/agent';
-import { addKey } from '@deskwire/win-agent/cli/key-store';
+import { addKey } from '@deskwire/win-agent/service/key-store';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { typedIn } from './harness.ts';
 import { TwoHosts } from './two-hosts.ts';

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Caller, Link } from '@deskwire/protocol';
-import { chooseHotkeys, presses } from '@deskwire/win-agent/stop-switch/hotkeys';
+import { chooseHotkeys, presses } from '@deskwire/win-agent/guards/stop-switch/hotkeys';
 import { describe, expect, onTestFinished } from 'vitest';
 import { test, typedIn } from './harness.ts';
 

@@ -1,15 +1,16 @@
 // Entry point of the desktop process.
-import { systemClock } from './desktop/clock.ts';
-import { Operator } from './desktop/operator.ts';
+import { systemClock } from './model/clock.ts';
+import { Operator } from './desktop/task-runner.ts';
 import { loadWindows } from './native/load.ts';
-import type { DesktopJobs } from './processes/desktop.ts';
-import { heartbeat } from './processes/heartbeat.ts';
-import { clipboardHelper, shellHelper } from './processes/helpers.ts';
-import { presserProcess } from './processes/presser.ts';
-import { serveParent } from './processes/serve-parent.ts';
+import type { DesktopJobs } from './service/workers/desktop.ts';
+import { heartbeat } from './native/heartbeat.ts';
+import { clipboardHelper, shellHelper } from './service/workers/helpers.ts';
+import { presserProcess } from './service/workers/presser.ts';
+import { serveParent } from './service/workers/serve-parent.ts';
 
 await serveParent(async () => {
-  const { desktop, programFiles, sharpenTimers } = await loadWindows();
+  const { programFiles, sharpenTimers } = await loadWindows();
+  const { desktop } = await import('./controls/desktop.ts');
   const operator = new Operator({
     desktop,
     clock: systemClock,

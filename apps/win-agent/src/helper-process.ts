@@ -1,9 +1,9 @@
 // Entry point of the helper processes.
-import { Lender } from './clipboard/loan.ts';
-import { systemClock } from './desktop/clock.ts';
+import { Lender } from './system/clipboard-loan.ts';
+import { systemClock } from './model/clock.ts';
 import { loadWindows } from './native/load.ts';
-import { helperJobs } from './processes/helper-jobs.ts';
-import { serveParent } from './processes/serve-parent.ts';
+import { helperJobs } from './service/workers/helper-jobs.ts';
+import { serveParent } from './service/workers/serve-parent.ts';
 
 await serveParent(async () => {
   const native = await loadWindows();

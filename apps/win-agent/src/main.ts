@@ -5,10 +5,9 @@ import { examples, parsePort, runCommand, subcommand } from '@deskwire/runtime/c
 import { isSwitchedOn, VERSION } from '@deskwire/runtime/environment';
 import { keepHeapSmall } from '@deskwire/runtime/heap';
 import { Command, Option } from 'commander';
-import { addAddress, parseHost, parseTime } from './cli/flags.ts';
+import { addAddress, parseHost, parseTime, type PolicyFlags, withLifts, withLimits } from './cli/flags.ts';
 import type { PairFlags } from './cli/pair.ts';
-import { type PolicyFlags, withLifts, withLimits } from './policy/flags.ts';
-import { addSwitchCommands } from './stop-switch/commands.ts';
+import { addSwitchCommands } from './cli/switch-commands.ts';
 
 const debugging = isSwitchedOn(process.env, 'DEBUG');
 const program = new Command('deskwire-agent')
@@ -24,7 +23,7 @@ subcommand(
   'deskwire-agent install --elevated',
 )
   .option('--elevated', "run it as administrator, so that it can operate administrators' windows")
-  .action(async (flags: { elevated?: boolean }) => (await import('./cli/install.ts')).install(flags));
+  .action(async (flags: { elevated?: boolean }) => (await import('./cli/install/install.ts')).install(flags));
 
 const pair = subcommand(
   program,
@@ -70,7 +69,7 @@ subcommand(
   'uninstall',
   'remove the logon task, stop the agent and turn listening off; keys stay',
   'deskwire-agent uninstall',
-).action(async () => (await import('./cli/install.ts')).uninstall());
+).action(async () => (await import('./cli/install/install.ts')).uninstall());
 
 addSwitchCommands(program);
 

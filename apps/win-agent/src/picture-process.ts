@@ -1,8 +1,12 @@
 // Entry point of the process that captures and encodes the screen.
 import { keepHeapSmall } from '@deskwire/runtime/heap';
 import { loadWindows } from './native/load.ts';
-import { pictureJobs } from './processes/pictures.ts';
-import { serveParent } from './processes/serve-parent.ts';
+import { pictureJobs } from './service/workers/pictures.ts';
+import { serveParent } from './service/workers/serve-parent.ts';
 
 keepHeapSmall(2);
-await serveParent(async () => ({ jobs: pictureJobs((await loadWindows()).desktop) }));
+await serveParent(async () => {
+  await loadWindows();
+  const { desktop } = await import('./controls/desktop.ts');
+  return { jobs: pictureJobs(desktop) };
+});

@@ -1,9 +1,10 @@
 // Entry point of the disposable process that presses controls.
 import { loadWindows } from './native/load.ts';
-import { pressJobs } from './processes/presser.ts';
-import { serveParent } from './processes/serve-parent.ts';
+import { pressJobs } from './service/workers/presser.ts';
+import { serveParent } from './service/workers/serve-parent.ts';
 
 await serveParent(async () => {
-  const { desktop } = await loadWindows();
+  await loadWindows();
+  const { desktop } = await import('./controls/desktop.ts');
   return { jobs: pressJobs(() => desktop.openUi()) };
 });

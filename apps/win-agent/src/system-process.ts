@@ -1,10 +1,10 @@
 // Entry point of the processes that do the system tools' work.
 import { isRunning } from '@deskwire/runtime/in-use';
-import { systemClock } from './desktop/clock.ts';
+import { systemClock } from './model/clock.ts';
 import { loadWindows } from './native/load.ts';
-import { serveParent } from './processes/serve-parent.ts';
-import { Shells } from './shell/shells.ts';
-import { systemJobs } from './system/jobs.ts';
+import { serveParent } from './service/workers/serve-parent.ts';
+import { Shells } from './system/shell/shells.ts';
+import { systemJobs } from './service/workers/system-jobs.ts';
 
 const agent = process.ppid;
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isFormatted, numberIn } from '../src/input/formatting.ts';
+import { isFormatted, numberIn } from '../src/desktop/input/formatting.ts';
 
 const ENGLISH = { decimal: '.' };
 const GERMAN = { decimal: ',' };

@@ -1,11 +1,11 @@
 import { KEY_NAMES } from '@deskwire/protocol/model';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { InputDevice } from '../src/desktop/ports.ts';
-import { toAbsolute } from '../src/input/absolute.ts';
-import { BATCH_CHARACTERS, batchesOf, countCharacters } from '../src/input/batches.ts';
-import { compare } from '../src/input/read-back.ts';
-import { chordEvents, namedKeys } from '../src/input/virtual-keys.ts';
+import type { InputDevice } from '../src/model/desktop.ts';
+import { toAbsolute } from '../src/native/absolute.ts';
+import { BATCH_CHARACTERS, batchesOf, countCharacters } from '../src/desktop/input/batches.ts';
+import { compare } from '../src/desktop/input/read-back.ts';
+import { chordEvents, namedKeys } from '../src/native/virtual-keys.ts';
 
 const SEEDED = { seed: 20_261_225, numRuns: 500 };
 

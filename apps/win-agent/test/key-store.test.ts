@@ -10,9 +10,9 @@ import {
   policyInForce,
   readKeys,
   removeKey,
-} from '../src/cli/key-store.ts';
-import { plainHome } from '../src/instance/site.ts';
-import { changesFrom } from '../src/policy/changes.ts';
+} from '../src/service/key-store.ts';
+import { plainHome } from '../src/service/site.ts';
+import { changesFrom } from '../src/cli/policy-flags.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'deskwire-keys-'));
 afterAll(() => rmSync(folder, { recursive: true }));

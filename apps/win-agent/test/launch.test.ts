@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { joinArguments } from '../src/launch/command-line.ts';
-import { locate } from '../src/launch/locate.ts';
-import type { Programs } from '../src/launch/ports.ts';
+import { joinArguments } from '../src/system/command-line.ts';
+import { locate } from '../src/desktop/launch/locate.ts';
+import type { Programs } from '../src/model/programs.ts';
 
 const FILES = [
   'C:\\Tools\\build.cmd',

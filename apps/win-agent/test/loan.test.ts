@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { type ClipboardOwner, Lender } from '../src/clipboard/loan.ts';
-import { systemClock } from '../src/desktop/clock.ts';
+import { Lender } from '../src/system/clipboard-loan.ts';
+import { type ClipboardOwner } from '../src/model/clipboard.ts';
+import { systemClock } from '../src/model/clock.ts';
 
 test('a paste is called off when something else is copied just before it', async () => {
   let ours = false;

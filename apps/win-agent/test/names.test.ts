@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { expectedAfter } from '../src/input/read-back.ts';
-import { rankOf } from '../src/ui/names.ts';
+import { expectedAfter } from '../src/desktop/input/read-back.ts';
+import { rankOf } from '../src/desktop/lookup/names.ts';
 
 const SEEDED = { seed: 20_261_225, numRuns: 400 };
 const control = (name: string, automationId = '', value?: string) => ({

@@ -1,8 +1,8 @@
 // The rig has no 32-bit programs. This one is a block of memory and a tree with one item, laid out as commctrl.h has it.
 import { expect, test, vi } from 'vitest';
-import { Host } from '../src/classic/host.ts';
-import { postClick } from '../src/classic/messages.ts';
-import { treeView } from '../src/classic/tree-view.ts';
+import { Host } from '../src/controls/classic/host.ts';
+import { postClick } from '../src/controls/classic/messages.ts';
+import { treeView } from '../src/controls/classic/tree-view.ts';
 import { ctl } from '../src/native/declarations/control-constants.ts';
 import { remote } from '../src/native/declarations/controls.ts';
 import { RemoteMemory } from '../src/native/remote-memory.ts';
@@ -21,7 +21,7 @@ vi.mock('../src/native/declarations/controls.ts', async (original) => ({
   },
 }));
 vi.mock('../src/native/hwnd.ts', () => ({ send: () => 1 }));
-vi.mock('../src/classic/messages.ts', () => ({
+vi.mock('../src/controls/classic/messages.ts', () => ({
   postClick: vi.fn(),
   ask(_tree: number, message: number, relation: number): number {
     if (message === ctl.TVM_GETNEXTITEM) return relation === ctl.TVGN_ROOT ? ITEM | 0 : 0;

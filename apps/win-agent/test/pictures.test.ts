@@ -1,9 +1,9 @@
 import { Fault } from '@deskwire/protocol/model';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fit } from '../src/capture/encode.ts';
-import { frameFromBgrx } from '../src/capture/frame.ts';
-import { PictureProcess } from '../src/processes/pictures.ts';
+import { fit } from '../src/desktop/capture/encode.ts';
+import { frameFromBgrx } from '../src/model/frame.ts';
+import { PictureProcess } from '../src/service/workers/pictures.ts';
 
 const { signal } = new AbortController();
 const AREA = { left: 0, top: 0, right: 4, bottom: 3 };

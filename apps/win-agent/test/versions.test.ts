@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isNewer } from '../src/instance/versions.ts';
+import { isNewer } from '../src/service/versions.ts';
 
 test('only a later version is newer', () => {
   const ordered = ['0.9.0', '0.10.0-beta.2', '0.10.0-beta.10', '0.10.0-rc.1', '0.10.0', '0.10.1', '1.0.0'];

@@ -1,7 +1,7 @@
 import { FaultProxy } from '@deskwire/testing/fault-proxy';
 import { SilentPort } from '@deskwire/testing/memory/silent-port';
 import { poll } from '@deskwire/testing/poll';
-import { changePolicy } from '@deskwire/win-agent/cli/key-store';
+import { changePolicy } from '@deskwire/win-agent/service/key-store';
 import { describe, expect } from 'vitest';
 import { type Box, type Rack, section, test } from './harness.ts';
 

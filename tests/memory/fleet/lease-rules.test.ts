@@ -3,8 +3,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Call } from '@deskwire/protocol';
 import { SILENT } from '@deskwire/testing/memory/agent';
-import { guarded } from '@deskwire/win-agent/guard/guard';
-import { Leases } from '@deskwire/win-agent/guard/leases';
+import { guarded } from '@deskwire/win-agent/guards/guard';
+import { Leases } from '@deskwire/win-agent/guards/leases';
 import { expect } from 'vitest';
 import { type Box, test } from './harness.ts';
 

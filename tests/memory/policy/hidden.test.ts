@@ -2,9 +2,9 @@ import { Caller, Link } from '@deskwire/protocol';
 import type { Rect, WindowInfo } from '@deskwire/protocol/model';
 import type { MemoryDesktop } from '@deskwire/testing/memory/desktop';
 import type { MemoryHost } from '@deskwire/testing/memory/host';
-import { BLANKED_GREY } from '@deskwire/win-agent/capture/frame';
-import { changePolicy } from '@deskwire/win-agent/cli/key-store';
-import { captureFor } from '@deskwire/win-agent/policy/hidden';
+import { BLANKED_GREY } from '@deskwire/win-agent/model/frame';
+import { changePolicy } from '@deskwire/win-agent/service/key-store';
+import { captureFor } from '@deskwire/win-agent/desktop/windows/hidden';
 import { expect, onTestFinished } from 'vitest';
 import { test, typedIn } from '../harness.ts';
 

@@ -6,11 +6,11 @@ import { Caller, type Handlers, Link, Listener } from '@deskwire/protocol';
 import { Fault, isMethod, methods, TOOL_NAMES, type ToolName, VIEW_TOOLS } from '@deskwire/protocol/model';
 import { SILENT } from '@deskwire/testing/memory/agent';
 import type { MemoryHost } from '@deskwire/testing/memory/host';
-import { addKey, changePolicy, keyFileIn, policyInForce, readKeys } from '@deskwire/win-agent/cli/key-store';
-import { withGuards } from '@deskwire/win-agent/guard/guards';
-import { PairingCodes } from '@deskwire/win-agent/pairing/codes';
-import type { Policy } from '@deskwire/win-agent/policy/policy';
-import { refusal } from '@deskwire/win-agent/policy/rules';
+import { addKey, changePolicy, keyFileIn, policyInForce, readKeys } from '@deskwire/win-agent/service/key-store';
+import { withGuards } from '@deskwire/win-agent/service/dispatcher';
+import { PairingCodes } from '@deskwire/win-agent/service/pairing-codes';
+import type { Policy } from '@deskwire/win-agent/guards/policy/policy';
+import { refusal } from '@deskwire/win-agent/guards/policy/rules';
 import { expect, onTestFinished } from 'vitest';
 import { test } from '../harness.ts';
 

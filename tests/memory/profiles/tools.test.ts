@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '@deskwire/testing/checkout';
-import { changePolicy } from '@deskwire/win-agent/cli/key-store';
+import { changePolicy } from '@deskwire/win-agent/service/key-store';
 import { expect, onTestFinished, vi } from 'vitest';
 import { section } from '../fleet/harness.ts';
 import { profile, test, typing } from './harness.ts';

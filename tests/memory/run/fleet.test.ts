@@ -1,4 +1,4 @@
-import { changePolicy } from '@deskwire/win-agent/cli/key-store';
+import { changePolicy } from '@deskwire/win-agent/service/key-store';
 import { expect } from 'vitest';
 import { section } from '../fleet/harness.ts';
 import { FAIL, flow, test, type, typedOn, waitFor } from './harness.ts';

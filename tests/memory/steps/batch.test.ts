@@ -2,7 +2,7 @@ import { createCipheriv } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, vi } from 'vitest';
-import { changePolicy } from '@deskwire/win-agent/cli/key-store';
+import { changePolicy } from '@deskwire/win-agent/service/key-store';
 import { type Rack, section, test } from '../fleet/harness.ts';
 
 const type = (text: string) => ({ tool: 'Type', args: { text, window: 'Editor' } });

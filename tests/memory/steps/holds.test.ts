@@ -1,8 +1,8 @@
 import { Caller, HOLD_MS, Link, Listener } from '@deskwire/protocol';
 import type { MemoryHost } from '@deskwire/testing/memory/host';
-import { addKey, changePolicy, readKeys } from '@deskwire/win-agent/cli/key-store';
-import { withGuards } from '@deskwire/win-agent/guard/guards';
-import type { Policy } from '@deskwire/win-agent/policy/policy';
+import { addKey, changePolicy, readKeys } from '@deskwire/win-agent/service/key-store';
+import { withGuards } from '@deskwire/win-agent/service/dispatcher';
+import type { Policy } from '@deskwire/win-agent/guards/policy/policy';
 import { expect, onTestFinished, vi } from 'vitest';
 import { test, typedIn } from '../harness.ts';
 

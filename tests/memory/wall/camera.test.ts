@@ -1,6 +1,6 @@
 import { MemoryDesktop } from '@deskwire/testing/memory/desktop';
 import { poll } from '@deskwire/testing/poll';
-import { Camera } from '@deskwire/win-agent/watch/camera';
+import { Camera } from '@deskwire/win-agent/desktop/capture/camera';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 

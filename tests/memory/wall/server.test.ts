@@ -18,7 +18,7 @@ import { SERVER_ENTRY } from '@deskwire/testing/checkout';
 import { MemoryAgent, SILENT } from '@deskwire/testing/memory/agent';
 import { poll } from '@deskwire/testing/poll';
 import { runServer } from '@deskwire/testing/testbed/command';
-import { addKey } from '@deskwire/win-agent/cli/key-store';
+import { addKey } from '@deskwire/win-agent/service/key-store';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { type ClientOptions, WebSocket } from 'ws';

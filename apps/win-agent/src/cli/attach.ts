@@ -1,7 +1,7 @@
 import { ATTACHED } from '@deskwire/protocol/link/marker';
 import { VERSION } from '@deskwire/runtime/environment';
-import { reachAgent } from '../instance/lifecycle.ts';
-import { openSite } from '../instance/site.ts';
+import { reachAgent } from '../service/lifecycle.ts';
+import { openSite } from '../service/site.ts';
 
 /** Joins this process's stdin and stdout to the agent, until either side ends. */
 export async function attach(): Promise<void> {

@@ -1,13 +1,14 @@
 import { DEFAULT_PORT } from '@deskwire/protocol';
 import { homeFolder } from '@deskwire/runtime/environment';
 import { SetupError } from '@deskwire/runtime/text-file';
-import type { Report } from '../instance/control.ts';
-import { ask } from '../instance/pipe-client.ts';
-import { type Home, openSite, plainHome } from '../instance/site.ts';
-import { changesFrom } from '../policy/changes.ts';
-import type { PolicyFlags } from '../policy/flags.ts';
-import { describePolicy } from '../policy/policy.ts';
-import { addKey, changePolicy, keyFileIn, LOCAL, policyInForce, readKeys, removeKey } from './key-store.ts';
+import type { Report } from '../service/control.ts';
+import { ask } from '../service/pipe-client.ts';
+import { openSite, plainHome } from '../service/site.ts';
+import { type Home } from '../guards/guard.ts';
+import { changesFrom } from './policy-flags.ts';
+import type { PolicyFlags } from './flags.ts';
+import { describePolicy } from '../guards/policy/policy.ts';
+import { addKey, changePolicy, keyFileIn, LOCAL, policyInForce, readKeys, removeKey } from '../service/key-store.ts';
 
 /** Keys can be prepared on any system, though an agent runs only on Windows. */
 async function keyring(): Promise<{ home: Home; tell(op: 'status' | 'reload'): Promise<Report | undefined> }> {

@@ -3,17 +3,17 @@ import { type Address, DEFAULT_PORT, formatAddress } from '@deskwire/protocol';
 import { formatCode } from '@deskwire/protocol/link/pairing-code';
 import { taskExists } from '@deskwire/runtime/logon-task';
 import { SetupError } from '@deskwire/runtime/text-file';
-import { requireOwnDesktop } from '../install/own-desktop.ts';
-import type { Report, Request } from '../instance/control.ts';
-import { reachAgent } from '../instance/lifecycle.ts';
-import { openSite, type Site } from '../instance/site.ts';
-import { isLoopback, reachableAt } from '../pairing/addresses.ts';
-import { PairingCodes } from '../pairing/codes.ts';
-import { closeFirewall, openFirewall } from '../pairing/firewall.ts';
-import { savedAddress } from '../instance/settings.ts';
-import { changesFrom } from '../policy/changes.ts';
-import type { PolicyFlags } from '../policy/flags.ts';
-import { describePolicy } from '../policy/policy.ts';
+import { requireOwnDesktop } from './install/own-desktop.ts';
+import type { Report, Request } from '../service/control.ts';
+import { reachAgent } from '../service/lifecycle.ts';
+import { openSite, type Site } from '../service/site.ts';
+import { isLoopback, reachableAt } from './addresses.ts';
+import { PairingCodes } from '../service/pairing-codes.ts';
+import { closeFirewall, openFirewall } from './firewall.ts';
+import { savedAddress } from '../service/settings.ts';
+import { changesFrom } from './policy-flags.ts';
+import type { PolicyFlags } from './flags.ts';
+import { describePolicy } from '../guards/policy/policy.ts';
 
 export interface PairFlags extends Partial<Address>, PolicyFlags {
   /** What the code names, instead of this machine's own names and addresses. */

@@ -3,10 +3,10 @@ import { rm } from 'node:fs/promises';
 import { type Address, DEFAULT_PORT, Fault } from '@deskwire/protocol';
 import { replaceFile } from '@deskwire/runtime/private-file';
 import { SetupError } from '@deskwire/runtime/text-file';
-import { failureFile } from '../instance/lifecycle.ts';
-import { openSite } from '../instance/site.ts';
-import { savedAddress } from '../instance/settings.ts';
-import { keyFileIn, readKeys } from './key-store.ts';
+import { failureFile } from '../service/lifecycle.ts';
+import { openSite } from '../service/site.ts';
+import { savedAddress } from '../service/settings.ts';
+import { keyFileIn, readKeys } from '../service/key-store.ts';
 
 export async function serve({ host, port, debug }: Partial<Address> & { debug: boolean }): Promise<void> {
   const site = await openSite();
@@ -26,7 +26,7 @@ export async function serve({ host, port, debug }: Partial<Address> & { debug: b
     host: host === undefined ? (saved?.host ?? '127.0.0.1') : host.trim() || '127.0.0.1',
     port: port ?? saved?.port ?? DEFAULT_PORT,
   };
-  const { startAgent } = await import('../instance/agent-process.ts');
+  const { startAgent } = await import('../service/agent-process.ts');
   await startAgent(site, { address, debug });
 }
 
@@ -37,7 +37,7 @@ export async function run({ home, debug }: { home?: string; debug: boolean }): P
     return void process.stderr.write('An agent is already running in this logon session.\n');
   try {
     await rm(failureFile(site.home), { force: true });
-    const { startAgent } = await import('../instance/agent-process.ts');
+    const { startAgent } = await import('../service/agent-process.ts');
     await startAgent(site, { debug });
   } catch (error) {
     const { facts } = Fault.from(error);

@@ -1,14 +1,14 @@
 import { formatAddress } from '@deskwire/protocol';
 import { taskExists } from '@deskwire/runtime/logon-task';
 import { readTextFile } from '@deskwire/runtime/text-file';
-import { tame } from '../audit/trail.ts';
-import type { Report } from '../instance/control.ts';
-import { failureFile, stopAgent } from '../instance/lifecycle.ts';
-import { ask } from '../instance/pipe-client.ts';
-import { openSite, type Site } from '../instance/site.ts';
-import { savedAddress } from '../instance/settings.ts';
-import { PauseFile } from '../stop-switch/pause-file.ts';
-import { readKeys } from './key-store.ts';
+import { tame } from '../guards/audit/audit-log.ts';
+import type { Report } from '../service/control.ts';
+import { failureFile, stopAgent } from '../service/lifecycle.ts';
+import { ask } from '../service/pipe-client.ts';
+import { openSite, type Site } from '../service/site.ts';
+import { savedAddress } from '../service/settings.ts';
+import { PauseFile } from '../guards/stop-switch/pause-file.ts';
+import { readKeys } from '../service/key-store.ts';
 
 function describeAgent({ home }: Site, report: Report | undefined): string {
   if (!report) {

@@ -1,10 +1,10 @@
 import type { StepOf } from '@deskwire/protocol';
 import { Fault, type Sent, type WindowInfo } from '@deskwire/protocol/model';
-import { requireShown } from '../policy/veil.ts';
-import type { Ui } from '../ui/element.ts';
-import { type VerifiedValue, VerifiedValues } from '../ui/verified-values.ts';
-import type { Clock } from './clock.ts';
-import type { Desktop, InputEvent, WindowList } from './ports.ts';
+import { requireShown } from './windows/restricted-desktop.ts';
+import type { Ui } from '../model/element.ts';
+import { type VerifiedValue, VerifiedValues } from './actions/verified-values.ts';
+import type { Clock } from '../model/clock.ts';
+import type { Desktop, InputEvent, WindowList } from '../model/desktop.ts';
 
 /** The run of steps that a call belongs to. */
 export interface Run extends StepOf {

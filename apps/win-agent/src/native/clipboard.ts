@@ -1,8 +1,7 @@
 // The clipboard, through a hidden window that can own it. Reading a format may block on the program that copied it,
 // and an owner must keep answering messages, so this runs in a helper process.
 import { Fault, type Result } from '@deskwire/protocol/model';
-import type { SavedFormat } from '../clipboard/loan.ts';
-import type { TextClipboard } from '../clipboard/text.ts';
+import type { SavedFormat, TextClipboard } from '../model/clipboard.ts';
 import { win } from './declarations/constants.ts';
 import { gdi32 } from './declarations/graphics.ts';
 import { WNDCLASSW } from './declarations/structs.ts';

@@ -2,7 +2,7 @@
 // all together, and not every such job lets a process leave. A process takes its job and its token from its parent, so
 // where leaving fails, or this process is elevated and the program should not be, the user's shell stands as its parent.
 import { Fault } from '@deskwire/protocol/model';
-import type { Running } from '../launch/ports.ts';
+import type { Running } from '../model/programs.ts';
 import { type Command, createProcess, type Started } from './create-process.ts';
 import { win } from './declarations/constants.ts';
 import { own, processCalls, STARTUPINFOEXW } from './declarations/instance.ts';

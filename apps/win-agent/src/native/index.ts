@@ -1,31 +1,23 @@
-import { classicControls } from '../classic/controls.ts';
-import type { Desktop } from '../desktop/ports.ts';
-import { WindowsUi } from '../sources/ui.ts';
-import { inputDevice } from './input.ts';
-import { layers } from './layers.ts';
-import { processParents } from './processes.ts';
-import { screen } from './screen.ts';
-import { sessionFacts } from './session.ts';
-import { windowCommands } from './window-commands.ts';
-import { windowList } from './windows.ts';
-
+// What the system tools and the helper processes use of Windows. `load.ts` imports it.
 export { ClipboardWindow } from './clipboard.ts';
+export { userEnvironment } from './environment.ts';
 export { wakeThread } from './panel.ts';
 export { programFiles } from './programs.ts';
 export { printWindow } from './screen.ts';
+export { sessionFacts } from './session.ts';
 export { shellOpen } from './shell.ts';
 export { listStartMenu } from './start-menu.ts';
 export { startNative } from './startup.ts';
-export * from './system/index.ts';
+export { showBalloon } from './system/balloon.ts';
+export { attributesOf, desktopFolder, entriesIn, entryNamed, legacyCodePages, replaceFile } from './system/files.ts';
+export { startInJob } from './system/jobs.ts';
+export { processTable } from './system/process-table.ts';
+export {
+  deleteFromRegistry,
+  getRegistryValue,
+  hasRegistryValue,
+  listRegistryKey,
+  setRegistryValue,
+} from './system/registry.ts';
 export { sharpenTimers } from './timers.ts';
-
-export const desktop: Desktop = {
-  windows: { ...windowList, layers },
-  commands: windowCommands,
-  controls: classicControls,
-  input: inputDevice,
-  screen,
-  openUi: (handsOff = false) => new WindowsUi(handsOff),
-  sessionFacts,
-  processParents,
-};
+export { integrityOf } from './token.ts';

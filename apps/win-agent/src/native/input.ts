@@ -1,7 +1,7 @@
 import { Fault, MODIFIERS, type Point, type Rect } from '@deskwire/protocol/model';
-import type { Button, InputDevice, InputEvent } from '../desktop/ports.ts';
-import { toAbsolute } from '../input/absolute.ts';
-import { namedKeys } from '../input/virtual-keys.ts';
+import type { Button, InputDevice, InputEvent } from '../model/desktop.ts';
+import { toAbsolute } from './absolute.ts';
+import { namedKeys } from './virtual-keys.ts';
 import { win } from './declarations/constants.ts';
 import { KEY_INPUT, MOUSE_INPUT, POINT } from './declarations/structs.ts';
 import { user32 } from './declarations/user32.ts';

@@ -1,4 +1,4 @@
-import type { Layer } from '../desktop/ports.ts';
+import type { Layer } from '../model/desktop.ts';
 import { topLevelWindows } from './hwnd.ts';
 import { extendedStyleOf, SEE_THROUGH, windowList, windowsAbove } from './windows.ts';
 

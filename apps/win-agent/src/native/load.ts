@@ -29,8 +29,10 @@ export async function loadNative<T>(module: keyof typeof BINARIES, load: () => P
   }
 }
 
-/** The real desktop. Nothing outside this folder touches Windows before this has succeeded. */
-export function loadWindows(): Promise<typeof import('./index.ts')> {
+export type Native = typeof import('./index.ts');
+
+/** Nothing may call Windows before this has succeeded. */
+export function loadWindows(): Promise<Native> {
   return loadNative('koffi', async () => {
     const native = await import('./index.ts');
     native.startNative();

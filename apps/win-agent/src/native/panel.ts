@@ -1,5 +1,5 @@
 import { type MessagePort, receiveMessageOnPort } from 'node:worker_threads';
-import { ENDING, type FromPanel, type Notice, type PanelSetup, type Role, THREAD_ID } from '../stop-switch/messages.ts';
+import { ENDING, type FromPanel, type Notice, type PanelSetup, type Role, THREAD_ID } from '../model/panel.ts';
 import { win } from './declarations/constants.ts';
 import { panel, panelKernel, panelUser } from './declarations/panel.ts';
 import { MSG } from './declarations/structs.ts';

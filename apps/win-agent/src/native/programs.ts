@@ -1,4 +1,4 @@
-import type { ProgramFiles, Running } from '../launch/ports.ts';
+import type { ProgramFiles, Running } from '../model/programs.ts';
 import { startProgram } from './create-process.ts';
 import { win } from './declarations/constants.ts';
 import { advapi32, kernel32 } from './declarations/system.ts';

@@ -1,6 +1,6 @@
 // The Windows shell. Most of it wants a single-threaded apartment and may block, so only a helper process enters it.
 import { Fault } from '@deskwire/protocol/model';
-import type { ShellRequest } from '../launch/ports.ts';
+import type { ShellRequest } from '../model/programs.ts';
 import { passOnCtrlC } from './create-process.ts';
 import { win } from './declarations/constants.ts';
 import { ole32, shell32 } from './declarations/shell.ts';

@@ -1,4 +1,4 @@
-import type { StartMenuEntry } from '../launch/ports.ts';
+import type { StartMenuEntry } from '../model/programs.ts';
 import type { Instance } from './com.ts';
 import { win } from './declarations/constants.ts';
 import {

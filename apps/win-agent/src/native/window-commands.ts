@@ -1,5 +1,5 @@
 import { sizeOf } from '@deskwire/protocol/model';
-import type { WindowCommands } from '../desktop/ports.ts';
+import type { WindowCommands } from '../model/desktop.ts';
 import { win } from './declarations/constants.ts';
 import { controls } from './declarations/controls.ts';
 import { MSG } from './declarations/structs.ts';

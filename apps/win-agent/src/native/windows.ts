@@ -1,5 +1,5 @@
 import { sizeOf, type Rect, type WindowInfo } from '@deskwire/protocol/model';
-import type { WindowList } from '../desktop/ports.ts';
+import type { WindowList } from '../model/desktop.ts';
 import { win } from './declarations/constants.ts';
 import { dwmapi } from './declarations/graphics.ts';
 import { POINT, RECT } from './declarations/structs.ts';

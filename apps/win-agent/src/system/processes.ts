@@ -1,30 +1,9 @@
 import { cpus } from 'node:os';
 import { Fault, type Params, type Protection, type Result } from '@deskwire/protocol/model';
 import { nearest } from '@deskwire/runtime/suggest';
-import type { Clock } from '../desktop/clock.ts';
-import { isHiddenProgram } from '../policy/hidden.ts';
-
-export interface ProcessRow {
-  pid: number;
-  parent: number;
-  name: string;
-  started: number;
-  cpuMs: number;
-  memory: number;
-}
-
-interface OpenProcess extends Disposable {
-  critical: boolean;
-  ended(): boolean;
-  terminate(): void;
-  /** False when it shows none. */
-  closeWindows(): boolean;
-}
-
-export interface ProcessTable {
-  rows(): ProcessRow[];
-  open(row: ProcessRow): OpenProcess | 'denied' | 'gone';
-}
+import type { Clock } from '../model/clock.ts';
+import { isHiddenProgram } from '../model/windows.ts';
+import type { ProcessRow, ProcessTable } from '../model/programs.ts';
 
 /** What the links to this agent depend on. */
 export interface Lifelines {

@@ -3,12 +3,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Address, Fault, Listener } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
-import { createAgent } from '@deskwire/win-agent/agent';
-import { addKey, readKeys } from '@deskwire/win-agent/cli/key-store';
-import { Operator } from '@deskwire/win-agent/desktop/operator';
-import { withGuards } from '@deskwire/win-agent/guard/guards';
-import { type Home, plainHome } from '@deskwire/win-agent/instance/site';
-import type { StopSwitch } from '@deskwire/win-agent/stop-switch/stop-switch';
+import { createAgent } from '@deskwire/win-agent/desktop/coordinator';
+import { addKey, readKeys } from '@deskwire/win-agent/service/key-store';
+import { Operator } from '@deskwire/win-agent/desktop/task-runner';
+import { withGuards } from '@deskwire/win-agent/service/dispatcher';
+import { plainHome } from '@deskwire/win-agent/service/site';
+import { type Home } from '@deskwire/win-agent/guards/guard';
+import type { StopSwitch } from '@deskwire/win-agent/guards/stop-switch/stop-switch';
 import { MemoryDesktop } from './desktop.ts';
 
 export const SILENT: Log = {

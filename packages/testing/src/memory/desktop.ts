@@ -9,7 +9,7 @@ import {
   sizeOf,
   type WindowInfo,
 } from '@deskwire/protocol/model';
-import type { Clock } from '@deskwire/win-agent/desktop/clock';
+import type { Clock } from '@deskwire/win-agent/model/clock';
 import type {
   Controls,
   Desktop,
@@ -18,9 +18,9 @@ import type {
   Screen,
   WindowCommands,
   WindowList,
-} from '@deskwire/win-agent/desktop/ports';
-import type { SessionFacts } from '@deskwire/win-agent/desktop/session';
-import type { Element, Ui } from '@deskwire/win-agent/ui/element';
+} from '@deskwire/win-agent/model/desktop';
+import type { SessionFacts } from '@deskwire/win-agent/model/session';
+import type { Element, Ui } from '@deskwire/win-agent/model/element';
 
 type Way = Parameters<WindowCommands['activate']>[1];
 

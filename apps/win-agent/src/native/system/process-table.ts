@@ -1,5 +1,5 @@
 import { Fault } from '@deskwire/protocol/model';
-import type { ProcessRow, ProcessTable } from '../../system/processes.ts';
+import type { ProcessRow, ProcessTable } from '../../model/programs.ts';
 import { win } from '../declarations/constants.ts';
 import { kernel32 } from '../declarations/system.ts';
 import { kernel, ntdll, SYSTEM_PROCESS_INFORMATION, sys } from '../declarations/system-tools.ts';

@@ -1,0 +1,52 @@
+// An elevated agent must take neither code nor keys from anywhere that an ordinary program can write.
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { replaceFile } from '@deskwire/runtime/private-file';
+import { errorCode, SetupError } from '@deskwire/runtime/text-file';
+import { changeAccess, systemPath } from '@deskwire/runtime/windows-tools';
+import { guardedHome, installRoot, type Site } from '../../service/site.ts';
+import type { Copy } from './copies.ts';
+
+const [ADMINISTRATORS, SYSTEM, USERS] = ['*S-1-5-32-544', '*S-1-5-18', '*S-1-5-32-545'];
+/** An entry for it takes away the right that a file's owner otherwise has to change its access list. */
+const OWNER_RIGHTS = '*S-1-3-4';
+
+/** Each makes Node, OpenSSL or libvips load code or write files, and any program can set a user's variables. */
+// biome-ignore format: compact
+const LOADING_VARIABLES = [
+  'NODE_OPTIONS', 'NODE_PATH', 'NODE_COMPILE_CACHE', 'NODE_V8_COVERAGE', 'NODE_ICU_DATA', 'NODE_REDIRECT_WARNINGS',
+  'OPENSSL_CONF', 'OPENSSL_MODULES', 'OPENSSL_ENGINES', 'VIPSHOME',
+];
+
+export function requireAdministrator({ user }: Site): void {
+  if (!user.elevated) throw new SetupError('--elevated needs a terminal opened as administrator. Run it again in one.');
+}
+
+function restrict(folder: string, ...readers: string[]): void {
+  try {
+    mkdirSync(folder, { recursive: true });
+  } catch (error) {
+    throw new SetupError(`${folder} cannot be created (${errorCode(error)}). Run this as administrator.`);
+  }
+  const grants = [`${ADMINISTRATORS}:(OI)(CI)F`, `${SYSTEM}:(OI)(CI)F`, `${OWNER_RIGHTS}:(OI)(CI)(RC)`];
+  changeAccess(folder, ['/inheritance:r', '/grant:r', ...grants, ...readers.map((sid) => `${sid}:(OI)(CI)RX`)]);
+}
+
+/** Users may see the program, which is how their commands learn that it is installed, but nothing of its keys. */
+export function guardFolders({ user }: Site): void {
+  restrict(installRoot(user, true), USERS);
+  restrict(guardedHome(user).folder);
+}
+
+/** The task's command. Node has no flag to ignore those variables, so a batch file clears them. */
+export function guardedCommand({ folder }: Copy): string[] {
+  const script = join(folder, 'start.cmd');
+  const lines = [
+    '@echo off',
+    ...LOADING_VARIABLES.map((name) => `set ${name}=`),
+    '"%~dp0node.exe" "%~dp0agent\\main.js" run',
+  ];
+  replaceFile(script, `${lines.join('\r\n')}\r\n`, 0o644);
+  // /d leaves out the user's AutoRun commands.
+  return [systemPath('cmd.exe'), '/d', '/c', 'call', script];
+}

@@ -1,0 +1,16 @@
+import { SetupError } from '@deskwire/runtime/text-file';
+import type { PolicyFlags } from './flags.ts';
+import { Policy } from '../guards/policy/policy.ts';
+
+/** The limits that flags speak of. One that they lift is there as `undefined`. */
+export function changesFrom(flags: PolicyFlags): Policy {
+  const { viewOnly, tools, folder, hide } = flags;
+  const parsed = Policy.safeParse({ tools, folders: folder, hidden_programs: hide });
+  if (!parsed.success) throw new SetupError(parsed.error.issues.map(({ message }) => `${message}.`).join('\n'));
+  const { data } = parsed;
+  return {
+    ...((viewOnly ?? tools ?? flags.allTools) && { view_only: viewOnly, tools: data.tools }),
+    ...((folder ?? flags.allFolders) && { folders: data.folders }),
+    ...((hide ?? flags.hideNothing) && { hidden_programs: data.hidden_programs }),
+  };
+}

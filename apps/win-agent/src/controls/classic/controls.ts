@@ -1,0 +1,83 @@
+// What can be told of a classic control without asking its program.
+import { contains, type DialogContent, type Point } from '@deskwire/protocol/model';
+import type { Controls } from '../../model/desktop.ts';
+import { win } from '../../native/declarations/constants.ts';
+import { user32 } from '../../native/declarations/user32.ts';
+import { captionOf, childrenOf, descendantsOf, focusIn, parentOf, rectOf, rootOf, styleOf } from '../../native/hwnd.ts';
+import { isField } from '../../model/control-types.ts';
+import { withoutMnemonic } from './host.ts';
+import { type Kind, kindOf, typeOf } from './kinds.ts';
+
+const LONGEST_LABEL = 80;
+
+function labelText(handle: number, kind = kindOf(handle)): string {
+  const caption = captionOf(handle);
+  return !caption.includes('&') || (kind === 'static' && styleOf(handle) & win.SS_NOPREFIX)
+    ? caption
+    : withoutMnemonic(caption);
+}
+
+/** A field's own text is its value, never its name. By convention its label comes just before it in tab order. */
+export function nameOf(handle: number, kind: Kind | undefined): string {
+  if (kind === 'button' || kind === 'static' || kind === 'syslink') return labelText(handle, kind);
+  if (!kind || !isField(typeOf(handle, kind))) return '';
+  const previous = user32.GetWindow(handle, win.GW_HWNDPREV);
+  if (previous === 0) {
+    // The parts of a combo box go by its label.
+    const parent = parentOf(handle);
+    return kindOf(parent) === 'combobox' || kind === 'combobox'
+      ? labelBefore(parent) || labelBefore(parentOf(parent))
+      : '';
+  }
+  // A spinner follows the field that it steps.
+  return kind === 'msctls_updown32' && kindOf(previous) === 'edit' ? labelBefore(previous) : labelBefore(handle);
+}
+
+function labelBefore(handle: number): string {
+  const previous = rootOf(handle) === handle ? 0 : user32.GetWindow(handle, win.GW_HWNDPREV);
+  const kind = previous === 0 ? undefined : kindOf(previous);
+  const label = kind === 'static' && typeOf(previous, kind) === 'Text' ? labelText(previous, kind) : '';
+  return label.length <= LONGEST_LABEL ? label : '';
+}
+
+/** A top-level window that is disabled is waiting for a dialog, which is told apart. */
+export function isEnabled(handle: number): boolean {
+  const root = rootOf(handle);
+  return handle === root || root === 0 || (!(styleOf(handle) & win.WS_DISABLED) && isEnabled(parentOf(handle)));
+}
+
+/** Unlike WindowFromPoint, this finds disabled controls, and looks through a group box at what it frames. */
+export function deepestWindowAt(parent: number, point: Point): number {
+  // The children of the root of all windows are not controls.
+  if (parent === user32.GetDesktopWindow()) return parent;
+  let frame = 0;
+  for (const child of childrenOf(parent)) {
+    const rect = rectOf(child);
+    if (!rect || !contains(rect, point) || !(styleOf(child) & win.WS_VISIBLE)) continue;
+    const deepest = deepestWindowAt(child, point);
+    if (deepest !== child || !['Group', 'Tab', 'Text', 'Image'].includes(typeOf(child, kindOf(child)))) return deepest;
+    frame = frame && kindOf(child) !== 'static' ? frame : child;
+  }
+  return frame || parent;
+}
+
+function dialogContent(window: number): DialogContent | undefined {
+  const children = descendantsOf(window)
+    .slice(0, 100)
+    .filter((child) => user32.IsWindowVisible(child));
+  const labelsOf = (type: string): string[] =>
+    children.flatMap((child) => (typeOf(child, kindOf(child)) === type && labelText(child)) || []);
+  const content = { text: labelsOf('Text').join(' ').slice(0, 1000), buttons: labelsOf('Button').slice(0, 12) };
+  return content.text || content.buttons.length > 0 ? content : undefined;
+}
+
+export const classicControls: Controls = {
+  dialogContent,
+  focused(window) {
+    const id = focusIn(window);
+    if (id === 0) return undefined;
+    const kind = kindOf(id);
+    const password = ((kind === 'edit' || kind === 'richedit') && (styleOf(id) & win.ES_PASSWORD) !== 0) || undefined;
+    return { id, control: { type: typeOf(id, kind), name: nameOf(id, kind), enabled: true, password } };
+  },
+};

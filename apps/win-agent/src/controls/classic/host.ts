@@ -1,0 +1,169 @@
+// A classic control, and the ways of asking it things.
+import { intersect, type Rect, sizeOf } from '@deskwire/protocol/model';
+import { RESPONSE_MS } from '../../model/desktop.ts';
+import { win } from '../../native/declarations/constants.ts';
+import { ctl } from '../../native/declarations/control-constants.ts';
+import { controls } from '../../native/declarations/controls.ts';
+import { POINT, RECT } from '../../native/declarations/structs.ts';
+import { user32 } from '../../native/declarations/user32.ts';
+import { addressOf } from '../../native/ffi.ts';
+import { parentOf, send } from '../../native/hwnd.ts';
+import type { RemoteMemory } from '../../native/remote-memory.ts';
+import { owned } from '../../native/resources.ts';
+import { type Abilities, type Element, lazy } from '../../model/element.ts';
+import { ask } from './messages.ts';
+
+/** What one kind of classic control adds to the element of its window. */
+export type Behaviour = Partial<
+  Pick<Element, 'children' | 'itemsNamed' | 'selection' | 'field' | 'text' | 'table' | 'words' | 'hotspot' | 'value'>
+> & {
+  state?(): Partial<ReturnType<Element['state']>>;
+  abilities?(): Abilities;
+  item?(path: readonly number[]): Element | undefined;
+};
+
+function clientRectOf(handle: number): Rect {
+  const rect = RECT.make();
+  controls.GetClientRect(handle, rect);
+  return RECT.read(rect);
+}
+
+export class Host {
+  /** Its client area on the screen, and how many screen pixels one of its own makes. */
+  client = lazy(() => this.measure());
+
+  private measure(): { rect: Rect; scale: number; mirrored: boolean } {
+    const origin = POINT.make();
+    controls.ClientToScreen(this.handle, origin);
+    const { x, y } = POINT.read(origin);
+    const { width, height } = sizeOf(clientRectOf(this.handle));
+    // A program that is not DPI-aware answers in the smaller pixels that Windows lets it believe in.
+    const theirs = controls.GetWindowDpiAwarenessContext(this.handle);
+    using _own = owned(user32.SetThreadDpiAwarenessContext(theirs), (context) =>
+      user32.SetThreadDpiAwarenessContext(context),
+    );
+    const scale = width / sizeOf(clientRectOf(this.handle)).width || 1;
+    // In a right-to-left layout the origin is at the right edge, and x grows to the left.
+    const mirrored = (user32.GetWindowLongW(this.handle, win.GWL_EXSTYLE) & win.WS_EX_LAYOUTRTL) !== 0;
+    const left = mirrored ? x - width : x;
+    return { rect: { left, top: y, right: left + width, bottom: y + height }, scale, mirrored };
+  }
+
+  constructor(
+    readonly handle: number,
+    readonly style: number,
+    readonly memory: () => RemoteMemory,
+    /** The element of the window itself. */
+    readonly element: () => Element,
+    /** What MSAA calls an item. For a toolbar's picture button, that is its tooltip. */
+    readonly spokenName: (index: number) => string = () => '',
+  ) {}
+
+  /** A 32-bit answer; 0 from a control that is gone. */
+  ask(message: number, wParam = 0, lParam = 0): number {
+    return (ask(this.handle, message, wParam, lParam) ?? 0) | 0;
+  }
+
+  /** Asks with a struct in the control's own process as `lParam`. */
+  askWith(message: number, wParam: number, struct: Buffer, text?: string, handle = this.handle): number {
+    const memory = this.memory();
+    memory.write(struct, text);
+    return (memory.lend(() => ask(handle, message, wParam, memory.address)) ?? 0) | 0;
+  }
+
+  /** For the old messages whose text Windows carries: one gives the length and the other the text. */
+  askText(lengthMessage: number, textMessage: number, index: number): string | undefined {
+    const length = this.ask(lengthMessage, index);
+    if (length < 0) return undefined;
+    // The text may have grown between the two messages.
+    const buffer = Buffer.alloc(2 * (length + 1024));
+    return buffer
+      .toString('utf16le', 0, 2 * Math.max(0, this.ask(textMessage, index, addressOf(buffer))))
+      .toWellFormed();
+  }
+
+  /** Sends a message that changes something. Its handler may show a dialog, so no answer is no failure. */
+  tell(message: number, wParam = 0, lParam = 0, struct?: Buffer): void {
+    const memory = struct && this.memory();
+    if (struct) memory?.write(struct);
+    const answered = send(this.handle, message, wParam, memory?.address ?? lParam, RESPONSE_MS / 2) !== undefined;
+    if (memory && !answered) memory.inUse = true;
+  }
+
+  /** Tells the parent what a person's action would have. Setting a control by message does not. */
+  notify(code: number, id = user32.GetWindowLongW(this.handle, ctl.GWL_ID)): void {
+    user32.PostMessageW(parentOf(this.handle), ctl.WM_COMMAND, ((code << 16) | (id & 0xffff)) >>> 0, this.handle);
+  }
+
+  /** Where something at these client coordinates is, and whether it is scrolled out of sight. */
+  place(inClient: Rect | undefined): { rect?: Rect; offscreen: boolean } {
+    if (!inClient) return { offscreen: true };
+    const { rect: client, scale, mirrored } = this.client();
+    const [x, y] = [
+      (value: number): number =>
+        mirrored ? client.right - Math.round(value * scale) : client.left + Math.round(value * scale),
+      (value: number): number => client.top + Math.round(value * scale),
+    ];
+    const sides = [x(inClient.left), x(inClient.right)];
+    const rect = {
+      left: Math.min(...sides),
+      top: y(inClient.top),
+      right: Math.max(...sides),
+      bottom: y(inClient.bottom),
+    };
+    const visible = intersect(rect, client);
+    return visible && 2 * sizeOf(visible).height >= sizeOf(rect).height
+      ? { rect: visible, offscreen: false }
+      : { rect, offscreen: true };
+  }
+
+  /** Asks for a RECT in the control's own process. `seed` is what the message wants in it beforehand. */
+  askRect(message: number, wParam: number, seed: Buffer = RECT.make(), handle = this.handle): Rect | undefined {
+    return this.askWith(message, wParam, seed, '', handle) ? RECT.read(this.memory().read(RECT.size)) : undefined;
+  }
+
+  get enabled(): boolean {
+    return (this.style & win.WS_DISABLED) === 0;
+  }
+
+  /** An item of this control: a row, a tab, a button of a toolbar. */
+  item(path: number[], type: string, name: string, parts: ItemParts): Element {
+    const state = lazy(() => ({ enabled: this.enabled, ...parts.state() }));
+    return {
+      ...parts,
+      again: () => {
+        // The control may have been restored or scrolled since it was measured.
+        this.client = lazy(() => this.measure());
+        return parts.again();
+      },
+      address: { source: 'item', host: this.handle, path },
+      type,
+      name,
+      automationId: '',
+      state,
+      abilities: parts.abilities ?? (() => ({})),
+      parent: parts.parent ?? this.element,
+    };
+  }
+}
+
+type ItemParts = Pick<Element, 'again'> &
+  Partial<Pick<Element, 'abilities' | 'children' | 'parent' | 'hotspot' | 'value'>> & {
+    state(): Partial<ReturnType<Element['state']>>;
+  };
+
+export function range(start: number, end: number): number[] {
+  return Array.from({ length: Math.max(0, end - start) }, (_, index) => start + index);
+}
+
+/** Repeats a search that wraps around, until it is back at its first hit. */
+export function everyHit(findAfter: (index: number) => number): number[] {
+  const hits: number[] = [];
+  for (let hit = findAfter(-1); hit >= 0 && !hits.includes(hit) && hits.length < 5; hit = findAfter(hit))
+    hits.push(hit);
+  return hits;
+}
+
+export function withoutMnemonic(text: string): string {
+  return text.replace(/&(.)/g, '$1');
+}

@@ -1,0 +1,59 @@
+import { win } from '../../native/declarations/constants.ts';
+import { baseClassOf, classOf, styleOf } from '../../native/hwnd.ts';
+
+/** The system's own control classes, in lower case, and the UI Automation type of each. */
+const TYPES = {
+  button: 'Button',
+  static: 'Text',
+  edit: 'Edit',
+  richedit: 'Document',
+  combobox: 'ComboBox',
+  listbox: 'List',
+  scrollbar: 'ScrollBar',
+  syslistview32: 'List',
+  systreeview32: 'Tree',
+  systabcontrol32: 'Tab',
+  sysheader32: 'Header',
+  syslink: 'Hyperlink',
+  toolbarwindow32: 'ToolBar',
+  msctls_statusbar32: 'StatusBar',
+  msctls_trackbar32: 'Slider',
+  msctls_updown32: 'Spinner',
+  msctls_progress32: 'ProgressBar',
+} as const;
+
+export type Kind = keyof typeof TYPES;
+
+function isKind(name: string): name is Kind {
+  return Object.hasOwn(TYPES, name);
+}
+
+function kindOfClass(className: string): Kind | undefined {
+  // WinForms wraps the name: WindowsForms10.EDIT.app.0.141b42a_r6_ad1.
+  const name = (/^WindowsForms\d+\.(.+?)\.app/.exec(className)?.[1] ?? className).toLowerCase();
+  if (name.startsWith('richedit')) return 'richedit';
+  if (name === 'combolbox') return 'listbox';
+  return isKind(name) ? name : undefined;
+}
+
+/** Which classic control a window is, under its own class name or one that a framework gave it. */
+export function kindOf(handle: number): Kind | undefined {
+  return kindOfClass(classOf(handle)) ?? kindOfClass(baseClassOf(handle));
+}
+
+const BUTTON_TYPES: Record<number, string> = {
+  [win.BS_CHECKBOX]: 'CheckBox',
+  [win.BS_AUTOCHECKBOX]: 'CheckBox',
+  [win.BS_3STATE]: 'CheckBox',
+  [win.BS_AUTO3STATE]: 'CheckBox',
+  [win.BS_RADIOBUTTON]: 'RadioButton',
+  [win.BS_AUTORADIOBUTTON]: 'RadioButton',
+  [win.BS_GROUPBOX]: 'Group',
+};
+
+export function typeOf(handle: number, kind: Kind | undefined, style?: number): string {
+  if (kind === 'button') return BUTTON_TYPES[(style ?? styleOf(handle)) & win.BS_TYPEMASK] ?? 'Button';
+  if (kind !== 'static') return kind ? TYPES[kind] : 'Pane';
+  const look = (style ?? styleOf(handle)) & win.SS_TYPEMASK;
+  return look === win.SS_ICON || look === win.SS_BITMAP ? 'Image' : 'Text';
+}

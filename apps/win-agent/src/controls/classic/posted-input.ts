@@ -1,0 +1,73 @@
+// Input for a classic or WinForms control as window messages, which need neither the pointer nor the foreground.
+// All are posted, since the program may answer any of them with a dialog.
+import { intersect } from '@deskwire/protocol/model';
+import { namedKeys } from '../../native/virtual-keys.ts';
+import { win } from '../../native/declarations/constants.ts';
+import { ctl } from '../../native/declarations/control-constants.ts';
+import { user32 } from '../../native/declarations/user32.ts';
+import { childrenOf, focusIn, parentOf, rectOf, rootOf, styleOf } from '../../native/hwnd.ts';
+import { Strings } from '../../native/resources.ts';
+import type { Messages } from '../../model/element.ts';
+import type { Host } from './host.ts';
+import { kindOf } from './kinds.ts';
+
+const BACKSPACE = 8;
+/** A repeat count of one. */
+const ONE_PRESS = 1;
+
+/** An editor that is laid over another control, as for renaming an item, goes away when it is left. */
+function isLaidOver(handle: number): boolean {
+  const [parent, own] = [parentOf(handle), rectOf(handle)];
+  const holder = kindOf(parent);
+  if (holder !== undefined) return !['button', 'combobox', 'systabcontrol32', 'static'].includes(holder);
+  return childrenOf(parent).some((other) => {
+    const isList = /list|tree/.test(kindOf(other) ?? '') && styleOf(other) & win.WS_VISIBLE;
+    const rect = isList ? rectOf(other) : undefined;
+    return own && rect && intersect(own, rect);
+  });
+}
+
+/** `bystander` is a control that does nothing when it gets the focus. WinForms leaves a control only by entering another. */
+export function postedInput(host: Host, winForms: boolean, bystander: () => number | undefined): Messages {
+  const { handle } = host;
+  const post = (window: number, message: number, wParam: number, lParam = 0): void =>
+    void user32.PostMessageW(window, message, wParam, lParam);
+  const focus = (): number => focusIn(rootOf(handle));
+  function move(from: number, to: number): void {
+    if (from !== 0) post(from, ctl.WM_KILLFOCUS, to);
+    if (to !== 0) post(to, ctl.WM_SETFOCUS, from);
+  }
+  function type(text: string): void {
+    // As keys these would press the default button or move the focus. A person would paste them.
+    if (/^[\n\t]$/.test(text) || text.length > 2) {
+      using strings = new Strings();
+      if (host.style & win.ES_MULTILINE) host.tell(ctl.EM_REPLACESEL, 1, strings.add(text.replaceAll('\n', '\r\n')));
+    } else for (const unit of text.split('')) post(handle, ctl.WM_CHAR, unit.charCodeAt(0), ONE_PRESS);
+  }
+  return {
+    type,
+    tap(key) {
+      // A rich edit erases when the key goes down, and a plain one when its character comes.
+      if (key === 'backspace' && kindOf(handle) === 'edit') post(handle, ctl.WM_CHAR, BACKSPACE, ONE_PRESS);
+      else post(handle, ctl.WM_KEYDOWN, namedKeys.get(key)?.vk ?? 0, ONE_PRESS);
+    },
+    nudge: () => post(handle, ctl.WM_KEYDOWN, win.VK_NONAME, ONE_PRESS),
+    validatesOnSubmit: winForms,
+    isTransient: () => isLaidOver(handle),
+    enter: () => (focus() === handle ? [] : [() => move(focus(), handle)]),
+    leave() {
+      const real = focus();
+      if (real !== 0 && real !== handle) return [() => move(handle, real)];
+      const other = (winForms && bystander()) || 0;
+      const comeBack = (): void => {
+        if (other !== 0 || real !== 0) move(other, handle);
+        if (other !== 0 && real === 0) move(handle, 0);
+      };
+      return [() => move(handle, other), comeBack];
+    },
+    blink() {
+      move(handle, 0);
+      move(0, handle);
+    },
+  };
+}

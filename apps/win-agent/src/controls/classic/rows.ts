@@ -1,0 +1,40 @@
+// What controls have in common whose rows are numbered from 0.
+import { type Children, type Element, MAX_ROWS, type Reach, type Table } from '../../model/element.ts';
+import { pageOfRows } from '../../model/rows.ts';
+import { type Behaviour, everyHit, range } from './host.ts';
+
+export interface Rows {
+  count(): number;
+  /** The rows on screen, in ascending order. */
+  visible(count: number): number[];
+  row(index: number): Element | undefined;
+  find(name: string, after: number): number;
+  /** The selected rows. */
+  chosen?(): number[];
+  headers?(): string[];
+  cells?(index: number): string[];
+}
+
+export function rowBehaviour(
+  rows: Rows,
+): Required<Pick<Behaviour, 'children' | 'item' | 'itemsNamed' | 'table' | 'selection'>> {
+  const some = (indexes: number[]): Element[] => indexes.flatMap((index) => rows.row(index) ?? []);
+  return {
+    item: ([index = -1]) => (index >= 0 && index < rows.count() ? rows.row(index) : undefined),
+    selection: () => (rows.chosen ? some(rows.chosen()).map(({ name }) => name) : undefined),
+    itemsNamed: (name) => some(everyHit((after) => rows.find(name, after))),
+    children(reach: Reach): Children {
+      const count = rows.count();
+      const shown = rows.visible(count);
+      const start = (shown.at(-1) ?? 0) < MAX_ROWS ? 0 : (shown[0] ?? 0);
+      const around = reach === 'all' ? range(start, Math.min(count, start + MAX_ROWS)) : [];
+      const items = some([...new Set([...around, ...shown])]);
+      return { items, omitted: count - items.length };
+    },
+    table(offset, limit, keepGoing): Table {
+      const total = rows.count();
+      const cellsOf = (index: number): string[] => rows.cells?.(index) ?? [rows.row(index)?.name ?? ''];
+      return { headers: rows.headers?.() ?? [], rows: pageOfRows(total, offset, limit, keepGoing, cellsOf), total };
+    },
+  };
+}

@@ -1,0 +1,137 @@
+import type { Point, Rect } from '@deskwire/protocol/model';
+import { ctl } from '../../native/declarations/control-constants.ts';
+import { TVHITTESTINFO, TVITEMW } from '../../native/declarations/controls.ts';
+import { RECT } from '../../native/declarations/structs.ts';
+import { type Children, type Element, lazy, MAX_ROWS, type Reach, type Table } from '../../model/element.ts';
+import { MAX_NAMESAKES, pageOfRows } from '../../model/rows.ts';
+import { askItem } from './ask-item.ts';
+import type { Behaviour, Host } from './host.ts';
+import { ask, postClick } from './messages.ts';
+
+const MAX_SCANNED = 50_000;
+/** How far left of its label an item's sign is looked for, past its icon and check box, and how finely. */
+const SIGN_REACH = 200;
+const SIGN_STEP = 4;
+
+/** An item's path is the handles of its ancestors and then its own. */
+export function treeView(host: Host): Behaviour {
+  function next(relation: number, item = 0): number {
+    const handle = ask(host.handle, ctl.TVM_GETNEXTITEM, relation, item) ?? 0;
+    // A 32-bit program's answer may be widened with its sign, which the same handle in a struct is not.
+    return handle < 0 ? handle >>> 0 : handle;
+  }
+
+  function* following(first: number, relation: number, limit: number): Generator<number> {
+    for (let item = first, seen = 0; item !== 0 && seen < limit; item = next(relation, item), seen += 1) yield item;
+  }
+  const childrenOf = (item: number | undefined, limit: number): Generator<number> =>
+    following(item === undefined ? next(ctl.TVGN_ROOT) : next(ctl.TVGN_CHILD, item), ctl.TVGN_NEXT, limit);
+  const pathTo = (item: number): number[] => [...following(item, ctl.TVGN_PARENT, 100)].toReversed();
+  /** Every row that no collapsed ancestor hides. */
+  const unfolded = (): Generator<number> => following(next(ctl.TVGN_ROOT), ctl.TVGN_NEXTVISIBLE, MAX_SCANNED);
+  const onScreen = lazy(() =>
+    [...following(next(ctl.TVGN_FIRSTVISIBLE), ctl.TVGN_NEXTVISIBLE, host.ask(ctl.TVM_GETVISIBLECOUNT) + 1)].map(
+      pathTo,
+    ),
+  );
+
+  function read(hItem: number): { name: string; state: number; hasChildren: boolean } {
+    const mask = ctl.TVIF_TEXT | ctl.TVIF_STATE | ctl.TVIF_CHILDREN;
+    const found = askItem(host, TVITEMW, { message: ctl.TVM_GETITEMW }, { mask, hItem, stateMask: 0xffff });
+    return { name: found?.text ?? '', state: found?.state ?? 0, hasChildren: Boolean(found?.cChildren) };
+  }
+
+  function under(path: readonly number[], reach: Reach): Element[] {
+    const depth = path.length;
+    const shown = onScreen()
+      .filter((other) => other.length > depth && (depth === 0 || other[depth - 1] === path[depth - 1]))
+      .map((other) => other[depth] ?? 0);
+    const handles = new Set([...(reach === 'all' ? childrenOf(path.at(-1), MAX_ROWS) : []), ...shown]);
+    return [...handles].map((handle) => element([...path, handle]));
+  }
+
+  function labelRect(handle: number): Rect | undefined {
+    // The message takes the item in the very RECT that it fills.
+    const seed = Buffer.alloc(RECT.size);
+    seed.writeBigInt64LE(BigInt(handle));
+    return host.askRect(ctl.TVM_GETITEMRECT, 1, seed);
+  }
+
+  /** Where an item's plus or minus sign is. */
+  function signOf(handle: number): Point | undefined {
+    host.tell(ctl.TVM_ENSUREVISIBLE, 0, handle);
+    const { left = 0, top = 0, bottom = 0 } = labelRect(handle) ?? {};
+    const y = (top + bottom) >> 1;
+    const layout = TVHITTESTINFO[host.memory().bits];
+    for (let x = left - 1; x >= Math.max(0, left - SIGN_REACH); x -= SIGN_STEP) {
+      host.askWith(ctl.TVM_HITTEST, 0, layout.make({ pt: { x, y } }));
+      const { flags, hItem } = layout.read(host.memory().read(layout.size));
+      if (hItem === handle && flags & ctl.TVHT_ONITEMBUTTON) return { x, y };
+    }
+    return undefined;
+  }
+
+  /** TVM_EXPAND tells the program of an item's first expansion only. After that, the tree is told of a click on its sign. */
+  function expand(handle: number, open: boolean): void {
+    const { state } = read(handle);
+    const changes = ((state & ctl.TVIS_EXPANDED) !== 0) !== open;
+    const sign = changes && state & ctl.TVIS_EXPANDEDONCE ? signOf(handle) : undefined;
+    if (sign === undefined) return host.tell(ctl.TVM_EXPAND, open ? ctl.TVE_EXPAND : ctl.TVE_COLLAPSE, handle);
+    postClick(host.handle, sign);
+  }
+
+  function element(path: number[]): Element {
+    const handle = path.at(-1) ?? 0;
+    const { name, state, hasChildren } = read(handle);
+    const expanded = hasChildren ? (state & ctl.TVIS_EXPANDED) !== 0 : undefined;
+    return host.item(path, 'TreeItem', name, {
+      again: () => item(path),
+      parent: () => (path.length > 1 ? element(path.slice(0, -1)) : host.element()),
+      children: (reach): Children => ({ items: expanded ? under(path, reach) : [] }),
+      state: () => ({
+        ...host.place(labelRect(handle)),
+        selected: (state & ctl.TVIS_SELECTED) !== 0,
+        expanded,
+      }),
+      abilities: () => ({
+        select: () => host.tell(ctl.TVM_SELECTITEM, ctl.TVGN_CARET, handle),
+        scrollIntoView: () => host.tell(ctl.TVM_ENSUREVISIBLE, 0, handle),
+        ...(hasChildren && { expand: (open: boolean) => expand(handle, open) }),
+      }),
+    });
+  }
+
+  /** A handle is a pointer in the other program, so it is sent back only after it has been found in the tree again. */
+  function item(path: readonly number[]): Element | undefined {
+    const present = (handle: number, depth: number): boolean => {
+      for (const sibling of childrenOf(path[depth - 1], MAX_SCANNED)) if (sibling === handle) return true;
+      return false;
+    };
+    return path.length > 0 && path.every(present) ? element([...path]) : undefined;
+  }
+
+  function table(offset: number, limit: number, keepGoing: () => boolean): Table {
+    const all = [...unfolded()];
+    const rows = pageOfRows(all.length, offset, limit, keepGoing, (index) => {
+      const handle = all[index] ?? 0;
+      const { name, state, hasChildren } = read(handle);
+      return [String(pathTo(handle).length), name, hasChildren && !(state & ctl.TVIS_EXPANDED) ? 'collapsed' : ''];
+    });
+    return { headers: ['Level', 'Name', 'State'], rows, total: all.length };
+  }
+
+  return {
+    item,
+    table,
+    selection: () => [next(ctl.TVGN_CARET)].filter(Boolean).map((handle) => read(handle).name),
+    itemsNamed: (name) =>
+      [...unfolded()]
+        .filter((handle) => read(handle).name.toLowerCase() === name.toLowerCase())
+        .slice(0, MAX_NAMESAKES)
+        .map((handle) => element(pathTo(handle))),
+    children: (reach) => ({
+      items: under([], reach),
+      omitted: Math.max(0, host.ask(ctl.TVM_GETCOUNT) - (reach === 'all' ? MAX_ROWS : new Set(onScreen().flat()).size)),
+    }),
+  };
+}

@@ -1,0 +1,38 @@
+import { remote } from '../native/declarations/controls.ts';
+import { pidOf } from '../native/hwnd.ts';
+import { disposeWithoutWaiting } from '../native/late-release.ts';
+import { openProcess } from '../native/processes.ts';
+import { RemoteMemory } from '../native/remote-memory.ts';
+import type { Arena } from '../model/element.ts';
+
+/** What the elements of one call share. */
+export class Context implements Disposable {
+  private readonly blocks = new Map<number, RemoteMemory>();
+  private readonly starts = new Map<number, number>();
+
+  constructor(readonly arena: Arena) {}
+
+  memoryOf(window: number): RemoteMemory {
+    const pid = pidOf(window);
+    const known = this.blocks.get(pid);
+    const block = known && !known.inUse ? known : this.arena.keep(new RemoteMemory(pid));
+    this.blocks.set(pid, block);
+    return block;
+  }
+
+  /** In milliseconds, or 0 for a process that cannot be opened. */
+  processStarted(pid: number): number {
+    const known = this.starts.get(pid);
+    if (known !== undefined) return known;
+    using process = openProcess(pid);
+    const [created, unused] = [Buffer.alloc(8), Buffer.alloc(8)];
+    remote.GetProcessTimes(process.value, created, unused, unused, unused);
+    const started = Number(created.readBigUInt64LE() / 10_000n);
+    this.starts.set(pid, started);
+    return started;
+  }
+
+  [Symbol.dispose](): void {
+    disposeWithoutWaiting(this.arena);
+  }
+}

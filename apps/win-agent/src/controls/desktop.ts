@@ -1,0 +1,22 @@
+import type { Desktop } from '../model/desktop.ts';
+import { inputDevice } from '../native/input.ts';
+import { layers } from '../native/layers.ts';
+import { processParents } from '../native/processes.ts';
+import { screen } from '../native/screen.ts';
+import { sessionFacts } from '../native/session.ts';
+import { windowCommands } from '../native/window-commands.ts';
+import { windowList } from '../native/windows.ts';
+import { classicControls } from './classic/controls.ts';
+import { WindowsUi } from './ui.ts';
+
+/** The real desktop. Import it only after `loadWindows` has succeeded. */
+export const desktop: Desktop = {
+  windows: { ...windowList, layers },
+  commands: windowCommands,
+  controls: classicControls,
+  input: inputDevice,
+  screen,
+  openUi: (handsOff = false) => new WindowsUi(handsOff),
+  sessionFacts,
+  processParents,
+};

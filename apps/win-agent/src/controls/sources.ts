@@ -1,0 +1,168 @@
+// The choice of source for what is inside one window:
+//   a classic control answers window messages;
+//   WinForms draws its own buttons, menus and grids, and describes them through MSAA in every .NET version;
+//   any other window is asked through UI Automation, and through MSAA when that finds nothing.
+import { sameRect } from '@deskwire/protocol/model';
+import { BEHAVIOURS } from './classic/behaviours.ts';
+import { type Behaviour, Host } from './classic/host.ts';
+import { typeOf } from './classic/kinds.ts';
+import { Accessible } from './msaa/accessible.ts';
+import { MsaaElement } from './msaa/element.ts';
+import { uia } from '../native/declarations/automation-constants.ts';
+import { controls } from '../native/declarations/controls.ts';
+import { childrenOf, rectOf } from '../native/hwnd.ts';
+import { type Children, type Element, lazy, type Reach } from '../model/element.ts';
+import { uiaClient } from './uia/client.ts';
+import { UiaElement } from './uia/element.ts';
+import { UiaNode } from './uia/node.ts';
+import type { Context } from './context.ts';
+import { type Traits, traitsOf } from './traits.ts';
+
+export const MENU_CLASS = '#32768';
+/** Frameworks whose windows may hold classic controls beside their own content. */
+const ALWAYS_UIA =
+  /^(HwndWrapper|Chrome_|Mozilla|Qt\d|ApplicationFrame|Windows\.UI|WinUI|Microsoft\.UI|DirectUIHWND|NetUIHWND|NUIDialog|Shell_TrayWnd)/;
+/** For this long, a window in which nothing was found is not asked again where a quick answer will do. */
+const EMPTY_MS = 10_000;
+
+interface Window extends Element {
+  readonly handle: number;
+  readonly traits: Traits;
+  readonly style: number;
+  isRoot(): boolean;
+}
+
+export class Sources {
+  readonly classic = lazy((): Behaviour | undefined => {
+    const { kind, winForms } = this.window.traits;
+    return kind && !(winForms && kind === 'button') ? BEHAVIOURS[kind]?.(this.host(), this.plainType) : undefined;
+  });
+
+  readonly msaa = lazy((): MsaaElement | undefined => this.accessible(uia.OBJID_CLIENT));
+
+  readonly uia = lazy((): UiaElement | undefined => {
+    const { handle, traits } = this.window;
+    if (this.classic() || traits.winForms || traits.className === MENU_CLASS) return undefined;
+    // UI Automation would read a container's classic controls too, only far more slowly.
+    if (!ALWAYS_UIA.test(traits.className) && holdsClassicControls(this.childWindows())) return undefined;
+    const { arena } = this.context;
+    const client = uiaClient();
+    const raw = client?.fromHandle(arena, handle);
+    return client && raw && new UiaElement(new UiaNode(client, arena, raw), handle, undefined, this.above);
+  });
+
+  /** The source that says what the window itself is, where messages cannot. */
+  readonly described = lazy((): Element | undefined => {
+    if (this.window.isRoot() || this.classic()) return undefined;
+    return [this.uia(), this.msaa()].find((element) => element && element.type !== 'Pane' && element.type !== 'Custom');
+  });
+
+  /** A button is never a parent, unless it is a group box. */
+  private readonly childWindows = lazy((): number[] => {
+    const { handle, traits } = this.window;
+    return traits.kind === 'button' && !traits.groupBox ? [] : childrenOf(handle);
+  });
+
+  constructor(
+    private readonly context: Context,
+    private readonly window: Window,
+    private readonly above: Element | undefined,
+  ) {}
+
+  /** What its class and style say that it is. */
+  get plainType(): string {
+    const { handle, traits, style } = this.window;
+    return typeOf(handle, traits.kind, style);
+  }
+
+  /** Whether it is a canvas or the like, in which no source has lately found anything. */
+  get seemsBlank(): boolean {
+    const { emptyAt, winForms, className } = this.window.traits;
+    return (
+      emptyAt !== undefined && performance.now() - emptyAt < EMPTY_MS && !winForms && !className.startsWith('Chrome_')
+    );
+  }
+
+  /** A WinForms button leaves its role to the system, which may know none, but has its default action all the same. */
+  rolelessButton(): MsaaElement | undefined {
+    return this.window.traits.winForms && this.plainType === 'Button' ? this.msaa() : undefined;
+  }
+
+  host(): Host {
+    const { handle, style } = this.window;
+    const spokenName = (index: number): string => this.msaa()?.childAt(index)?.name ?? '';
+    return new Host(
+      handle,
+      style,
+      () => this.context.memoryOf(handle),
+      () => this.window,
+      spokenName,
+    );
+  }
+
+  accessible(objectId: number): MsaaElement | undefined {
+    const { handle } = this.window;
+    const accessible = Accessible.ofWindow(this.context.arena, handle, objectId);
+    return accessible && new MsaaElement(accessible, { source: 'msaa', host: handle, path: [objectId] }, this.window);
+  }
+
+  menuBar(): Element | undefined {
+    const { window } = this;
+    const menu =
+      window.isRoot() && !this.uia() && controls.GetMenu(window.handle) ? this.accessible(uia.OBJID_MENU) : undefined;
+    return menu?.type === 'MenuBar' ? menu : undefined;
+  }
+
+  /** What is drawn in the window itself, as opposed to its child windows. */
+  content(reach: Reach): Children {
+    const { window } = this;
+    const { traits } = window;
+    const classic = this.classic();
+    if (classic) return classic.children?.(reach) ?? { items: [] };
+    const fromUia = this.uia()?.children(reach);
+    const plainContainer = !this.uia() && !traits.winForms && traits.className !== MENU_CLASS && !traits.kind;
+    const isLeaf = (): boolean =>
+      traits.kind === 'button' ||
+      window.type === 'Spinner' ||
+      (traits.winForms && window.isRoot() && window.type !== 'Menu');
+    const fromMsaa = (): Children | undefined =>
+      plainContainer || isLeaf() ? undefined : this.withoutWindows(this.msaa()?.childrenUnder(window, reach));
+    const found = fromUia?.items.length ? fromUia : (fromMsaa() ?? { items: [] });
+    traits.emptyAt = found.items.length === 0 && !this.described() ? performance.now() : undefined;
+    return found;
+  }
+
+  /** A WinForms panel lists some of its child windows as objects too, each in that window's very place. */
+  private withoutWindows(children: Children | undefined): Children | undefined {
+    if (!children?.items.length) return children;
+    const places = this.childWindows().flatMap((child) => rectOf(child) ?? []);
+    const isWindow = (item: Element): boolean => {
+      const { rect } = item.state();
+      return !item.cell?.() && rect !== undefined && places.some((place) => sameRect(place, rect));
+    };
+    return places.length > 0 ? { ...children, items: children.items.filter((item) => !isWindow(item)) } : children;
+  }
+
+  /** The child windows that `content` has not described already. */
+  windowsBeside(content: Children, reach: Reach): number[] {
+    const covered = this.uia() ? windowsIn(content.items, reach) : undefined;
+    return this.childWindows().filter((handle) => !covered?.has(handle));
+  }
+}
+
+/** The child windows that a UI Automation tree has already described. On Windows that is usually all of them. */
+function windowsIn(elements: readonly Element[], reach: Reach, found = new Set<number>(), depth = 0): Set<number> {
+  for (const element of elements) {
+    if (!(element instanceof UiaElement)) continue;
+    if (element.handle !== 0) found.add(element.handle);
+    else if (element.hasCachedSubtree && depth < 50) windowsIn(element.children(reach).items, reach, found, depth + 1);
+  }
+  return found;
+}
+
+function holdsClassicControls(windows: readonly number[]): boolean {
+  return (
+    windows.some((window) => traitsOf(window).kind) ||
+    windows.some((window) => holdsClassicControls(childrenOf(window)))
+  );
+}

@@ -1,0 +1,66 @@
+// What does not change in a window's life. Asking costs a round trip each time, so it is kept between calls.
+import { type Kind, kindOf, typeOf } from './classic/kinds.ts';
+import { ask } from './classic/messages.ts';
+import { ctl } from '../native/declarations/control-constants.ts';
+import { user32 } from '../native/declarations/user32.ts';
+import { classOf } from '../native/hwnd.ts';
+import { uiaClient } from './uia/client.ts';
+import { UiaNode } from './uia/node.ts';
+import type { Context } from './context.ts';
+
+export interface Traits {
+  className: string;
+  kind: Kind | undefined;
+  winForms: boolean;
+  groupBox: boolean;
+  automationId?: string;
+  /** When UI Automation and MSAA last found nothing inside it. */
+  emptyAt?: number;
+}
+
+/** A handle holds a reuse counter, so it takes tens of thousands of windows in one slot before it comes back. */
+const known = new Map<number, Traits>();
+const MAX_KNOWN = 20_000;
+const LIFE_MS = 10 * 60_000;
+let cleared = 0;
+
+export function traitsOf(handle: number): Traits {
+  if (known.size > MAX_KNOWN || performance.now() - cleared > LIFE_MS) {
+    known.clear();
+    cleared = performance.now();
+  }
+  let traits = known.get(handle);
+  if (!traits) {
+    const className = classOf(handle);
+    const kind = kindOf(handle);
+    const groupBox = kind === 'button' && typeOf(handle, kind) === 'Group';
+    traits = { className, kind, groupBox, winForms: className.startsWith('WindowsForms') };
+    known.set(handle, traits);
+  }
+  return traits;
+}
+
+function winFormsName(context: Context, handle: number): string {
+  const client = uiaClient();
+  const raw = client?.fromHandle(context.arena, handle, 'identity');
+  const id = client && raw && new UiaNode(client, context.arena, raw).string('AutomationId');
+  // With nothing better, UI Automation gives the window's handle as its id.
+  if (id && !/^\d+$/.test(id)) return id;
+  const memory = context.memoryOf(handle);
+  memory.write(Buffer.alloc(0));
+  memory.lend(() => ask(handle, user32.RegisterWindowMessageW('WM_GETCONTROLNAME'), 256, memory.textAddress));
+  return memory.text(memory.textAddress, 256);
+}
+
+function controlNumber(handle: number): string {
+  const id = user32.GetWindowLongW(handle, ctl.GWL_ID);
+  return id > 0 && id < 0xffff ? String(id) : '';
+}
+
+/** A WinForms control's name, or a classic one's number. */
+export function automationIdOf(context: Context, handle: number): string {
+  const traits = traitsOf(handle);
+
+  traits.automationId ??= traits.winForms ? winFormsName(context, handle) : controlNumber(handle);
+  return traits.automationId;
+}

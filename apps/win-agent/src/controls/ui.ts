@@ -1,0 +1,155 @@
+import type { Point, WindowInfo } from '@deskwire/protocol/model';
+import { deepestWindowAt } from './classic/controls.ts';
+import { Accessible } from './msaa/accessible.ts';
+import { uia } from '../native/declarations/automation-constants.ts';
+import { user32 } from '../native/declarations/user32.ts';
+import { classOf, descendantsOf, focusIn, rootOf, send, threadOf, windowsOfThread } from '../native/hwnd.ts';
+import { windowCommands } from '../native/window-commands.ts';
+import { windowList } from '../native/windows.ts';
+import { type Address, Arena, type Element, type Ui } from '../model/element.ts';
+import { isField, isPassive } from '../model/control-types.ts';
+import { disconnectWhenIdle, uiaClient } from './uia/client.ts';
+import { UiaElement } from './uia/element.ts';
+import { UiaNode } from './uia/node.ts';
+import { isOrdinary } from '../model/windows.ts';
+import { Context } from './context.ts';
+import { traitsOf } from './traits.ts';
+import { WindowElement } from './window-element.ts';
+
+const ANSWER_MS = 200;
+const BROWSER = /^(Chrome_WidgetWin_\d|MozillaWindowClass)$/;
+const RENDERER = 'Chrome_RenderWidgetHostHWND';
+/** Chromium takes a request for this object as the sign that a screen reader is present. */
+const SCREEN_READER_PROBE = 1;
+
+/** The three sources as one tree. */
+export class WindowsUi implements Ui {
+  private readonly context: Context;
+
+  constructor(handsOff: boolean) {
+    this.context = new Context(new Arena(handsOff));
+  }
+
+  root({ handle }: WindowInfo): WindowElement {
+    return new WindowElement(this.context, handle);
+  }
+
+  popups({ handle, kind }: WindowInfo): Element[] {
+    const isPopup = (other: number): boolean => {
+      const info = other !== handle ? windowList.get(other) : undefined;
+      // A combo box lists its own drop-down, and a menu has no owner but its thread.
+      if (
+        !info ||
+        ['ComboLBox', 'SysShadow'].includes(classOf(other)) ||
+        (info.kind !== 'menu' && info.kind !== 'popup')
+      )
+        return false;
+      return info.owner === handle || windowList.foreground() === handle;
+    };
+    const own = windowsOfThread(threadOf(handle)).filter(isPopup);
+    const all = new Set([...(kind === 'taskbar' ? this.trayMenus() : []), ...own]);
+    return [...all].toReversed().map((other) => new WindowElement(this.context, other));
+  }
+
+  locate(address: Address): Element | undefined {
+    return user32.IsWindowVisible(address.host) ? this.recall(address) : undefined;
+  }
+
+  recall({ source, host, path }: Address): Element | undefined {
+    if (!user32.IsWindow(host)) return undefined;
+    const window = new WindowElement(this.context, host);
+    if (source === 'window') return window;
+    if (source === 'item') return window.item(path);
+    if (source === 'msaa') {
+      const [objectId = 0, first, ...rest] = path;
+      const root = window.sources.accessible(objectId);
+      const start = first === undefined ? root : root?.childAt(first, objectId === uia.OBJID_CLIENT ? window : root);
+      return rest.reduce((element, index) => element?.childAt(index), start);
+    }
+    const { arena } = this.context;
+    const client = uiaClient();
+    const root = client?.fromHandle(arena, host, 'identity');
+    const raw = root && path.length > 0 ? client?.byRuntimeId(arena, root, path) : undefined;
+    return client && raw && new UiaElement(new UiaNode(client, arena, raw), host);
+  }
+
+  at(window: WindowInfo, point: Point): Element | undefined {
+    const host = new WindowElement(this.context, deepestWindowAt(window.handle, point));
+    if (host.sources.seemsBlank) return host.isRoot() ? undefined : host.opaque();
+    const element = host.deepestAt(point);
+    if (element === host) return host.isRoot() ? undefined : host;
+    // The caption or icon inside a button stands for the button.
+    const parent = element.type === 'Text' || element.type === 'Image' ? element.parent() : undefined;
+    return parent && !isPassive(parent.type) && !isField(parent.type) && parent.address.source !== 'window'
+      ? parent
+      : element;
+  }
+
+  atAsSeenBy(like: Element, point: Point): Element | undefined {
+    const window = windowList.at(point);
+    if (!window) return undefined;
+    if (like instanceof UiaElement) {
+      const node = like.node.sibling(like.node.client.fromPoint(this.context.arena, point));
+      return node && new UiaElement(node, like.address.host);
+    }
+    // A drop-down list or a menu is a window of its own, with nothing over its items.
+    if (window.handle !== rootOf(like.address.host)) return undefined;
+    const host = new WindowElement(this.context, deepestWindowAt(window.handle, point));
+    return host.handle === like.address.host ? like : host;
+  }
+
+  focused(window: WindowInfo): Element | undefined {
+    const host = new WindowElement(this.context, focusIn(window.handle) || window.handle);
+    const root = host.sources.uia();
+    const node =
+      root && windowList.foreground() === window.handle
+        ? root.node.sibling(root.node.client.focused(this.context.arena))
+        : undefined;
+    const element = node && new UiaElement(node, host.handle);
+    if (element && element.handle !== host.handle && element.address.path.length > 0) return element;
+    return host.isRoot() ? undefined : host;
+  }
+
+  windowOf({ address }: Element): number {
+    return rootOf(address.host);
+  }
+
+  processStarted(pid: number): number {
+    return this.context.processStarted(pid);
+  }
+
+  isBrowser({ handle }: WindowInfo): boolean {
+    return BROWSER.test(traitsOf(handle).className);
+  }
+
+  wakePage(window: WindowInfo): boolean {
+    if (!this.isBrowser(window)) return false;
+    const renderers = descendantsOf(window.handle).filter(
+      (child) => classOf(child) === RENDERER && user32.IsWindowVisible(child),
+    );
+    // Sent by hand, the second request would leave a reference that nobody releases.
+    for (const renderer of renderers)
+      if (send(renderer, uia.WM_GETOBJECT, 0, SCREEN_READER_PROBE, 500) !== undefined)
+        Accessible.ofWindow(this.context.arena, renderer, uia.OBJID_CLIENT);
+    return renderers.length > 0;
+  }
+
+  /** The program of a tray icon shows its menu for a window that is never visible. */
+  private trayMenus(): number[] {
+    const front = windowList.get(windowList.foreground());
+    const isMenu = ({ handle, kind, pid }: WindowInfo): boolean =>
+      (kind === 'menu' || kind === 'popup') &&
+      !(front && isOrdinary(front) && front.pid !== pid) &&
+      windowCommands.responds(handle, ANSWER_MS) &&
+      new WindowElement(this.context, handle).type === 'Menu';
+    return windowList
+      .all()
+      .filter(isMenu)
+      .map(({ handle }) => handle);
+  }
+
+  [Symbol.dispose](): void {
+    this.context[Symbol.dispose]();
+    disconnectWhenIdle();
+  }
+}

@@ -1,0 +1,196 @@
+import { Fault, isRow, type ScrollPosition, sizeOf } from '@deskwire/protocol/model';
+import { IUIAutomationElement } from '../../native/declarations/automation.ts';
+import { uia } from '../../native/declarations/automation-constants.ts';
+import { receivePlain, Variant } from '../../native/variant.ts';
+import {
+  type Abilities,
+  type Address,
+  type Cell,
+  type Children,
+  type Element,
+  lazy,
+  MAX_ROWS,
+  type Reach,
+  type Table,
+  type TextField,
+  type Word,
+} from '../../model/element.ts';
+import { isField } from '../../model/control-types.ts';
+import { abilitiesOf } from './abilities.ts';
+import { answered, propertyId, type RawElement } from './client.ts';
+import { itemsNamed, selectedNames, tableOf } from './items.ts';
+import type { UiaNode } from './node.ts';
+import { isPassword, scrollPercent, stateOf } from './state.ts';
+import { documentText, visibleWords } from './text.ts';
+
+const TYPES = new Map<number, string>(
+  Object.entries(uia).flatMap(([name, id]) =>
+    name.endsWith('ControlTypeId') ? [[id, name.slice(4, -13)] as const] : [],
+  ),
+);
+const MAX_CHILDREN = 4 * MAX_ROWS;
+const TALLEST_LINE = 48;
+
+/** Windows whose whole tree took too long for one request. They are walked level by level from then on. */
+const walkedByLevel = new Set<number>();
+
+function labelOf(node: UiaNode): string | undefined {
+  using variant = new Variant();
+  answered(node.raw.GetCurrentPropertyValueEx(propertyId('LabeledBy'), 1, variant.bytes));
+  using label = variant.object(IUIAutomationElement);
+  const name = label && receivePlain((out) => label.GetCurrentPropertyValueEx(propertyId('Name'), 1, out));
+  return typeof name === 'string' ? name : undefined;
+}
+
+export class UiaElement implements Element {
+  readonly address: Address;
+  readonly type: string;
+  readonly automationId: string;
+  readonly blocking = ['invoke'] as const;
+  readonly state = lazy(() => stateOf(this.node));
+  private readonly fullName = lazy(() => this.node.string('Name') || (isField(this.type) && labelOf(this.node)) || '');
+  /** Whatever moved this element since it was first read may have moved its containers too. */
+  private readonly holder = lazy(
+    (): Element | undefined => (this.reread && this.above instanceof UiaElement && this.above.again()) || this.above,
+  );
+
+  /** `cached` says how much of its subtree came with it. */
+  constructor(
+    readonly node: UiaNode,
+    host: number,
+    private readonly cached?: Reach,
+    private readonly above?: Element,
+    private readonly reread = false,
+  ) {
+    this.address = { source: 'uia', host, path: node.numbers('RuntimeId') };
+    this.type = TYPES.get(node.number('ControlType') ?? 0) ?? 'Custom';
+    this.automationId = node.string('AutomationId') ?? '';
+  }
+
+  get name(): string {
+    return this.fullName();
+  }
+
+  /** The window that it stands for, or 0. */
+  get handle(): number {
+    return this.node.number('NativeWindowHandle') ?? 0;
+  }
+
+  get hasCachedSubtree(): boolean {
+    return this.cached !== undefined;
+  }
+
+  again(): UiaElement | undefined {
+    const node = this.node.refreshed();
+    return node && new UiaElement(node, this.address.host, undefined, this.above, true);
+  }
+
+  parent(): Element | undefined {
+    if (this.above || this.handle === this.address.host) return this.holder();
+    const { client, arena, raw } = this.node;
+    const node = this.node.sibling(client.parentOf(arena, raw));
+    return node && new UiaElement(node, this.address.host);
+  }
+
+  children(reach: Reach): Children {
+    const { items, total } = this.cachedChildren(reach) ?? this.childrenByLevel(reach);
+    const rows = items.filter(({ type }) => isRow(type)).length;
+    if (total > items.length || rows === 0) return { items, omitted: total - items.length };
+    // Rows that are off screen, or not made yet, were not asked for.
+    const counted = this.node.has('Grid') ? this.node.number('GridRowCount') : undefined;
+    if (counted !== undefined) return { items, omitted: Math.max(0, counted - rows) };
+    const shown = this.node.has('Scroll') ? this.node.number('ScrollVerticalViewSize') || 100 : 100;
+    const onScreen = items.filter((item) => isRow(item.type) && item.node.get('IsOffscreen') !== true).length;
+    return { items, omitted: Math.max(0, Math.round((100 * onScreen) / shown) - rows), estimated: true };
+  }
+
+  itemsNamed(name: string): Element[] {
+    return this.node.has('ItemContainer')
+      ? itemsNamed(this.node, name).map((node) => new UiaElement(node, this.address.host, undefined, this))
+      : [];
+  }
+
+  selection(): string[] | undefined {
+    return this.node.has('Selection') ? selectedNames(this.node) : undefined;
+  }
+
+  abilities(): Abilities {
+    return abilitiesOf(this.node, this.type, this.state());
+  }
+
+  field(): TextField | undefined {
+    const { node, type } = this;
+    const { rect, readOnly = false, value } = this.state();
+    // A browser's page is a Document whose value is its address. Keys sent to it are for the page.
+    if (type === 'Document' ? readOnly : type !== 'Edit' && !(node.has('Value') && !readOnly)) return undefined;
+    const current = (): string | undefined =>
+      node.has('Value') || !node.has('Text') ? this.again()?.state().value : documentText(node);
+    return {
+      multiline:
+        type === 'Document' || /[\r\n]/.test(value ?? '') || (rect !== undefined && sizeOf(rect).height > TALLEST_LINE),
+      readOnly,
+      password: isPassword(node),
+      length: () => undefined,
+      read() {
+        const before = current();
+        return before === undefined ? undefined : { before, after: '', paragraphs: !node.has('Value') };
+      },
+    };
+  }
+
+  cell(): Cell | undefined {
+    const isCell =
+      this.node.get('IsGridItemPatternAvailable') === true && this.node.has('Value') && this.type !== 'ListItem';
+    return isCell ? { rowKey: () => undefined } : undefined;
+  }
+
+  text(): string | undefined {
+    return (
+      documentText(this.node) ?? (this.type === 'Document' && this.state().readOnly ? undefined : this.state().value)
+    );
+  }
+
+  table(offset: number, limit: number, keepGoing: () => boolean): Table | undefined {
+    return this.type === 'Tree' && !this.node.has('Grid') ? undefined : tableOf(this.node, offset, limit, keepGoing);
+  }
+
+  words(limit: number): Word[] {
+    return visibleWords(this.node, limit);
+  }
+
+  scrollPosition(horizontal: boolean): ScrollPosition | undefined {
+    const percent = scrollPercent(this.node, horizontal);
+    return percent === undefined ? undefined : { position: Math.round(percent * 100) / 100, min: 0, max: 100 };
+  }
+
+  private child(raw: RawElement, cached?: Reach): UiaElement[] {
+    const node = this.node.sibling(raw);
+    return node ? [new UiaElement(node, this.address.host, cached, this)] : [];
+  }
+
+  private cachedChildren(reach: Reach): { items: UiaElement[]; total: number } | undefined {
+    const { client, arena, raw } = this.node;
+    const { host } = this.address;
+    if (this.cached !== reach && walkedByLevel.has(host)) return undefined;
+    try {
+      const tree = this.cached === reach ? raw : client.withSubtree(arena, raw, reach);
+      const found = tree && client.elements(arena, (out) => tree.GetCachedChildren(out), MAX_CHILDREN);
+      // One element that is being replaced can fail the whole request. The next may well succeed.
+      return found && { items: found.items.flatMap((item) => this.child(item, reach)), total: found.total };
+    } catch (error) {
+      if (!(error instanceof Fault)) throw error;
+      // Too slow as a whole. If the provider is stuck, this request says so.
+      if (this.node.refreshed()) walkedByLevel.add(host);
+      return undefined;
+    }
+  }
+
+  private childrenByLevel(reach: Reach): { items: UiaElement[]; total: number } {
+    const { client, arena, raw } = this.node;
+    const found = client.childrenOf(arena, raw, reach, MAX_CHILDREN);
+    const items = found.items
+      .flatMap((item) => this.child(item))
+      .flatMap((item) => (item.node.get('IsControlElement') === false ? item.childrenByLevel(reach).items : item));
+    return { items, total: items.length + found.total - found.items.length };
+  }
+}

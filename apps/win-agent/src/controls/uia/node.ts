@@ -1,0 +1,74 @@
+import { type Instance, requireDone } from '../../native/com.ts';
+import { patterns } from '../../native/declarations/automation.ts';
+import { uia } from '../../native/declarations/automation-constants.ts';
+import { type Plain, receivePlain } from '../../native/variant.ts';
+import type { Arena } from '../../model/element.ts';
+import { answered, type Property, propertyId, type RawElement, type UiaClient } from './client.ts';
+
+export type PatternName = keyof typeof patterns;
+export type Pattern<P extends PatternName> = Instance<(typeof patterns)[P]>;
+
+/** A UI Automation element with its cached properties, and its patterns. */
+export class UiaNode {
+  private readonly known = new Map<Property, Plain | undefined>();
+
+  constructor(
+    readonly client: UiaClient,
+    readonly arena: Arena,
+    readonly raw: RawElement,
+  ) {}
+
+  sibling(raw: RawElement | undefined): UiaNode | undefined {
+    return raw && new UiaNode(this.client, this.arena, raw);
+  }
+
+  /** Asks the provider again. */
+  refreshed(): UiaNode | undefined {
+    return this.sibling(this.client.refreshed(this.arena, this.raw));
+  }
+
+  /** `undefined` where the provider does not support it. */
+  get(property: Property): Plain | undefined {
+    if (!this.known.has(property))
+      this.known.set(
+        property,
+        receivePlain((out) => this.raw.GetCachedPropertyValueEx(propertyId(property), 1, out)),
+      );
+    return this.known.get(property);
+  }
+
+  string(property: Property): string | undefined {
+    const value = this.get(property);
+    return typeof value === 'string' ? value : undefined;
+  }
+
+  number(property: Property): number | undefined {
+    const value = this.get(property);
+    return typeof value === 'number' && Number.isFinite(value) ? value : undefined;
+  }
+
+  numbers(property: Property): number[] {
+    const value = this.get(property);
+    return Array.isArray(value) ? value : [];
+  }
+
+  has(pattern: PatternName): boolean {
+    return this.get(`Is${pattern}PatternAvailable`) === true;
+  }
+
+  pattern<P extends PatternName>(name: P): Pattern<P> | undefined {
+    const wanted = patterns[name];
+    const pattern = wanted.receive((out) =>
+      answered(this.raw.GetCurrentPatternAs(uia[`UIA_${name}PatternId`], wanted.iid, out)),
+    );
+    // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the table pairs each name with its interface
+    return this.arena.keep(pattern) as Pattern<P> | undefined;
+  }
+
+  /** Calls a pattern's method that changes something. A timeout may mean a dialog, so the read-back decides. */
+  perform<P extends PatternName>(name: P, call: (pattern: Pattern<P>) => number): void {
+    const pattern = this.pattern(name);
+    const result = pattern ? call(pattern) : uia.UIA_E_ELEMENTNOTAVAILABLE;
+    if (result !== uia.UIA_E_TIMEOUT) requireDone(result);
+  }
+}

@@ -1,0 +1,278 @@
+// The element of one window, top-level or child.
+import { type ElementState, intersect, type Point, type Rect, type ScrollPosition } from '@deskwire/protocol/model';
+import { isEnabled, nameOf } from './classic/controls.ts';
+import { ask } from './classic/messages.ts';
+import { postedInput } from './classic/posted-input.ts';
+import { scrollPositionOf } from './classic/scrolling.ts';
+import { buddyOf, preview } from './classic/simple.ts';
+import { win } from '../native/declarations/constants.ts';
+import { user32 } from '../native/declarations/user32.ts';
+import { captionOf, descendantsOf, focusIn, hasFocusAlone, parentOf, rectOf, rootOf, styleOf } from '../native/hwnd.ts';
+import { focusChild } from '../native/window-commands.ts';
+import {
+  type Abilities,
+  type Address,
+  type Children,
+  type Element,
+  lazy,
+  type Messages,
+  type Reach,
+  type Sieve,
+  type Table,
+  type TextField,
+  type Word,
+} from '../model/element.ts';
+import { inReadingOrder } from '../model/reading-order.ts';
+import { isField } from '../model/control-types.ts';
+import { UiaElement } from './uia/element.ts';
+import type { Context } from './context.ts';
+import { MENU_CLASS, Sources } from './sources.ts';
+import { automationIdOf, type Traits, traitsOf } from './traits.ts';
+
+export class WindowElement implements Element {
+  readonly address: Address;
+  readonly traits: Traits;
+  readonly style: number;
+  readonly sources: Sources;
+  readonly state = lazy(() => this.readState());
+  readonly isRoot = lazy(() => !this.above && rootOf(this.handle) === this.handle);
+
+  private readonly fullName = lazy((): string => {
+    if (this.isRoot()) return this.type === 'ToolTip' ? preview(this.sources.host()) : captionOf(this.handle);
+    const own =
+      this.traits.winForms && (!this.sources.classic() || isField(this.sources.plainType))
+        ? this.sources.msaa()
+        : this.sources.described();
+    return own ? own.name : nameOf(this.handle, this.traits.kind);
+  });
+
+  constructor(
+    private readonly context: Context,
+    readonly handle: number,
+    private readonly above?: WindowElement,
+  ) {
+    this.address = { source: 'window', host: handle, path: [] };
+    this.traits = traitsOf(handle);
+    this.style = styleOf(handle);
+    this.sources = new Sources(context, this, above);
+  }
+
+  get type(): string {
+    if (!this.isRoot()) return this.sources.described()?.type ?? this.sources.plainType;
+    if (this.traits.className === 'tooltips_class32') return 'ToolTip';
+    return this.traits.className === MENU_CLASS || (this.traits.winForms && this.sources.msaa()?.type === 'Menu')
+      ? 'Menu'
+      : 'Window';
+  }
+
+  get name(): string {
+    return this.fullName();
+  }
+
+  get automationId(): string {
+    return this.isRoot() ? '' : automationIdOf(this.context, this.handle);
+  }
+
+  get blocking(): Element['blocking'] {
+    return (this.sources.described() ?? this.sources.rolelessButton())?.blocking;
+  }
+
+  /** An edit control takes the focus and the mouse while it handles a press, and lets go of the mouse at the release. */
+  get tookClick(): Element['tookClick'] {
+    const { handle, traits } = this;
+    if (traits.kind !== 'edit') return undefined;
+    // The answer comes after the press has been handled to its end.
+    return () => hasFocusAlone(handle) && ask(handle, win.WM_NULL) !== undefined && hasFocusAlone(handle);
+  }
+
+  again(): Element | undefined {
+    return user32.IsWindowVisible(this.handle) ? new WindowElement(this.context, this.handle) : undefined;
+  }
+
+  parent(): WindowElement | undefined {
+    return this.above ?? (this.isRoot() ? undefined : new WindowElement(this.context, parentOf(this.handle)));
+  }
+
+  abilities(): Abilities {
+    const { sources } = this;
+    const own =
+      sources.classic()?.abilities?.() ??
+      sources.described()?.abilities() ??
+      sources.rolelessButton()?.abilities('Button') ??
+      {};
+    // Scrolling panels bring the control that gets the focus into view.
+    return this.isRoot() || this.sources.plainType === 'Text' ? own : { ...own, focus: () => focusChild(this.handle) };
+  }
+
+  children(reach: Reach, sieve?: Sieve): Children {
+    // Its children are all the other windows.
+    if (this.handle === user32.GetDesktopWindow()) return { items: [] };
+    const { sources } = this;
+    const inside = sources.content(reach);
+    const windows = this.visibleAmong(sources.windowsBeside(inside, reach), sieve);
+    // WinForms stacks its controls in the order that they were added, which says nothing about reading order.
+    const ordered = this.traits.winForms ? inReadingOrder(windows, (window) => window.rect()) : windows;
+    const menu = sources.menuBar();
+    const items = this.traits.kind === 'syslistview32' ? [...ordered, ...inside.items] : [...inside.items, ...ordered];
+    return { ...inside, items: menu ? [menu, ...items] : items };
+  }
+
+  value(): string | undefined {
+    const classic = this.sources.classic();
+    return classic ? classic.value?.() : this.sources.described()?.state().value;
+  }
+
+  /** The window as it is known without asking its program. */
+  opaque(): Element {
+    const { address, handle, traits } = this;
+    const state = (): ElementState => ({ rect: this.rect(), enabled: isEnabled(handle) });
+    return {
+      address,
+      type: this.sources.plainType,
+      name: nameOf(handle, traits.kind),
+      automationId: '',
+      state,
+      again: () => this.opaque(),
+      abilities: () => ({}),
+      parent: () => this.parent(),
+    };
+  }
+
+  /** An item of a classic control. */
+  item(path: readonly number[]): Element | undefined {
+    return this.sources.classic()?.item?.(path);
+  }
+
+  /** The deepest element at a point of this window, which has no child window there. */
+  deepestAt(point: Point): Element {
+    const within = (element: Element): Element | undefined => {
+      const { rect, offscreen } = element.state();
+      const inside =
+        rect && !offscreen && intersect(rect, { left: point.x, top: point.y, right: point.x + 1, bottom: point.y + 1 });
+      const deeper =
+        inside || element.type === 'TreeItem'
+          ? element.children?.('visible').items.map(within).findLast(Boolean)
+          : undefined;
+      return deeper ?? (inside ? element : undefined);
+    };
+    const root = this.sources.uia();
+    const raw = root?.node.sibling(root.node.client.fromPoint(this.context.arena, point));
+    const direct = raw && new UiaElement(raw, this.handle);
+    if (direct && direct.handle !== this.handle) return direct;
+    if (direct && !this.isRoot()) return this;
+    return this.sources.content('visible').items.map(within).findLast(Boolean) ?? this;
+  }
+
+  itemsNamed(name: string): Element[] {
+    return (this.sources.classic() ?? this.sources.uia())?.itemsNamed?.(name) ?? [];
+  }
+
+  selection(): string[] | undefined {
+    return (this.sources.classic() ?? this.sources.described())?.selection?.();
+  }
+
+  field(): TextField | undefined {
+    return (this.sources.classic() ?? this.sources.described())?.field?.();
+  }
+
+  messages(): Messages | undefined {
+    const { kind, winForms } = this.traits;
+    if (kind !== 'edit' && kind !== 'richedit' && kind !== 'combobox') return undefined;
+    return postedInput(this.sources.host(), winForms, () => this.bystander());
+  }
+
+  buddy(): Element | undefined {
+    const buddy = buddyOf(this.handle, this.traits.kind);
+    return buddy === undefined ? undefined : new WindowElement(this.context, buddy);
+  }
+
+  get isTabStop(): boolean {
+    return (this.style & win.WS_TABSTOP) !== 0;
+  }
+
+  text(): string | undefined {
+    return (this.sources.classic() ?? this.sources.described())?.text?.();
+  }
+
+  table(offset: number, limit: number, keepGoing: () => boolean): Table | undefined {
+    return (this.sources.classic() ?? this.sources.described())?.table?.(offset, limit, keepGoing);
+  }
+
+  words(limit: number): Word[] {
+    return (this.sources.classic() ?? this.sources.uia())?.words?.(limit) ?? [];
+  }
+
+  hotspot(purpose: 'toggle' | 'expand'): Point | undefined {
+    return this.sources.classic()?.hotspot?.(purpose);
+  }
+
+  scrollPosition(horizontal: boolean): ScrollPosition | undefined {
+    return scrollPositionOf(this.handle, horizontal) ?? this.sources.uia()?.scrollPosition(horizontal);
+  }
+
+  /** A label of the same window, or else a push button. */
+  private bystander(): number | undefined {
+    const shown = descendantsOf(rootOf(this.handle)).filter(
+      (other) => user32.IsWindowVisible(other) && isEnabled(other),
+    );
+    const isButton = (other: number): boolean =>
+      traitsOf(other).kind === 'button' && new WindowElement(this.context, other).type === 'Button';
+    return shown.find((other) => traitsOf(other).kind === 'static') ?? shown.find(isButton);
+  }
+
+  private visibleAmong(handles: readonly number[], sieve: Sieve | undefined): WindowElement[] {
+    const kept: WindowElement[] = [];
+    // What stands just before a field may be its label, or else keeps an earlier text from being taken for that.
+    let beforeField = false;
+    for (const handle of handles.toReversed()) {
+      if (sieve && !beforeField && isBystander(this.context, handle, sieve)) continue;
+      const window = new WindowElement(this.context, handle, this);
+      const { kind } = window.traits;
+      if (!(window.style & win.WS_VISIBLE) || kind === 'scrollbar') continue;
+      if (sieve && window.sources.seemsBlank && isChildless(handle) && sieve.dropsBlank()) continue;
+      beforeField = kind !== 'button' && kind !== 'static';
+      kept.push(window);
+    }
+    return kept.toReversed();
+  }
+
+  private readonly rect = lazy(() => rectOf(this.handle));
+
+  /** The part of the screen that its ancestors leave it. A minimised window's controls count as on screen. */
+  private readonly clip = lazy((): Rect | undefined => {
+    const [rect, parent] = [this.rect(), this.parent()];
+    if (!rect || !parent || parent.style & win.WS_MINIMIZE) return rect;
+    const outer = parent.clip();
+    return outer && intersect(rect, outer);
+  });
+
+  private readonly focus = lazy((): number => this.parent()?.focus() ?? focusIn(this.handle));
+
+  private readState(): ElementState {
+    const inner = this.sources.classic()?.state?.() ?? this.sources.described()?.state();
+    const enabled =
+      !(this.style & win.WS_DISABLED) &&
+      (this.above ? this.above.isRoot() || this.above.state().enabled : isEnabled(this.handle));
+    const modal = this.isRoot() ? this.sources.uia()?.state().modal : undefined;
+    return {
+      ...inner,
+      rect: this.clip() ?? this.rect(),
+      offscreen: !this.clip(),
+      enabled,
+      focused: this.focus() === this.handle,
+      modal,
+    };
+  }
+}
+
+/** A button or a text whose caption is all there is to it, and is not what is looked for. */
+function isBystander(context: Context, handle: number, sieve: Sieve): boolean {
+  const { kind, winForms, groupBox } = traitsOf(handle);
+  if (winForms || groupBox || (kind !== 'button' && kind !== 'static')) return false;
+  if (!sieve.drops(nameOf(handle, kind), automationIdOf(context, handle))) return false;
+  return kind === 'button' || isChildless(handle);
+}
+
+function isChildless(handle: number): boolean {
+  return user32.GetWindow(handle, win.GW_CHILD) === 0;
+}

@@ -1,0 +1,90 @@
+// MultiSelect and MultiEdit. Every ref is checked before the first input goes out.
+import type { Params, Place } from '@deskwire/protocol/model';
+import type { Action } from '../action.ts';
+import type { Outcome } from '../task-runner.ts';
+import { settle } from '../effects/settle.ts';
+import { describeHit, requireOnScreen } from '../input/aim.ts';
+import { press, spotFor } from '../input/pointer.ts';
+import { difference } from '../input/read-back.ts';
+import { typeText } from '../input/typing.ts';
+import type { Means } from './interaction.ts';
+import type { Address } from '../../model/element.ts';
+import { relocate } from '../lookup/lookup.ts';
+
+function checkAll(action: Action, places: readonly Place[]): void {
+  for (const place of places) {
+    if ('source' in place) relocate(action, place);
+    else requireOnScreen(action.desktop, place);
+  }
+}
+
+export async function selectMany(
+  action: Action,
+  { spacer }: Means,
+  { places, ctrl }: Params<'ui.selectMany'>,
+): Promise<Outcome<'ui.selectMany'>> {
+  checkAll(action, places);
+  const clicked = [];
+  let busy = false;
+  for (const [index, place] of places.entries()) {
+    const at = spotFor(action, place);
+    // Ctrl and a click would take an item that is already selected out again.
+    const done = ctrl && 'branch' in at && at.branch.element.state().selected === true ? at.branch : undefined;
+    const { rect } = done?.element.state() ?? {};
+    if (done) {
+      const target = { at: { x: rect?.left ?? 0, y: rect?.top ?? 0 }, window: done.window, element: done.element };
+      clicked.push({ target, hit: describeHit(target) });
+    } else {
+      clicked.push(await press(action, spacer, { at, button: 'left', clicks: 1, ctrl }));
+      busy = await settle(action, clicked.at(-1)?.target.window);
+    }
+    action.note({ sent: { count: index + 1, total: places.length, unit: 'clicks' } });
+  }
+  return {
+    busy,
+    clicks: clicked.map(({ target, hit }) => ({
+      hit,
+      selected: busy ? undefined : target.element?.again()?.state().selected,
+    })),
+  };
+}
+
+export async function editMany(
+  action: Action,
+  means: Means,
+  { fields }: Params<'ui.editMany'>,
+): Promise<Outcome<'ui.editMany'>> {
+  checkAll(
+    action,
+    fields.map(({ at }) => at),
+  );
+  const results: Outcome<'ui.editMany'>['fields'] = [];
+  const holders: (Address | undefined)[] = [];
+  const progress = (): void => action.note({ sent: { count: results.length, total: fields.length, unit: 'fields' } });
+  for (const { at, text } of fields) {
+    const method = /[\r\n\t]/.test(text) ? 'paste' : 'auto';
+    try {
+      const { window, control, readBack, holder } = await typeText(action, means, {
+        text,
+        at: spotFor(action, at),
+        clear: true,
+        caret: 'idle',
+        enter: false,
+        method,
+        rereads: results.length > 0,
+      });
+      results.push({ window, control, readBack });
+      holders.push(holder?.address);
+    } finally {
+      progress();
+    }
+  }
+  // A program may have changed a field when it was left, or because of what went into a later one.
+  const changes = action.verified.takeChanges(holders);
+  return {
+    fields: results.map((field, index) => {
+      const change = changes[index];
+      return change ? { ...field, readBack: { ...difference(change.verified, change.found), later: true } } : field;
+    }),
+  };
+}

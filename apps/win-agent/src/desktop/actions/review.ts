@@ -1,0 +1,54 @@
+// How a run of steps has left its programs: the dialogs that are open, and the verified values that have changed.
+import type { Params, Result, WindowInfo } from '@deskwire/protocol/model';
+import type { Action } from '../action.ts';
+import { isDialog } from '../windows/dialogs.ts';
+import { isEveryWindow, isWhateverIsInFront, matchWindows } from '../windows/resolve.ts';
+import { isOrdinary, isOwnedBy, refresh } from '../../model/windows.ts';
+
+/** The agent asks again for as long as the caller will wait, and the desktop is free for others in between. */
+const ANSWER_MS = 100;
+
+function windowsNamed({ listing }: Action, query: string | undefined): WindowInfo[] {
+  const matches =
+    query?.trim() && !isEveryWindow(query) && !isWhateverIsInFront(query) ? matchWindows(listing, query) : [];
+  // A message box often has the title of its program's window, which is then the one that is meant.
+  return matches.filter((window) => !matches.some(({ handle }) => isOwnedBy(listing, window, handle)));
+}
+
+export async function review(action: Action, request: Params<'ui.review'>): Promise<Result<'ui.review'>> {
+  const { listing, desktop, briefing } = action;
+  const isShown = (window: WindowInfo): boolean => isOrdinary(window) && !desktop.hides?.(window);
+  const named = windowsNamed(action, request.window);
+  const worked = briefing.run?.windows ?? [];
+  // A flow whose steps have had no window yet may be waiting for any of several namesakes to get past a dialog.
+  const own = (worked.length > 0 && named.length > 1 ? worked : [...worked, ...named]).filter(isShown);
+  const programs = new Set(own.map(({ pid }) => pid));
+  const open = listing
+    .all()
+    .filter(isShown)
+    .filter((window) => programs.has(window.pid) || own.some(({ handle }) => isOwnedBy(listing, window, handle)));
+  const current = own.flatMap((window) => refresh(listing, window) ?? []);
+  const busy = current.find(({ handle }) => !desktop.commands.responds(handle, ANSWER_MS) && listing.get(handle));
+  const waiting = current.find(({ enabled }) => !enabled);
+
+  const dialogs = open
+    .filter((window) => window.enabled && isDialog(open, window))
+    .map((window) => {
+      const content = desktop.controls.dialogContent(window.handle);
+      const modal = open.some(({ enabled }) => !enabled);
+      // A tool palette is an owned window too, but it asks nothing.
+      const asks =
+        modal || (!briefing.run?.openAtStart.includes(window.handle) && Boolean(content?.text && content.buttons[0]));
+      const isFlowWindow = named.some(({ handle }) => handle === window.handle);
+      return { window, content, expected: action.knows(window.handle) || isFlowWindow || !asks };
+    });
+  // A run that works in a modal dialog is not blocked by the window behind that.
+  const latest = current.findLast((window) => worked.some(({ handle }) => handle === window.handle));
+  const worksInDialog = latest?.enabled === true && briefing.run?.openAtStart.includes(latest.handle) === true;
+  const blocker = busy ?? (worksInDialog ? undefined : waiting);
+  return {
+    dialogs,
+    changed: request.values && !busy ? action.verified.review() : [],
+    blocked: blocker && { window: blocker, busy: busy !== undefined },
+  };
+}

@@ -1,0 +1,278 @@
+// The values that a client has been told are verified. A program may still change one: when its field is left, a moment
+// later, or because of the client's own next step. So they are read again before any input that could submit them.
+import { createHash } from 'node:crypto';
+import { type ControlInfo, Fault, type ValueChange, type WindowInfo } from '@deskwire/protocol/model';
+import type { Action } from '../action.ts';
+import { countCharacters } from '../input/batches.ts';
+import { decimalSeparator, isFormatted } from '../input/formatting.ts';
+import { isInterrupted } from '../windows/readiness.ts';
+import { isOrdinary, isOwnedBy, refresh } from '../../model/windows.ts';
+import { type Address, type Element, keyOf } from '../../model/element.ts';
+import { groupOf, heldValue, type ValueKind } from './held-value.ts';
+import { normalizeName } from '../lookup/names.ts';
+
+export const MAX_VERIFIED = 500;
+const LONGEST_KEPT = 500;
+const EXCERPT = 80;
+const ANSWER_MS = 200;
+
+/** Plain data, since the agent keeps it between calls and the desktop process may be replaced. */
+export interface VerifiedValue {
+  window: WindowInfo;
+  address: Address;
+  control: ControlInfo;
+  group: string;
+  kind: ValueKind;
+  /** What it was read back as, and what it was given if the program formatted that. */
+  value: string;
+  given?: string | undefined;
+  /** What it held until then. */
+  earlier?: string | undefined;
+  /** For a grid's cell, the text that tells its row from others after a sort. */
+  rowKey?: string | undefined;
+  /** The field has not yet lost the focus, which is when many programs first look at it. */
+  focused?: boolean | undefined;
+  /** A button or key that may have submitted it has been pressed since. */
+  pressed?: boolean | undefined;
+  /** A reply has told of its change: that of this run of steps, or with `true` that of a single call. */
+  told?: string | true | undefined;
+  /** The run of the flow that set it. */
+  flow?: string | undefined;
+}
+
+type Found = VerifiedValue & { found: string };
+
+/** A long text is kept as its start, its length and a digest, which changes whenever it does. */
+function brief(text: string): string {
+  if (text.length <= LONGEST_KEPT) return text;
+  const digest = createHash('sha256').update(text).digest('base64url').slice(0, 8);
+  return `${text.slice(0, EXCERPT).toWellFormed()}… (${countCharacters(text)} characters, #${digest})`;
+}
+
+function stillHolds({ kind, value, given = value }: VerifiedValue, found: string): boolean {
+  const mayBeFormatted = kind === 'text' && !found.includes('\n');
+  return found === value || (mayBeFormatted && isFormatted(given, found, { decimal: decimalSeparator() }));
+}
+
+/** A form that has been submitted is often emptied for the next record. */
+function looksReset({ kind, found, earlier }: Found): boolean {
+  return kind !== 'text' || found === earlier || !/[\p{L}\p{N}]/u.test(found);
+}
+
+function toChange({ window, control, value, found }: Found): ValueChange {
+  return { window, control, verified: value, found };
+}
+
+export class VerifiedValues {
+  private values: readonly VerifiedValue[];
+  private readonly accepted: ValueChange[] = [];
+  /** What this call's input has gone to. */
+  private input: { window: WindowInfo; submits: boolean; group: string | undefined } | undefined;
+
+  constructor(private readonly action: Action) {
+    this.values = action.briefing.verified ?? [];
+  }
+
+  get isEmpty(): boolean {
+    return this.values.length === 0;
+  }
+
+  /** Hands them back to the agent. */
+  save(): void {
+    if (this.values !== this.action.briefing.verified && (this.action.briefing.verified?.length || !this.isEmpty))
+      this.action.note({ verified: [...this.values] });
+  }
+
+  add(element: Element, about: Omit<VerifiedValue, 'address' | 'group'>): void {
+    const { run } = this.action.briefing;
+    const [address, group] = [element.address, groupOf(element)];
+    const { value, given, earlier } = about;
+    const texts = { value: brief(value), given: given && brief(given), earlier: earlier && brief(earlier) };
+    // Choosing one option unchooses another, which is no change behind the client's back.
+    const isReplaced = (other: VerifiedValue): boolean =>
+      keyOf(other.address) === keyOf(address) ||
+      (other.group === group &&
+        other.kind !== 'toggle' &&
+        (other.control.type !== 'RadioButton' || this.changed([other]).length > 0));
+    const kept = this.values.filter(
+      (other) => !isReplaced(other) && refresh(this.action.desktop.windows, other.window),
+    );
+    const added = {
+      ...about,
+      ...texts,
+      address,
+      group,
+      rowKey: element.cell?.()?.rowKey(),
+      flow: run?.flow ? run.id : undefined,
+    };
+    this.values = [...kept, added].slice(-MAX_VERIFIED);
+  }
+
+  /** The client is about to change this control itself, or has been shown what it holds. */
+  forget(element: Element | undefined, { withRadioButtons = false } = {}): void {
+    if (!element || this.isEmpty) return;
+    const [key, group] = [keyOf(element.address), groupOf(element)];
+    // Several groups of radio buttons may share a parent, so which of them a click undoes is known only afterwards.
+    const shares = ({ kind, control, group: other }: VerifiedValue): boolean =>
+      other === group && kind !== 'toggle' && (withRadioButtons || control.type !== 'RadioButton');
+    this.remove(this.values.filter((value) => keyOf(value.address) === key || shares(value)));
+  }
+
+  /** The field of this window that has been verified and still has the focus, as far as is known. */
+  unleft(window: WindowInfo): Element | undefined {
+    const value = this.of(window).findLast(({ focused }) => focused);
+    return value && this.action.ui.recall(value.address);
+  }
+
+  /** A program refuses a value by not letting its field be left. A rare button never takes the focus, so this too is told once. */
+  refuseKeptFocus(window: WindowInfo): void {
+    const value = this.of(window).findLast(({ focused }) => focused);
+    this.requireUnchangedOnLeaving(window);
+    if (!value || this.isAccepted(value)) return;
+    this.remove([value]);
+    throw new Fault('focusKept', { window, control: value.control });
+  }
+
+  /** Reads the fields of a window that have just lost the focus. */
+  requireUnchangedOnLeaving(window: WindowInfo): void {
+    const left = this.of(window).filter(({ focused }) => focused);
+    const changed = this.changed(left);
+    this.values = this.values.map((value) => (left.includes(value) ? { ...value, focused: false } : value));
+    this.refuse(changed);
+  }
+
+  /** Refuses input for a window in which a value has changed. That tells the client, so it is refused only once. */
+  requireUnchanged(window: WindowInfo, submits: boolean): void {
+    const { run } = this.action.briefing;
+    // A change that the client has read of holds back only what could submit it.
+    const matters = ({ pressed, told }: VerifiedValue): boolean =>
+      submits || (!pressed && (told === undefined || told === run?.id));
+    const changed = this.changed(this.of(window).filter(matters));
+    this.refuse(changed.filter((value) => !(value.pressed && looksReset(value))));
+  }
+
+  /** Notes that input is going to a window, so that `afterInput` looks at what it did. */
+  sending(window: WindowInfo, element: Element | undefined, submits: boolean): void {
+    if (this.isEmpty) return;
+    const group = element?.type === 'RadioButton' ? groupOf(element) : undefined;
+    this.input = { window, submits: submits || this.input?.submits === true, group };
+    const own = submits ? this.of(window) : [];
+    this.values = this.values.map((value) =>
+      own.includes(value) ? { ...value, pressed: true, focused: false } : value,
+    );
+  }
+
+  /** Gives what the call's input has changed, and what its step has accepted. */
+  afterInput(wasBusy: boolean): ValueChange[] {
+    const { input, action } = this;
+    const accepts = Boolean(action.briefing.run?.accept?.length);
+    const own = accepts ? this.values : input ? this.of(input.window) : [];
+    // The input has gone out, so a program that cannot be read now must not make the call fail.
+    const found = wasBusy ? undefined : this.changedIfAnswering(own);
+    const [busy, changed] = [found === undefined, found ?? []];
+    const undone = changed.filter(({ group }) => group === input?.group);
+    const news = changed.filter((value) => !undone.includes(value));
+    const untold = news.filter(({ told }) => told === undefined);
+    this.remove([
+      ...undone,
+      ...news.filter((value) => this.isAccepted(value)),
+      ...own.filter((value) => this.isAcceptedByName(value)),
+    ]);
+    const told = action.briefing.run?.id ?? true;
+    this.values = this.values.map((value) =>
+      untold.some(({ address }) => address === value.address) ? { ...value, told, focused: false } : value,
+    );
+    if (!input?.submits) return [...this.accepted, ...untold.map(toChange)];
+
+    // A question such as "Are you sure?" puts off the submitting until it is answered.
+    const isAsking = ({ window }: VerifiedValue): boolean =>
+      !busy && refresh(action.desktop.windows, window) !== undefined && isInterrupted(action.desktop, window);
+    const wasReset = news.some((value) => value.kind === 'text' && looksReset(value));
+    const stillMatters = (value: VerifiedValue): boolean => {
+      const now = news.find(({ address }) => address === value.address);
+      return !wasReset && (now ? !looksReset(now) : isAsking(value));
+    };
+    const submitted = this.of(input.window);
+    this.remove(submitted.filter((value) => !stillMatters(value)));
+    // Saying that Save has emptied a whole form tells nobody anything.
+    return [...this.accepted, ...(wasReset && submitted.length > 1 ? [] : news.map(toChange))];
+  }
+
+  /** What has changed among the values that nothing has submitted. */
+  review(): ValueChange[] {
+    const { run } = this.action.briefing;
+    const own = this.values.filter(
+      ({ pressed, window }) => !pressed && run?.windows.some(({ handle }) => handle === window.handle),
+    );
+    return this.changed(own).map(toChange);
+  }
+
+  /** Reads these controls again, and forgets the ones that have changed. */
+  takeChanges(addresses: readonly (Address | undefined)[]): (ValueChange | undefined)[] {
+    const keys = addresses.map((address) => address && keyOf(address));
+    const changed = this.changed(this.values.filter(({ address }) => keys.includes(keyOf(address))));
+    this.remove(changed);
+    return keys.map((key) => changed.filter(({ address }) => keyOf(address) === key).map(toChange)[0]);
+  }
+
+  /** Those that input for this window could submit. A menu stands for its program, and a dialog for the form that it asks about. */
+  private of(window: WindowInfo): VerifiedValue[] {
+    const { windows } = this.action.desktop;
+    return this.values.filter(
+      (value) =>
+        value.window.handle === window.handle ||
+        (isOrdinary(window)
+          ? value.pressed && isOwnedBy(windows, window, value.window.handle)
+          : value.window.pid === window.pid),
+    );
+  }
+
+  /** A control that is gone, or a row that has moved, holds nothing that could be compared. */
+  private changed(values: readonly VerifiedValue[]): Found[] {
+    const { ui, desktop } = this.action;
+    return values.flatMap((value) => {
+      const element = refresh(desktop.windows, value.window) && ui.recall(value.address);
+      const held = element && heldValue(element, value.kind);
+      if (!element || held === undefined || stillHolds(value, brief(held))) return [];
+      const isItem = value.address.path.length > 0 && value.kind !== 'text';
+      const isAnother = (isItem && element.name !== value.control.name) || element.cell?.()?.rowKey() !== value.rowKey;
+      return isAnother ? [] : { ...value, found: brief(held) };
+    });
+  }
+
+  private changedIfAnswering(values: readonly VerifiedValue[]): Found[] | undefined {
+    const { commands, windows } = this.action.desktop;
+    const handles = new Set(values.map(({ window }) => window.handle));
+    try {
+      return [...handles].every((handle) => commands.responds(handle, ANSWER_MS) || !windows.get(handle))
+        ? this.changed(values)
+        : undefined;
+    } catch (error) {
+      if (error instanceof Fault && error.code === 'AppNotResponding') return undefined;
+      throw error;
+    }
+  }
+
+  private refuse(changed: readonly Found[]): void {
+    this.remove(changed);
+    this.accepted.push(...changed.filter((value) => this.isAccepted(value)).map(toChange));
+    const changes = changed.filter((value) => !this.isAccepted(value)).map(toChange);
+    if (changes.length > 0)
+      throw new Fault('valueChanged', { changes, inFlow: this.action.briefing.run?.flow === true });
+  }
+
+  private isAccepted(value: VerifiedValue): boolean {
+    return this.action.briefing.run?.accept?.includes('*') === true || this.isAcceptedByName(value);
+  }
+
+  private isAcceptedByName({ control: { name, automationId } }: VerifiedValue): boolean {
+    return (this.action.briefing.run?.accept ?? []).some(
+      (given) => normalizeName(given) === normalizeName(name) || given.toLowerCase() === automationId?.toLowerCase(),
+    );
+  }
+
+  private remove(gone: readonly VerifiedValue[]): void {
+    if (gone.length > 0)
+      this.values = this.values.filter(({ address }) => !gone.some((other) => other.address === address));
+  }
+}

@@ -1,0 +1,85 @@
+import { createRequire } from 'node:module';
+import { free } from '@deskwire/protocol/free';
+import {
+  MAX_IMAGE_BYTES,
+  MAX_IMAGE_PATCHES,
+  MAX_IMAGE_SIDE,
+  PATCH_SIDE,
+  type Rect,
+  type Size,
+} from '@deskwire/protocol/model';
+import type { Sharp } from 'sharp';
+import { loadNative } from '../../native/load.ts';
+import type { Frame } from '../../model/frame.ts';
+import { drawMarks, type Marks } from './marks.ts';
+
+export interface PictureRequest {
+  area: Rect;
+  scale: number;
+  marks: Marks | undefined;
+}
+
+export interface Picture {
+  bytes: Uint8Array;
+  format: 'png' | 'jpeg';
+  size: Size;
+  blank: boolean;
+}
+
+const JPEG_QUALITIES = [85, 60];
+/** Each holds rows of its own, and a picture of this size gains nothing from more. */
+const MAX_THREADS = 4;
+
+let opener: Promise<(frame: Frame) => Sharp> | undefined;
+
+export function loadSharp(): Promise<(frame: Frame) => Sharp> {
+  opener ??= loadNative('sharp', async () => {
+    // Imported, it would start a WebAssembly parser for its CommonJS parts, at a cost of several megabytes.
+    const sharp: typeof import('sharp').default = createRequire(import.meta.url)('sharp');
+    sharp.cache(false);
+    sharp.concurrency(Math.min(sharp.concurrency(), MAX_THREADS));
+    return ({ rgb, width, height }: Frame) =>
+      sharp(rgb, { raw: { width, height, channels: 3 }, limitInputPixels: false });
+  });
+  return opener;
+}
+
+/** The largest size, up to `scale`, that a model takes without shrinking it again. */
+export function fit({ width, height }: Size, scale: number): Size {
+  const longest = Math.max(width, height);
+  for (let side = Math.min(longest * scale, MAX_IMAGE_SIDE); ; side = Math.ceil(side) - 1) {
+    const scaled = (length: number): number => Math.max(1, Math.round((length * side) / longest));
+    const size = { width: scaled(width), height: scaled(height) };
+    if (Math.ceil(size.width / PATCH_SIDE) * Math.ceil(size.height / PATCH_SIDE) <= MAX_IMAGE_PATCHES) return size;
+  }
+}
+
+/** Unlike sharp's own buffers, this one can be freed. */
+async function bytesOf(image: Sharp): Promise<Buffer> {
+  const { data } = await image.toUint8Array();
+  return Buffer.from(data.buffer, data.byteOffset, data.length);
+}
+
+/** PNG while that fits the cap, since it keeps text sharp; then JPEG. */
+async function compress(image: Sharp): Promise<Pick<Picture, 'bytes' | 'format'> | undefined> {
+  for (const quality of [undefined, ...JPEG_QUALITIES]) {
+    const bytes = await bytesOf(quality ? image.jpeg({ quality }) : image.png({ compressionLevel: 3 }));
+    if (bytes.length <= MAX_IMAGE_BYTES) return { bytes, format: quality ? 'jpeg' : 'png' };
+    free(bytes);
+  }
+  return undefined;
+}
+
+/** The picture is made smaller for as long as no format fits the caps. */
+export async function encodePicture(frame: Frame, { area, scale, marks }: PictureRequest): Promise<Picture> {
+  const open = await loadSharp();
+  for (let size = fit(frame, scale); ; size = fit(size, 0.8)) {
+    const image = open(frame).resize(size.width, size.height, { fit: 'fill' });
+    const { blank } = frame;
+    const marked = marks && { ...size, blank, rgb: await bytesOf(image.raw()) };
+    if (marked) drawMarks(marked, area, marks);
+    const compressed = await compress(marked ? open(marked) : image);
+    if (marked) free(marked.rgb);
+    if (compressed) return { ...compressed, size, blank };
+  }
+}

@@ -1,0 +1,98 @@
+import {
+  type Display,
+  enclose,
+  Fault,
+  intersect,
+  type Params,
+  type Rect,
+  type Result,
+  type WindowInfo,
+} from '@deskwire/protocol/model';
+import type { Desktop } from '../../model/desktop.ts';
+import { requireUsableSession } from '../../model/session.ts';
+import type { Scene } from '../effects/scene.ts';
+import { requireShown } from '../windows/restricted-desktop.ts';
+import { findWindow, isEveryWindow } from '../windows/resolve.ts';
+import { isOrdinary } from '../../model/windows.ts';
+import type { Picture, PictureRequest } from './encode.ts';
+import type { Photographer } from './capturer.ts';
+
+type Request = Params<'screen.capture'>;
+
+/** Has a covered window draw itself. Gives `undefined` when it cannot or will not in time. */
+export type WindowPrinter = (
+  handle: number,
+  request: PictureRequest,
+  signal: AbortSignal,
+) => Promise<Picture | undefined>;
+
+/** The parts of the chosen displays that lie within the window and the region. */
+function visibleParts(
+  displays: Display[],
+  { displays: indexes, region }: Request,
+  window: WindowInfo | undefined,
+): Rect[] {
+  const chosen = [...(indexes?.length ? new Set(indexes) : displays.keys())].map((index) => {
+    const display = displays[index];
+    if (!display) throw new Fault('noSuchDisplay', { index, count: displays.length });
+    return display.bounds;
+  });
+  let parts = chosen;
+  for (const area of [window?.rect, region]) {
+    const within = parts;
+    if (area) parts = within.flatMap((part) => intersect(part, area) ?? []);
+    if (area && parts.length === 0) throw new Fault('offScreen', { area, displays: within });
+  }
+  if (parts.length === 0) throw new Fault('sessionUnusable', { state: 'disconnected' });
+  return parts;
+}
+
+/** The window's own dialogs and menus belong in its picture; another program's window does not. */
+function coverOf(scene: Scene, window: WindowInfo, area: Rect): WindowInfo | undefined {
+  const above = scene.windows.slice(
+    0,
+    Math.max(
+      0,
+      scene.windows.findIndex(({ handle }) => handle === window.handle),
+    ),
+  );
+  const foreign = (other: WindowInfo): boolean => other.pid !== window.pid || other.kind === 'app';
+  if (!isOrdinary(window)) return undefined;
+  return above.find(
+    (other) => other.state !== 'minimized' && isOrdinary(other) && foreign(other) && intersect(other.rect, area),
+  );
+}
+
+export async function takeScreenshot(
+  desktop: Desktop,
+  { print, photographer, hidden }: { print: WindowPrinter; photographer: Photographer; hidden: readonly string[] },
+  scene: Scene,
+  request: Request,
+  signal: AbortSignal,
+): Promise<Omit<Result<'screen.capture'>, 'windows' | 'foreground'>> {
+  requireUsableSession(desktop);
+  const query = request.window?.trim() && !isEveryWindow(request.window) ? request.window : undefined;
+  const window = query === undefined ? undefined : findWindow(desktop.windows, query, 'look');
+  requireShown(desktop, window);
+  if (window?.state === 'minimized') throw new Fault('minimized', { window });
+  const displays = desktop.screen.displays();
+  const parts = visibleParts(displays, request, window);
+  const area = enclose(parts);
+  const cursor = desktop.input.cursor();
+
+  const { scale, columns, rows, annotate, boxes } = request;
+  const shown = annotate ? scene.windows.filter((other) => isOrdinary(other) && other.state !== 'minimized') : [];
+  const marks = {
+    columns,
+    rows,
+    boxes,
+    outlines: shown.map(({ rect }) => rect),
+    pointer: annotate ? cursor : undefined,
+  };
+  const wanted = { area, scale, marks: annotate || columns || rows || boxes ? marks : undefined };
+
+  const by = window && coverOf(scene, window, area);
+  const printed = window && by && !window.hung ? await print(window.handle, wanted, signal) : undefined;
+  const picture = printed ?? (await photographer.shoot({ ...wanted, parts, hidden }, signal));
+  return { ...picture, area, cursor, displays, window, cover: by && { by, drawn: printed !== undefined } };
+}

@@ -1,0 +1,66 @@
+import type { Call } from '@deskwire/protocol';
+import type { Desktop } from '../../model/desktop.ts';
+import { hiddenPrograms } from '../windows/hidden.ts';
+import { Client } from './client.ts';
+import { type Scene, takeScene } from './scene.ts';
+
+const MAX_CLIENTS = 256;
+const EAGER_MS = 2000;
+
+/** Every client of the agent. It watches the desktop for late effects only while one of them has acted recently. */
+export class Clients {
+  private readonly known = new Map<string, Client>();
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly desktop: Desktop,
+    private readonly now: () => number,
+    private readonly onError: (error: unknown) => void,
+  ) {}
+
+  /** The caller's record, with its effects now going to the link that it called on. */
+  of(call: Call): Client {
+    const client = this.known.get(call.client) ?? new Client(this.desktop, this.now, call.memo ?? []);
+    client.notify = (effects) => call.notify(effects);
+    client.hiddenNow = () => hiddenPrograms(call);
+    this.known.delete(call.client);
+    this.known.set(call.client, client);
+    const [oldest] = this.known.keys();
+    if (oldest !== undefined && this.known.size > MAX_CLIENTS) this.known.delete(oldest);
+    return client;
+  }
+
+  /** Starts an action. Whatever the others' actions brought up is settled first, since what follows is not theirs. */
+  begin(actor: Client): Scene {
+    const scene = takeScene(this.desktop);
+    for (const other of this.watchers().filter((client) => client !== actor)) {
+      other.catchUp(other.scene(scene));
+      other.stopFollowing();
+    }
+    const own = actor.scene(scene);
+    actor.begin(own);
+    return own;
+  }
+
+  watch(): void {
+    clearTimeout(this.timer);
+    const watchers = this.watchers();
+    if (watchers.length === 0) return;
+    const eager = watchers.some((client) => client.sinceAction < EAGER_MS);
+    this.timer = setTimeout(() => this.look(), eager ? 100 : 400).unref();
+  }
+
+  private watchers(): Client[] {
+    return [...this.known.values()].filter((client) => client.watching);
+  }
+
+  private look(): void {
+    try {
+      const scene = takeScene(this.desktop);
+      for (const client of this.watchers()) client.catchUp(client.scene(scene));
+    } catch (error) {
+      this.onError(error);
+    }
+    this.watch();
+  }
+}

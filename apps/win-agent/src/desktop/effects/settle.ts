@@ -1,0 +1,118 @@
+// Windows gives no signal when a program has handled input. But a program answers a sent message only between two
+// others, so a slow answer shows that it is working, and a run of quick ones with nothing changing that it is done.
+import type { WindowInfo } from '@deskwire/protocol/model';
+import type { Action } from '../action.ts';
+import type { Caret, Element, TextField } from '../../model/element.ts';
+import { requireResponding } from '../windows/readiness.ts';
+import { changes, type Scene, takeScene } from './scene.ts';
+
+const SLOW_ANSWER_MS = 4;
+const QUIET_MS = 30;
+const LONGEST_MS = 600;
+const REFUSED_KEY_MS = 15;
+/** For a field that gives no sign of a key. */
+const UNSEEN_KEY_MS = 1;
+/** Most keys are handled in less time than the shortest sleep takes. */
+const EAGER_ROUNDS = 4;
+
+/** Waits until the window has taken its input and the desktop is briefly quiet. True if it was still busy at the end. */
+export async function settle(action: Action, window: WindowInfo | undefined, longestMs = LONGEST_MS): Promise<boolean> {
+  const { desktop, clock } = action;
+  const end = clock.now() + longestMs;
+  let scene: Scene | undefined;
+  let active = 0;
+  for (;;) {
+    const asked = clock.now();
+    const open = window !== undefined && desktop.windows.get(window.handle) !== undefined;
+    const answered = !open || desktop.commands.responds(window.handle, Math.max(end - asked, 2 * QUIET_MS));
+    const looked = clock.now();
+    const next = takeScene(desktop);
+    if (!scene || looked - asked > SLOW_ANSWER_MS || !answered || changes(scene, next).length > 0) active = looked;
+    scene = next;
+    if (looked - active >= QUIET_MS) return false;
+    if (clock.now() >= end) return !answered;
+    await action.pause(Math.max(1, Math.min(QUIET_MS / 4, Math.ceil(active + QUIET_MS - clock.now()))));
+  }
+}
+
+/**
+ * As `settle`, after a click on a control that did not have the focus. One that shows that it has handled the click
+ * needs no quiet to suggest it.
+ */
+export async function settleFocus(action: Action, window: WindowInfo, clicked: Element): Promise<void> {
+  const { tookClick } = clicked;
+  if (!tookClick || !(await action.until(QUIET_MS, tookClick, 1))) await settle(action, window);
+}
+
+/**
+ * Waits until a field has handled one key, and whatever its program does about that key has begun. Gives where its caret
+ * is then. A key that the program refuses moves nothing, so a brief quiet has to stand for it.
+ */
+export async function awaitKey(
+  action: Action,
+  window: WindowInfo,
+  field: TextField,
+  before: Caret | undefined,
+): Promise<Caret | undefined> {
+  const { desktop, clock } = action;
+  const quietMs = before ? REFUSED_KEY_MS : UNSEEN_KEY_MS;
+  const started = clock.now();
+  let active = started;
+  for (let round = 0; ; round += 1) {
+    const asked = clock.now();
+    const caret = field.caret?.();
+    // A program answers only between two messages, so this answer comes after what the key made it post to itself.
+    if (!requireResponding(desktop, window)) return undefined;
+    if (caret && (caret.start !== before?.start || caret.end !== before.end)) return caret;
+    const now = clock.now();
+    if (now - asked > SLOW_ANSWER_MS) active = now;
+    if (round > 0 && (now - active >= quietMs || now - started >= LONGEST_MS / 6)) return before;
+    await action.pause(round < EAGER_ROUNDS ? 0 : 1);
+  }
+}
+
+export interface Intake {
+  /** A number that changes as the input arrives, such as the length of a field. */
+  measure?: () => number | undefined;
+  /** Its value once everything has arrived. */
+  goal?: number;
+  quietMs: number;
+}
+
+/** At the pace of the latest step, or 0 when there is none to go by. */
+function timeToGoal(
+  from: number | undefined,
+  to: number | undefined,
+  goal: number | undefined,
+  stepMs: number,
+): number {
+  if (from === undefined || to === undefined || goal === undefined || to <= from) return 0;
+  return (stepMs * (goal - to)) / (to - from);
+}
+
+/** Waits for a window to work through what has been sent, so that input never piles up behind the checks. */
+export async function awaitIntake(
+  action: Action,
+  window: WindowInfo,
+  { measure, goal, quietMs }: Intake,
+): Promise<void> {
+  const { desktop, clock } = action;
+  let last: number | undefined;
+  let active = clock.now();
+  let [progressed, looked] = [active, active];
+  for (;;) {
+    const asked = clock.now();
+    const value = measure?.();
+    if (value !== undefined && value === goal) return;
+    // Progress shows that the window is responding, and each question takes time from its work.
+    if ((value === undefined || value === last) && !requireResponding(desktop, window)) return;
+    const now = clock.now();
+    if (value !== last) progressed = now;
+    if (value !== last || now - asked > SLOW_ANSWER_MS) active = now;
+    const expectedMs = timeToGoal(last, value, goal, now - looked);
+    [last, looked] = [value, now];
+    // Some programs, such as those that draw frame by frame, are always slow to answer.
+    if (now - active >= quietMs || now - progressed >= quietMs + LONGEST_MS / 2) return;
+    await action.pause(Math.max(1, Math.min(expectedMs / 2, QUIET_MS / 4)));
+  }
+}

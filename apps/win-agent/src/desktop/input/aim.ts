@@ -1,0 +1,193 @@
+// The checks before pointer input: the point is on a display, the window there is the one the client means, and it
+// and its control can take the input.
+import {
+  type ControlInfo,
+  contains,
+  Fault,
+  type Hit,
+  type Point,
+  samePoint,
+  type WindowInfo,
+} from '@deskwire/protocol/model';
+import type { Action } from '../action.ts';
+import type { Desktop, InputEvent } from '../../model/desktop.ts';
+import { requireUsableSession } from '../../model/session.ts';
+import { requireShown } from '../windows/restricted-desktop.ts';
+import type { Element } from '../../model/element.ts';
+import { requireKnown } from '../windows/dialogs.ts';
+import {
+  bringForward,
+  requireEnabledWindow,
+  requireInFront,
+  requireOperable,
+  requireReachable,
+  requireResponding,
+} from '../windows/readiness.ts';
+import { isOrdinary, refresh } from '../../model/windows.ts';
+
+const RAISE_MS = 200;
+/** On a busy machine, earlier moves can still be arriving. */
+const ARRIVAL_MS = 500;
+const NAMING_MS = 300;
+
+export interface Aim {
+  at: Point;
+  window: WindowInfo;
+  element?: Element | undefined;
+  /** The name that the element takes from its label. */
+  label?: string | undefined;
+}
+
+export function describeControl(element: Element, label?: string): ControlInfo {
+  const { enabled, password, rect } = element.state();
+  const { type, automationId } = element;
+  const name = element.name || label || '';
+  const cell = element.cell?.();
+  return {
+    type,
+    name,
+    enabled,
+    password: password || undefined,
+    automationId,
+    rect,
+    cell: cell && { rowKey: cell.rowKey() },
+  };
+}
+
+export function describeHit({ at, window, element, label }: Aim): Hit {
+  return { at, window, control: element && describeControl(element, label) };
+}
+
+/** A provider that fails costs the reply a name, and no more. */
+export function ifProviderAnswers<T>(ask: () => T): T | undefined {
+  try {
+    return ask();
+  } catch (error) {
+    if (error instanceof Fault && error.reason === 'providerFailed') return undefined;
+    throw error;
+  }
+}
+
+/** Adds the control at the point, if its program is answering. */
+export function withElement(action: Action, found: Aim): Aim {
+  const { commands } = action.desktop;
+  const { window, at } = found;
+  if (commands.outranksAgent(window.handle) || !commands.responds(window.handle, NAMING_MS)) return found;
+  return { ...found, element: ifProviderAnswers(() => action.ui.at(window, at)) };
+}
+
+export function requireOnScreen({ screen }: Desktop, at: Point): void {
+  const displays = screen.displays().map(({ bounds }) => bounds);
+  if (!displays.some((bounds) => contains(bounds, at))) throw new Fault('offScreen', { area: at, displays });
+}
+
+/** The window at a point, with no checks. */
+export function hitTest(desktop: Desktop, at: Point): Aim {
+  const window = desktop.windows.at(at);
+  if (!window) {
+    requireUsableSession(desktop);
+    throw new Fault('noForeground', {});
+  }
+  return { at, window };
+}
+
+/**
+ * A bare point means what the client last saw there. When that was its working window and another program has come
+ * over it since, the client cannot have meant the newcomer.
+ */
+function intendedWindow({ desktop, briefing }: Action, at: Point, found: WindowInfo): WindowInfo | undefined {
+  const { view, working } = briefing;
+  const seen = view.find(({ rect, state }) => state !== 'minimized' && contains(rect, at));
+  if (!working || seen?.handle !== working.handle || found.pid === working.pid) return undefined;
+  const window = refresh(desktop.windows, working);
+  if (!window || (window.state !== 'minimized' && !contains(window.rect, at))) return undefined;
+  // A window that the client has never heard of may be worth its attention, so it is named instead of pushed back.
+  if (!view.some(({ handle }) => handle === found.handle)) throw new Fault('covered', { window, by: found, at });
+  return window;
+}
+
+export async function uncover(action: Action, window: WindowInfo, at: Point): Promise<void> {
+  const { desktop } = action;
+  const exposed = (): boolean => desktop.windows.at(at)?.handle === window.handle;
+  if (exposed()) return;
+  requireResponding(desktop, window);
+  await bringForward(action, window);
+  const current = refresh(desktop.windows, window);
+  if (!current) throw new Fault('windowGone', { window });
+  if (!contains(current.rect, at)) throw new Fault('outsideWindow', { window: current, at });
+  desktop.commands.raise(window.handle);
+  if (!(await action.until(RAISE_MS, exposed)))
+    throw new Fault('covered', { window, by: hitTest(desktop, at).window, at });
+}
+
+/** Finds what input at a point would reach, and refuses if it cannot or should not. Sends nothing. */
+export async function aim(
+  action: Action,
+  at: Point,
+  purpose: 'hover' | 'wheel' | 'press',
+  within?: WindowInfo,
+): Promise<Aim> {
+  const { desktop } = action;
+  requireOnScreen(desktop, at);
+  const intended = within ?? intendedWindow(action, at, hitTest(desktop, at).window);
+  if (intended) await uncover(action, intended, at);
+  const found = hitTest(desktop, at);
+  const { window } = found;
+  requireShown(desktop, window);
+  if (purpose === 'hover') return withElement(action, found);
+  action.note({ target: window });
+  if (purpose === 'wheel') requireReachable(desktop, window);
+  else requireOperable(desktop, window);
+  if (purpose === 'press') requireKnown(action, window);
+  const named = { ...found, element: ifProviderAnswers(() => action.ui.at(window, at)) };
+  const { control } = describeHit(named);
+  if (purpose === 'press' && control && !control.enabled) throw new Fault('controlDisabled', { window, control });
+  return named;
+}
+
+export function requireShownAt(desktop: Desktop, at: Point): void {
+  if (desktop.hides) requireShown(desktop, desktop.windows.at(at));
+}
+
+/** Moves the pointer and reads it back: another program may confine it, or be elevated and in front. */
+export async function arrive(action: Action, at: Point): Promise<void> {
+  const { input, windows, commands } = action.desktop;
+  await action.send([{ kind: 'move', at }], () => requireShownAt(action.desktop, at));
+  let cursor: Point | undefined;
+  const arrived = (): boolean => {
+    cursor = input.cursor();
+    return cursor !== undefined && samePoint(cursor, at);
+  };
+  if (await action.until(ARRIVAL_MS, arrived, 1)) return;
+  requireUsableSession(action.desktop);
+  const foreground = windows.get(windows.foreground());
+  if (foreground && commands.outranksAgent(foreground.handle)) throw new Fault('elevated', { window: foreground });
+  throw new Fault('pointerHeld', { at, found: cursor ?? at });
+}
+
+export function requireStillAt(desktop: Desktop, { at, window }: Aim): void {
+  const now = hitTest(desktop, at).window;
+  if (now.handle === window.handle && now.enabled === window.enabled) return;
+  requireEnabledWindow(desktop, window);
+  if (now.handle !== window.handle) throw new Fault('covered', { window, by: now, at });
+}
+
+/** Sends pointer input, provided that the window that was aimed at is still the one at the point. */
+export async function fire(
+  action: Action,
+  target: Aim,
+  events: readonly InputEvent[],
+  lastCheck?: () => void,
+): Promise<void> {
+  const { windows, commands } = action.desktop;
+  const front = windows.foreground();
+  // A program in front that has captured the mouse would get this input, wherever the pointer is.
+  const intercepted =
+    front !== target.window.handle && commands.holdsMouse(front) && windows.get(front)?.pid !== target.window.pid;
+  if (intercepted && isOrdinary(target.window)) await requireInFront(action, target.window);
+  await arrive(action, target.at);
+  await action.send(events, () => {
+    lastCheck?.();
+    requireStillAt(action.desktop, target);
+  });
+}

@@ -1,0 +1,121 @@
+// Sets a grid's cell as a person does: opens its editor, fills that, and leaves it with Tab or Enter. Only then has the grid parsed
+// and validated the text, so it is the cell that is read back, never the editor.
+import { centreOf, Fault, type ReadBack, type WindowInfo } from '@deskwire/protocol/model';
+import type { ClipboardLender } from '../../model/clipboard.ts';
+import type { Action } from '../action.ts';
+import { settle } from '../effects/settle.ts';
+import type { Element } from '../../model/element.ts';
+import { heldValue, isCellEditor } from '../actions/held-value.ts';
+import { normalizeName } from '../lookup/names.ts';
+import { type Branch, nameOf, toNode } from '../lookup/walk.ts';
+import { isInterrupted, requireResponding } from '../windows/readiness.ts';
+import { describeControl, ifProviderAnswers } from './aim.ts';
+import { type Filled, type Filling, fill } from './fill.ts';
+import { Keyboard, type Keys, PostedKeys } from './keyboard.ts';
+import { compare } from './read-back.ts';
+
+const EDITOR_MS = 300;
+const MAX_OPTIONS = 30;
+
+/** The editor that lies over the cell. Real keys reach it only while it has the focus, which messages do not need. */
+export function editorOver(action: Action, { element, window }: Branch, by: 'keys' | 'messages'): Element | undefined {
+  const cell = element.again();
+  const rect = cell?.state().rect;
+  if (!cell || !rect) return undefined;
+  const found = ifProviderAnswers(() =>
+    by === 'keys' ? action.ui.focused(window) : action.ui.at(window, centreOf(rect)),
+  );
+  return found && isCellEditor(found, cell) ? found : undefined;
+}
+
+async function awaitProgram(action: Action, window: WindowInfo): Promise<void> {
+  if (await settle(action, window)) requireResponding(action.desktop, window);
+}
+
+/** Leaves the cell as it was. Escape may close a dialog, so it is pressed only while the editor is there to take it. */
+async function abandon(action: Action, keys: Keys, cell: Branch): Promise<void> {
+  const by = keys instanceof Keyboard ? 'keys' : 'messages';
+  // The first may only close a list.
+  for (
+    let left = 2;
+    left > 0 && !isInterrupted(action.desktop, cell.window) && editorOver(action, cell, by);
+    left -= 1
+  ) {
+    await keys.tap('escape');
+    await awaitProgram(action, cell.window);
+  }
+}
+
+async function choose(action: Action, keys: Keys, cell: Branch, list: Element, text: string): Promise<void> {
+  const { items = [], omitted = 0 } = list.children?.('all') ?? {};
+  const named = (option: Element): boolean => normalizeName(option.name) === normalizeName(text);
+  const select = (items.find(named) ?? list.itemsNamed?.(text)[0])?.abilities().select;
+  if (select) {
+    select();
+    return awaitProgram(action, cell.window);
+  }
+  const [node, options] = [toNode(action, cell), items.slice(0, MAX_OPTIONS).map(({ name }) => name.slice(0, 200))];
+  await abandon(action, keys, cell);
+  throw new Fault('optionNotFound', { node, value: text, options, more: omitted + items.length - options.length });
+}
+
+/** WinForms gives an empty cell's value as a word in brackets. */
+export function compareCell(element: Element, text: string): ReadBack {
+  const held = heldValue(element, 'text');
+  if (held === undefined) return { outcome: 'unread', why: 'gone' };
+  return compare(text, { before: text === '' && /^\(nul+[aeo]?\)$/i.test(held) ? '' : held, after: '' }, {});
+}
+
+/** The cell has been clicked, when there is a `keyboard`, or else told to open its editor. */
+export async function fillCell(
+  action: Action,
+  keyboard: Keyboard | undefined,
+  lender: ClipboardLender,
+  cell: Branch,
+  filling: Filling & { enter?: boolean },
+): Promise<Filled> {
+  const { element, window } = cell;
+  const { text } = filling;
+  const earlier = element.state().value;
+  const by = keyboard ? 'keys' : 'messages';
+  action.verified.forget(element);
+  if (keyboard && !editorOver(action, cell, by)) await keyboard.press(['f2']);
+  const editor = await action.until(EDITOR_MS, () => editorOver(action, cell, by), 10);
+  const messages = editor?.messages?.();
+  const keys = keyboard ?? (messages && new PostedKeys(action, window, messages));
+  if (!keys) throw new Fault('cannot', { node: toNode(action, cell), action: 'set_value', via: 'uia' });
+
+  // Until a key has gone down in its editor, a WinForms grid takes a space or a full stop for a key of its own.
+  if (!keyboard) messages?.nudge();
+  let filled: Filled = { readBack: { outcome: 'unread', why: 'noText' }, method: 'keys', busy: false, holder: element };
+  if (editor?.field?.())
+    filled = await fill(action, keys, lender, editor, { ...filling, clear: true, editsCell: true });
+  else if (editor) await choose(action, keys, cell, editor, text);
+  const refused = filled.readBack.outcome === 'mismatch';
+  if (!refused) {
+    await (keyboard && filling.enter ? keyboard.press(['enter']) : keys.tap('tab'));
+    await awaitProgram(action, window);
+  }
+  const stillOpen = editorOver(action, cell, by) !== undefined || isInterrupted(action.desktop, window);
+  if (stillOpen) await abandon(action, keys, cell);
+  const now = element.again();
+  let result: ReadBack = refused ? filled.readBack : now ? compareCell(now, text) : { outcome: 'unread', why: 'gone' };
+  // While the grid asks about the value, some toolkits show the editor's text as the cell's.
+  if (
+    result.outcome === 'match' &&
+    isInterrupted(action.desktop, window) &&
+    editor?.again()?.state().offscreen === false
+  )
+    result = { outcome: 'unread', why: 'noText', unproven: 'uncommitted' };
+  const value = now && heldValue(now, 'text');
+  if (result.outcome === 'match' && value !== undefined)
+    action.verified.add(element, {
+      window,
+      control: describeControl(element, nameOf(cell)),
+      kind: 'text',
+      value,
+      given: text,
+      earlier,
+    });
+  return { ...filled, readBack: result, holder: element };
+}

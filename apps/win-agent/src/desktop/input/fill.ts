@@ -1,0 +1,208 @@
+// Puts text into the field that has the focus, and finds out what its program made of it. Nothing here writes to a
+// control: text goes in as keys or is pasted, so the program's masks, filters and limits have their say.
+import type { Params, ReadBack, Result } from '@deskwire/protocol/model';
+import type { ClipboardLender } from '../../model/clipboard.ts';
+import type { Action } from '../action.ts';
+import { awaitIntake, settle } from '../effects/settle.ts';
+import { type Element, type FieldState, type TextField } from '../../model/element.ts';
+import { heldValue, isInCell, spinnerOf } from '../actions/held-value.ts';
+import { isInterrupted, requireResponding } from '../windows/readiness.ts';
+import { describeControl } from './aim.ts';
+import { countCharacters } from './batches.ts';
+import { numberIn } from './formatting.ts';
+import { type Streamed, type StreamOptions, streamKeys } from './key-stream.ts';
+import { Keyboard, type Keys } from './keyboard.ts';
+import { paste } from './paste.ts';
+import { compare, expectedAfter, wholeText } from './read-back.ts';
+import { visit } from './submitting.ts';
+
+export const PASTE_ABOVE = 2000;
+/** How long a field may stay short of its text before that counts as final. */
+const LATE_TEXT_MS = 250;
+
+export interface Filling extends Pick<Params<'keys.type'>, 'text' | 'clear' | 'caret' | 'method'>, StreamOptions {
+  /** The name that the field takes from its label. */
+  label?: string | undefined;
+  /** The field is a cell's editor, which the caller commits and reads. */
+  editsCell?: boolean;
+}
+
+export interface Filled
+  extends Pick<Result<'keys.type'>, 'readBack' | 'method' | 'passedPassword' | 'clipboard' | 'busy'> {
+  /** The control that holds the value, for reading it again. */
+  holder: Element | undefined;
+}
+
+async function placeCaret(
+  action: Action,
+  keys: Keys,
+  field: TextField | undefined,
+  where: 'all' | Filling['caret'],
+  empties: boolean,
+): Promise<void> {
+  if (where === 'idle') return;
+  // Ctrl+A does nothing in many classic fields.
+  if (field?.select) field.select(where);
+  else if (keys instanceof Keyboard) await keys.press(['ctrl', { all: 'a', start: 'home', end: 'end' }[where]]);
+  const before = empties ? field?.read() : undefined;
+  if (!empties || field?.length() === 0) return;
+  // Never Delete: if the focus is in a file list or a grid after all, that would delete all that Ctrl+A selected.
+  await keys.tap('backspace');
+  // A mask keeps its length, so there the end of the selection is the sign.
+  const measure = (): number | undefined => (before?.selected ? field?.read()?.selected?.length : field?.length());
+  await awaitIntake(action, keys.window, { measure, goal: 0, quietMs: field?.select ? LATE_TEXT_MS : 10 });
+}
+
+/** Whether a one-line field has added a suggestion of its own after the text, which Delete would take away again. */
+function hasSuggestion(
+  control: Element,
+  field: TextField,
+  start: FieldState,
+  expected: (found: string) => string,
+): boolean {
+  const state = field.multiline ? undefined : field.read();
+  if (!state || state.after !== '' || state.selected === '') return false;
+  const found = wholeText(state);
+  const wanted = expected(found);
+  const completes = found.toLowerCase().startsWith(wanted.toLowerCase()) && found.length > wanted.length;
+  return wanted !== '' && completes && found !== wholeText(start) && control.again()?.state().focused === true;
+}
+
+export async function readBack(
+  action: Action,
+  field: TextField,
+  expected: (found: string) => string,
+  blank?: string,
+): Promise<ReadBack> {
+  let result: ReadBack = { outcome: 'unread', why: 'gone' };
+  const matches = (): boolean => {
+    const state = field.read();
+    const formats = field.multiline ? undefined : { blank };
+    result = state ? compare(expected(wholeText(state)), state, formats) : { outcome: 'unread', why: 'gone' };
+    return result.outcome !== 'mismatch';
+  };
+  await action.until(LATE_TEXT_MS, matches, 25);
+  return result;
+}
+
+/** A spinner takes its number, or corrects it, only when its field is left. The focus comes back, so that Enter still submits. */
+async function commitSpinner(
+  action: Action,
+  keys: Keys,
+  control: Element,
+  spinner: Element,
+  text: string,
+): Promise<ReadBack> {
+  const { window } = keys;
+  const messages = control.messages?.();
+  if (messages) await visit(action, window, [() => messages.blink()]);
+  else if (keys instanceof Keyboard) {
+    await keys.tap('tab');
+    if (await settle(action, window)) requireResponding(action.desktop, window);
+    if (control.again()?.state().focused) return { outcome: 'unread', why: 'noText', unproven: 'uncommitted' };
+    if (!isInterrupted(action.desktop, window)) await keys.press(['shift', 'tab']);
+    await settle(action, window);
+  }
+  const state = control.again()?.field?.()?.read();
+  if (!state) return { outcome: 'unread', why: 'gone' };
+  // A classic one leaves a number that is out of range in its field, and keeps another.
+  const position = spinner.again()?.state().range?.value;
+  const differs = position !== undefined && position !== (numberIn(wholeText(state)) ?? position);
+  return compare(text, differs ? { before: String(position), after: '' } : state, {});
+}
+
+/** Typing a whole text again does no harm, unless the program has taken the first as a command. */
+function mayRetype(action: Action, keys: Keys, control: Element, text: string, { emptied }: Streamed): boolean {
+  const field = control.field?.();
+  if (text === '' || /[\n\t]/.test(text) || text.length > PASTE_ABOVE || isInterrupted(action.desktop, keys.window))
+    return false;
+  if (field?.caret ? emptied : heldValue(control.again() ?? control, 'text') === '') return false;
+  return !(keys instanceof Keyboard) || control.again()?.state().focused === true;
+}
+
+/** A prompt that shows nothing of what is typed may be asking for a password, which must then not be quoted. */
+function showsAnyOf(text: string, before: string, after: string | undefined, amidOthers: boolean): boolean {
+  const times = (within = ''): number => within.split(text.slice(0, 2)).length;
+  return text === '' || (after !== before && (!amidOthers || times(after) > times(before)));
+}
+
+export async function fill(
+  action: Action,
+  keys: Keys,
+  lender: ClipboardLender,
+  control: Element | undefined,
+  filling: Filling,
+): Promise<Filled> {
+  const { window } = keys;
+  const { text, clear, method } = filling;
+  const field = control?.field?.();
+  const isLong = method === 'paste' || (method === 'auto' && countCharacters(text) > PASTE_ABOVE);
+  const pasteWith = text !== '' && isLong && keys instanceof Keyboard ? keys : undefined;
+  const earlier = field?.read();
+  action.verified.forget(control);
+
+  // What is typed or pasted replaces the selection, so nothing is lost if it then cannot be sent.
+  const replaced = pasteWith !== undefined || /^[^\n\t]/.test(text);
+  await placeCaret(action, keys, field, clear ? 'all' : filling.caret, clear && !replaced);
+  const start = clear || filling.caret === 'idle' ? earlier : field?.read();
+  const clipboard = pasteWith && (await paste(action, pasteWith, lender, text, field));
+  // With no keyboard, a long text goes into a document whole, as a paste would.
+  const inserts = isLong && !pasteWith && !(keys instanceof Keyboard) && field?.multiline === true;
+  if (inserts) await keys.type(text);
+  const streamed: Streamed =
+    pasteWith || inserts ? { stayed: true, emptied: false } : await streamKeys(action, keys, text, control, filling);
+  let busy = await settle(action, window);
+  const done = (result: ReadBack): Filled => ({
+    readBack: result,
+    method: pasteWith ? 'paste' : 'keys',
+    passedPassword: streamed.passedPassword,
+    clipboard,
+    busy,
+    holder: control,
+  });
+  if (!control || !field || !start) return done({ outcome: 'unread', why: field?.password ? 'password' : 'noText' });
+  if (!streamed.stayed) return done({ outcome: 'unread', why: 'leftField' });
+  if (control.cell?.()) return done({ outcome: 'unread', why: 'noText', unproven: 'uncommitted' });
+
+  const expected = (found: string): string => (clear ? text : expectedAfter(start, text, found));
+  const look = async (blank?: string): Promise<ReadBack> => {
+    if (hasSuggestion(control, field, start, expected) && !isInterrupted(action.desktop, window))
+      await keys.tap('delete');
+    return readBack(action, field, expected, blank);
+  };
+  let result = await look();
+  if (result.outcome === 'mismatch' && clear && !pasteWith && mayRetype(action, keys, control, text, streamed)) {
+    await placeCaret(action, keys, field, 'all', true);
+    const blank = heldValue(control, 'text');
+    // Some fields cannot be emptied, and put a 0 or their last good value back.
+    await placeCaret(action, keys, field, 'all', false);
+    await streamKeys(action, keys, text, control, { slowly: true });
+    busy = await settle(action, window);
+    const second = await look(blank);
+    result = second.outcome === 'mismatch' ? { ...second, retyped: true } : second;
+  }
+  if (
+    result.outcome === 'mismatch' &&
+    !showsAnyOf(text, wholeText(start), heldValue(control, 'text'), field.multiline && !clear)
+  )
+    return done({ ...result, expected: { ...result.expected, excerpt: '' }, unchanged: true });
+  if (filling.editsCell || result.outcome !== 'match') return done(result);
+  if (isInCell(control)) return done({ outcome: 'unread', why: 'noText', unproven: 'uncommitted' });
+
+  const given = expected(heldValue(control, 'text') ?? '');
+  const spinner = spinnerOf(control);
+  if (spinner && (!clear || isInterrupted(action.desktop, window)) && text !== '')
+    result = { outcome: 'unread', why: 'noText', unproven: 'uncommitted' };
+  else if (spinner) result = await commitSpinner(action, keys, control, spinner, given);
+  if (result.outcome !== 'mismatch')
+    action.verified.add(control, {
+      window,
+      control: describeControl(control, filling.label),
+      kind: 'text',
+      value: (result.outcome === 'match' ? result.shown : undefined) ?? given,
+      given,
+      earlier: earlier && wholeText(earlier),
+      focused: keys instanceof Keyboard,
+    });
+  return done(result);
+}

@@ -1,0 +1,91 @@
+// Sends a text as keys. A program may answer any key with a dialog, and the keys that are then waiting in its queue would
+// answer that: a y is Yes. So a field gets each character only when it has taken the one before.
+import type { Action } from '../action.ts';
+import { awaitIntake, awaitKey, settle } from '../effects/settle.ts';
+import { type Element, keyOf, type TextField } from '../../model/element.ts';
+import { ifProviderAnswers } from './aim.ts';
+import { BATCH_CHARACTERS, batchesOf, countCharacters } from './batches.ts';
+import { Keyboard, type Keys } from './keyboard.ts';
+
+/** The time from one character to the next when a text is typed again. */
+const SLOW_KEY_MS = 15;
+
+export interface Streamed {
+  /** False when an Enter or Tab in the text acted on the window instead of going into the field. */
+  stayed: boolean;
+  /** The program emptied the field along the way, as one does that submits a code as soon as it is whole. */
+  emptied: boolean;
+  passedPassword?: boolean | undefined;
+}
+
+export interface StreamOptions {
+  slowly?: boolean;
+  /** Presses Enter where it does not go into a field. */
+  submit?: () => Promise<void>;
+  /** Throws if text may not go on into this control, which a Tab or Enter has led to. */
+  admit?: (focused: Element | undefined) => void;
+}
+
+export function sameControl(a: Element | undefined, b: Element | undefined): boolean {
+  return a !== undefined && b !== undefined && keyOf(a.address) === keyOf(b.address);
+}
+
+/** What gives no sign of having taken a key gets them in batches, after a first one alone. */
+function nextPiece(text: string, field: TextField | undefined, singly: boolean): string {
+  const [batch = ''] = batchesOf(text.slice(0, 2 * BATCH_CHARACTERS));
+  const alone = singly || (field !== undefined && (field.caret !== undefined || !field.multiline));
+  return alone ? String.fromCodePoint(text.codePointAt(0) ?? 0) : batch;
+}
+
+export async function streamKeys(
+  action: Action,
+  keys: Keys,
+  text: string,
+  control: Element | undefined,
+  { slowly = false, submit, admit }: StreamOptions = {},
+): Promise<Streamed> {
+  const { window } = keys;
+  const total = countCharacters(text);
+  const result: Streamed = { stayed: true, emptied: false };
+  let [at, count, told] = [0, 0, 0];
+  const tell = (): void => action.note({ sent: { count: (told = count), total, unit: 'characters' } });
+  let field = control?.field?.();
+  let caret = field?.caret?.();
+  let entered = false;
+  try {
+    while (at < text.length) {
+      const piece = nextPiece(text.slice(at, at + 2 * BATCH_CHARACTERS), field, slowly || at === 0);
+      const navigates = piece === '\n' || piece === '\t';
+      if (piece === '\n' && !field?.multiline && submit) await submit();
+      else await keys.type(piece, slowly);
+      at += piece.length;
+      count += countCharacters(piece);
+      if (told === 0 || count - told >= BATCH_CHARACTERS) tell();
+      const before = caret;
+      if (field && piece.length <= 2) caret = await awaitKey(action, window, field, caret);
+      else await awaitIntake(action, window, { quietMs: 8 });
+      result.emptied ||= entered && caret?.end === 0;
+      entered ||= caret !== undefined && caret.end > 0 && caret !== before;
+      if (slowly) await action.pause(SLOW_KEY_MS);
+      // Posted text has no keys that move the focus.
+      if (
+        !navigates ||
+        !(keys instanceof Keyboard) ||
+        (field?.multiline && caret && before && caret.end > before.start)
+      )
+        continue;
+
+      await settle(action, window);
+      const focused = ifProviderAnswers(() => action.ui.focused(window));
+      result.stayed &&= field?.multiline === true && sameControl(focused, control);
+      if (at === text.length) break;
+      admit?.(focused);
+      field = ifProviderAnswers(() => focused?.field?.());
+      caret = field?.caret?.();
+      if (field?.password) result.passedPassword = true;
+    }
+  } finally {
+    if (count > told) tell();
+  }
+  return result;
+}

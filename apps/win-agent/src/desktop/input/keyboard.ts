@@ -1,0 +1,97 @@
+import type { Chord, WindowInfo } from '@deskwire/protocol/model';
+import type { Action } from '../action.ts';
+import type { InputEvent } from '../../model/desktop.ts';
+import type { Messages, PostedKey } from '../../model/element.ts';
+import { requireKnown } from '../windows/dialogs.ts';
+import { notInFront, requireEnabledWindow, requireInFront, requireOperable } from '../windows/readiness.ts';
+import { chordEvents } from '../../native/virtual-keys.ts';
+
+/** The foreground is nobody's for a moment whenever a window closes or changes. */
+const NO_FOREGROUND_MS = 200;
+
+/** A way for text and editing keys to reach one window. */
+export interface Keys {
+  readonly window: WindowInfo;
+  /** With `physical`, a digit goes as its key, which a filter that looks at key codes lets through. */
+  type(text: string, physical?: boolean): Promise<void>;
+  tap(key: PostedKey): Promise<void>;
+}
+
+/** The keyboard, locked to one window: each batch goes out only while that window is in front. */
+export class Keyboard implements Keys {
+  constructor(
+    private readonly action: Action,
+    readonly window: WindowInfo,
+  ) {}
+
+  /**
+   * Checks a window and brings it to the front. That happens once: a focus that is lost later is not taken back. With
+   * `excepted`, the caller sees to it that an unseen dialog gets only what it may.
+   */
+  static async lock(action: Action, window: WindowInfo, excepted = false): Promise<Keyboard> {
+    action.note({ target: window });
+    requireOperable(action.desktop, window);
+    if (!excepted) requireKnown(action, window);
+    await requireInFront(action, window);
+    return new Keyboard(action, window);
+  }
+
+  chord(chord: Chord): InputEvent[] {
+    return chordEvents(chord, this.action.desktop.input, this.window.handle);
+  }
+
+  async send(events: readonly InputEvent[], lastCheck?: () => void): Promise<void> {
+    const { desktop } = this.action;
+    await this.action.until(NO_FOREGROUND_MS, () => desktop.windows.foreground() !== 0);
+    await this.action.send(events, () => {
+      lastCheck?.();
+      // A dialog disables its owner a moment before it comes to the front.
+      requireEnabledWindow(desktop, this.window);
+      if (desktop.windows.foreground() !== this.window.handle) throw notInFront(desktop, this.window);
+    });
+  }
+
+  press(chord: Chord, lastCheck?: () => void): Promise<void> {
+    return this.send(this.chord(chord), lastCheck);
+  }
+
+  tap(key: PostedKey): Promise<void> {
+    return this.press([key]);
+  }
+
+  type(text: string, physical = false): Promise<void> {
+    const { input } = this.action.desktop;
+    const eventsOf = (unit: string): InputEvent[] => {
+      if (unit === '\n' || unit === '\t') return this.chord([unit === '\n' ? 'enter' : 'tab']);
+      const key = physical && /\d/.test(unit) ? input.keyFor(unit, this.window.handle) : undefined;
+      if (key?.vk === unit.charCodeAt(0) && !key.shift) return this.chord([unit]);
+      return [true, false].map((down) => ({ kind: 'character', unit: unit.charCodeAt(0), down }));
+    };
+    return this.send(text.split('').flatMap(eventsOf));
+  }
+}
+
+/** Keys as window messages, for `via=uia`. They pass through the program's filters and masks as real ones do. */
+export class PostedKeys implements Keys {
+  constructor(
+    private readonly action: Action,
+    readonly window: WindowInfo,
+    private readonly messages: Messages,
+  ) {}
+
+  async type(text: string): Promise<void> {
+    await this.ready();
+    this.messages.type(text);
+  }
+
+  async tap(key: PostedKey): Promise<void> {
+    await this.ready();
+    this.messages.tap(key);
+  }
+
+  private async ready(): Promise<void> {
+    const { desktop } = this.action;
+    await this.action.pause();
+    requireEnabledWindow(desktop, this.window);
+  }
+}

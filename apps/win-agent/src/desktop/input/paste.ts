@@ -1,0 +1,37 @@
+import type { ClipboardLender, LoanEnd } from '../../model/clipboard.ts';
+import type { Action } from '../action.ts';
+import { awaitIntake } from '../effects/settle.ts';
+import type { TextField } from '../../model/element.ts';
+import { countCharacters } from './batches.ts';
+import type { Keyboard } from './keyboard.ts';
+
+const PASTE_MS = 3000;
+
+/** Pastes through the clipboard, and puts its earlier content back once the window has read the text. */
+export async function paste(
+  action: Action,
+  keyboard: Keyboard,
+  clipboard: ClipboardLender,
+  text: string,
+  field: TextField | undefined,
+): Promise<LoanEnd> {
+  const length = field?.length();
+  await clipboard.lend(text.replaceAll('\n', '\r\n'), action.signal);
+  let mayStillPaste = false;
+  let ended: LoanEnd;
+  try {
+    await clipboard.expectRead();
+    await keyboard.press(['ctrl', 'v']);
+    mayStillPaste = true;
+    const count = countCharacters(text);
+    action.note({ sent: { count, total: count, unit: 'characters' } });
+    // A clipboard manager may have read the text first, and then only the field shows that the paste happened.
+    for (const end = action.clock.now() + PASTE_MS; mayStillPaste && action.clock.now() < end; await action.pause(5)) {
+      mayStillPaste = !(await clipboard.wasRead()) && field?.length() === length;
+    }
+    await awaitIntake(action, keyboard.window, { measure: () => field?.length(), quietMs: 30 });
+  } finally {
+    ended = await clipboard.end(mayStillPaste).catch(() => 'lost');
+  }
+  return ended;
+}

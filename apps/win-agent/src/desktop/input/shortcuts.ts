@@ -1,0 +1,107 @@
+import { type Chord, Fault, MEDIA_KEYS, type Params } from '@deskwire/protocol/model';
+import type { Action } from '../action.ts';
+import type { Outcome } from '../task-runner.ts';
+import { awaitIntake, settle } from '../effects/settle.ts';
+import { windowFor } from '../windows/dialogs.ts';
+import { ifProviderAnswers } from './aim.ts';
+import { Keyboard } from './keyboard.ts';
+import { leaveField } from './submitting.ts';
+import { chordEvents } from '../../native/virtual-keys.ts';
+
+const BETWEEN_CHORDS_MS = 5;
+const ENTER = ['enter', 'numpadenter'];
+
+function has(chord: Chord, ...names: readonly string[]): boolean {
+  return chord.some((key) => names.includes(key));
+}
+
+/** Chords that Windows itself handles, whichever window is in front. */
+export function isSystemChord(chord: Chord): boolean {
+  const alt = has(chord, 'alt', 'ralt');
+  return (
+    has(chord, 'win', 'rwin', ...MEDIA_KEYS) ||
+    (alt && has(chord, 'tab')) ||
+    (has(chord, 'escape') && (alt || has(chord, 'ctrl', 'rctrl')))
+  );
+}
+
+/** Win with an arrow is the system's chord, but it moves the window in front. */
+function needsWindow(chord: Chord, action: Action): boolean {
+  const { working, lost } = action.briefing;
+  const snaps = has(chord, 'left', 'right', 'up', 'down') && !has(chord, 'ctrl', 'rctrl');
+  return !isSystemChord(chord) || (snaps && (working ?? lost) !== undefined);
+}
+
+async function sendToSystem(action: Action, chord: Chord): Promise<void> {
+  const { windows, commands, input } = action.desktop;
+  const window = windows.get(windows.foreground());
+  if (window && commands.outranksAgent(window.handle)) throw new Fault('elevated', { window });
+  await action.send(chordEvents(chord, input, window?.handle ?? 0));
+}
+
+/** Presses keys that may submit a form, once every value that was verified in it has been read again. */
+export async function pressSubmitting(action: Action, keyboard: Keyboard, chord: Chord): Promise<void> {
+  const { window } = keyboard;
+  await leaveField(action, window, 'input');
+  await keyboard.press(chord, () => action.verified.requireUnchanged(window, true));
+  action.verified.sending(window, undefined, true);
+}
+
+async function pressInForm(action: Action, keyboard: Keyboard, chord: Chord): Promise<void> {
+  const { verified, ui } = action;
+  if (has(chord, 'tab')) verified.sending(keyboard.window, undefined, false);
+  if (verified.isEmpty || has(chord, 'tab')) return keyboard.press(chord);
+  const focused = ifProviderAnswers(() => ui.focused(keyboard.window));
+  const plainEnter = chord.length === 1 && has(chord, ...ENTER);
+  const isCommand =
+    (has(chord, ...ENTER) && !(plainEnter && focused?.field?.()?.multiline)) ||
+    (has(chord, 'space') && focused?.type === 'Button') ||
+    (has(chord, 'ctrl', 'rctrl') && has(chord, 's')) ||
+    chord.some((key) => /^(r?alt|f\d+)$/.test(key));
+  if (isCommand) return pressSubmitting(action, keyboard, chord);
+  // Any other key may edit what has the focus, which is the client's own doing.
+  verified.forget(focused, { withRadioButtons: true });
+  await keyboard.press(chord);
+}
+
+export async function pressChords(
+  action: Action,
+  { chords, repeat, window: query }: Params<'keys.press'>,
+): Promise<Outcome<'keys.press'>> {
+  const { windows, input } = action.desktop;
+  const [first = []] = chords;
+  const aimed = Boolean(query?.trim()) || needsWindow(first, action);
+  const target = aimed ? windowFor(action, query) : undefined;
+  // Every key is looked up before the first is pressed.
+  for (const chord of chords) chordEvents(chord, input, target?.handle ?? windows.foreground());
+  const isOneEnter = repeat === 1 && chords.length === 1 && first.length === 1 && has(first, ...ENTER);
+  const followsText = isOneEnter && action.briefing.typedInto === target?.handle;
+  let keyboard = target && (await Keyboard.lock(action, target, followsText));
+  let inFront = windows.foreground();
+
+  const sequence = Array.from({ length: repeat }, () => chords).flat();
+  for (const [index, chord] of sequence.entries()) {
+    if (keyboard && index > 0) await awaitIntake(action, keyboard.window, { quietMs: BETWEEN_CHORDS_MS });
+    if (isSystemChord(chord) && !(keyboard && (index === 0 || needsWindow(chord, action)))) {
+      if (index > 0) await settle(action, undefined);
+      inFront = windows.foreground();
+      await sendToSystem(action, chord);
+      keyboard = undefined;
+    } else {
+      keyboard ??= await lockOnWhatCameUp(action, inFront);
+      await pressInForm(action, keyboard, chord);
+    }
+    action.note({ sent: { count: index + 1, total: sequence.length, unit: 'chords' } });
+  }
+  const busy = await settle(action, keyboard?.window);
+  return { window: keyboard?.window ?? target, busy };
+}
+
+/** In `win+x u`, the keys after the system's chord are for the window that it brings up. */
+async function lockOnWhatCameUp(action: Action, previous: number): Promise<Keyboard> {
+  const { windows } = action.desktop;
+  const window = await action.until(2000, () => windows.foreground() !== previous && windows.get(windows.foreground()));
+  if (!window) throw new Fault('noForeground', {});
+  await settle(action, window);
+  return Keyboard.lock(action, window);
+}

@@ -1,0 +1,77 @@
+// What comes before a click or key that may submit a form: the field that was filled last is left, so that its program
+// has had its say, and every verified value is read again.
+import type { WindowInfo } from '@deskwire/protocol/model';
+import type { Action } from '../action.ts';
+import { settle } from '../effects/settle.ts';
+import type { Element, Messages } from '../../model/element.ts';
+import { isInterrupted, requireOperable, requireResponding } from '../windows/readiness.ts';
+import { type Aim, fire, requireStillAt } from './aim.ts';
+
+const COMMANDS = new Set(['Button', 'SplitButton', 'MenuItem', 'Hyperlink']);
+/** These take the focus when the mouse button goes down, and act only if it comes up over them. */
+const ACT_ON_RELEASE = new Set(['Button', 'CheckBox', 'RadioButton']);
+const BARS = new Set(['ToolBar', 'MenuBar', 'Menu', 'TitleBar', 'ScrollBar', 'Spinner', 'ComboBox', 'StatusBar']);
+
+/** Whether a click on it carries out a command, as opposed to changing a value or the focus. */
+export function isCommand(element: Element | undefined): boolean {
+  return element !== undefined && COMMANDS.has(element.type);
+}
+
+export function actsOnRelease(element: Element | undefined): boolean {
+  return element !== undefined && ACT_ON_RELEASE.has(element.type) && !BARS.has(element.parent()?.type ?? '');
+}
+
+/** Lets a program do all that it does when a field is left, without moving the real focus. */
+export async function visit(action: Action, window: WindowInfo, steps: readonly (() => void)[]): Promise<void> {
+  for (const step of steps) {
+    await action.pause();
+    step();
+    if (await settle(action, window)) requireResponding(action.desktop, window);
+    // The program decides where the focus goes after its dialog.
+    if (isInterrupted(action.desktop, window)) return;
+  }
+}
+
+/** For input that leaves the focus where it is: a key, a menu, a toolbar or a pattern. */
+export async function leaveField(action: Action, window: WindowInfo, by: 'input' | 'pattern'): Promise<void> {
+  const messages: Messages | undefined = action.verified.unleft(window)?.messages?.();
+  // A person who presses a button leaves the field. One who presses Enter does not, but some toolkits act as if they had.
+  if (!messages || messages.isTransient() || (by === 'input' && !messages.validatesOnSubmit)) return;
+  await visit(action, window, messages.leave());
+  action.verified.requireUnchangedOnLeaving(window);
+  requireOperable(action.desktop, window);
+}
+
+/**
+ * Clicks in two halves. The press takes the focus from the field, as a person's would. If a value has then changed, the
+ * mouse button is released over that field instead, which clicks nothing.
+ */
+export async function clickAfterLeaving(action: Action, target: Aim, field: Element, submits: boolean): Promise<void> {
+  const { desktop, verified } = action;
+  const { at, window, element } = target;
+  const { rect, offscreen } = field.state();
+  const away = rect && !offscreen ? { x: rect.left + 2, y: rect.top + 2 } : { x: window.rect.left, y: window.rect.top };
+  await fire(action, target, [{ kind: 'button', at, button: 'left', down: true }], () =>
+    verified.requireUnchanged(window, submits),
+  );
+  let released = false;
+  try {
+    if (await settle(action, window)) requireResponding(desktop, window);
+    const keepsFocus =
+      element?.isTabStop === true && field.again()?.state().focused === true && !isInterrupted(desktop, window);
+    if (keepsFocus) verified.refuseKeptFocus(window);
+    await action.send([{ kind: 'button', at, button: 'left', down: false }], () => {
+      verified.requireUnchangedOnLeaving(window);
+      requireOperable(desktop, window);
+      verified.requireUnchanged(window, submits);
+      requireStillAt(desktop, target);
+    });
+    released = true;
+  } finally {
+    if (!released)
+      desktop.input.send([
+        { kind: 'move', at: away },
+        { kind: 'button', at: away, button: 'left', down: false },
+      ]);
+  }
+}

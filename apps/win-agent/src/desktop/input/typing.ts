@@ -1,0 +1,131 @@
+// Type: finds the field that the keys will reach, fills it, and presses Enter only when the text is in place.
+import { Fault, intersect, type Params, type WindowInfo } from '@deskwire/protocol/model';
+import type { ClipboardLender } from '../../model/clipboard.ts';
+import type { Action } from '../action.ts';
+import type { Outcome } from '../task-runner.ts';
+import { settle, settleFocus } from '../effects/settle.ts';
+import type { Element } from '../../model/element.ts';
+import { type Branch, leaf, toNode } from '../lookup/walk.ts';
+import { isUnseenDialog, unseenDialog, windowFor } from '../windows/dialogs.ts';
+import { requireEnabledWindow, requireOperable } from '../windows/readiness.ts';
+import { describeControl, ifProviderAnswers } from './aim.ts';
+import { normalizeBreaks } from './batches.ts';
+import { fillCell } from './cell.ts';
+import type { ClickSpacer } from './click-spacer.ts';
+import { type Filled, fill } from './fill.ts';
+import { sameControl } from './key-stream.ts';
+import { Keyboard } from './keyboard.ts';
+import { press, type Spot } from './pointer.ts';
+import { pressSubmitting } from './shortcuts.ts';
+
+export type Typing = Omit<Params<'keys.type'>, 'at'> & {
+  at?: Spot | undefined;
+  /** The caller reads the field before this one again by itself. */
+  rereads?: boolean;
+};
+
+async function clickInto(
+  action: Action,
+  spacer: ClickSpacer,
+  at: Spot,
+  { window: query, clear }: Typing,
+): Promise<{ keyboard: Keyboard; clicked?: Element | undefined }> {
+  const { windows } = action.desktop;
+  const within = query?.trim() ? windowFor(action, query) : undefined;
+  const wasInFront = windows.foreground();
+  const { window, element } = (await press(action, spacer, { at, button: 'left', clicks: 1, enters: true }, within))
+    .target;
+  action.note({ sent: { count: 0, total: 1, unit: 'steps' } });
+  if (window.kind === 'taskbar') {
+    // Its search box hands the keyboard to a window of its own.
+    const search = await action.until(
+      2000,
+      () => windows.foreground() !== window.handle && windows.get(windows.foreground()),
+    );
+    if (search) return { keyboard: await Keyboard.lock(action, search) };
+  }
+  await action.until(500, () => windows.foreground() === window.handle);
+  // Activation can move the focus before the click has arrived. And a program that selects its text a moment after a
+  // click must have done so before text is added to it.
+  const arrives = clear && wasInFront === window.handle && element?.state().focused === false;
+  await (arrives ? settleFocus(action, window, element) : settle(action, window));
+  return { keyboard: new Keyboard(action, window), clicked: element };
+}
+
+/** The control that keys will reach. After a click on a named field, that must be the field or a part of it. */
+function focusedControl(action: Action, window: WindowInfo, aimed: Branch | undefined): Element | undefined {
+  const focused = ifProviderAnswers(() => action.ui.focused(window));
+  if (!aimed || !focused) return focused ?? aimed?.element.again();
+  const { element } = aimed;
+  const [wanted, found] = [element.state().rect, focused.state().rect];
+  // A grid's cell hands the keys to an editor that it lays over itself.
+  const overlaps = !wanted || !found || intersect(wanted, found) !== undefined;
+  if (sameControl(focused, element) || overlaps)
+    return focused.field?.() || !element.field?.() ? focused : element.again();
+  if (element.again()?.state().focused) return element.again();
+  throw new Fault('focusElsewhere', { node: toNode(action, aimed), focus: describeControl(focused) });
+}
+
+/** A dialog that the caller does not know of takes text into a text field, as Save As does, and nothing else. */
+function textOnly(action: Action, window: WindowInfo): (focused: Element | undefined) => void {
+  return (focused) => {
+    const isField = focused
+      ? focused.field?.()?.readOnly === false
+      : action.desktop.controls.focused(window.handle)?.control.type === 'Edit';
+    if (!isField) throw unseenDialog(action, window);
+  };
+}
+
+export async function typeText(
+  action: Action,
+  { spacer, clipboard: lender }: { spacer: ClickSpacer; clipboard: ClipboardLender },
+  request: Typing,
+): Promise<Outcome<'keys.type'> & Pick<Filled, 'holder'>> {
+  const { at, clear } = request;
+  const whole = normalizeBreaks(request.text);
+  const { keyboard, clicked } = at
+    ? await clickInto(action, spacer, at, request)
+    : { keyboard: await Keyboard.lock(action, windowFor(action, request.window), true), clicked: undefined };
+  const { window } = keyboard;
+  if (at && !request.rereads) {
+    const kept = action.verified.unleft(window)?.again()?.state().focused;
+    if (!kept) action.verified.requireUnchangedOnLeaving(window);
+  }
+  if (at) requireOperable(action.desktop, window);
+  const aimed = at && 'branch' in at ? at.branch : undefined;
+  const control = focusedControl(action, window, aimed);
+  const cell = clear && clicked?.cell?.() ? (aimed ?? leaf(clicked, window)) : undefined;
+  const field = (cell?.element ?? control)?.field?.();
+  const described = cell
+    ? describeControl(cell.element, cell.label)
+    : control && describeControl(control, aimed?.label);
+  const admit = !at && isUnseenDialog(action, window) ? textOnly(action, window) : undefined;
+  if (admit && !/^[^\n\t]/.test(whole) && action.briefing.typedInto !== window.handle)
+    throw unseenDialog(action, window);
+  admit?.(control);
+  if (described && field?.readOnly && (request.text !== '' || clear))
+    throw new Fault('readOnly', { window, control: described });
+
+  // In a one-line field a final line break submits, so like `enter` it waits until the text has been read back.
+  const submits = field?.multiline === false && whole.endsWith('\n');
+  const submit = (): Promise<void> => pressSubmitting(action, keyboard, ['enter']);
+  const filling = { ...request, text: submits ? whole.slice(0, -1) : whole, label: aimed?.label, submit, admit };
+  const filled = cell
+    ? await fillCell(action, keyboard, lender, cell, { ...filling, enter: submits || request.enter })
+    : await fill(action, keyboard, lender, control, filling);
+
+  const presses = Number(submits) + Number(request.enter);
+  // Submitting text that is known to be wrong, or that has not been pasted yet, cannot be taken back.
+  const withheld = filled.readBack.outcome === 'mismatch' || filled.clipboard === 'pending';
+  let { busy } = filled;
+  // A cell has been left with that Enter.
+  for (let left = withheld || cell ? 0 : presses; left > 0; left -= 1) {
+    requireEnabledWindow(action.desktop, window);
+    admit?.(ifProviderAnswers(() => action.ui.focused(window)));
+    await submit();
+    busy = await settle(action, window);
+  }
+  if (admit && presses === 0 && !whole.endsWith('\t')) action.note({ typedInto: window.handle });
+  const enter = withheld ? 'withheld' : 'pressed';
+  return { ...filled, window, control: described, enter: presses > 0 ? enter : undefined, busy };
+}

@@ -1,0 +1,72 @@
+import { nearest } from '@deskwire/runtime/suggest';
+import { fold } from '../../model/windows.ts';
+import type { Sieve } from '../../model/element.ts';
+
+/** Access keys as East Asian programs write them, `保存(S)`, and whatever trails a label. */
+const TRAILING = /(?:\s*(?:\.\.\.|:|\([a-z0-9]\)))+$/;
+/** WinForms ends a cell's name with how its column is sorted. */
+const SORTING = /(?<=\d), (?:not sorted|sorted (?:ascending|descending))\.$/;
+const MENU_SHORTCUT = /\s+(?:(?:ctrl|alt|shift)\+\S+)$/;
+
+/** A name without what does not tell controls apart. */
+export function normalizeName(name: string): string {
+  const plain = fold((name.trim().split('\t', 1)[0] ?? '').slice(0, 2000).replaceAll('&', ''));
+  // A button that is called just "..." keeps that name.
+  return plain.replace(SORTING, '').replace(MENU_SHORTCUT, '').replace(TRAILING, '') || plain || name.trim();
+}
+
+export const RANKS = ['exact', 'automationId', 'prefix', 'part', 'value', 'close'] as const;
+export type Rank = (typeof RANKS)[number];
+
+export interface Named {
+  readonly name: string;
+  automationId(): string;
+  value(): string | undefined;
+}
+
+/** One query is compared with every control of a window. */
+let latest = { query: '', wanted: '' };
+
+/** How well a control answers to a name, no further down than `worst`. The dearer facts are asked for last. */
+export function rankOf(query: string, control: Named, worst: Rank = 'close'): Rank | undefined {
+  if (query !== latest.query) latest = { query, wanted: normalizeName(query) };
+  const { wanted } = latest;
+  const name = normalizeName(control.name);
+  const tests: Record<Rank, () => boolean> = {
+    exact: () => name === wanted,
+    automationId: () => control.automationId().toLowerCase() === query.trim().toLowerCase(),
+    prefix: () => name.startsWith(wanted),
+    part: () => name.includes(wanted),
+    value: () => fold(control.value() ?? '').includes(fold(query)),
+    close: () => name !== '' && nearest(wanted, [name], (text) => text).length > 0,
+  };
+  return wanted === '' ? undefined : RANKS.slice(0, RANKS.indexOf(worst) + 1).find((rank) => tests[rank]());
+}
+
+/** Keeps the controls that could answer to a name or an id, down to the rank `worst`. */
+export class NameSieve implements Sieve {
+  /** Whether the tree that went through it lacks anything. */
+  dropped = false;
+
+  /** Only looking may be `hasty`: an action must know of every namesake. */
+  constructor(
+    private readonly query: { name?: string | undefined; automationId?: string | undefined },
+    private readonly worst: Rank,
+    private readonly hasty: boolean,
+  ) {}
+
+  drops(name: string, automationId: string): boolean {
+    const { query } = this;
+    const control = { name, automationId: () => automationId, value: () => undefined };
+    const unwanted =
+      (query.automationId !== undefined && automationId.toLowerCase() !== query.automationId.toLowerCase()) ||
+      (query.name !== undefined && !rankOf(query.name, control, this.worst));
+    this.dropped ||= unwanted;
+    return unwanted;
+  }
+
+  dropsBlank(): boolean {
+    this.dropped ||= this.hasty;
+    return this.hasty;
+  }
+}

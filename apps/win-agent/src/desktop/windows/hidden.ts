@@ -1,0 +1,65 @@
+// Programs whose windows a key may neither read nor operate.
+import type { Call } from '@deskwire/protocol';
+import { enclose, intersect, type Rect, type WindowInfo } from '@deskwire/protocol/model';
+import { type Capture, paintOver } from '../../model/frame.ts';
+import type { Desktop, Layer, WindowList } from '../../model/desktop.ts';
+import { isHiddenProgram, ownersOf } from '../../model/windows.ts';
+import { policyOf } from '../../guards/policy/policy.ts';
+
+/** As the policy stands now, so a call that lasts should ask again. */
+export function hiddenPrograms(call: Call): readonly string[] {
+  return policyOf(call).hidden_programs ?? [];
+}
+
+/** A hidden program's own window, or one that another process shows for it, such as a file picker. */
+export function isHiddenWindow(windows: WindowList, hidden: readonly string[], window: WindowInfo): boolean {
+  if (hidden.length === 0) return false;
+  const itsOwn = ({ process }: WindowInfo): boolean => isHiddenProgram(hidden, process);
+  if (itsOwn(window) || ownersOf(windows, window).some(itsOwn)) return true;
+  // Windows puts a likeness in the place of a hung window, with "(Not Responding)" after its title.
+  return window.hung && windows.all().some((real) => real.hung && itsOwn(real) && window.title.startsWith(real.title));
+}
+
+function without(rect: Rect, hole: Rect): Rect[] {
+  const cut = intersect(rect, hole);
+  if (!cut) return [rect];
+  return [
+    { ...rect, bottom: cut.top },
+    { ...rect, top: cut.bottom },
+    { ...cut, left: rect.left, right: cut.left },
+    { ...cut, left: cut.right, right: rect.right },
+  ].filter(({ left, top, right, bottom }) => left < right && top < bottom);
+}
+
+/** Each hidden window's place, with the places of the windows that nothing of it shows through. */
+function exposures({ windows }: Desktop, hidden: readonly string[]): Map<number, { rect: Rect; covers: Rect[] }> {
+  const layers: Layer[] =
+    windows.layers?.() ?? windows.all().map((window) => ({ window, opaque: window.kind !== 'popup' }));
+  const found = new Map<number, { rect: Rect; covers: Rect[] }>();
+  const covers: Rect[] = [];
+  for (const { window, opaque } of layers) {
+    if (window.state === 'minimized') continue;
+    if (isHiddenWindow(windows, hidden, window)) found.set(window.handle, { rect: window.rect, covers: [...covers] });
+    else if (opaque) covers.push(window.rect);
+  }
+  return found;
+}
+
+/**
+ * A capture with the hidden programs blanked. Windows may move while the screen is copied, so they are listed before
+ * and after: all the way between a hidden window's two places is blanked, but for what was covered both times.
+ */
+export function captureFor(desktop: Desktop, hidden: readonly string[], area: Rect, parts: readonly Rect[]): Capture {
+  if (hidden.length === 0) return desktop.screen.capture(area, parts);
+  const before = exposures(desktop, hidden);
+  const frame = desktop.screen.capture(area, parts);
+  const after = exposures(desktop, hidden);
+  const blanks = [...new Set([...before.keys(), ...after.keys()])].flatMap((handle) => {
+    const sightings = [before, after].flatMap((listing) => listing.get(handle) ?? []);
+    const way = enclose(sightings.map(({ rect }) => rect));
+    return sightings.flatMap(({ covers }) =>
+      covers.reduce((left, cover) => left.flatMap((rect) => without(rect, cover)), [way]),
+    );
+  });
+  return paintOver(frame, area, blanks);
+}

@@ -1,0 +1,70 @@
+// What one key may do, under the names that its section of agent-keys.toml uses.
+import { win32 } from 'node:path';
+import type { Call } from '@deskwire/protocol';
+import { TOOL_NAMES } from '@deskwire/protocol/model';
+import { didYouMean } from '@deskwire/runtime/suggest';
+import { z } from 'zod';
+import { isFullPath } from '../../system/files/paths.ts';
+
+const MAX_ENTRIES = 200;
+
+function listOf<T>(item: z.ZodType<T, string>): z.ZodOptional<z.ZodType<T[]>> {
+  return z
+    .array(item)
+    .max(MAX_ENTRIES, `it takes at most ${MAX_ENTRIES} entries`)
+    .transform((items) => [...new Set(items)])
+    .optional();
+}
+
+const Tool = z.string().transform((given, context) => {
+  const name = TOOL_NAMES.find((known) => known.toLowerCase() === given.trim().toLowerCase());
+  if (name) return name;
+  context.addIssue(`unknown tool "${given}".${didYouMean(given, TOOL_NAMES)} Valid tools: ${TOOL_NAMES.join(', ')}`);
+  return z.NEVER;
+});
+
+const Folder = z.string().refine((path) => isFullPath(path, () => 'C:\\any'), {
+  error: ({ input }) =>
+    `${JSON.stringify(input)} is not the full path of a folder. Write it as 'C:\\Work', '\\\\server\\share' or '~\\Documents', without wildcards`,
+});
+
+const Program = z
+  .string()
+  .transform((given) => win32.basename(given.trim()))
+  .refine((name) => /^[^<>:"|?*\p{Cc}]{1,260}$/u.test(name), {
+    error: ({ input }) =>
+      `${JSON.stringify(input)} cannot name a program. Give the name of its file, such as "KeePass.exe", without wildcards`,
+  });
+
+/** A limit that is left out is no limit, and an empty list of tools or folders allows none. */
+export const POLICY_FIELDS = {
+  view_only: z.boolean().optional(),
+  tools: listOf(Tool),
+  folders: listOf(Folder),
+  hidden_programs: listOf(Program),
+};
+export const Policy = z.object(POLICY_FIELDS);
+export type Policy = z.infer<typeof Policy>;
+
+/** A phrase for each limit. */
+export function describePolicy({ view_only, tools, folders, hidden_programs: hidden }: Policy): string[] {
+  const listed = (what: string, items: string[] | undefined): string | undefined =>
+    items && `${what}: ${items.join(', ') || 'none'}`;
+  return [
+    view_only ? 'view-only' : undefined,
+    listed('tools', tools),
+    listed('folders', folders),
+    hidden?.length ? listed('hidden', hidden) : undefined,
+  ].filter((phrase) => phrase !== undefined);
+}
+
+const POLICY = Symbol('policy');
+
+/** It is a property of the call, so that a copy of the call has it too. */
+export function attachPolicy(call: Call, current: () => Policy): void {
+  Object.assign(call, { [POLICY]: current });
+}
+
+export function policyOf(call: Call & { [POLICY]?: () => Policy }): Policy {
+  return call[POLICY]?.() ?? {};
+}

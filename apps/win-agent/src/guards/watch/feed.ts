@@ -1,0 +1,154 @@
+// The latest calls and effects. They are kept whole, and cut down to what a key may know as that key reads them.
+import { randomBytes } from 'node:crypto';
+import {
+  type ControlInfo,
+  type Effect,
+  type Params,
+  type Result,
+  type SeenControl,
+  type SeenEffect,
+  type SeenWindow,
+  WATCH_LIMITS,
+  type WatchEntry,
+  type WindowInfo,
+} from '@deskwire/protocol/model';
+import type { WindowList } from '../../model/desktop.ts';
+import { isHiddenProgram, ownersOf } from '../../model/windows.ts';
+import type { Policy } from '../policy/policy.ts';
+import type { Subject } from './subjects.ts';
+
+export type Ending = Pick<WatchEntry, 'outcome' | 'code' | 'detail' | 'status'>;
+export type Heading = Pick<WatchEntry, 'id' | 'at' | 'key' | 'who' | 'tool' | 'method' | 'ms' | keyof Ending>;
+
+/** Whose a window is. By the time that it is read, it and its owners may have closed. */
+interface Origin {
+  programs: string[];
+  /** It may bear any program's title, as the taskbar's buttons do, and what Windows shows in a hung window's place. */
+  namesOthers: boolean;
+}
+
+interface Kept {
+  number: number;
+  heading: Heading;
+  subject: Pick<WatchEntry, 'action' | 'characters' | 'path' | 'window' | 'control'>;
+  origin: Origin | undefined;
+  effects: { effect: SeenEffect; origin: Origin }[];
+}
+
+export const newId = (): string => randomBytes(9).toString('base64url');
+
+function cut(text: string): string {
+  const { characters } = WATCH_LIMITS;
+  return (text.length > characters ? `${text.slice(0, characters)}…` : text).toWellFormed();
+}
+
+function seenWindow({ title, process, kind, state }: WindowInfo): SeenWindow {
+  return { title: cut(title), process: cut(process), kind, state };
+}
+
+function seenControl({ type, name }: ControlInfo): SeenControl {
+  return { type: cut(type), name: cut(name) };
+}
+
+function seenEffect(effect: Effect): SeenEffect {
+  return {
+    kind: effect.kind,
+    window: seenWindow(effect.window),
+    from: effect.kind === 'retitled' ? cut(effect.from) : undefined,
+    control: effect.kind === 'focus' ? seenControl(effect.control) : undefined,
+  };
+}
+
+function entryFor(policy: Policy, { heading, subject, origin, effects }: Kept): WatchEntry {
+  const hidden = policy.hidden_programs ?? [];
+  const isHidden = ({ programs, namesOthers }: Origin): boolean =>
+    hidden.length > 0 && (namesOthers || programs.some((program) => isHiddenProgram(hidden, program)));
+  const shown = { ...heading, effects: effects.filter(({ origin }) => !isHidden(origin)).map(({ effect }) => effect) };
+  if (origin && isHidden(origin)) return { ...shown, hidden: true };
+  const mayListPaths = !policy.view_only && !policy.tools && !policy.folders;
+  return { ...shown, ...subject, path: mayListPaths ? subject.path : undefined };
+}
+
+export class Feed {
+  private readonly epoch = newId();
+  private readonly kept = new Map<string, Kept>();
+  private readonly waiting = new Set<() => void>();
+  private count = 0;
+
+  constructor(private readonly windows: WindowList) {}
+
+  /** It takes the place of an earlier entry with the same id. */
+  put(heading: Heading, { action, characters, path, window, control }: Subject, effects: readonly Effect[]): void {
+    this.keep({
+      heading,
+      subject: {
+        action: action && cut(action),
+        characters,
+        path: path && cut(path),
+        window: window && seenWindow(window),
+        control: window && control && seenControl(control),
+      },
+      origin: window && this.originOf(window),
+      effects: effects
+        .slice(-WATCH_LIMITS.effects)
+        .map((effect) => ({ effect: seenEffect(effect), origin: this.originOf(effect.window) })),
+    });
+  }
+
+  /** Changes how an entry ended. False if there is no such entry. */
+  amend(id: string, ending: Ending): boolean {
+    const kept = this.kept.get(id);
+    const detail = kept?.heading.outcome === 'failed' ? kept.heading.detail : undefined;
+    if (kept) this.keep({ ...kept, heading: { ...kept.heading, detail, ...ending } });
+    return kept !== undefined;
+  }
+
+  async read(
+    { cursor = '', waitMs }: Params<'watch.entries'>,
+    policy: () => Policy,
+    signal: AbortSignal,
+  ): Promise<Result<'watch.entries'>> {
+    const [epoch, number] = cursor.split(':');
+    const fresh = epoch !== this.epoch;
+    const after = fresh ? 0 : Number(number) || 0;
+    if (!fresh && after >= this.count) await this.news(waitMs, signal);
+    const found = [...this.kept.values()].filter((kept) => kept.number > after).slice(0, WATCH_LIMITS.entriesAtOnce);
+    const now = policy();
+    const entries = found
+      .map((kept) => entryFor(now, kept))
+      .filter(({ outcome, effects }) => outcome !== 'late' || effects.length > 0);
+    return { entries, cursor: `${this.epoch}:${found.at(-1)?.number ?? this.count}`, fresh };
+  }
+
+  private keep(entry: Omit<Kept, 'number'>): void {
+    this.count += 1;
+    this.kept.delete(entry.heading.id);
+    this.kept.set(entry.heading.id, { ...entry, number: this.count });
+    const [oldest] = this.kept.keys();
+    if (oldest !== undefined && this.kept.size > WATCH_LIMITS.entries) this.kept.delete(oldest);
+    for (const wake of this.waiting) wake();
+  }
+
+  private originOf(window: WindowInfo): Origin {
+    return {
+      programs: [window, ...ownersOf(this.windows, window)].map(({ process }) => process),
+      namesOthers: window.hung || window.kind === 'taskbar',
+    };
+  }
+
+  private async news(waitMs: number, signal: AbortSignal): Promise<void> {
+    signal.throwIfAborted();
+    await new Promise<void>((resolve) => {
+      const wake = (): void => {
+        clearTimeout(timer);
+        this.waiting.delete(wake);
+        signal.removeEventListener('abort', wake);
+        resolve();
+      };
+      const timer = setTimeout(wake, waitMs);
+      this.waiting.add(wake);
+      signal.addEventListener('abort', wake);
+    });
+    signal.throwIfAborted();
+  }
+}

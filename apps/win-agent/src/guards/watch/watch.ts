@@ -1,0 +1,162 @@
+// Shows the screen and every client's calls to whoever watches. The latest calls are always kept, so that a watcher who
+// comes later sees them too. Nothing is captured without one.
+import type { Call, Handlers } from '@deskwire/protocol';
+import {
+  type Effect,
+  Effects,
+  Fault,
+  isAction,
+  type MethodName,
+  type Params,
+  type Result,
+  WATCH_LIMITS,
+} from '@deskwire/protocol/model';
+import type { Gate, Guard, GuardParts } from '../guard.ts';
+import { hiddenPrograms } from '../../desktop/windows/hidden.ts';
+import { policyOf } from '../policy/policy.ts';
+import { Camera } from '../../desktop/capture/camera.ts';
+import { type Ending, Feed, type Heading, newId } from './feed.ts';
+import { LateEffects } from './late.ts';
+import { type Subject, subjectOf } from './subjects.ts';
+
+const ROUTINE = /^((watch|hold)\.|(host|agent)\.status$|lease\.renew$|ui\.review$)/;
+/** The pieces of a transfer, which are of interest only when one fails. */
+const PIECE = /^transfer\.(seek|read|digest|write|close)$/;
+/** These say who may use the host, and are no work on it. */
+const ADMINISTRATIVE = /^(lease|control|audit|pairing)\./;
+/** Most calls would end between two of the wall's questions about the host's state. */
+const WORKING_MS = 1500;
+
+const WAITING: Ending = { outcome: 'running', detail: 'waiting', code: undefined };
+
+/** The latest entry of a step. Its next call takes that entry's place if it was a lookup, or if the step is waiting. */
+interface Step {
+  id: string;
+  at: number;
+  lookup: boolean;
+  waiting: boolean;
+}
+
+/** Some calls that ran to their end did not work, and their results say so. */
+function endingOf(method: MethodName, result: object): Ending {
+  if ('met' in result && !result.met) return { outcome: 'failed', code: 'Timeout' };
+  if (!method.startsWith('shell.')) return { outcome: 'done' };
+  const status = 'exitCode' in result ? result.exitCode : undefined;
+  if (typeof status !== 'number') return { outcome: 'failed', code: 'Timeout' };
+  return status === 0 ? { outcome: 'done' } : { outcome: 'failed', status };
+}
+
+function markedAs({ outcome, code }: Params<'watch.mark'>): Ending {
+  if (outcome === 'waiting') return WAITING;
+  if (outcome === 'passed') return { outcome: 'done', detail: undefined, code: undefined, status: undefined };
+  return outcome === 'failed' ? { outcome, code } : { outcome: 'failed', detail: outcome, code };
+}
+
+export class Watch implements Guard {
+  private readonly camera: Pick<Camera, 'next'>;
+  private readonly feed: Feed;
+  private readonly late: LateEffects;
+  private readonly steps = new Map<string, Step>();
+  private readonly running = new Set<Call>();
+  private lastWork: (Pick<Call, 'key' | 'who'> & { at: number }) | undefined;
+
+  readonly handlers: Handlers = {
+    'watch.frame': (params, call) => this.camera.next(params, () => hiddenPrograms(call), call.signal),
+    'watch.entries': (params, call) => this.feed.read(params, () => policyOf(call), call.signal),
+    'watch.mark': (params, call) => {
+      this.mark(params, call);
+      return {};
+    },
+  };
+
+  readonly gate: Gate = async (method, params, call, next) => {
+    this.overhear(call);
+    if (ROUTINE.test(method)) return next(call);
+    const { client, key, who, tool } = call;
+    const started = performance.now();
+    const whole = !PIECE.test(method);
+    const step = whole ? this.stepFor(call, method) : undefined;
+    const { id, at } = step ?? { id: newId(), at: Date.now() };
+    const put = (ending: Ending, result?: Result<typeof method>, effects: readonly Effect[] = []): void => {
+      const ms = ending.outcome === 'running' ? undefined : Math.round(performance.now() - started);
+      // The server says how a step that has had to wait ends.
+      const shown = step?.waiting && ending.detail === undefined ? WAITING : ending;
+      this.put({ id, at, key, who, tool, method, ms, ...shown }, () => subjectOf(method, params, result), effects);
+    };
+    if (whole) put({ outcome: 'running' });
+    if (isAction(method)) this.late.begin(client);
+    if (!ADMINISTRATIVE.test(method)) this.running.add(call);
+    let effects: Effect[] | undefined;
+    try {
+      const result = await next(call);
+      effects = 'effects' in result ? Effects.safeParse(result.effects).data : undefined;
+      if (whole) put(endingOf(method, result), result, effects);
+      return result;
+    } catch (error) {
+      const fault = Fault.from(error);
+      effects = fault.effects;
+      put({ outcome: 'failed', code: fault.code, detail: fault.sent && 'partway' }, undefined, effects);
+      throw error;
+    } finally {
+      const show = (late: Effect[]): void =>
+        this.put({ id: newId(), at: Date.now(), key, who, method, outcome: 'late' }, () => ({}), late);
+      if (isAction(method)) this.late.end(client, effects, show);
+      if (this.running.delete(call)) this.lastWork = { key, who, at: this.parts.clock.now() };
+    }
+  };
+
+  constructor(private readonly parts: GuardParts) {
+    this.camera = parts.camera ?? new Camera(parts.desktop);
+    this.feed = new Feed(parts.desktop.windows);
+    this.late = new LateEffects(parts.clock);
+  }
+
+  status(): Pick<Result<'host.status'>, 'working'> {
+    const { lastWork } = this;
+    const [call = lastWork && this.parts.clock.now() - lastWork.at < WORKING_MS ? lastWork : undefined] = this.running;
+    return call ? { working: { key: call.key, who: call.who } } : {};
+  }
+
+  /** A client's name includes its key's, so no key reaches the steps of another. */
+  private stepFor({ client, step }: Call, method: MethodName): Step | undefined {
+    if (step === undefined) return undefined;
+    const name = JSON.stringify([client, step]);
+    const before = this.steps.get(name);
+    const continued = before && (before.lookup || before.waiting || method === 'watch.mark');
+    const now = continued ? before : { id: newId(), at: Date.now(), lookup: false, waiting: false };
+    now.lookup = method === 'ui.locate';
+    this.steps.delete(name);
+    const [oldest] = this.steps.set(name, now).keys();
+    if (oldest !== undefined && this.steps.size > WATCH_LIMITS.entries) this.steps.delete(oldest);
+    return now;
+  }
+
+  private mark(params: Params<'watch.mark'>, call: Call): void {
+    const step = this.stepFor(call, 'watch.mark');
+    if (!step) return;
+    step.waiting = params.outcome === 'waiting';
+    const ending = markedAs(params);
+    if (this.feed.amend(step.id, ending) || ending.outcome !== 'failed') return;
+    // The step has no entry, as when a flow fails for how it has left its program.
+    const { key, who, tool } = call;
+    this.put({ id: step.id, at: step.at, key, who, tool, method: 'watch.mark', ...ending }, () => ({}), []);
+  }
+
+  /** No call fails for being watched. */
+  private put(heading: Heading, subject: () => Subject, effects: readonly Effect[]): void {
+    try {
+      this.feed.put(heading, subject(), effects);
+    } catch (error) {
+      this.parts.log.warn(`A call could not be shown to watchers: ${String(error)}`);
+    }
+  }
+
+  /** The call itself is changed, since a handler's `memo` would be lost on a copy. */
+  private overhear(call: Call): void {
+    const notify = call.notify.bind(call);
+    call.notify = (effects) => {
+      this.late.hear(call.client, effects);
+      return notify(effects);
+    };
+  }
+}

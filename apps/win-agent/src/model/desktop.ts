@@ -1,0 +1,97 @@
+// What the agent's logic needs from a desktop. `native/` provides it on Windows.
+import type { ControlInfo, DialogContent, Display, Point, Rect, WindowInfo } from '@deskwire/protocol/model';
+import type { Capture } from './frame.ts';
+import type { Ui } from './element.ts';
+import type { SessionFacts } from './session.ts';
+
+/** A program that takes no message for this long is not responding. */
+export const RESPONSE_MS = 2000;
+
+export interface Layer {
+  window: WindowInfo;
+  /** Nothing behind it shows through. */
+  opaque: boolean;
+}
+
+/** Visible top-level windows. Nothing here waits for another program. */
+export interface WindowList {
+  /** Front to back. */
+  all(): WindowInfo[];
+  /** As `all`, with the tooltips and overlays that it leaves out, on a desktop that has such. */
+  layers?(): Layer[];
+  get(handle: number): WindowInfo | undefined;
+  /** 0 while no window has it, as happens briefly during every switch. */
+  foreground(): number;
+  at(point: Point): WindowInfo | undefined;
+}
+
+/** Requests to other programs' windows, for the desktop process only. Each takes effect later, or not at all. */
+export interface WindowCommands {
+  responds(handle: number, timeoutMs: number): boolean;
+  /** Quicker than asking for all of the window. One that is gone is not disabled. */
+  isEnabled(handle: number): boolean;
+  /** Whether its thread has captured the mouse, as one does that is still handling a click. */
+  holdsMouse(handle: number): boolean;
+  /** Whether Windows would silently drop the agent's input to this window. */
+  outranksAgent(handle: number): boolean;
+  activate(handle: number, way: 'plain' | 'afterInput' | 'attached'): void;
+  raise(handle: number): void;
+  show(handle: number, how: 'minimize' | 'maximize' | 'restore'): void;
+  place(handle: number, frame: Rect): void;
+  close(handle: number): void;
+}
+
+/** The little that is known of controls without waiting for their program. `Ui` has the rest. */
+export interface Controls {
+  focused(window: number): { id: number; control: ControlInfo } | undefined;
+  dialogContent(window: number): DialogContent | undefined;
+}
+
+export type Button = 'left' | 'right' | 'middle';
+
+export interface Key {
+  vk: number;
+  extended: boolean;
+}
+
+export type InputEvent =
+  | { kind: 'move'; at: Point }
+  | { kind: 'button'; at: Point; button: Button; down: boolean }
+  /** Positive notches scroll up, or right. */
+  | { kind: 'wheel'; at: Point; horizontal: boolean; notches: number }
+  | { kind: 'key'; key: Key; down: boolean }
+  | { kind: 'character'; unit: number; down: boolean };
+
+export interface InputDevice {
+  /** The events go out together: no other input comes between them. */
+  send(events: readonly InputEvent[]): void;
+  releaseAll(): void;
+  cursor(): Point | undefined;
+  /** Two presses within this time and this many pixels make a double click. */
+  doubleClick(): { ms: number; reach: number };
+  /** When false, the wheel scrolls the active window wherever the pointer is. */
+  wheelFollowsPointer(): boolean;
+  /** The key for a character under the layout that a window uses. */
+  keyFor(character: string, window: number): { vk: number; shift: boolean } | undefined;
+}
+
+export interface Screen {
+  displays(): Display[];
+  /** Copies `parts` of the screen into a frame that spans `area` and is black elsewhere. */
+  capture(area: Rect, parts: readonly Rect[]): Capture;
+}
+
+export interface Desktop {
+  readonly windows: WindowList;
+  readonly commands: WindowCommands;
+  readonly controls: Controls;
+  readonly input: InputDevice;
+  readonly screen: Screen;
+  /** Present when a policy hides some windows from the client. */
+  hides?(window: WindowInfo): boolean;
+  /** For the desktop process only. */
+  openUi(handsOff?: boolean): Ui;
+  sessionFacts(): SessionFacts;
+  /** Each running process's id, with its parent's. */
+  processParents(): Map<number, number>;
+}

@@ -1,0 +1,57 @@
+export interface Running extends Disposable {
+  readonly pid: number;
+  /** `undefined` while it runs. */
+  exitCode(): number | undefined;
+}
+
+export interface ProgramFiles {
+  kindOf(path: string): 'file' | 'folder' | undefined;
+  /** Where the registry's App Paths says that a program is. */
+  registeredPath(name: string): string | undefined;
+  /** Starts a program with no shell, in a console of its own if it needs one. It outlives the agent. */
+  create(path: string, commandLine: string, cwd: string): Running;
+  watch(pid: number): Running;
+}
+
+export interface StartMenuEntry {
+  name: string;
+  /** What the shell opens. */
+  target: string;
+}
+
+export interface ShellRequest {
+  target: string;
+  parameters?: string;
+  cwd?: string;
+}
+
+export interface Programs {
+  readonly files: ProgramFiles;
+  /** Looks up an environment variable, in any case. */
+  variable(name: string): string | undefined;
+  startMenu(signal: AbortSignal): Promise<StartMenuEntry[]>;
+  /** Gives the new process's id, when there is one. */
+  open(request: ShellRequest, signal: AbortSignal): Promise<number | undefined>;
+}
+
+export interface ProcessRow {
+  pid: number;
+  parent: number;
+  name: string;
+  started: number;
+  cpuMs: number;
+  memory: number;
+}
+
+interface OpenProcess extends Disposable {
+  critical: boolean;
+  ended(): boolean;
+  terminate(): void;
+  /** False when it shows none. */
+  closeWindows(): boolean;
+}
+
+export interface ProcessTable {
+  rows(): ProcessRow[];
+  open(row: ProcessRow): OpenProcess | 'denied' | 'gone';
+}

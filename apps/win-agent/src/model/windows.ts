@@ -1,0 +1,55 @@
+// Facts about windows that every layer needs.
+import type { WindowInfo } from '@deskwire/protocol/model';
+import type { WindowList } from './desktop.ts';
+
+/** Browsers put direction marks and zero-width spaces in their titles. */
+export function fold(text: string): string {
+  return text
+    .normalize('NFKC')
+    .replace(/[\u200b-\u200f\u202a-\u202e]/g, '')
+    .replace(/\s+/g, ' ')
+    .trim()
+    .toLowerCase();
+}
+
+export function isOrdinary({ kind }: WindowInfo): boolean {
+  return kind === 'app' || kind === 'dialog';
+}
+
+export function programName(file: string): string {
+  return fold(file).replace(/\.exe$/, '');
+}
+
+/** The same window as it is now. Windows reuses handles, so its process must match too. */
+export function refresh(windows: WindowList, window: WindowInfo): WindowInfo | undefined {
+  const current = windows.get(window.handle);
+  // A Store app's frame changes process when it is minimised or restored.
+  const framed = [current, window].some((candidate) => candidate?.process === 'ApplicationFrameHost.exe');
+  return current?.pid === window.pid || framed ? current : undefined;
+}
+
+const DEEPEST_OWNER = 16;
+
+export function isOwnedBy(windows: WindowList, window: WindowInfo, owner: number): boolean {
+  let next = window.owner;
+  for (let depth = 0; next !== 0 && depth < DEEPEST_OWNER; depth += 1) {
+    if (next === owner) return true;
+    next = windows.get(next)?.owner ?? 0;
+  }
+  return false;
+}
+
+/** The visible windows that own this one, nearest first. */
+export function ownersOf(windows: WindowList, window: WindowInfo): WindowInfo[] {
+  const owners: WindowInfo[] = [];
+  for (let next = window.owner; next !== 0 && owners.length < DEEPEST_OWNER; ) {
+    const owner = windows.get(next);
+    if (owner) owners.push(owner);
+    next = owner?.owner ?? 0;
+  }
+  return owners;
+}
+
+export function isHiddenProgram(hidden: readonly string[], file: string): boolean {
+  return hidden.some((name) => programName(name) === programName(file));
+}

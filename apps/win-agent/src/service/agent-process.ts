@@ -1,0 +1,156 @@
+// Puts the agent together, in the process that has claimed the session.
+import { watchFile } from 'node:fs';
+import { join } from 'node:path';
+import { type Address, type Call, type Credential, formatAddress, Listener } from '@deskwire/protocol';
+import { VERSION } from '@deskwire/runtime/environment';
+import { type Log, openLog } from '@deskwire/runtime/log';
+import { errorCode } from '@deskwire/runtime/text-file';
+import { createAgent } from '../desktop/coordinator.ts';
+import { keyFileIn, readKeys } from './key-store.ts';
+import { systemClock } from '../model/clock.ts';
+import { sessionState } from '../model/session.ts';
+import { doctorHandlers } from './workers/doctor.ts';
+import { withGuards } from './dispatcher.ts';
+import { loadWindows } from '../native/load.ts';
+import { PairingCodes } from './pairing-codes.ts';
+import { keepListening, listenOn } from './listening.ts';
+import { savedAddress, savedHotkeys } from './settings.ts';
+import { DesktopProcess } from './workers/desktop.ts';
+import { printHelper } from './workers/helpers.ts';
+import { PictureProcess } from './workers/pictures.ts';
+import { chooseHotkeys } from '../guards/stop-switch/hotkeys.ts';
+import { DesktopPanel } from '../guards/stop-switch/panel.ts';
+import { systemHandlers } from './workers/system.ts';
+import { localCredential, PipeServer } from './pipe-server.ts';
+import { explainNative, type Site } from './site.ts';
+
+const KEY_WATCH_MS = 2000;
+const RETRY_MS = 15_000;
+
+function logged<T>(log: Log, read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    log.error(error instanceof Error ? error.message : String(error));
+    return undefined;
+  }
+}
+
+/** For what another program may be holding for now, or a network that is not up yet. */
+async function persist(attempt: () => Promise<unknown>, onFirstFailure?: (error: unknown) => unknown): Promise<void> {
+  await attempt().catch((error: unknown) => {
+    onFirstFailure?.(error);
+    setTimeout(() => void persist(attempt), RETRY_MS).unref();
+  });
+}
+
+/** For asking the guards what they would tell a client on this machine. */
+function ownCall({ name }: Credential): Call {
+  return {
+    client: name,
+    key: name,
+    tool: undefined,
+    who: undefined,
+    lease: undefined,
+    memo: undefined,
+    signal: new AbortController().signal,
+    deadline: Infinity,
+    progress: () => undefined,
+    notify: () => false,
+  };
+}
+
+/** Without `address` it runs in the background, and listens on the network only if pairing has turned that on. */
+export async function startAgent(site: Site, { address, debug }: { address?: Address; debug: boolean }): Promise<void> {
+  const { home } = site;
+  const native = await loadWindows().catch(explainNative);
+  const { desktop } = await import('../controls/desktop.ts');
+  const log = openLog({ file: join(home.folder, 'logs', 'agent.log'), debug });
+  const performer = new DesktopProcess(desktop, log);
+  await performer.process.start().catch(explainNative);
+  const pictures = new PictureProcess();
+  const codes = new PairingCodes(home);
+  const local = localCredential(home);
+  // A file that has become unreadable lets nobody new in, but ends no link: it may be in the middle of an edit.
+  const keys = (): Credential[] | undefined => logged(log, () => readKeys(home));
+  const { handlers, stopSwitch } = withGuards(
+    {
+      ...systemHandlers({ native, home: home.folder, origins: () => listener.origins() }),
+      ...doctorHandlers(),
+      ...createAgent({
+        desktop,
+        clock: systemClock,
+        performer,
+        print: printHelper(),
+        photographer: pictures,
+        desktopStatus: () => performer.process.status(),
+        onError: (error) => log.error(`Watching for effects failed: ${String(error)}`),
+      }),
+    },
+    { home, log, clock: systemClock, desktop, camera: pictures },
+  );
+  const hotkeys = chooseHotkeys(logged(log, () => savedHotkeys(home)) ?? {});
+  const panel = site.hasDesktop
+    ? new DesktopPanel({ stopSwitch, hotkeys, log, wakeThread: native.wakeThread })
+    : undefined;
+  if (panel) stopSwitch.attach(panel);
+  if (stopSwitch.paused) log.warn('The agent is paused, as it was before. "deskwire-agent resume" ends that.');
+  const listener: Listener = new Listener({
+    software: `deskwire-agent ${VERSION}`,
+    credentials: () => [...(keys() ?? []), ...(logged(log, () => codes.credentials()) ?? [])],
+    handlers,
+    onLink: ({ peer, key, closed }) =>
+      log.info(`Link from ${peer}${key ? ` with key ${key}` : ''} ${closed ? `ended: ${closed}` : 'is up'}.`),
+    onCall: ({ key, method, ms, fault }) =>
+      log.debug(`${key} ${method} ${Math.round(ms)} ms ${fault?.message ?? 'ok'}`),
+  });
+  const reload = (): void => {
+    const valid = keys();
+    if (valid) listener.keepOnly([local, ...valid, ...(logged(log, () => codes.credentials()) ?? [])]);
+  };
+  watchFile(keyFileIn(home), { interval: KEY_WATCH_MS, persistent: false }, reload);
+
+  const pipes = new PipeServer({
+    listener,
+    local,
+    replaceable: !address && !site.guarded,
+    reload,
+    stopSwitch,
+    lease: async () => (await handlers['host.status']?.({}, ownCall(local)))?.lease,
+    report: () => ({
+      version: VERSION,
+      pid: process.pid,
+      background: !address,
+      elevated: site.user.elevated,
+      desktop: sessionState(desktop.sessionFacts()),
+      listening: listener.addresses(),
+      links: listener.keysInUse(),
+      paused: stopSwitch.paused,
+      hotkeys: panel?.describe(),
+    }),
+    async pair(wanted, seconds) {
+      const bound = await keepListening(listener, home, wanted);
+      log.info(`Made a pairing code for ${formatAddress(bound)}.`);
+      return { address: bound, secret: codes.issue(seconds) };
+    },
+    exit(why) {
+      log.info(`Stopping: ${why}.`);
+      // Leaves the log a moment to be written.
+      setTimeout(() => process.exit(0), 50);
+    },
+  });
+  const listenAsSaved = async (): Promise<void> => {
+    const saved = savedAddress(home);
+    if (saved && listener.addresses().length === 0) await listenOn(listener, saved);
+  };
+  if (address) await listenOn(listener, address);
+  else await persist(listenAsSaved, (error) => log.error(error instanceof Error ? error.message : String(error)));
+  await persist(
+    () => pipes.listen(site.sessionPipe),
+    (error) => log.error(`Another program holds ${site.sessionPipe} (${errorCode(error)}).`),
+  );
+  if (site.hasDesktop) await persist(() => pipes.listen(site.userPipe));
+  else log.warn('This session has no desktop. Start the agent from a signed-in desktop, not as a service or over SSH.');
+  const [bound] = listener.addresses();
+  log.info(bound ? `Listening on ${formatAddress(bound)}.` : `Version ${VERSION} is serving this machine only.`);
+}

@@ -1,0 +1,132 @@
+// Starting and stopping the agent from outside it. Any number of commands may try at once: the agent that claims the
+// session's mutex stays, and the others end at once with status 0.
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Fault } from '@deskwire/protocol/model';
+import { isSwitchedOn } from '@deskwire/runtime/environment';
+import { runTask, taskExists } from '@deskwire/runtime/logon-task';
+import { readTextFile, SetupError } from '@deskwire/runtime/text-file';
+import { quoteArgument } from '../system/command-line.ts';
+import type { Running } from '../model/programs.ts';
+import type { Report, Request } from './control.ts';
+import { type Answered, ask, converse } from './pipe-client.ts';
+import type { Site } from './site.ts';
+import type { Home } from '../guards/guard.ts';
+
+const START_MS = 30_000;
+const POLL_MS = 40;
+/** Task Scheduler ignores a request while the task's last run is still ending. */
+const TASK_RETRY_MS = 3000;
+
+/** A copy of the agent. */
+export interface Program {
+  node: string;
+  main: string;
+}
+
+export const THIS_PROGRAM: Program = { node: process.execPath, main: join(import.meta.dirname, 'main.js') };
+
+export function backgroundCommand({ node, main }: Program, home: Home): string[] {
+  return [node, main, 'run', '--home', home.folder];
+}
+
+/** Where an agent that has no console says why it could not start. */
+export function failureFile(home: Home): string {
+  return join(home.folder, 'logs', 'start-failure.txt');
+}
+
+/** Node cannot start without these, so they are taken from this process should the user's own lack them. */
+const ESSENTIAL_VARIABLES = ['SystemRoot', 'USERPROFILE'];
+
+/**
+ * The agent outlives the client that starts it and serves others, so it gets the variables of a new logon. The client's
+ * own may hold its secrets, and would reach every program that the agent launches.
+ */
+function environment({ native }: Site): string[] {
+  // An editor's own executable acts as Node only while this variable is set.
+  const kept = [...ESSENTIAL_VARIABLES, ...(process.versions.electron ? ['ELECTRON_RUN_AS_NODE'] : [])];
+  const own = kept.flatMap((name) => (process.env[name] === undefined ? [] : `${name}=${process.env[name]}`));
+  const nameOf = (line: string): string => line.slice(0, line.indexOf('=', 1)).toUpperCase();
+  const byName = new Map([...own, ...native.userEnvironment()].map((line) => [nameOf(line), line]));
+  return [...byName].toSorted(([a], [b]) => (a < b ? -1 : 1)).map(([, line]) => line);
+}
+
+/** Gives the new process, unless Task Scheduler started it. */
+function launch(site: Site, program: Program, preferTask: boolean): Running | undefined {
+  const installed = (preferTask || site.guarded || !site.hasDesktop) && taskExists(site.task);
+  if (installed && runTask(site.task)) return undefined;
+  if (!site.hasDesktop) {
+    throw new SetupError(
+      installed
+        ? `The logon task "${site.task}" could not be run. Sign in to the desktop, and check that the task is enabled.`
+        : 'No agent is running, and this session has no desktop to start one on. Run "deskwire-agent install" once, and stay signed in to the desktop.',
+    );
+  }
+  const debug = isSwitchedOn(process.env, 'DEBUG') ? ['--debug'] : [];
+  try {
+    return site.native.startDetached({
+      path: program.node,
+      commandLine: [...backgroundCommand(program, site.home), ...debug].map(quoteArgument).join(' '),
+      cwd: homedir(),
+      environment: environment(site),
+      keepElevation: site.guarded,
+    });
+  } catch (error) {
+    if (!(error instanceof Fault && 'detail' in error.facts)) throw error;
+    throw new SetupError(`Windows would not start ${program.node} (${error.facts.detail}). Check what blocks it.`);
+  }
+}
+
+function notStarted({ home, hasDesktop }: Site, how: string): SetupError {
+  const advice = hasDesktop
+    ? 'Run "deskwire-agent run" in a terminal to see why.'
+    : 'Check that this user is signed in to the desktop.';
+  return new SetupError(`The agent ${how}. ${readTextFile(failureFile(home))?.trim() ?? advice}`);
+}
+
+/** Puts a request to the agent, and starts one first if there is none, or the one there makes way. */
+export async function reachAgent(
+  site: Site,
+  request: Request,
+  { program = THIS_PROGRAM, preferTask = false } = {},
+): Promise<Answered> {
+  let child: Running | undefined;
+  let nextLaunch = 0;
+  try {
+    for (const limit = performance.now() + START_MS; performance.now() < limit; await sleep(POLL_MS)) {
+      const answered = await converse(site, request);
+      if (answered && !answered.report.leaving) return answered;
+      answered?.stream.destroy();
+      const status = child?.exitCode();
+      if (status) throw notStarted(site, `ended with status ${status} as it started`);
+      const starting = child ? status === undefined : performance.now() < nextLaunch;
+      if (starting || (site.hasDesktop && site.native.sessionIsClaimed())) continue;
+      child?.[Symbol.dispose]();
+      child = undefined;
+      child = launch(site, program, preferTask);
+      nextLaunch = performance.now() + TASK_RETRY_MS;
+    }
+  } finally {
+    child?.[Symbol.dispose]();
+  }
+  throw notStarted(site, `did not answer within ${START_MS / 1000} s`);
+}
+
+/** Gives the report of the agent that was running, once it has ended. */
+export async function stopAgent(site: Site): Promise<Report | undefined> {
+  const report = await ask(site, { op: 'stop' });
+  if (!report) return undefined;
+  const running = (): boolean => {
+    try {
+      return process.kill(report.pid, 0);
+    } catch {
+      return false;
+    }
+  };
+  for (const limit = performance.now() + START_MS; running(); await sleep(POLL_MS)) {
+    if (performance.now() > limit)
+      throw new SetupError(`The agent did not stop. End process ${report.pid} in Task Manager.`);
+  }
+  return report;
+}

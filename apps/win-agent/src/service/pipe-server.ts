@@ -1,0 +1,107 @@
+// The agent's end of control.ts.
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { hostname } from 'node:os';
+import type { Duplex } from 'node:stream';
+import { type Address, type Credential, LIMITS, type Listener, newKey } from '@deskwire/protocol';
+import { secureAcceptor } from '@deskwire/protocol/link/tls';
+import { VERSION } from '@deskwire/runtime/environment';
+import type { StopSwitch } from '../guards/stop-switch/stop-switch.ts';
+import { localKeyFile, type Report, Request, readLine, readLocalKey, toLine } from './control.ts';
+import type { Home } from '../guards/guard.ts';
+import { isNewer } from './versions.ts';
+
+const REQUEST_MS = 20_000;
+
+export interface Controls {
+  listener: Listener;
+  local: Credential;
+  /** A newer release may take its place. */
+  replaceable: boolean;
+  stopSwitch: StopSwitch;
+  report(): Report;
+  lease(): Promise<Report['lease']>;
+  reload(): void;
+  pair(address: Address, seconds: number): Promise<Report['pairing']>;
+  exit(why: string): void;
+}
+
+/** Its name is one that `keys add` refuses. */
+export function localCredential(home: Home): Credential {
+  const known = readLocalKey(home);
+  const key = known ?? newKey();
+  if (known === undefined) home.write(localKeyFile(home), `${key}\n`);
+  return { name: '(local)', key };
+}
+
+export class PipeServer {
+  private leaving = false;
+
+  constructor(private readonly controls: Controls) {}
+
+  async listen(pipe: string): Promise<void> {
+    const server = createServer((stream) => this.accept(stream));
+    server.maxConnections = LIMITS.links + LIMITS.pendingHandshakes;
+    await once(server.listen(pipe), 'listening');
+  }
+
+  private accept(stream: Duplex): void {
+    const drop = (): unknown => stream.destroy();
+    const timer = setTimeout(drop, REQUEST_MS).unref();
+    stream.on('error', drop);
+    const serve = (socket: Duplex): void => {
+      readLine(socket.on('error', drop))
+        .then((line) => this.answer(socket, line))
+        .then(() => clearTimeout(timer), drop);
+    };
+    secureAcceptor(() => [this.controls.local], serve)
+      .on('tlsClientError', drop)
+      .emit('connection', stream);
+  }
+
+  private async answer(socket: Duplex, line: unknown): Promise<void> {
+    const { controls } = this;
+    const { listener, local, replaceable } = controls;
+    const reply = (more: Partial<Report> = {}): void => void socket.end(toLine({ ...controls.report(), ...more }));
+    const request = Request.safeParse(line).data;
+    if (this.leaving) return reply({ leaving: true });
+    switch (request?.op) {
+      case 'attach':
+        if (replaceable && listener.idle && request.offers !== undefined && isNewer(request.offers, VERSION))
+          return this.leave(socket, `version ${request.offers} takes its place`);
+        socket.write(toLine(controls.report()));
+        return listener.acceptRelayed(socket, local, { windowsMachine: hostname(), pid: request.pid, wsl: false });
+      case 'stop':
+        return this.leave(socket, 'it was asked to');
+      case 'reload':
+        controls.reload();
+        return reply();
+      case 'status':
+        return reply({ lease: await controls.lease() });
+      case 'pause':
+        await controls.stopSwitch.pause('command');
+        return reply();
+      case 'resume':
+        return controls.stopSwitch.resume('command', request.ageMs).then(
+          () => reply(),
+          () => reply({ error: 'A client was acting a moment ago, so the agent stays paused. Run this again.' }),
+        );
+      case 'pair':
+        return controls.pair(request.address, request.seconds).then(
+          (pairing) => reply({ pairing }),
+          (error: unknown) => reply({ error: error instanceof Error ? error.message : String(error) }),
+        );
+      default:
+        return reply({
+          error: `The running agent is version ${VERSION} and cannot do that. Run "deskwire-agent stop" first.`,
+        });
+    }
+  }
+
+  private leave(socket: Duplex, why: string): void {
+    this.leaving = true;
+    const report = { ...this.controls.report(), leaving: true };
+    this.controls.listener.close();
+    socket.write(toLine(report), () => this.controls.exit(why));
+  }
+}

@@ -1,0 +1,39 @@
+// agent.toml: the hotkeys, and the address that pairing chose, which every later agent of this user listens on.
+import { join } from 'node:path';
+import { type Address, formatAddress, parseAddress } from '@deskwire/protocol';
+import { replaceFile } from '@deskwire/runtime/private-file';
+import { readTextFile } from '@deskwire/runtime/text-file';
+import { removeToml, setToml } from '@deskwire/runtime/toml-edit';
+import { readTomlFile, table } from '@deskwire/runtime/toml-file';
+import { z } from 'zod';
+import type { Home } from '../guards/guard.ts';
+
+const SettingsFile = table({
+  version: z.literal(1, 'this agent reads version 1. Upgrade it').optional(),
+  listen: z
+    .string()
+    .refine((text) => parseAddress(text), 'write it as "address:port", such as "0.0.0.0:8765"')
+    .transform(parseAddress)
+    .optional(),
+  pause_hotkey: z.string().optional(),
+  resume_hotkey: z.string().optional(),
+});
+
+function settingsFile(home: Home): string {
+  return join(home.folder, 'agent.toml');
+}
+
+export function savedAddress(home: Home): Address | undefined {
+  return readTomlFile(settingsFile(home), SettingsFile)?.listen;
+}
+
+export function savedHotkeys(home: Home): { pause?: string | undefined; resume?: string | undefined } {
+  const settings = readTomlFile(settingsFile(home), SettingsFile);
+  return { pause: settings?.pause_hotkey, resume: settings?.resume_hotkey };
+}
+
+export function saveAddress(home: Home, address: Address | undefined): void {
+  const text = readTextFile(settingsFile(home)) ?? 'version = 1\n';
+  const changed = address ? setToml(text, ['listen'], formatAddress(address)) : removeToml(text, ['listen']);
+  replaceFile(settingsFile(home), changed, 0o600);
+}

@@ -1,0 +1,87 @@
+// Where this user's agent keeps its files, and how it is reached from this machine.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { Fault } from '@deskwire/protocol/model';
+import { homeFolder } from '@deskwire/runtime/environment';
+import { taskFile, taskName } from '@deskwire/runtime/logon-task';
+import { replaceFile, writePrivateFile } from '@deskwire/runtime/private-file';
+import { SetupError } from '@deskwire/runtime/text-file';
+import type * as Instance from '../native/instance.ts';
+import { loadInstance } from '../native/load.ts';
+import type { Home } from '../guards/guard.ts';
+
+export interface Site {
+  native: typeof Instance;
+  user: Instance.Identity;
+  /** False in a service or an SSH login. */
+  hasDesktop: boolean;
+  /** The agent is installed with --elevated. */
+  guarded: boolean;
+  home: Home;
+  task: string;
+  sessionPipe: string;
+  /** Held by the first of the user's agents that has a desktop, for sessions that have none. */
+  userPipe: string;
+}
+
+export function plainHome(folder: string, owner?: string): Home {
+  return { folder, write: (file, content) => writePrivateFile(file, content, owner) };
+}
+
+/** Its files take the folder's access list, which admits administrators alone. */
+export function guardedHome(user: Instance.Identity): Home {
+  return { folder: join(installRoot(user, true), 'data'), write: (file, content) => replaceFile(file, content, 0o600) };
+}
+
+export function installRoot(user: Instance.Identity, elevated: boolean): string {
+  return elevated ? join(user.programFiles, 'Deskwire', user.sid) : join(user.localAppData, 'Deskwire', 'installed');
+}
+
+/** Holds one folder for each installed copy. */
+export function programsFolder(user: Instance.Identity, elevated: boolean): string {
+  return join(installRoot(user, elevated), 'program');
+}
+
+/** The task's definition, which is there from when an elevated installation is complete until it is removed. */
+function elevatedMark(user: Instance.Identity): string {
+  return taskFile(taskName('agent', user.sid), installRoot(user, true));
+}
+
+export function explainNative(error: unknown): never {
+  if (!(error instanceof Fault) || !('file' in error.facts)) throw error;
+  throw new SetupError(
+    `${error.facts.file} could not be loaded (${error.facts.detail}). Antivirus software often removes this file: ` +
+      'restore it from quarantine and exclude its folder, or install Deskwire again on this machine.',
+  );
+}
+
+async function findSite(folder = homeFolder(process.env)): Promise<Site> {
+  if (process.platform !== 'win32') {
+    throw new SetupError(
+      'The agent runs on Windows, in the logon session to be operated. On this system, run "deskwire serve".',
+    );
+  }
+  const native = await loadInstance().catch(explainNative);
+  const user = native.identity();
+  const guarded = existsSync(elevatedMark(user));
+  const userPipe = `\\\\.\\pipe\\deskwire-agent-${user.sid}`;
+  return {
+    native,
+    user,
+    hasDesktop: native.sessionFacts().interactive,
+    guarded,
+    home: guarded ? guardedHome(user) : plainHome(folder, user.sid),
+    task: taskName('agent', user.sid),
+    sessionPipe: `${userPipe}-session-${user.session}`,
+    userPipe,
+  };
+}
+
+export async function openSite(folder?: string): Promise<Site> {
+  const site = await findSite(folder);
+  if (!site.guarded || site.user.elevated) return site;
+  throw new SetupError(
+    'The agent is installed with --elevated, so only administrators may use it directly. Run this as administrator, ' +
+      'or give an ordinary client a key: "deskwire-agent pair --host 127.0.0.1" in a terminal opened as administrator.',
+  );
+}

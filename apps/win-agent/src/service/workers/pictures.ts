@@ -1,0 +1,77 @@
+// Screenshots and watchers' pictures are made in a process of their own. Copying a large screen then holds up no other
+// call, a fault in the encoder does not end the agent, and the encoder's memory goes back once nobody is looking.
+import { join } from 'node:path';
+import { Fault, type Params, type Result } from '@deskwire/protocol/model';
+import type { Picture } from '../../desktop/capture/encode.ts';
+import { type Order, type Photographer, photographerAt } from '../../desktop/capture/capturer.ts';
+import type { Desktop } from '../../model/desktop.ts';
+import { Camera } from '../../desktop/capture/camera.ts';
+import type { Job } from './messages.ts';
+import { Subprocess } from './subprocess.ts';
+
+/** A model may think for minutes between two screenshots. */
+const IDLE_MS = 10 * 60_000;
+/** How soon a waiting watcher comes under a changed policy. */
+const POLICY_MS = 1000;
+
+export type PictureJobs = {
+  start(input: undefined): void;
+  shoot(order: Order, job: Job): Promise<Picture>;
+  watch(input: { params: Params<'watch.frame'>; hidden: readonly string[] }, job: Job): Promise<Result<'watch.frame'>>;
+};
+
+/** The child's side. */
+export function pictureJobs(desktop: Desktop): PictureJobs {
+  const [photographer, camera] = [photographerAt(desktop), new Camera(desktop)];
+  return {
+    start: () => undefined,
+    shoot: (order, { signal }) => photographer.shoot(order, signal),
+    watch: ({ params, hidden }, { signal }) => camera.next(params, () => hidden, signal),
+  };
+}
+
+/** A picture changes nothing, so one that was lost with its process is made again. */
+async function despiteLoss<T>(signal: AbortSignal, job: () => Promise<T>): Promise<T> {
+  for (let again = true; ; again = false) {
+    try {
+      return await job();
+    } catch (error) {
+      if (signal.aborted || !['outcomeUnknown', 'timeout'].includes(Fault.from(error).reason)) throw error;
+      if (!again) throw new Fault('internal', { detail: 'the picture process ended twice while making a picture' });
+    }
+  }
+}
+
+export class PictureProcess implements Photographer {
+  constructor(
+    private readonly process: Pick<Subprocess<PictureJobs>, 'run' | 'started'> = new Subprocess({
+      script: join(import.meta.dirname, 'picture-process.js'),
+      idleMs: IDLE_MS,
+      youngMegabytes: 1,
+    }),
+  ) {}
+
+  async ready(signal: AbortSignal): Promise<void> {
+    if (!this.process.started) await despiteLoss(signal, () => this.process.run('start', undefined, { signal }));
+  }
+
+  shoot(order: Order, signal: AbortSignal): Promise<Picture> {
+    return despiteLoss(signal, () => this.process.run('shoot', order, { signal }));
+  }
+
+  /** As `Camera.next`. A picture that was made under a policy which has changed since is not passed on. */
+  async next(
+    params: Params<'watch.frame'>,
+    hiddenNow: () => readonly string[],
+    signal: AbortSignal,
+  ): Promise<Result<'watch.frame'>> {
+    const giveUp = performance.now() + params.waitMs;
+    for (;;) {
+      const waitMs = Math.max(0, Math.min(POLICY_MS, giveUp - performance.now()));
+      const input = { params: { ...params, waitMs }, hidden: hiddenNow() };
+      const result = await despiteLoss(signal, () => this.process.run('watch', input, { signal }));
+      if (hiddenNow().join('/') !== input.hidden.join('/')) continue;
+      if (result.bytes || waitMs < POLICY_MS) return result;
+    }
+  }
+}

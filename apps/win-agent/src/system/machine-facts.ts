@@ -1,0 +1,72 @@
+import { release } from 'node:os';
+import type { RegistryKey, Result } from '@deskwire/protocol/model';
+import type { Native } from '../native/load.ts';
+import { POWER_SETTINGS, planTimeout } from './power-plan.ts';
+
+type Facts = Result<'doctor.facts'>;
+
+const REG_DWORD = 4;
+
+function keyAt(hive: RegistryKey['hive'], path: string): RegistryKey {
+  return { hive, parts: path.split('/') };
+}
+
+const WINLOGON = keyAt('HKLM', 'SOFTWARE/Microsoft/Windows NT/CurrentVersion/Winlogon');
+const SYSTEM_POLICY = keyAt('HKLM', 'SOFTWARE/Microsoft/Windows/CurrentVersion/Policies/System');
+const DEVICE_LOCK = keyAt('HKLM', 'SOFTWARE/Microsoft/PolicyManager/current/device/DeviceLock');
+const DESKTOP_POLICY = keyAt('HKCU', 'Software/Policies/Microsoft/Windows/Control Panel/Desktop');
+const DESKTOP = keyAt('HKCU', 'Control Panel/Desktop');
+
+/** From the first key that has it. Windows takes most of these as a string or as a number. */
+function setting(native: Native, name: string, ...keys: RegistryKey[]): string | undefined {
+  for (const key of keys.filter((candidate) => native.hasRegistryValue(candidate, name))) {
+    const { type, data } = native.getRegistryValue({ key, name }).value;
+    const bytes = Buffer.from(data);
+    if (type === REG_DWORD && bytes.length === 4) return String(bytes.readUInt32LE());
+    return bytes.toString('utf16le').replaceAll('\0', '').trim();
+  }
+  return undefined;
+}
+
+function whole(text: string | undefined): number | undefined {
+  return /^\d{1,10}$/.test(text ?? '') ? Number(text) : undefined;
+}
+
+function autologon(native: Native): Facts['autologon'] {
+  return {
+    enabled: setting(native, 'AutoAdminLogon', WINLOGON) === '1',
+    plainPassword: native.hasRegistryValue(WINLOGON, 'DefaultPassword'),
+    banner: [SYSTEM_POLICY, WINLOGON].some((key) => setting(native, 'LegalNoticeText', key)),
+    remaining: whole(setting(native, 'AutoLogonCount', WINLOGON)),
+  };
+}
+
+function lock(native: Native): Facts['lock'] {
+  const saver = (name: string): number => whole(setting(native, name, DESKTOP_POLICY, DESKTOP)) ?? 0;
+  const limits = [
+    whole(setting(native, 'InactivityTimeoutSecs', SYSTEM_POLICY)) ?? 0,
+    60 * (whole(setting(native, 'MaxInactivityTimeDeviceLock', DEVICE_LOCK)) ?? 0),
+  ].filter(Boolean);
+  return {
+    screenSaver: saver('ScreenSaveActive') && saver('ScreenSaverIsSecure') ? saver('ScreenSaveTimeOut') : 0,
+    policy: limits.length > 0 ? Math.min(...limits) : 0,
+  };
+}
+
+export async function machineFacts(native: Native, signal: AbortSignal): Promise<Facts> {
+  const timeout = async (name: keyof typeof POWER_SETTINGS): Promise<number | undefined> => {
+    const policy = keyAt('HKLM', `SOFTWARE/Policies/Microsoft/Power/PowerSettings/${POWER_SETTINGS[name].guid}`);
+    return whole(setting(native, 'ACSettingIndex', policy)) ?? planTimeout(name, signal);
+  };
+  const [sleep, hibernate, display] = await Promise.all([timeout('sleep'), timeout('hibernate'), timeout('display')]);
+  return {
+    windows: release(),
+    node: process.versions.node,
+    arch: process.arch,
+    remote: native.sessionFacts().remote,
+    integrity: native.integrityOf(process.pid),
+    autologon: autologon(native),
+    idle: { sleep, hibernate, display },
+    lock: lock(native),
+  };
+}

@@ -1,1 +1,0 @@
-export type Native = typeof import('../native/index.ts');

@@ -1,0 +1,135 @@
+// The agent's end of transfers. The bytes stay in this process, whose file calls are all asynchronous: passing them to
+// a child would cost more than the link does.
+import { basename, join } from 'node:path';
+import type { Call, Handlers } from '@deskwire/protocol';
+import { free } from '@deskwire/protocol/free';
+import { Fault, SYSTEM_LIMITS } from '@deskwire/protocol/model';
+import { canonical, diskFault, entryAt } from '@deskwire/protocol/transfer/disk';
+import { checkName, packManifest, scan, totalBytes, unpackManifest } from '@deskwire/protocol/transfer/manifest';
+import { nameProblem } from '@deskwire/protocol/transfer/names';
+import { Receiver } from '@deskwire/protocol/transfer/receiver';
+import { Sender } from '@deskwire/protocol/transfer/sender';
+import { favourSpeed } from '@deskwire/runtime/heap';
+import { endsInSlash, type Places, resolvePath } from './files/paths.ts';
+import { type Bounds, Fence } from './files/path-guard.ts';
+
+/** A transfer that nobody asks about for this long lets go of its files. */
+const IDLE_MS = 120_000;
+
+export type BoundsOf = (params: Pick<Bounds, 'serverFiles'>, call: Call) => Bounds;
+
+type End = Sender | Receiver;
+
+async function longName(folder: string, name: string): Promise<string> {
+  const path = join(folder, name);
+  return (await entryAt(path))?.isDirectory() ? basename(await canonical(path)) : name;
+}
+
+export function transferHandlers(places: Places, boundsOf: BoundsOf): Handlers {
+  const open = new Map<string, { end: End; users: number; idle: NodeJS.Timeout; speed: Disposable }>();
+
+  async function close(id: string, discard: boolean): Promise<void> {
+    const entry = open.get(id);
+    open.delete(id);
+    clearTimeout(entry?.idle);
+    entry?.speed[Symbol.dispose]();
+    await entry?.end.close(discard).catch(() => undefined);
+  }
+
+  async function start<E extends End>(id: string, create: () => Promise<E>): Promise<E> {
+    await close(id, false);
+    const limit = SYSTEM_LIMITS.transfersAtOnce;
+    if (open.size >= limit) throw new Fault('limit', { what: 'transfers at once', limit });
+    const end = await create().catch((error: unknown) => Promise.reject(diskFault(error)));
+    const idle = setTimeout(() => void (open.get(id)?.users === 0 && close(id, false)), IDLE_MS).unref();
+    // An offer that was repeated after a drop may have opened it meanwhile.
+    void close(id, false);
+    open.set(id, { end, users: 0, idle, speed: favourSpeed() });
+    return end;
+  }
+
+  async function use<T>(id: string, work: (end: End) => Promise<T> | false): Promise<T> {
+    const entry = open.get(id);
+    const working = entry && work(entry.end);
+    if (!entry || !working) throw new Fault('transferGone', {});
+    entry.users += 1;
+    try {
+      return await working;
+    } catch (error) {
+      throw diskFault(error);
+    } finally {
+      entry.users -= 1;
+      entry.idle.refresh();
+    }
+  }
+
+  async function displace(target: string): Promise<void> {
+    for (const [id, { end }] of open) if (end instanceof Receiver && end.target === target) await close(id, false);
+  }
+
+  async function enter(given: string, bounds: Bounds): Promise<{ path: string; fence: Fence }> {
+    const fence = await Fence.around(bounds, places);
+    const named = resolvePath(given, places);
+    return { fence, path: await fence.enter(named).catch((error: unknown) => Promise.reject(diskFault(error, named))) };
+  }
+
+  const nothing = (): Record<string, never> => ({});
+  return {
+    async 'transfer.offer'({ id, path: given, serverFiles }, call) {
+      const { path, fence } = await enter(given, boundsOf({ serverFiles }, call));
+      const isOwn = fence.ownBelow(path).length > 0 ? fence.isOwn : () => false;
+      const found = await scan(path, isOwn, call.signal).catch((error: unknown) => Promise.reject(diskFault(error)));
+      const strays = [...(await fence.strays(path, found.manifest)).keys()];
+      const kept = found.manifest.filter(({ name }) => !strays.some((stray) => `${name}/`.startsWith(`${stray}/`)));
+      const manifest = await packManifest(kept);
+      await start(id, async () => new Sender(path, kept));
+      const offer = {
+        path,
+        name: basename(path),
+        manifest,
+        skipped: found.skipped + found.manifest.length - kept.length,
+      };
+      if (totalBytes(kept) > SYSTEM_LIMITS.wholeTransferBytes) return offer;
+      const whole = await use(id, (end) => end instanceof Sender && end.whole(call.signal));
+      await close(id, true);
+      return { ...offer, whole };
+    },
+    'transfer.seek': ({ id, offset }, { signal }) =>
+      use(id, (end) => end instanceof Sender && end.seek(offset, signal).then(nothing)),
+    'transfer.read': ({ id, offset, length }, { signal }) =>
+      use(id, (end) => end instanceof Sender && end.read(offset, length, signal, (data) => ({ data }))),
+    'transfer.digest': ({ id }, { signal }) =>
+      use(id, (end) => end instanceof Sender && end.digest(signal).then((sha256) => ({ sha256 }))),
+
+    async 'transfer.begin'({ id, path: given, whole, serverFiles, ...rest }, call) {
+      const bounds = boundsOf({ serverFiles }, call);
+      const { path, fence } = await enter(given, bounds);
+      // The name may be added to the path, and may be a short one that stands for the agent's folder or one above it.
+      const name = rest.name.includes('~') && !nameProblem(rest.name) ? await longName(path, rest.name) : rest.name;
+      const permit = fence.ownBelow(path).length > 0 ? fence.permit : () => undefined;
+      const delivery = { ...rest, name, path, inside: endsInSlash(given), permit };
+      if (bounds.folders) {
+        if (delivery.inside) checkName(name);
+        const strays = await fence.strays(
+          delivery.inside ? join(path, name) : path,
+          await unpackManifest(rest.manifest),
+        );
+        const [refusal] = strays.values();
+        if (refusal) throw diskFault(refusal);
+      }
+      const { target, received } = await start(id, () => Receiver.open(delivery, call.signal, displace));
+      if (!whole) return { path: target, received };
+      await use(id, (end) => end instanceof Receiver && end.takeWhole(whole, call.signal));
+      await close(id, true);
+      return { path: target, received };
+    },
+    async 'transfer.write'({ id, offset, data }, { signal }) {
+      await use(id, (end) => end instanceof Receiver && end.write(offset, data, signal));
+      free(data);
+      return {};
+    },
+    'transfer.commit': ({ id, sha256 }, { signal }) =>
+      use(id, (end) => end instanceof Receiver && end.commit(sha256, signal).then(nothing)),
+    'transfer.close': ({ id, discard }) => close(id, discard).then(nothing),
+  };
+}
