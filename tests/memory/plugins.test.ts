@@ -1,15 +1,13 @@
 // Plugins in their real process, with the real tools and agents on in-memory desktops.
 import { join } from 'node:path';
 import { builtInTools as tools } from '@deskwire/mcp-server/automation/built-in-tools';
-import { Catalog } from '@deskwire/mcp-server/catalog';
 import { loadSettings } from '@deskwire/mcp-server/config/settings';
 import type { ToolFlags } from '@deskwire/mcp-server/config/tool-choice';
 import { Hosts } from '@deskwire/mcp-server/hosts/hosts';
-import { LEASE_TIMING } from '@deskwire/mcp-server/hosts/seat';
 import { loadPlugin, PLUGIN_TIMING } from '@deskwire/mcp-server/plugins/load';
 import { Session } from '@deskwire/mcp-server/session';
 import type { Tool } from '@deskwire/mcp-server/session/tool';
-import { Toolbox } from '@deskwire/mcp-server/toolbox';
+import { Catalog, Toolbox } from '@deskwire/mcp-server/toolbox';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { SILENT } from '@deskwire/testing/memory/agent';
 import { addKey } from '@deskwire/win-agent/service/key-store';
@@ -39,7 +37,7 @@ function serve(flags: ToolFlags & { config?: string } = {}, more = added) {
   const hosts = new Hosts(settings, SILENT);
   onTestFinished(() => hosts.close());
   const catalog = new Catalog(new Toolbox([...tools, ...more], settings.tools));
-  const session = new Session('client', hosts, settings, SILENT, LEASE_TIMING, catalog);
+  const session = new Session('client', hosts, settings, SILENT, catalog);
   const call = (name: string, input = {}, signal = new AbortController().signal) =>
     session.run(name, input, { signal });
   return { call, run: async (...given: Parameters<typeof call>) => (await call(...given)).text };

@@ -1,17 +1,16 @@
 // What MCP demands and the SDK alone does not do, in raw messages.
 import { createInterface } from 'node:readline';
 import { PassThrough } from 'node:stream';
-import { Catalog } from '@deskwire/mcp-server/catalog';
 import { Hosts } from '@deskwire/mcp-server/hosts/hosts';
 import { LIMITS } from '@deskwire/mcp-server/http/limits';
 import { serveStdio } from '@deskwire/mcp-server/mcp/server';
 import { StdioTransport } from '@deskwire/mcp-server/mcp/stdio';
-import { defineTool } from '@deskwire/mcp-server/tools/define-tool';
 import { Session } from '@deskwire/mcp-server/session';
 import type { ToolContext } from '@deskwire/mcp-server/session/context';
 import { LOOKS } from '@deskwire/mcp-server/session/tool';
 import { NOT_RECORDED } from '@deskwire/mcp-server/steps/recording';
-import { Toolbox } from '@deskwire/mcp-server/toolbox';
+import { Catalog, Toolbox } from '@deskwire/mcp-server/toolbox';
+import { defineTool } from '@deskwire/mcp-server/tools/define-tool';
 import { PLAIN_STEP } from '@deskwire/mcp-server/tools/step-traits';
 import { SILENT } from '@deskwire/testing/memory/agent';
 import type { MemoryHost } from '@deskwire/testing/memory/host';
@@ -46,7 +45,7 @@ async function onStdio({ settings }: MemoryHost, work: Work = async () => 'done'
   );
   const hosts = new Hosts({ ...settings, hosts: new Map() }, SILENT);
   const server = await serveStdio(
-    new Session('', hosts, settings, SILENT, undefined, catalog),
+    new Session('', hosts, settings, SILENT, catalog),
     SILENT,
     new StdioTransport(input, output),
   );

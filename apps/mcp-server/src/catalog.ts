@@ -1,29 +1,13 @@
-import { EventEmitter } from 'node:events';
 import type { Log } from '@deskwire/runtime/log';
-import { builtInTools as tools } from './automation/built-in-tools.ts';
+import { builtInTools } from './automation/built-in-tools.ts';
 import type { Pace } from './config/follow.ts';
 import type { Settings } from './config/settings.ts';
-import { Toolbox } from './toolbox.ts';
+import type { ToolChoice } from './config/tool-choice.ts';
+import { Catalog, Toolbox } from './toolbox.ts';
 import { requireExcludedTools } from './tools/selection.ts';
 
-/** The tools of a server, which all its sessions share. A call keeps the toolbox that it started with. */
-export class Catalog extends EventEmitter<{ change: [] }> {
-  /** Why the last edit of a profile is not in use. */
-  problem: string | undefined;
-
-  constructor(
-    public toolbox: Toolbox,
-    /** Whether it can change. */
-    readonly live = false,
-  ) {
-    super();
-    // Every session listens.
-    this.setMaxListeners(0);
-  }
-}
-
-export function builtInCatalog(settings: Settings): Catalog {
-  return new Catalog(new Toolbox(tools, settings.tools));
+export function builtInCatalog(choice: ToolChoice): Catalog {
+  return new Catalog(new Toolbox(builtInTools, choice));
 }
 
 /**
@@ -32,8 +16,8 @@ export function builtInCatalog(settings: Settings): Catalog {
  */
 export async function openCatalog(settings: Settings, log: Log, pace?: Pace): Promise<Catalog> {
   if (settings.profiles.length + settings.plugins.length === 0) {
-    if (pace) requireExcludedTools(tools, settings.tools);
-    return builtInCatalog(settings);
+    if (pace) requireExcludedTools(builtInTools, settings.tools);
+    return builtInCatalog(settings.tools);
   }
   const { loadCatalog } = await import('./profiles/catalog.ts');
   return loadCatalog(settings, log, pace);

@@ -7,7 +7,7 @@ import { meansEvery } from './hosts/hosts.ts';
 import type { Seat } from './hosts/seat.ts';
 import { Survey } from './hosts/survey.ts';
 import { effectsLine } from './replies/effects.ts';
-import { Folder, type ImageRoom } from './replies/fold.ts';
+import { Folder, type HostResult, type ImageRoom } from './replies/fold.ts';
 import { invalid, OneHostOnly } from './replies/reply.ts';
 import { joinLines } from './replies/text.ts';
 import { wordedLines } from './replies/verdict.ts';
@@ -78,25 +78,19 @@ export async function fanOut(
       const stop = new AbortController();
       const call = new ToolCall({ ...shared, signal: AbortSignal.any([parts.signal, stop.signal]) }, seat);
       const about = { name: seat.host.name, place, refs: call.given };
+      const add = (result: Omit<HostResult, keyof typeof about>): void =>
+        folder.add({ ...about, ...result, where: seat.host.link.where });
       try {
         const output = await inTurn(seat, () => call.perform(tool, input));
         const { verdict, effects, image, moreImages, failed, timed } = output;
         const text = joinLines([...wordedLines(output), effectsLine('Effects', effects)]);
-        folder.add({
-          ...about,
-          text,
-          verdict,
-          timed,
-          image: moreImages?.at(-1) ?? image,
-          code: failed,
-          where: seat.host.link.where,
-        });
+        add({ text, verdict, timed, image: moreImages?.at(-1) ?? image, code: failed });
       } catch (error) {
         stop.abort();
         if (error instanceof OneHostOnly) refusals.push(error);
         const { code, message, effects } = call.explain(error);
         const text = joinLines([`${code}: ${message}`, effectsLine('Effects', effects)]);
-        folder.add({ ...about, text, code, where: seat.host.link.where });
+        add({ text, code });
       }
       parts.onProgress?.({ done: ++done, total: seats.length });
     }),

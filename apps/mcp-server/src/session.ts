@@ -2,7 +2,6 @@
 import { EventEmitter } from 'node:events';
 import type { ErrorCode, Progress } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
-import { builtInCatalog } from './catalog.ts';
 import type { Settings } from './config/settings.ts';
 import { fanOut } from './fan-out.ts';
 import type { Hosts } from './hosts/hosts.ts';
@@ -17,6 +16,7 @@ import type { ClientOffers, StepContext } from './session/context.ts';
 import type { Tool } from './session/tool.ts';
 import { Recording } from './steps/recording.ts';
 import { type CallParts, ToolCall } from './tool-call.ts';
+import { Catalog } from './toolbox.ts';
 
 export interface RunOptions {
   signal: AbortSignal;
@@ -47,8 +47,8 @@ export class Session extends EventEmitter<{ call: [CallRecord] }> {
     private readonly hosts: Hosts,
     private readonly settings: Settings,
     private readonly log: Log,
+    readonly catalog: Catalog,
     private readonly timing = LEASE_TIMING,
-    readonly catalog = builtInCatalog(settings),
   ) {
     super();
     this.lastCall = timing.now();

@@ -123,20 +123,8 @@ export class ToolCall implements StepContext {
     const { signal = this.signal, hold = this.hold, run = this.run, id, footprint, variables, tool } = setting;
     const rehearsal = this.rehearsal || setting.rehearsal;
     const unrecorded = this.parts.unrecorded || setting.unrecorded;
-    const parts = {
-      ...this.parts,
-      tool,
-      signal,
-      hold,
-      run,
-      id,
-      footprint,
-      variables,
-      rehearsal,
-      unrecorded,
-      onProgress: undefined,
-    };
-    return new ToolCall(parts, this);
+    const own = { tool, signal, hold, run, id, footprint, variables, rehearsal, unrecorded, onProgress: undefined };
+    return new ToolCall({ ...this.parts, ...own }, this);
   }
 
   on(host: string): ToolCall {
@@ -209,15 +197,8 @@ export class ToolCall implements StepContext {
     if (host.retired) throw this.hostChanged();
     this.answered = false;
     try {
-      const result = await caller.call(method, params, {
-        signal,
-        onProgress,
-        timeoutMs,
-        tool,
-        hold,
-        run,
-        step: this.id,
-      });
+      const options = { signal, onProgress, timeoutMs, tool, hold, run, step: this.id };
+      const result = await caller.call(method, params, options);
       const exchange = { method, params, result };
       this.answered = true;
       if (isAnswered(exchange)) this.footprint.answered(exchange);

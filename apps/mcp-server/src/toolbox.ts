@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import { didYouMean } from '@deskwire/runtime/suggest';
 import type { ToolChoice } from './config/tool-choice.ts';
 import { invalid, ToolError } from './replies/reply.ts';
@@ -16,7 +17,7 @@ export class Toolbox {
     choice: ToolChoice,
   ) {
     this.offered = selectTools(all, choice);
-    this.notExcluded = selectTools(all, { only: undefined, except: choice.except });
+    this.notExcluded = selectTools(all, { except: choice.except });
   }
 
   /** Whether a trusted step may use it. */
@@ -35,5 +36,21 @@ export class Toolbox {
       );
     const names = (trusted ? this.notExcluded : this.offered).map((candidate) => candidate.name);
     throw invalid(`there is no tool ${quote(name)}.${didYouMean(name, names)} Tools: ${names.join(', ')}.`);
+  }
+}
+
+/** The tools of a server, which all its sessions share. A call keeps the toolbox that it started with. */
+export class Catalog extends EventEmitter<{ change: [] }> {
+  /** Why the last edit of a profile is not in use. */
+  problem: string | undefined;
+
+  /** A catalog that is `live` follows edits of the profiles. */
+  constructor(
+    public toolbox: Toolbox,
+    readonly live = false,
+  ) {
+    super();
+    // Every session listens for changes.
+    this.setMaxListeners(0);
   }
 }

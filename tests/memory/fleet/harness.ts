@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { loadSettings } from '@deskwire/mcp-server/config/settings';
 import { Hosts } from '@deskwire/mcp-server/hosts/hosts';
+import { builtInCatalog } from '@deskwire/mcp-server/catalog';
 import { type RunOptions, Session } from '@deskwire/mcp-server/session';
 import { type Address, formatAddress } from '@deskwire/protocol';
 import { MemoryAgent, SILENT } from '@deskwire/testing/memory/agent';
@@ -61,7 +62,7 @@ export class Rack {
 
   /** By default on a server of its own. */
   client(who = 'ann', hosts = this.server(), id: string = randomUUID()) {
-    const session = new Session(id, hosts, hosts.settings, SILENT, {
+    const session = new Session(id, hosts, hosts.settings, SILENT, builtInCatalog(hosts.settings.tools), {
       termSeconds: 60,
       renewMs: 20,
       now: () => this.time,

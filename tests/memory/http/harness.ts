@@ -10,6 +10,7 @@ import type { Settings } from '@deskwire/mcp-server/config/settings';
 import { Hosts } from '@deskwire/mcp-server/hosts/hosts';
 import { LIMITS } from '@deskwire/mcp-server/http/limits';
 import { type HttpServer, startHttp } from '@deskwire/mcp-server/http/server';
+import { builtInCatalog } from '@deskwire/mcp-server/catalog';
 import { Session } from '@deskwire/mcp-server/session';
 import type { MemoryHost } from '@deskwire/testing/memory/host';
 import { assert } from 'vitest';
@@ -54,7 +55,8 @@ export class Served {
 
   async start(flags: HttpFlags, limits: Partial<typeof LIMITS>) {
     const http = httpSettings({ host: '127.0.0.1', port: 0, authKey: KEY, ...flags }, {}, this.settings);
-    const newSession = () => new Session(randomUUID(), this.hosts, this.settings, this.log);
+    const newSession = () =>
+      new Session(randomUUID(), this.hosts, this.settings, this.log, builtInCatalog(this.settings.tools));
     this.server = await startHttp(http, this.hosts, newSession, this.log, {
       ...LIMITS,
       ...limits,
@@ -104,7 +106,7 @@ export class Served {
     const answer = await this.send(body, options);
     assert.equal(answer.status, status, answer.text);
     // Actions take turns, so this one would come after any that had slipped through.
-    await new Session('probe', this.hosts, this.settings, this.log).run(
+    await new Session('probe', this.hosts, this.settings, this.log, builtInCatalog(this.settings.tools)).run(
       'App',
       { mode: 'switch', name: 'Witness' },
       { signal: new AbortController().signal },

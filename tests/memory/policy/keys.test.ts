@@ -1,6 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { builtInTools as tools } from '@deskwire/mcp-server/automation/built-in-tools';
 import { Hosts } from '@deskwire/mcp-server/hosts/hosts';
+import { builtInCatalog } from '@deskwire/mcp-server/catalog';
 import { Session } from '@deskwire/mcp-server/session';
 import { Caller, type Handlers, Link, Listener } from '@deskwire/protocol';
 import { Fault, isMethod, methods, TOOL_NAMES, type ToolName, VIEW_TOOLS } from '@deskwire/protocol/model';
@@ -119,7 +120,7 @@ test('each system tool gets through alone, and with no other tool', async ({ hos
   const settings = { ...host.settings, hosts: new Map([['memory', { addresses, key: host.agent.key }]]) };
   const hosts = new Hosts(settings, SILENT);
   onTestFinished(() => hosts.close().finally(() => listener.close()));
-  const session = new Session('client', hosts, settings, SILENT);
+  const session = new Session('client', hosts, settings, SILENT, builtInCatalog(settings.tools));
   const options = { signal: new AbortController().signal };
   for (const tool of TOOL_NAMES.filter((name) => name in SYSTEM_USES)) {
     for (const [allowed, reply] of [

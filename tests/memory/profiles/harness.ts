@@ -41,7 +41,7 @@ export class Shelf {
       ending.abort();
       await hosts.close();
     });
-    const newSession = () => new Session(randomUUID(), hosts, settings, SILENT, undefined, catalog);
+    const newSession = () => new Session(randomUUID(), hosts, settings, SILENT, catalog);
     const session = newSession();
     const options = { signal: new AbortController().signal, client: { folders: async () => [this.folder] } };
     const run = async (tool: string, input: Record<string, unknown> = {}) =>

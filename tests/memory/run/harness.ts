@@ -1,14 +1,15 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { builtInCatalog, type Catalog } from '@deskwire/mcp-server/catalog';
+import { builtInCatalog } from '@deskwire/mcp-server/catalog';
 import { Hosts } from '@deskwire/mcp-server/hosts/hosts';
 import { Progress } from '@deskwire/mcp-server/run/progress';
 import { Run, type RunFlags } from '@deskwire/mcp-server/run/run';
+import type { Catalog } from '@deskwire/mcp-server/toolbox';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { SILENT } from '@deskwire/testing/memory/agent';
 import { poll } from '@deskwire/testing/poll';
-import { type Box, test as base, type Rack } from '../fleet/harness.ts';
+import { type Box, type Rack, test as base } from '../fleet/harness.ts';
 
 /** Steps for the in-memory desktop. */
 export const type = (text: string) => `- Type: { text: '${text}', window: Editor }`;
@@ -55,7 +56,7 @@ export class Project {
     const progress = new Progress({ write, isTTY }, env);
     const prepared = Run.prepare([flows].flat(), flags, {
       hosts,
-      catalog: catalog ?? builtInCatalog(hosts.settings),
+      catalog: catalog ?? builtInCatalog(hosts.settings.tools),
       log: SILENT,
       progress,
       env,

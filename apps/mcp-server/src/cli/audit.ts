@@ -1,8 +1,6 @@
-import { join } from 'node:path';
 import { AUDIT_PAGE_LINES, type AuditEntry, Caller, Fault, parseAuditLine } from '@deskwire/protocol';
-import { openLog } from '@deskwire/runtime/log';
 import { SetupError } from '@deskwire/runtime/text-file';
-import type { Settings } from '../config/settings.ts';
+import { serverLog, type Settings } from '../config/settings.ts';
 import { Hosts } from '../hosts/hosts.ts';
 import { wordFault } from '../replies/faults.ts';
 import { ToolError } from '../replies/reply.ts';
@@ -67,7 +65,7 @@ function print({ entries, damaged }: Fetched, json: boolean): void {
 }
 
 export async function audit(settings: Settings, requested: string | undefined, flags: AuditFlags): Promise<void> {
-  const log = openLog({ file: join(settings.home, 'logs', 'server.log'), debug: settings.debug, quiet: true });
+  const log = serverLog(settings);
   const hosts = new Hosts(settings, log);
   let host = '';
   try {
@@ -77,7 +75,7 @@ export async function audit(settings: Settings, requested: string | undefined, f
   } catch (error) {
     if (error instanceof ToolError) throw new SetupError(error.message);
     const fault = Fault.from(error);
-    process.stderr.write(`${fault.code}: ${wordFault(fault, host, () => 0)}\n`);
+    process.stderr.write(`${fault.code}: ${wordFault(fault, host)}\n`);
     process.exitCode = 1;
   } finally {
     await hosts.close();

@@ -1,25 +1,26 @@
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { extname, join, resolve } from 'node:path';
-import { openLog } from '@deskwire/runtime/log';
+import type { Progress } from '@deskwire/protocol';
 import { errorCode, SetupError } from '@deskwire/runtime/text-file';
 import { openCatalog } from '../catalog.ts';
-import type { Settings } from '../config/settings.ts';
-import { Hosts } from '../hosts/hosts.ts';
-import { LEASE_TIMING } from '../hosts/seat.ts';
+import { serverLog, type Settings } from '../config/settings.ts';
+import { Hosts, isSeveral } from '../hosts/hosts.ts';
 import { localUser, whoIs } from '../hosts/who.ts';
-import type { Image } from '../replies/reply.ts';
-import { Session } from '../session.ts';
-import { findTool } from '../session/tool.ts';
+import type { Image, Reply } from '../replies/reply.ts';
+import { byteCount } from '../replies/system-faults.ts';
+import { type RunOptions, Session } from '../session.ts';
+import { type Fields, findTool } from '../session/tool.ts';
+import { splitPairs } from '../tools/arguments.ts';
+import { transferTool } from '../tools/system/transfer.ts';
 
 function parsePairs(pairs: readonly string[]): Record<string, string> {
   const input = new Map<string, string>();
-  for (const [index, pair] of pairs.entries()) {
-    const [, name, value = ''] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
-    if (name === undefined)
-      throw new SetupError(
-        `argument ${index + 1} after the tool is not name=value. Quote a value with spaces: text="two words".`,
-      );
+  const refuse = (position: number): Error =>
+    new SetupError(
+      `argument ${position} after the tool is not name=value. Quote a value with spaces: text="two words".`,
+    );
+  for (const [name, value] of splitPairs(pairs, refuse)) {
     if (input.has(name)) throw new SetupError(`${name} is given twice. Give it once.`);
     input.set(name, value);
   }
@@ -42,24 +43,35 @@ function save({ bytes }: Image, file: string): string {
   return file;
 }
 
+/** Runs one tool for a command. The command has no session of its own, so the agent takes its key to be the client. */
+async function runOnce(
+  settings: Settings,
+  name: string,
+  input: Fields,
+  options: Omit<RunOptions, 'signal'>,
+): Promise<Reply> {
+  const log = serverLog(settings);
+  const catalog = await openCatalog(settings, log);
+  const hosts = new Hosts(settings, log);
+  const interrupt = new AbortController();
+  process.once('SIGINT', () => interrupt.abort()).once('SIGTERM', () => interrupt.abort());
+  const tool = findTool(catalog.toolbox.all, name)?.name ?? name;
+  const reply = await new Session('', hosts, settings, log, catalog).run(tool, input, {
+    ...options,
+    signal: interrupt.signal,
+  });
+  await hosts.close();
+  return reply;
+}
+
 export async function call(
   settings: Settings,
   name: string,
   pairs: readonly string[],
   out: string | undefined,
 ): Promise<void> {
-  const input = parsePairs(pairs);
-  const log = openLog({ file: join(settings.home, 'logs', 'server.log'), debug: settings.debug, quiet: true });
-  const catalog = await openCatalog(settings, log);
-  const hosts = new Hosts(settings, log);
-  const interrupt = new AbortController();
-  process.once('SIGINT', () => interrupt.abort()).once('SIGTERM', () => interrupt.abort());
-  const tool = findTool(catalog.toolbox.all, name)?.name ?? name;
-  // With no session of its own, the key is the client: the agent remembers the window from one run to the next.
   const client = { who: whoIs(localUser(), 'deskwire call'), folders: async () => [process.cwd()] };
-  const session = new Session('', hosts, settings, log, LEASE_TIMING, catalog);
-  const reply = await session.run(tool, input, { signal: interrupt.signal, client });
-  await hosts.close();
+  const reply = await runOnce(settings, name, parsePairs(pairs), { client });
   process.stdout.on('error', () => undefined).write(`${reply.text}\n`);
   const images = reply.image ? [reply.image, ...(reply.moreImages ?? [])] : [];
   let folder: string | undefined;
@@ -71,4 +83,41 @@ export async function call(
     process.stdout.write(`${label} (${image.format}) saved to ${save(image, path)}\n`);
   }
   process.exitCode = reply.isError || reply.verdict === 'unverified' || reply.status ? 1 : 0;
+}
+
+const REDRAW_MS = 200;
+const CLEAR_LINE = '\r\u001b[K';
+
+export interface TransferRequest {
+  mode: 'upload' | 'download';
+  local: string;
+  remote: string;
+  overwrite: boolean | undefined;
+  host: string | undefined;
+}
+
+function meter(amount: (done: number, total: number) => string): (progress: Progress) => void {
+  let drawn = 0;
+  return ({ done, total = done }) => {
+    if (performance.now() - drawn < REDRAW_MS) return;
+    drawn = performance.now();
+    process.stderr.write(`${CLEAR_LINE}${amount(done, total)} (${Math.floor((100 * done) / total)}%)`);
+  };
+}
+
+/** `deskwire push` and `pull`. */
+export async function transfer(settings: Settings, request: TransferRequest): Promise<void> {
+  const amount = (done: number, total: number): string =>
+    isSeveral(request.host ?? '') ? `${done} of ${total} hosts` : `${byteCount(done)} of ${byteCount(total)}`;
+  const onProgress = process.stderr.isTTY ? meter(amount) : undefined;
+  const who = whoIs(localUser(), `deskwire ${request.mode === 'upload' ? 'push' : 'pull'}`);
+  const reply = await runOnce(
+    settings,
+    transferTool.name,
+    { ...request },
+    { onProgress, client: { who, unconfined: true } },
+  );
+  if (onProgress) process.stderr.write(CLEAR_LINE);
+  process.stdout.on('error', () => undefined).write(`${reply.text.replaceAll('overwrite=true', '--overwrite')}\n`);
+  process.exitCode = reply.isError ? 1 : 0;
 }

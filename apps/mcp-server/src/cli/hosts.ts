@@ -10,6 +10,7 @@ import { SetupError } from '@deskwire/runtime/text-file';
 import { removeToml, setToml, type TomlValue } from '@deskwire/runtime/toml-edit';
 import { readTomlFile } from '@deskwire/runtime/toml-file';
 import { z } from 'zod';
+import type { CommonFlags } from '../commands/common.ts';
 import {
   ADDRESS_RULE,
   HOST_NAME,
@@ -25,11 +26,7 @@ import { configFiles, updateConfig } from '../config/store.ts';
 import { knownHosts, LOCAL_HOST } from '../hosts/hosts.ts';
 import { readCode, redeem } from '../hosts/pairing.ts';
 
-interface Flags {
-  config?: string;
-}
-
-export interface AddFlags extends Flags {
+export interface AddFlags extends CommonFlags {
   ssh?: string;
   local?: boolean;
   address?: string[];
@@ -111,7 +108,7 @@ function rescue(error: unknown, name: string, entry: Entry): SetupError {
 }
 
 /** A config that --config names may be a new one. */
-function currentSettings(flags: Flags, env: Environment): Settings {
+function currentSettings(flags: CommonFlags, env: Environment): Settings {
   const named = namedConfigFile(flags, env);
   if (named === undefined || existsSync(named)) return loadSettings(flags, env);
   updateConfig(flags, env, (text) => text);
@@ -172,7 +169,7 @@ function describe(host: HostSettings): string {
   return host.command.map((word) => (/^[^\s"\p{Cc}]+$/u.test(word) ? word : JSON.stringify(word))).join(' ');
 }
 
-export function listHosts(flags: Flags, env: Environment): string {
+export function listHosts(flags: CommonFlags, env: Environment): string {
   const settings = loadSettings(flags, env);
   const chosen = defaultOf(settings);
   const rows = [...knownHosts(settings)].map(([name, host]) => ({
@@ -188,7 +185,7 @@ export function listHosts(flags: Flags, env: Environment): string {
 
 function findHost(
   name: string,
-  flags: Flags,
+  flags: CommonFlags,
   env: Environment,
 ): { addressed: boolean; isDefault: boolean; tags: string[] } {
   const file = configFiles(flags, env).target;
@@ -201,7 +198,7 @@ function findHost(
   );
 }
 
-export function removeHost(name: string, flags: Flags, env: Environment): string {
+export function removeHost(name: string, flags: CommonFlags, env: Environment): string {
   const { addressed, isDefault } = findHost(name, flags, env);
   const file = updateConfig(flags, env, (text) =>
     removeToml(isDefault ? removeToml(text, ['default_host']) : text, ['hosts', name]),
@@ -210,7 +207,7 @@ export function removeHost(name: string, flags: Flags, env: Environment): string
   return `Removed the host "${name}" from ${file}.${isDefault ? ' It was the default.' : ''}${revoke}`;
 }
 
-export function setAddress(name: string, texts: readonly string[], flags: Flags, env: Environment): string {
+export function setAddress(name: string, texts: readonly string[], flags: CommonFlags, env: Environment): string {
   const addresses = readAddresses(texts);
   if (!findHost(name, flags, env).addressed)
     throw new SetupError(
@@ -224,7 +221,7 @@ export function changeTags(
   verb: 'tag' | 'untag',
   name: string,
   texts: readonly string[],
-  flags: Flags,
+  flags: CommonFlags,
   env: Environment,
 ): string {
   const given = splitTags(texts);

@@ -5,7 +5,6 @@ import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Address, formatAddress } from '@deskwire/protocol';
 import { type Environment, homeFolder } from '@deskwire/runtime/environment';
-import type { Log } from '@deskwire/runtime/log';
 import {
   endTask,
   registerTask,
@@ -20,7 +19,7 @@ import { setToml } from '@deskwire/runtime/toml-edit';
 import { userSid } from '@deskwire/runtime/windows-tools';
 import { openCatalog } from '../catalog.ts';
 import { type HttpFlags, type HttpSettings, httpSettings } from '../config/http-settings.ts';
-import { loadSettings, type Settings } from '../config/settings.ts';
+import { loadSettings, type Settings, SILENT_LOG } from '../config/settings.ts';
 import { updateConfig } from '../config/store.ts';
 import type { ToolFlags } from '../config/tool-choice.ts';
 import { isLoopback } from '../http/addresses.ts';
@@ -39,7 +38,6 @@ export interface InstallFlags
 }
 
 const ENDING_MS = 5000;
-const SILENT: Log = { error: () => undefined, warn: () => undefined, info: () => undefined, debug: () => undefined };
 
 function serverTask(): string {
   if (process.platform === 'win32') return taskName('server', userSid());
@@ -62,7 +60,7 @@ async function check(http: HttpSettings): Promise<string[]> {
 
 /** The flags of `serve` that add tools, with full paths. A file that would stop the server is refused now. */
 export async function toolOptions(settings: Settings): Promise<string[]> {
-  await openCatalog({ ...settings, tools: { only: undefined, except: undefined } }, SILENT);
+  await openCatalog({ ...settings, tools: {} }, SILENT_LOG);
   return [
     ...settings.profiles.flatMap((file) => ['--profile', file]),
     ...settings.plugins.flatMap((file) => ['--plugin', file]),

@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { type Log, openLog } from '@deskwire/runtime/log';
+import { resolve } from 'node:path';
 import { replaceFile } from '@deskwire/runtime/private-file';
 import { SetupError } from '@deskwire/runtime/text-file';
-import { openCatalog } from '../catalog.ts';
-import type { Settings } from '../config/settings.ts';
+import { builtInCatalog, openCatalog } from '../catalog.ts';
+import { serverLog, type Settings } from '../config/settings.ts';
 import { parseYaml } from '../flows/yaml-file.ts';
 import { Hosts, isSeveral } from '../hosts/hosts.ts';
 import { localUser, whoIs } from '../hosts/who.ts';
@@ -23,25 +22,20 @@ export interface InitFlags {
   overwrite?: boolean;
 }
 
-function logFor({ home, debug }: Settings): Log {
-  return openLog({ file: join(home, 'logs', 'server.log'), debug, quiet: true });
-}
-
-/** The settings may name tools of profiles that these commands are not given. */
-function withEveryTool(settings: Settings): Settings {
-  return { ...settings, tools: { only: undefined, except: undefined } };
-}
-
 async function draftOn(settings: Settings, { window, host }: InitFlags): Promise<Draft> {
-  const log = logFor(settings);
+  const log = serverLog(settings);
   const hosts = new Hosts(settings, log);
   const options = { signal: new AbortController().signal, client: { who: whoIs(localUser(), 'deskwire profile') } };
   try {
-    return await new Session('', hosts, withEveryTool(settings), log).work(snapshot.name, host, options, (context) =>
-      draftProfile(context, window).catch((error: unknown) => {
-        const { code, message } = context.explain(error);
-        throw new ToolError(code, message);
-      }),
+    return await new Session('', hosts, settings, log, builtInCatalog({})).work(
+      snapshot.name,
+      host,
+      options,
+      (context) =>
+        draftProfile(context, window).catch((error: unknown) => {
+          const { code, message } = context.explain(error);
+          throw new ToolError(code, message);
+        }),
     );
   } finally {
     await hosts.close();
@@ -87,7 +81,8 @@ function signature(tool: Tool): string {
 }
 
 export async function check(settings: Settings): Promise<void> {
-  const { toolbox } = await openCatalog(withEveryTool(settings), logFor(settings));
+  // The settings may name tools of profiles that this command was not given.
+  const { toolbox } = await openCatalog({ ...settings, tools: {} }, serverLog(settings));
   const added = toolbox.all.filter((tool) => !tool.builtIn);
   process.stdout.write(`${count(added.length, 'tool')}:\n${added.map((tool) => `  ${signature(tool)}\n`).join('')}`);
 }

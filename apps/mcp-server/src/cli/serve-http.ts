@@ -1,14 +1,11 @@
-import { randomBytes } from 'node:crypto';
-import { join } from 'node:path';
 import { type Environment, VERSION } from '@deskwire/runtime/environment';
 import { isRunning } from '@deskwire/runtime/in-use';
-import { openLog } from '@deskwire/runtime/log';
 import { openCatalog } from '../catalog.ts';
 import { POLL_MS } from '../config/follow.ts';
 import { type HttpFlags, httpSettings } from '../config/http-settings.ts';
-import type { Settings } from '../config/settings.ts';
+import { serverLog, type Settings } from '../config/settings.ts';
+import { newId } from '../hosts/host.ts';
 import { Hosts } from '../hosts/hosts.ts';
-import { LEASE_TIMING } from '../hosts/seat.ts';
 import { clientConfig, httpEntry } from '../http/client-entry.ts';
 import { defaultKeyFile, makeDefaultKey, needsDefaultKey, readDefaultKey } from '../http/default-key.ts';
 import { startHttp } from '../http/server.ts';
@@ -33,7 +30,7 @@ export async function serveHttp(
   const defaultKey = keyless ? (kept ?? makeDefaultKey(loaded.home)) : undefined;
   const http = { ...given, authKey: given.authKey ?? defaultKey };
   const settings = { ...loaded, privatePaths: [...loaded.privatePaths, ...(http.tls ? [http.tls.keyFile] : [])] };
-  const log = openLog({ file: join(settings.home, 'logs', 'server.log'), debug: settings.debug });
+  const log = serverLog(settings, false);
   const catalog = await openCatalog(settings, log, { pollMs: POLL_MS });
   const hosts = new Hosts(settings, log);
   hosts.follow(reload);
@@ -41,8 +38,7 @@ export async function serveHttp(
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGBREAK']) process.once(signal, () => resolve(signal));
     if (flags.exitWithParent) onParentGone(() => resolve('the end of its parent'));
   });
-  const newSession = (): Session =>
-    new Session(randomBytes(12).toString('base64url'), hosts, settings, log, LEASE_TIMING, catalog);
+  const newSession = (): Session => new Session(newId(), hosts, settings, log, catalog);
   const server = await startHttp(http, hosts, newSession, log);
   if (defaultKey !== undefined) {
     log.info(

@@ -1,13 +1,10 @@
-import { randomBytes } from 'node:crypto';
-import { join } from 'node:path';
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import { VERSION } from '@deskwire/runtime/environment';
-import { openLog } from '@deskwire/runtime/log';
 import { openCatalog } from '../catalog.ts';
 import { POLL_MS } from '../config/follow.ts';
-import type { Settings } from '../config/settings.ts';
+import { serverLog, type Settings } from '../config/settings.ts';
+import { newId } from '../hosts/host.ts';
 import { Hosts } from '../hosts/hosts.ts';
-import { LEASE_TIMING } from '../hosts/seat.ts';
 import { serveStdio } from '../mcp/server.ts';
 import { Session } from '../session.ts';
 
@@ -20,11 +17,11 @@ function clientGone(): Promise<void> {
 }
 
 export async function serve(settings: Settings, reload: () => Settings): Promise<void> {
-  const log = openLog({ file: join(settings.home, 'logs', 'server.log'), debug: settings.debug });
+  const log = serverLog(settings, false);
   const catalog = await openCatalog(settings, log, { pollMs: POLL_MS });
   const hosts = new Hosts(settings, log);
   const gone = clientGone();
-  const session = new Session(randomBytes(12).toString('base64url'), hosts, settings, log, LEASE_TIMING, catalog);
+  const session = new Session(newId(), hosts, settings, log, catalog);
   const server = await serveStdio(session, log);
   hosts.follow(reload);
   log.info(`deskwire ${VERSION} is serving MCP on stdio with ${settings.hosts.size} host(s) from ${settings.file}.`);

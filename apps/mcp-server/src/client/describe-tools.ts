@@ -2,8 +2,6 @@
 import type { Property, Tool } from '../session/tool.ts';
 import { methodName } from './desktop.ts';
 
-type Described = Property & { minItems?: number; maxItems?: number; default?: unknown };
-
 /** `notSteps` is the union of the names of the tools that cannot be a step. */
 const head = (
   notSteps: string,
@@ -17,7 +15,7 @@ type Step = {
 
 const SCALARS: Record<string, string> = { string: 'string', integer: 'number', number: 'number', boolean: 'boolean' };
 
-function typeOf({ type = '', items = {}, enum: choices, minItems, maxItems }: Described): string {
+function typeOf({ type = '', items = {}, enum: choices, minItems, maxItems }: Property): string {
   if (choices) return choices.map((choice) => JSON.stringify(choice)).join(' | ');
   if (type !== 'array') return SCALARS[type] ?? 'unknown';
   const item = typeOf(items);
@@ -33,7 +31,7 @@ function comment(indent: string, ...parts: (string | undefined)[]): string {
 
 function argumentsOf(tool: Tool): string {
   const { properties, required = [] } = tool.inputSchema();
-  const fields = Object.entries<Described>(properties).map(([name, property]) => {
+  const fields = Object.entries(properties).map(([name, property]) => {
     const type = !tool.step.allowed && property.items?.type === 'object' ? 'readonly Step[]' : typeOf(property);
     const fallback = property.default === undefined ? undefined : `@default ${JSON.stringify(property.default)}`;
     const about = name === 'host' && !tool.ownsHost ? 'Another host of the config' : property.description;

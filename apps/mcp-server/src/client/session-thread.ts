@@ -1,13 +1,13 @@
 // What `connect` talks to: one session, as a server has for each MCP client.
-import { randomBytes } from 'node:crypto';
 import { KeyText, parseAddress } from '@deskwire/protocol';
-import type { Log } from '@deskwire/runtime/log';
 import { didYouMean } from '@deskwire/runtime/suggest';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { z } from 'zod';
 import { builtInTools as tools } from '../automation/built-in-tools.ts';
+import { builtInCatalog } from '../catalog.ts';
 import { ADDRESS_RULE } from '../config/hosts.ts';
-import { loadSettings, type Settings } from '../config/settings.ts';
+import { loadSettings, type Settings, SILENT_LOG } from '../config/settings.ts';
+import { newId } from '../hosts/host.ts';
 import { Hosts } from '../hosts/hosts.ts';
 import { localUser, whoIs } from '../hosts/who.ts';
 import { invalid, ToolError } from '../replies/reply.ts';
@@ -19,7 +19,6 @@ import { hostsTool } from '../tools/hosts.ts';
 import type { Answer, Request, Setting } from './desktop.ts';
 import { runRequest } from './step.ts';
 
-const SILENT: Log = { error: () => undefined, warn: () => undefined, info: () => undefined, debug: () => undefined };
 /** The name of a host that was given by its address. */
 const DIRECT = 'desktop';
 
@@ -48,7 +47,7 @@ function readWhere(given: object): Where {
 
 function settingsFor({ config, address, key }: Where): Settings {
   const loaded = loadSettings({ config }, process.env);
-  const settings = { ...loaded, tools: { only: undefined, except: loaded.tools.except } };
+  const settings = { ...loaded, tools: { except: loaded.tools.except } };
   if (address === undefined) return settings;
   const [parsed, secret] = [parseAddress(address), KeyText.safeParse(key).data];
   if (!parsed) throw invalid(`address: ${ADDRESS_RULE}.`);
@@ -97,8 +96,8 @@ export function sessionHandlers(): SessionHandlers {
       const where = readWhere(given);
       try {
         const settings = settingsFor(where);
-        hosts = new Hosts(settings, SILENT);
-        session = new Session(randomBytes(12).toString('base64url'), hosts, settings, SILENT);
+        hosts = new Hosts(settings, SILENT_LOG);
+        session = new Session(newId(), hosts, settings, SILENT_LOG, builtInCatalog(settings.tools));
       } catch (error) {
         throw error instanceof SetupError ? invalid(error.message) : error;
       }

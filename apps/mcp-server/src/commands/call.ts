@@ -8,7 +8,7 @@ function addTransfer(program: Command, usage: string, description: string, mode:
     .option('--overwrite', 'replace files that exist; folders are merged')
     .option('--host <name>', `the configured host to use${mode === 'upload' ? ', or several: a,b or tag:NAME' : ''}`)
     .action(async (from: string, to: string, flags: CommonFlags & { overwrite?: boolean; host?: string }) => {
-      const { transfer } = await import('../cli/transfer.ts');
+      const { transfer } = await import('../cli/call.ts');
       const [local, remote] = mode === 'upload' ? [from, to] : [to, from];
       const { overwrite, host } = flags;
       await transfer(loadSettings(flags, process.env), { mode, local, remote, overwrite, host });

@@ -5,13 +5,13 @@ export interface CommonFlags {
   debug?: boolean;
 }
 
-/** A subcommand that reads the config. */
+export function withConfig(command: Command): Command {
+  return command.option('--config <file>', 'config file (default: ~/.deskwire/config.toml)');
+}
+
+/** Adds a subcommand that reads the config and calls hosts. */
 export function configured(parent: Command, usage: string, description: string): Command {
-  return parent
-    .command(usage)
-    .description(description)
-    .option('--config <file>', 'config file (default: ~/.deskwire/config.toml)')
-    .option('--debug', 'log every call');
+  return withConfig(parent.command(usage).description(description)).option('--debug', 'log every call');
 }
 
 export function collect(value: string, earlier: string[] = []): string[] {

@@ -1,25 +1,18 @@
-import { examples } from '@deskwire/runtime/command';
+import { subcommand } from '@deskwire/runtime/command';
 import type { Command } from 'commander';
 import type { AddFlags } from '../cli/hosts.ts';
-import type { CommonFlags } from './common.ts';
+import { collect, type CommonFlags, withConfig } from './common.ts';
 
 const load = (): Promise<typeof import('../cli/hosts.ts')> => import('../cli/hosts.ts');
 const print = (text: string): void => void process.stdout.write(`${text}\n`);
-const collect = (text: string, earlier: string[] | undefined): string[] => [...(earlier ?? []), text];
 
 export function addHostCommands(program: Command): void {
-  const hosts = program
-    .command('hosts')
-    .description('manage the Windows machines that this server can operate')
-    .addHelpText('after', examples('deskwire hosts add vm CODE', 'deskwire hosts list'));
-  const subcommand = (usage: string, description: string, ...lines: string[]): Command =>
-    hosts
-      .command(usage)
-      .description(description)
-      .option('--config <file>', 'config file (default: ~/.deskwire/config.toml)')
-      .addHelpText('after', examples(...lines));
+  const about = 'manage the Windows machines that this server can operate';
+  const hosts = subcommand(program, 'hosts', about, 'deskwire hosts add vm CODE', 'deskwire hosts list');
+  const add = (usage: string, description: string, ...lines: string[]): Command =>
+    withConfig(subcommand(hosts, usage, description, ...lines));
 
-  subcommand(
+  add(
     'add <name> [code...]',
     'pair with the machine where "deskwire-agent pair" printed the code, or add one reached another way',
     'deskwire hosts add vm CODE',
@@ -37,22 +30,22 @@ export function addHostCommands(program: Command): void {
       // A name that lost the race may still be being looked up, which nothing can cancel.
       process.stdout.write('', () => process.exit(0));
     });
-  subcommand('list', 'name the hosts, how each is reached, and its tags', 'deskwire hosts list').action(
+  add('list', 'name the hosts, how each is reached, and its tags', 'deskwire hosts list').action(
     async (flags: CommonFlags) => print((await load()).listHosts(flags, process.env)),
   );
-  subcommand('remove <name>', 'forget a host and its key', 'deskwire hosts remove vm').action(
+  add('remove <name>', 'forget a host and its key', 'deskwire hosts remove vm').action(
     async (name: string, flags: CommonFlags) => print((await load()).removeHost(name, flags, process.env)),
   );
   for (const [verb, description] of [
     ['tag', 'add tags to a host'],
     ['untag', 'take tags off a host'],
   ] as const) {
-    subcommand(`${verb} <name> <tag...>`, description, `deskwire hosts ${verb} vm win11 office`).action(
+    add(`${verb} <name> <tag...>`, description, `deskwire hosts ${verb} vm win11 office`).action(
       async (name: string, tags: string[], flags: CommonFlags) =>
         print((await load()).changeTags(verb, name, tags, flags, process.env)),
     );
   }
-  subcommand(
+  add(
     'set-address <name> <address...>',
     "replace a host's addresses; several are tried together",
     'deskwire hosts set-address vm 192.168.1.20',

@@ -1,14 +1,15 @@
 import { join, resolve } from 'node:path';
 import { type Environment, expandHome, homeFolder, isSwitchedOn, variable } from '@deskwire/runtime/environment';
+import { type Log, openLog } from '@deskwire/runtime/log';
 import { didYouMean } from '@deskwire/runtime/suggest';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { readTomlFile, table } from '@deskwire/runtime/toml-file';
 import { z } from 'zod';
 import { Host, type HostSettings, hostSettings } from './hosts.ts';
-import { type TreeSettings, treeSettings } from './tree-settings.ts';
 import { besideConfig, defaultConfigFile, inheritedFolder, namedConfigFile } from './paths.ts';
 import { type SavedHttp, sections, type Transport } from './sections.ts';
-import { type ToolChoice, type ToolFlags, toolChoice } from './tool-choice.ts';
+import { type ToolChoice, toolChoice, type ToolFlags } from './tool-choice.ts';
+import { type TreeSettings, treeSettings } from './tree-settings.ts';
 
 export interface Settings {
   /** The config file that was read, or where one would be. */
@@ -106,3 +107,10 @@ export function loadSettings(flags: { config?: string; debug?: boolean } & ToolF
     impliesLocal: !/^(0|false|no|off)$/i.test(variable(env, 'LOCAL_DESKTOP')?.value ?? ''),
   };
 }
+
+/** Opens the server's log. Unless `quiet` is false, only warnings and errors also go to stderr. */
+export function serverLog({ home, debug }: Pick<Settings, 'home' | 'debug'>, quiet = true): Log {
+  return openLog({ file: join(home, 'logs', 'server.log'), debug, quiet });
+}
+
+export const SILENT_LOG: Log = { error() {}, warn() {}, info() {}, debug() {} };

@@ -17,9 +17,9 @@ export interface ToolFlags {
 }
 
 export interface ToolChoice {
-  only: NameList | undefined;
+  only?: NameList;
   /** Exclusions add up, so there is a list for each source. */
-  except: NameList[] | undefined;
+  except?: NameList[];
   /** Only the tools of profiles and plugins are offered. */
   addedOnly?: boolean;
 }

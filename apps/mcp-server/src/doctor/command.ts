@@ -1,8 +1,6 @@
-import { join } from 'node:path';
 import { type Environment, homeFolder, isSwitchedOn } from '@deskwire/runtime/environment';
-import { openLog } from '@deskwire/runtime/log';
 import { SetupError } from '@deskwire/runtime/text-file';
-import { loadSettings } from '../config/settings.ts';
+import { loadSettings, serverLog } from '../config/settings.ts';
 import { ToolError } from '../replies/reply.ts';
 import { checkup } from './checkup.ts';
 import { selfTest } from './self-test/run.ts';
@@ -27,7 +25,7 @@ export async function doctor(host: string | undefined, flags: DoctorFlags, env: 
   const { json, timeLimit } = flags;
   if (timeLimit !== undefined && !flags.selfTest) throw new SetupError('--time-limit is for --self-test. Add that.');
   const debug = flags.debug ?? isSwitchedOn(env, 'DEBUG');
-  const log = openLog({ file: join(homeFolder(env), 'logs', 'server.log'), debug, quiet: true });
+  const log = serverLog({ home: homeFolder(env), debug });
   process.stdout.on('error', () => undefined);
   const print = (lines: string[]): void => {
     if (!json) process.stdout.write(`${lines.join('\n')}\n`);

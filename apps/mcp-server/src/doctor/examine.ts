@@ -1,8 +1,8 @@
 // One host's checks. They only look: no window is touched and no setting changed.
-import { randomBytes } from 'node:crypto';
 import { Caller, type ErrorCode, Fault, type MethodName, type Params, type Result } from '@deskwire/protocol';
+import { newId } from '../hosts/host.ts';
 import type { Hosts } from '../hosts/hosts.ts';
-import { type Finding, failure, HOST_CHECKS, type HostCheck, ok, skip, type Verdict } from './finding.ts';
+import { failure, type Finding, HOST_CHECKS, type HostCheck, ok, skip, type Verdict } from './finding.ts';
 import * as judge from './verdicts.ts';
 
 /** The first call to this machine's own desktop may have to set up an agent. A link has a far shorter limit of its own. */
@@ -38,7 +38,7 @@ const WITHHELD: Partial<Record<ErrorCode, string>> = {
 
 async function verdictsOf(hosts: Hosts, host: string): Promise<Verdicts> {
   const { link } = hosts.choose(host);
-  const caller = new Caller(link, randomBytes(12).toString('base64url'));
+  const caller = new Caller(link, newId());
   let software: string | undefined;
   link.on('up', (name) => (software = name));
   let state: Result<'agent.status'>['session'];

@@ -1,7 +1,5 @@
-import { Fault } from '@deskwire/protocol';
 import { SetupError } from '@deskwire/runtime/text-file';
-import { wordFault } from '../replies/faults.ts';
-import { ToolError } from '../replies/reply.ts';
+import { wordError } from '../replies/faults.ts';
 import { escapeControls } from '../replies/text.ts';
 
 /** In the order of the report. Scripts rely on these names. */
@@ -29,8 +27,7 @@ export const skip = (message: string): Verdict => ({ status: 'skip', message, re
 
 /** Every error says what failed and then, after the first full stop outside quotes, what to do. */
 export function failure(error: unknown, host = ''): Verdict {
-  const worded = error instanceof ToolError || error instanceof SetupError;
-  const text = (worded ? error.message : wordFault(Fault.from(error), host, () => 0)).replaceAll('\n', ' ');
+  const text = (error instanceof SetupError ? error.message : wordError(error, host)).replaceAll('\n', ' ');
   const [, message = text, remedy = 'Correct that, and run doctor again.'] =
     /^((?:"(?:\\.|[^"\\])*"|[^"])*?\.) (?=[A-Z])(.*)$/.exec(text) ?? [];
   return fail(message, remedy);

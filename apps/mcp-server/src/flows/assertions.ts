@@ -7,7 +7,7 @@ import { quote } from '../replies/text.ts';
 import type { Outcome } from '../steps/stepper.ts';
 import { toBoolean } from '../tools/arguments.ts';
 import type { Check, Expect } from './steps.ts';
-import { fill, type Values } from './template.ts';
+import { escapeRegExp, fill, type Values } from './template.ts';
 
 const SHOWN = 200;
 const PATTERN_MS = 1000;
@@ -21,10 +21,7 @@ const oneBreak = (text: string): string => text.replace(/\r\n?/g, '\n');
 /** A parameter in a pattern stands for its own text. */
 export function toPattern(template: string, values: Values): RegExp {
   try {
-    return new RegExp(
-      fill(template, values, (value) => value.replace(/[\\^$.*+?()[\]{}|-]/g, '\\$&')),
-      'm',
-    );
+    return new RegExp(fill(template, values, escapeRegExp), 'm');
   } catch {
     throw invalid(`${quote(template)} is not a regular expression. Correct it, or use contains.`);
   }

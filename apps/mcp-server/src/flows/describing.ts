@@ -1,6 +1,7 @@
 // How a recording describes the windows and controls that it met, so that they are found again on another day.
 import {
   type ControlInfo,
+  type Hit,
   isRow,
   isSerialId,
   type Locator,
@@ -9,6 +10,7 @@ import {
   type WindowInfo,
 } from '@deskwire/protocol';
 import type { Fields } from '../session/tool.ts';
+import type { Describer } from '../steps/recording.ts';
 
 /** It matters where in one of these a click lands. Anywhere in any other control is as good as its middle. */
 const SURFACES =
@@ -66,7 +68,7 @@ export class WindowNames {
     return this.last?.pid === window.pid ? this.last : window;
   }
 
-  nameOf(window: WindowInfo): string {
+  window(window: WindowInfo): string {
     const { kind, handle, title, process } = this.holderOf(window);
     if (kind === 'taskbar' || kind === 'desktop') return kind;
     if (title === '' && (kind === 'menu' || kind === 'popup')) return 'menu';
@@ -76,7 +78,7 @@ export class WindowNames {
 
   /** Returns undefined for a dialog that has the title of another window. Keys follow into it once a step has expected it. */
   forKeys(window: WindowInfo): string | undefined {
-    const name = this.nameOf(window);
+    const name = this.window(window);
     const shared = [...this.titles].some(([handle, titles]) => handle !== window.handle && titles.has(name));
     return window.kind === 'dialog' && shared ? undefined : name;
   }
@@ -95,14 +97,14 @@ export class WindowNames {
     return {
       ...selector,
       at: vague && middle ? offsetIn(window.rect, middle) : undefined,
-      window: window.kind === 'taskbar' && locator.type === 'MenuItem' ? 'menu' : this.nameOf(window),
+      window: window.kind === 'taskbar' && locator.type === 'MenuItem' ? 'menu' : this.window(window),
     };
   }
 
   /** A control where that says it all. Otherwise a place within the control, or within the window. */
-  placeOf(at: Place, window: WindowInfo, control: ControlInfo | undefined): { label: Fields } | { loc: Fields } {
+  place(at: Place, { window, control }: Pick<Hit, 'window' | 'control'>): ReturnType<Describer['place']> {
     if ('source' in at) return { label: this.controlOf(at, window, control?.type === at.type ? control : undefined) };
-    const inWindow = { window: this.nameOf(window) };
+    const inWindow = { window: this.window(window) };
     const selector = control && selectorOf(control);
     if (selector && control && !SURFACES.test(control.type)) return { label: { ...selector, ...inWindow } };
     const rect = selector && control?.type !== 'Window' ? control?.rect : undefined;

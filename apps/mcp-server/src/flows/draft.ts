@@ -1,5 +1,5 @@
 // From a client's recorded actions to the text of a flow.
-import type { ControlInfo, Dialog, Effect, Hit, Locator, Place, UiNode, WindowInfo } from '@deskwire/protocol';
+import type { ControlInfo, Dialog, Effect, Locator, UiNode, WindowInfo } from '@deskwire/protocol';
 import { Document, isPair, visit } from 'yaml';
 import type { Fields } from '../session/tool.ts';
 import type { Deed, Describer, DraftStep, Exchange } from '../steps/recording.ts';
@@ -31,19 +31,17 @@ function effectsOf({ result }: Exchange): Effect[] {
   return 'effects' in result ? result.effects : [];
 }
 
-class Drafter implements Describer {
+class Drafter extends WindowNames implements Describer {
   readonly passwords = new Passwords();
   private readonly dialogs = new Map<number, Dialog>();
 
-  constructor(
-    deeds: readonly Deed[],
-    private readonly names: WindowNames,
-  ) {
+  constructor(deeds: readonly Deed[], hasNamesake: (locator: Locator) => boolean) {
+    super(hasNamesake);
     for (const { exchange } of deeds) {
       if (!exchange) continue;
-      for (const window of windowsIn(exchange)) this.names.meet(window);
+      for (const window of windowsIn(exchange)) this.meet(window);
       for (const effect of effectsOf(exchange)) {
-        if (effect.kind === 'retitled') this.names.meet({ ...effect.window, title: effect.from });
+        if (effect.kind === 'retitled') this.meet({ ...effect.window, title: effect.from });
         if (effect.kind === 'opened' && effect.window.kind === 'dialog') this.dialogs.set(effect.window.handle, effect);
       }
     }
@@ -59,21 +57,13 @@ class Drafter implements Describer {
     return (exchange && draft(exchange)) ?? [{ tool: tool.name, args }];
   }
 
-  window(window: WindowInfo): string {
-    return this.names.nameOf(window);
-  }
-
   keysTo(target: WindowInfo | undefined): ReturnType<Describer['keysTo']> {
-    const window = target && this.names.forKeys(target);
+    const window = target && this.forKeys(target);
     return { window, before: target && window === undefined ? this.expecting(target) : [] };
   }
 
   control(node: UiNode, window: WindowInfo, cell: ControlInfo['cell']): Fields {
-    return this.names.controlOf(node.locator, window, { ...node, cell });
-  }
-
-  place(at: Place, { window, control }: Pick<Hit, 'window' | 'control'>): ReturnType<Describer['place']> {
-    return this.names.placeOf(at, window, control);
+    return this.controlOf(node.locator, window, { ...node, cell });
   }
 
   text(text: string, control: ControlInfo | undefined, passedPassword?: boolean): unknown {
@@ -98,10 +88,10 @@ class Drafter implements Describer {
 
   /** A step that waits for a dialog. One that has its owner's title is known by a button. */
   private expecting(dialog: WindowInfo): DraftStep[] {
-    const window = this.names.nameOf(dialog);
+    const window = this.window(dialog);
     const [button] = this.dialogs.get(dialog.handle)?.content?.buttons ?? [];
     const target =
-      this.names.forKeys(dialog) === undefined
+      this.forKeys(dialog) === undefined
         ? { name: button, type: 'Button', nth: button === undefined ? 1 : undefined, window }
         : { window };
     return [{ tool: 'check', args: { target } }];
@@ -125,7 +115,7 @@ export function draftFlow(
   last = all.length,
   hasNamesake: (locator: Locator) => boolean = () => false,
 ): Draft {
-  const drafter = new Drafter(all, new WindowNames(hasNamesake));
+  const drafter = new Drafter(all, hasNamesake);
   // Those that are left out are drafted too, since they may tell what is a password.
   const drafted = all.map((deed) => drafter.stepsOf(deed)).slice(-last);
   const steps = [...drafted.flat(), ...drafter.lastSteps(all.slice(-last))].map((step) => ({

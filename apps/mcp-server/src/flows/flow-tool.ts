@@ -9,6 +9,7 @@ import { count, quote } from '../replies/text.ts';
 import { stating, verifiedIf } from '../replies/verdict.ts';
 import type { StepContext } from '../session/context.ts';
 import { MAX_RECORDED } from '../steps/recording.ts';
+import { splitPairs } from '../tools/arguments.ts';
 import { localAccess } from '../transfer/confinement.ts';
 import { draftFlow } from './draft.ts';
 import { type Flow, readFlow, toFlow } from './flow.ts';
@@ -94,19 +95,10 @@ function requireOpenVariables({ params, file }: Flow, given: ReadonlyMap<string,
     );
 }
 
-function toPairs(params: readonly string[]): Map<string, string> {
-  return new Map(
-    params.map((pair, index) => {
-      const [, name, value = ''] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
-      if (name === undefined)
-        throw invalid(`item ${index + 1} of params is not name=value. Pass them like ["city=Oslo"].`);
-      return [name.trim(), value];
-    }),
-  );
-}
-
 export async function run(name: string, params: readonly string[], context: StepContext): Promise<ToolOutput> {
-  const given = toPairs(params);
+  const refuse = (item: number): Error =>
+    invalid(`item ${item} of params is not name=value. Pass them like ["city=Oslo"].`);
+  const given = new Map(splitPairs(params, refuse).map(([key, value]) => [key.trim(), value]));
   const file = await fileFor(name, context);
   if (!existsSync(file))
     throw new ToolError(

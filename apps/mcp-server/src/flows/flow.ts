@@ -94,7 +94,5 @@ export function toFlow({ data, source }: { data: unknown; source: Source }): Flo
 
 /** Throws a `SetupError` that names the line. */
 export function readFlow(file: string): Flow {
-  const read = readYamlFile(file);
-  if (!read) throw new SetupError(`${file} does not exist. Correct the path.`);
-  return toFlow(read);
+  return toFlow(readYamlFile(file, 'Correct the path.'));
 }

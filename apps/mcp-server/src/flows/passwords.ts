@@ -2,7 +2,7 @@
 import type { ControlInfo } from '@deskwire/protocol';
 import type { Fields } from '../session/tool.ts';
 import { traitsOf } from './steps.ts';
-import { literal, mapTexts } from './template.ts';
+import { escapeRegExp, literal, mapTexts } from './template.ts';
 
 /** A client can run only flows whose variables start so, which keeps the rest of the server's environment from it. */
 export const VARIABLE_PREFIX = 'FLOW_';
@@ -16,7 +16,7 @@ class Hidden {
 }
 
 function patternFor(password: string): RegExp {
-  const itself = password.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const itself = escapeRegExp(password);
   return new RegExp(
     password.length >= SURELY_MEANT ? itself : `(?<![\\p{L}\\p{N}\\\\/])${itself}(?![\\p{L}\\p{N}\\\\/])`,
     'u',

@@ -46,3 +46,8 @@ export function variablesIn(script: string, names: Iterable<string>): string[] {
   );
   return [...names].filter((name) => used.has(name.toLowerCase()));
 }
+
+/** Returns a pattern that matches this very text, with or without the `u` flag, and between brackets too. */
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll('-', '\\x2d');
+}

@@ -171,10 +171,11 @@ export function parseYaml(file: string, given: string): { data: unknown; source:
   return { data, source: { file, lineOf, at: (path) => `${file}:${lineOf(path)}` } };
 }
 
-/** Undefined for a file that does not exist. */
-export function readYamlFile(file: string): ReturnType<typeof parseYaml> | undefined {
+/** `remedy` ends the error for a file that does not exist. */
+export function readYamlFile(file: string, remedy: string): ReturnType<typeof parseYaml> {
   const text = readTextFile(file);
-  return text === undefined ? undefined : parseYaml(file, text);
+  if (text === undefined) throw new SetupError(`${file} does not exist. ${remedy}`);
+  return parseYaml(file, text);
 }
 
 function wording(issue: z.core.$ZodRawIssue): string | undefined {

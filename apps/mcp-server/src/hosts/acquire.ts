@@ -3,15 +3,17 @@
 import { randomInt } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Fault } from '@deskwire/protocol';
+import { type ErrorCode, Fault } from '@deskwire/protocol';
 import pLimit from 'p-limit';
 import { ToolError } from '../replies/reply.ts';
 import { type Claim, HOSTS_TOOL, type Seat } from './seat.ts';
 import { type Sighting, type Status, Survey } from './survey.ts';
 
-const POLL_MS = 500;
-/** So that waiting for one of hundreds asks no more than about 200 a second. */
-const POLL_MS_PER_HOST = 5;
+/** The pause between two looks at one of `hosts` hosts. It grows, so that all together get about 200 calls a second. */
+export const pollInterval = (hosts: number): number => Math.max(500, 5 * hosts) * (0.5 + Math.random());
+
+/** Waiting does not help against these errors. */
+export const LASTING_ERRORS: readonly ErrorCode[] = ['PolicyDenied', 'AuthFailed', 'Unsupported'];
 
 export interface Wish extends Claim {
   waitMs: number;
@@ -34,7 +36,7 @@ function shuffled<T>(items: readonly T[]): T[] {
 
 /** Waiting does not help against these. */
 function isLasting({ fault, status }: Sighting): boolean {
-  return fault ? ['PolicyDenied', 'AuthFailed', 'Unsupported'].includes(fault.code) : status.viewOnly === true;
+  return fault ? LASTING_ERRORS.includes(fault.code) : status.viewOnly === true;
 }
 
 export function acquireOne(seats: readonly Seat[], wish: Wish): Promise<Outcome> {
@@ -45,7 +47,6 @@ export function acquireOne(seats: readonly Seat[], wish: Wish): Promise<Outcome>
   // Only one is asked for at a time, so there is never a second lease to give back.
   const oneAtATime = pLimit(1);
   const deadline = performance.now() + wish.waitMs;
-  const pollMs = Math.max(POLL_MS, POLL_MS_PER_HOST * seats.length);
   const seen = new Map<Seat, Sighting>();
 
   return new Promise((resolve, reject) => {
@@ -68,7 +69,7 @@ export function acquireOne(seats: readonly Seat[], wish: Wish): Promise<Outcome>
         seen.set(seat, sighting);
         const left = deadline - performance.now();
         if (left <= 0 || isLasting(sighting) || seat.host.retired) return;
-        await sleep(Math.min(left, pollMs * (0.5 + Math.random())), undefined, { signal }).catch(() => undefined);
+        await sleep(Math.min(left, pollInterval(seats.length)), undefined, { signal }).catch(() => undefined);
       }
     }
 

@@ -1,6 +1,10 @@
+import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import type { Fault, Link } from '@deskwire/protocol';
 import type { HostSettings } from '../config/hosts.ts';
+
+/** Returns a random id for a client, a lease, a hold or a transfer. */
+export const newId = (): string => randomBytes(12).toString('base64url');
 
 export function nameInId(id: string): string {
   return id.slice(0, id.lastIndexOf('#'));

@@ -35,7 +35,7 @@ function explain(fault: Fault, host: string, addresses: readonly Address[]): str
     case 'noRoute':
       return `nothing answered at ${tried}. Check that the machine is on, and that the firewall rule from "deskwire-agent pair" was added.${inWsl() ? FROM_WSL : ''} ${again}`;
     default:
-      return wordFault(fault, host, () => 0);
+      return wordFault(fault, host);
   }
 }
 

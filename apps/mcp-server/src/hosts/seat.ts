@@ -1,10 +1,9 @@
 // One client on one host: its calls, and its lease. A lease that has been lost stays on the caller, so the agent goes
 // on refusing changes until the client acquires or releases.
-import { randomBytes } from 'node:crypto';
-import { type ToolName, type CallOptions, Caller, Fault } from '@deskwire/protocol';
+import { Caller, type CallOptions, Fault, type ToolName } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
 import pLimit from 'p-limit';
-import type { Host } from './host.ts';
+import { type Host, newId } from './host.ts';
 import { LeaseNote } from './lease-note.ts';
 
 export interface LeaseTiming {
@@ -65,7 +64,7 @@ export class Seat {
   acquire({ idleSeconds, fresh, signal }: Claim): Promise<void> {
     return this.inTurn(async () => {
       const seconds = Math.min(idleSeconds, this.occupant.timing.termSeconds);
-      const proposed = randomBytes(12).toString('base64url');
+      const proposed = newId();
       let lease: string;
       try {
         ({ lease } = await this.caller.call(

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { isMapping } from '../flows/template.ts';
 import { invalid } from '../replies/reply.ts';
 import type { InputSchema, Property } from '../session/tool.ts';
-import { readArguments } from '../tools/arguments.ts';
+import { fromJson, readArguments } from '../tools/arguments.ts';
 
 export interface Input {
   schema: InputSchema;
@@ -66,14 +66,6 @@ function advertise(object: z.core.$ZodObject): InputSchema {
   return { type: 'object', properties: own, required, additionalProperties: false, ...($defs && { $defs }) };
 }
 
-function fromJson(text: string): unknown[] {
-  try {
-    return [JSON.parse(text)];
-  } catch {
-    return [];
-  }
-}
-
 /** What a value may mean, the likeliest first. `tidied` is how a built-in tool would read it. */
 function readings(given: unknown, tidied: unknown, property: Property, required: boolean): unknown[] {
   if (given === null || given === '') return required ? [given] : [];
@@ -81,7 +73,7 @@ function readings(given: unknown, tidied: unknown, property: Property, required:
   if (typeof given === 'number' || typeof given === 'boolean') return [given, tidied, String(given)];
   if (typeof given !== 'string') return [given];
   const choices = property.enum?.filter((choice) => String(choice).toLowerCase() === given.trim().toLowerCase());
-  return [given, ...(choices ?? []), tidied, ...fromJson(given)];
+  return [given, ...(choices ?? []), tidied, fromJson(given)];
 }
 
 export function readInput(tool: string, input: unknown): Input {

@@ -5,7 +5,7 @@ import type { PluginContext } from '../client/api.ts';
 import { isMapping } from '../flows/template.ts';
 import { invalid, ToolError } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
-import type { InputSchema, Safety } from '../session/tool.ts';
+import { type InputSchema, type Safety, TOOL_NAME } from '../session/tool.ts';
 import { DEFINED_AT } from './define.ts';
 import { type Input, readInput } from './input.ts';
 import { placeIn } from './places.ts';
@@ -38,7 +38,7 @@ const Hints = z.strictObject(
 const Fields = z.strictObject({
   name: z
     .string('must be up to 64 letters, digits, _ and -, starting with a letter, such as "GetTime"')
-    .regex(/^[A-Za-z][\w-]{0,63}$/),
+    .regex(TOOL_NAME),
   description: z.string('must tell a model what the tool does, in up to 4000 characters').trim().min(1).max(4000),
   input: z.unknown().optional(),
   annotations: Hints.default({}),

@@ -2,12 +2,11 @@
 import type { Log } from '@deskwire/runtime/log';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { builtInTools } from '../automation/built-in-tools.ts';
-import { Catalog } from '../catalog.ts';
 import { followFiles, type Pace } from '../config/follow.ts';
 import type { Settings } from '../config/settings.ts';
 import { count } from '../replies/text.ts';
 import type { Tool } from '../session/tool.ts';
-import { Toolbox } from '../toolbox.ts';
+import { Catalog, Toolbox } from '../toolbox.ts';
 import { requireExcludedTools } from '../tools/selection.ts';
 import { assemble } from './assemble.ts';
 import { checkSteps, warningsAbout } from './check.ts';

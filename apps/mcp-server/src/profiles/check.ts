@@ -3,7 +3,6 @@
 import type { Log } from '@deskwire/runtime/log';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { z } from 'zod';
-import { Catalog } from '../catalog.ts';
 import type { Settings } from '../config/settings.ts';
 import { allSteps } from '../flows/flow.ts';
 import { rehearseScript } from '../flows/rehearse.ts';
@@ -11,13 +10,12 @@ import { UNSEEN, withStandins } from '../flows/selectors.ts';
 import { type Step, traitsOf } from '../flows/steps.ts';
 import { namesIn } from '../flows/template.ts';
 import { Hosts } from '../hosts/hosts.ts';
-import { LEASE_TIMING } from '../hosts/seat.ts';
 import { invalid, ToolError } from '../replies/reply.ts';
 import { Session } from '../session.ts';
 import type { StepContext } from '../session/context.ts';
 import { findTool, type Tool } from '../session/tool.ts';
 import { StepError } from '../steps/stepper.ts';
-import { Toolbox } from '../toolbox.ts';
+import { Catalog, Toolbox } from '../toolbox.ts';
 import { readArguments } from '../tools/arguments.ts';
 import { flowTool } from '../tools/flow.ts';
 import type { Declared } from './profile.ts';
@@ -74,8 +72,8 @@ export async function checkSteps(
   log: Log,
 ): Promise<void> {
   const hostless = { ...settings, hosts: new Map(), defaultHost: undefined, impliesLocal: false };
-  const catalog = new Catalog(new Toolbox(tools, { only: undefined, except: undefined }));
-  const session = new Session('check', new Hosts(hostless, log), hostless, log, LEASE_TIMING, catalog);
+  const catalog = new Catalog(new Toolbox(tools, {}));
+  const session = new Session('check', new Hosts(hostless, log), hostless, log, catalog);
   const options = { signal: new AbortController().signal, client: { unconfined: true } };
   try {
     await session.work(flowTool.name, undefined, options, async (context) => {

@@ -1,9 +1,7 @@
 import { SetupError } from '@deskwire/runtime/text-file';
 import { builtInTools as tools } from '../automation/built-in-tools.ts';
 import { quote } from '../replies/text.ts';
-
-/** MCP also allows dots and 128 characters, but the APIs of models refuse a whole list over one such name. */
-export const TOOL_NAME = /^[A-Za-z][\w-]{0,63}$/;
+import { TOOL_NAME } from '../session/tool.ts';
 
 /** A tool of a profile or a plugin, and where it is declared. */
 export interface Added {

@@ -60,8 +60,5 @@ export function toProfile({ data, source }: { data: unknown; source: Source }): 
 
 /** Throws a `SetupError` that names the line. */
 export function readProfile(file: string): Declared[] {
-  const read = readYamlFile(file);
-  if (!read)
-    throw new SetupError(`${file} does not exist. Correct the path, or draft it with "deskwire profile init".`);
-  return toProfile(read);
+  return toProfile(readYamlFile(file, 'Correct the path, or draft it with "deskwire profile init".'));
 }

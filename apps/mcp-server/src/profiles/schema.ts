@@ -1,8 +1,7 @@
 // The JSON Schema of a profile, for editors.
 import { mapping, schemaFile, SCRIPT_PROPERTIES, VERSION_PROPERTIES } from '../flows/schema.ts';
 import { MAX_FLOW_STEPS } from '../flows/steps.ts';
-import type { Tool } from '../session/tool.ts';
-import { TOOL_NAME } from './names.ts';
+import { type Tool, TOOL_NAME } from '../session/tool.ts';
 import { MAX_DESCRIPTION, MAX_PROFILE_TOOLS } from './profile.ts';
 
 export function profileSchema(tools: readonly Tool[]): string {

@@ -21,12 +21,7 @@ function typed(type: Param['type'], text: string): unknown {
   return type === 'string' ? text : type === 'boolean' ? toBoolean(text) : Number(text);
 }
 
-function propertyOf({
-  type: declared,
-  description,
-  choices,
-  default: fallback,
-}: Param): Property & { default: unknown } {
+function propertyOf({ type: declared, description, choices, default: fallback }: Param): Property {
   // A choice such as 007 would not come back from a number.
   const type = choices?.some((choice) => String(typed(declared, choice)) !== choice) ? 'string' : declared;
   const unset = fallback === undefined || (fallback === '' && (type !== 'string' || choices));

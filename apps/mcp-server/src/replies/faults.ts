@@ -1,13 +1,14 @@
 // The words for every fault: what failed, on what, and what to do next.
-import type { Facts, Fault, Reason, Sent } from '@deskwire/protocol';
+import { type Sent, type Facts, Fault, type Reason } from '@deskwire/protocol';
 import { area, dialogName, place, point, valueChanges, windowName, windowRef, windowRefs } from './describe.ts';
-import type { RefOf } from './nodes.ts';
 import { LEASE_WORDING } from './lease-faults.ts';
+import type { RefOf } from './nodes.ts';
 import { POLICY_WORDING } from './policy-faults.ts';
+import { ToolError } from './reply.ts';
 import { STOP_WORDING } from './stop-faults.ts';
 import { SYSTEM_WORDING } from './system-faults.ts';
 import { bare, escapeControls, quote } from './text.ts';
-import { UI_WORDING } from './ui-faults.ts';
+import { UI_WORDING, type Wording } from './ui-faults.ts';
 
 const LOOK_FIRST = 'Look at what happened before you repeat it.';
 const PATH_LENGTH = 300;
@@ -43,7 +44,7 @@ function said(detail: string): string {
   return `${printed}. Run it in a terminal: it must start "deskwire-agent attach" on Windows without asking anything.`;
 }
 
-const WORDING: { [R in Reason]: (facts: Facts<R>, host: string, refOf: RefOf) => string } = {
+const WORDING: Wording = {
   ...UI_WORDING,
   ...SYSTEM_WORDING,
   ...LEASE_WORDING,
@@ -163,6 +164,11 @@ function wordSent({ count, total, unit }: Sent): string {
     : ' The pointer had already been pressed; it is released.';
 }
 
-export function wordFault<R extends Reason>(fault: Fault<R>, host: string, refOf: RefOf): string {
+export function wordFault<R extends Reason>(fault: Fault<R>, host: string, refOf: RefOf = () => 0): string {
   return WORDING[fault.reason](fault.facts, `host ${quote(host)}`, refOf) + (fault.sent ? wordSent(fault.sent) : '');
+}
+
+/** Words any error of a call that gives out no refs. */
+export function wordError(error: unknown, host: string): string {
+  return error instanceof ToolError ? error.message : wordFault(Fault.from(error), host);
 }

@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import type { ErrorCode } from '@deskwire/protocol';
 import type { Image } from './reply.ts';
-import { count, quote, someOf } from './text.ts';
+import { count, fairShare, quote, someOf } from './text.ts';
 import { unchecked, unverified, type Verdict, worded } from './verdict.ts';
 
 export interface HostResult {
@@ -64,17 +64,6 @@ function cut(lines: readonly string[], room: number): string {
   const end = room - note.length;
   const lineEnd = whole.lastIndexOf('\n', end);
   return whole.slice(0, lineEnd > end / 2 + 40 ? lineEnd : end) + note;
-}
-
-/** Gives each text what it needs, or else an equal share of what the shorter ones leave. */
-function fairShare(needs: readonly number[], room: number): number {
-  let left = room;
-  for (const [index, need] of needs.toSorted((a, b) => a - b).entries()) {
-    const share = Math.floor(left / (needs.length - index));
-    if (need > share) return share;
-    left -= need;
-  }
-  return room;
 }
 
 function byPlace(members: readonly Member[]): Member[] {

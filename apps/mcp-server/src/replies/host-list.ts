@@ -1,7 +1,6 @@
-import type { Seat } from '../hosts/seat.ts';
 import { isFree } from '../hosts/acquire.ts';
+import type { Seat } from '../hosts/seat.ts';
 import type { Sighting, Status } from '../hosts/survey.ts';
-import { wordFault } from './faults.ts';
 import { heldBy, holderName } from './lease-faults.ts';
 import { ToolError } from './reply.ts';
 import { bare, someOf } from './text.ts';
@@ -28,10 +27,6 @@ const UNREACHED: Record<string, string | undefined> = {
   notAnAgent: 'not an agent',
   keylessPeer: 'not an agent',
 };
-
-export function wordTrouble(fault: NonNullable<Sighting['fault']>, host: string): string {
-  return fault instanceof ToolError ? fault.message : wordFault(fault, host, () => 0);
-}
 
 /** What keeps a host from being free, apart from a lease. */
 export function obstacles({ busy, paused, viewOnly, session }: Status): string[] {

@@ -1,12 +1,13 @@
-import { type Facts, type policyFaults, VIEW_TOOLS } from '@deskwire/protocol';
+import { VIEW_TOOLS } from '@deskwire/protocol';
 import { bare, quote } from './text.ts';
+import type { Wording } from './ui-faults.ts';
 
 const ASK = 'ask the user, who can change that there with "deskwire-agent keys set"';
 const LISTED = 10;
 
 const pathName = (path: string): string => quote(path, 300);
 
-export const POLICY_WORDING: { [R in keyof typeof policyFaults]: (facts: Facts<R>, host: string) => string } = {
+export const POLICY_WORDING = {
   viewOnly: ({ key }, host) =>
     `key ${quote(key)} is view-only on ${host}, so nothing was done. Use ${VIEW_TOOLS.join(', ')}, or ${ASK}.`,
   toolDenied: ({ key, tools }, host) =>
@@ -23,4 +24,4 @@ export const POLICY_WORDING: { [R in keyof typeof policyFaults]: (facts: Facts<R
     `that list makes its rows only by scrolling to them, and you may only look at ${host} for now: it is paused, held by another client, or view-only. Ask for the rows that are on screen.`,
   hiddenProgram: ({ program }, host) =>
     `the windows of ${quote(program)} are hidden from this key on ${host}, and cannot be read or operated. Name another window, or ${ASK}.`,
-};
+} satisfies Partial<Wording>;

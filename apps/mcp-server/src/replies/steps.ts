@@ -3,7 +3,7 @@ import type { Outcome } from '../steps/stepper.ts';
 import { effectsLine } from './effects.ts';
 import { lastImages } from './images.ts';
 import type { Image, ToolOutput } from './reply.ts';
-import { MAX_REPLY_CHARACTERS } from './text.ts';
+import { fairShare, MAX_REPLY_CHARACTERS } from './text.ts';
 
 /** Leaves room for the heading, and for the effects that came before the call. */
 const ROOM = MAX_REPLY_CHARACTERS - 3000;
@@ -29,18 +29,6 @@ export function toldOf(label: string, { text, late, effects, images, code, verdi
 
 function linesOf({ reply, brief, effects }: Told): string[] {
   return brief === undefined ? [...reply.split('\n'), ...effects] : [[brief, ...effects].join(' ')];
-}
-
-/** The most that any one text may keep, for all of them to fit. */
-function fairShare(lengths: readonly number[], room: number): number {
-  let left = room;
-  const sorted = lengths.toSorted((a, b) => a - b);
-  for (const [index, length] of sorted.entries()) {
-    const share = Math.floor(left / (sorted.length - index));
-    if (length > share) return share;
-    left -= length;
-  }
-  return room;
 }
 
 function cut(text: string, longest: number): string {

@@ -1,14 +1,13 @@
-import type { auditFaults, Facts, stopSwitchFaults } from '@deskwire/protocol';
+import type { Facts } from '@deskwire/protocol';
 import { quote } from './text.ts';
+import type { Wording } from './ui-faults.ts';
 
 function pausedBy({ how, by }: Facts<'paused'>): string {
   if (how === 'link') return by ? `by ${quote(by)}` : 'from another machine';
   return how === 'hotkey' ? 'with the hotkey on its desktop' : 'with "deskwire-agent pause"';
 }
 
-type StopReason = keyof typeof stopSwitchFaults | keyof typeof auditFaults;
-
-export const STOP_WORDING: { [R in StopReason]: (facts: Facts<R>, host: string) => string } = {
+export const STOP_WORDING = {
   paused: (facts, host) =>
     `${host} was paused ${pausedBy(facts)}, so ${facts.interrupted ? 'this call was stopped, perhaps partway' : 'nothing was done'}. You can still look at it. No tool can resume it: tell the user, and wait until a person has.`,
   stillStopping: (_, host) => `${host} was being changed a moment ago, so it stays paused. Try again in a moment.`,
@@ -18,4 +17,4 @@ export const STOP_WORDING: { [R in StopReason]: (facts: Facts<R>, host: string) 
     `${host} cannot read ${quote(file, 300)} (${quote(detail)}). Check its permissions, and that no program holds it.`,
   reservedChord: ({ hotkey }, host) =>
     `${quote(hotkey)} belongs to the stop switch of ${host}, which is for the person at that desktop, so no key was sent. Use a menu instead, or ask for another hotkey in agent.toml there.`,
-};
+} satisfies Partial<Wording>;

@@ -1,6 +1,7 @@
 // The words for the faults of the system tools.
-import type { Facts, NameProblem, Protection, systemFaults } from '@deskwire/protocol';
+import type { Facts, NameProblem, Protection } from '@deskwire/protocol';
 import { bare, quote } from './text.ts';
+import type { Wording } from './ui-faults.ts';
 
 export function pathName(path: string): string {
   return quote(path, 400);
@@ -37,7 +38,7 @@ const KINDS: Record<Facts<'wrongKind'>['found'], string> = {
   special: 'is neither a file nor a folder',
 };
 
-export const SYSTEM_WORDING: { [R in keyof typeof systemFaults]: (facts: Facts<R>, host: string) => string } = {
+export const SYSTEM_WORDING = {
   fileMissing: ({ path }) => `${pathName(path)} does not exist. Check the path, or list its folder.`,
   fileExists: ({ path }) => `${pathName(path)} exists, and was left as it is. Pass overwrite=true to replace it.`,
   fileDenied: ({ path }) =>
@@ -98,4 +99,4 @@ export const SYSTEM_WORDING: { [R in keyof typeof systemFaults]: (facts: Facts<R
     setting === undefined
       ? `${host} has no notification area, so nothing was shown. Tell the user another way.`
       : `notifications are switched off on ${host} (${bare(setting)}), so nothing was shown. They are under Settings > System > Notifications.`,
-};
+} satisfies Partial<Wording>;

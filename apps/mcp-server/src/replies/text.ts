@@ -49,3 +49,14 @@ export function joinLines(lines: readonly (string | undefined)[]): string {
   const left = count(text.slice(kept.length + 1).split('\n').length, 'more line');
   return `${kept.toWellFormed()}\n[Cut at ${MAX_REPLY_CHARACTERS} characters: ${left} left out. Ask for less, such as one window by name.]`;
 }
+
+/** Returns the length to which texts must be cut to fit in `room`. Short ones stay whole, and the rest share equally. */
+export function fairShare(lengths: readonly number[], room: number): number {
+  let left = room;
+  for (const [index, length] of lengths.toSorted((a, b) => a - b).entries()) {
+    const share = Math.floor(left / (lengths.length - index));
+    if (length > share) return share;
+    left -= length;
+  }
+  return room;
+}

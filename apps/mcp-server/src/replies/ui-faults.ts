@@ -1,31 +1,17 @@
 // The words for the faults about controls. Candidates come with refs, so that the next call can name one.
-import type { Facts, UiNode } from '@deskwire/protocol';
+import type { Facts, Reason, UiNode } from '@deskwire/protocol';
 import { controlName, windowName, windowRef } from './describe.ts';
 import { foundLine, gapLines, type RefOf } from './nodes.ts';
 import { bare, quote } from './text.ts';
-
-type UiReason =
-  | 'elementNotFound'
-  | 'elementAmbiguous'
-  | 'refOrName'
-  | 'elementGone'
-  | 'optionNotFound'
-  | 'outOfRange'
-  | 'cannot'
-  | 'focusElsewhere'
-  | 'outOfReach'
-  | 'coveredByControl'
-  | 'passwordField'
-  | 'unreadable'
-  | 'excluded'
-  | 'noDocument'
-  | 'providerFailed';
 
 function listed(nodes: readonly UiNode[], refOf: RefOf): string {
   return nodes.map((node) => `\n${foundLine(node, refOf)}`).join('');
 }
 
-export const UI_WORDING: { [R in UiReason]: (facts: Facts<R>, host: string, refOf: RefOf) => string } = {
+/** The sentence for each fault. `host` is already worded, as in `host "vm"`. */
+export type Wording = { [R in Reason]: (facts: Facts<R>, host: string, refOf: RefOf) => string };
+
+export const UI_WORDING = {
   elementNotFound: ({ query, window, near, gaps }, _, refOf) =>
     `no control in ${windowName(window)} has the whole name ${quote(query)}. ${near.length > 0 ? `Pass the ref of one of these, or take a Snapshot:${listed(near, refOf)}` : 'Take a Snapshot, or name another window.'}${gapLines(
       gaps,
@@ -60,4 +46,4 @@ export const UI_WORDING: { [R in UiReason]: (facts: Facts<R>, host: string, refO
     `${window ? `${windowName(window)} shows no web page` : 'no browser window is open'}. Open the page in Chrome, Edge or Firefox, or leave out use_dom.`,
   providerFailed: ({ how, error }) =>
     `${{ timeout: 'the app did not answer about its controls in time', crashed: "reading the app's controls crashed the desktop process, which has been replaced", error: `the app refused the request with error 0x${error?.toString(16)}` }[how]}. Try again, or use Screenshot and Click.`,
-};
+} satisfies Partial<Wording>;

@@ -1,22 +1,23 @@
 // One host, while this run has it. It takes the desktop's hold and then a lease. The hold needs no right and keeps out
 // even the same key, so runs that cannot lease, or that share a script's lease, still take turns.
-import { randomBytes } from 'node:crypto';
 import { Fault, HOLD_MS, LONGEST_LEASE_SECONDS } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
-import type { Catalog } from '../catalog.ts';
 import type { Settings } from '../config/settings.ts';
 import type { RunReport } from '../flows/report.ts';
 import { type RunManner, runScript } from '../flows/run.ts';
 import type { Screen } from '../flows/secrecy.ts';
-import type { Host } from '../hosts/host.ts';
+import { LASTING_ERRORS } from '../hosts/acquire.ts';
+import { type Host, newId } from '../hosts/host.ts';
 import type { Hosts } from '../hosts/hosts.ts';
-import { LEASE_TIMING, type Seat } from '../hosts/seat.ts';
+import type { Seat } from '../hosts/seat.ts';
 import type { Status, Survey } from '../hosts/survey.ts';
 import { localUser, whoIs } from '../hosts/who.ts';
-import { obstacles, wordTrouble } from '../replies/host-list.ts';
+import { wordError } from '../replies/faults.ts';
+import { obstacles } from '../replies/host-list.ts';
 import { heldBy, holderName } from '../replies/lease-faults.ts';
 import { ToolError } from '../replies/reply.ts';
 import { Session } from '../session.ts';
+import type { Catalog } from '../toolbox.ts';
 import { flowTool } from '../tools/flow.ts';
 import { type Case, foldersFor } from './plan.ts';
 
@@ -43,8 +44,6 @@ export interface Choice {
   alone: boolean;
 }
 
-const newId = (): string => randomBytes(12).toString('base64url');
-
 function isTaken(error: unknown): error is Fault<'inUse' | 'leased'> {
   return error instanceof Fault && ['inUse', 'leased'].includes(error.reason);
 }
@@ -52,10 +51,10 @@ function isTaken(error: unknown): error is Fault<'inUse' | 'leased'> {
 function obstacleOf(error: unknown, host: string): Obstacle {
   const fault = error instanceof ToolError ? error : Fault.from(error);
   if (isTaken(fault)) return { kind: 'busy', words: `in use by ${holderName(fault.facts)}` };
-  const closed = ['PolicyDenied', 'AuthFailed', 'Unsupported'].includes(fault.code);
+  const closed = LASTING_ERRORS.includes(fault.code);
   return {
     kind: closed ? 'closed' : fault.code === 'HostUnreachable' ? 'down' : 'busy',
-    words: wordTrouble(fault, host),
+    words: wordError(fault, host),
   };
 }
 
@@ -80,8 +79,8 @@ export class Box {
     this.configured = hosts.settings;
     this.name = host.name;
     this.settings = { ...hosts.settings };
-    this.own = new Session(newId(), hosts, this.settings, log, LEASE_TIMING, catalog);
-    this.keyed = new Session('', hosts, this.settings, log, LEASE_TIMING, catalog);
+    this.own = new Session(newId(), hosts, this.settings, log, catalog);
+    this.keyed = new Session('', hosts, this.settings, log, catalog);
     this.session = this.own;
   }
 

@@ -1,7 +1,5 @@
-import { join } from 'node:path';
-import { openLog } from '@deskwire/runtime/log';
 import { openCatalog } from '../catalog.ts';
-import type { Settings } from '../config/settings.ts';
+import { serverLog, type Settings } from '../config/settings.ts';
 import { Hosts } from '../hosts/hosts.ts';
 import { Progress } from './progress.ts';
 import { inputsOf, refuse } from './refusal.ts';
@@ -11,7 +9,7 @@ import { Run, type RunFlags } from './run.ts';
 const ECHO_MS = 300;
 
 export async function runAtShell(settings: Settings, flows: readonly string[], flags: RunFlags): Promise<void> {
-  const log = openLog({ file: join(settings.home, 'logs', 'server.log'), debug: settings.debug, quiet: true });
+  const log = serverLog(settings);
   const catalog = await openCatalog(settings, log).catch((error: unknown) =>
     refuse(error, flags, inputsOf(flows, flags, settings)),
   );

@@ -4,21 +4,14 @@ import { createHash, randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, rmSync, statSync, utimes, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { errorCode, SetupError } from '@deskwire/runtime/text-file';
+import { isRunning } from '@deskwire/runtime/in-use';
+import { SetupError } from '@deskwire/runtime/text-file';
 
 const TOUCH_MS = 5000;
 const STALE_MS = 60_000;
 const MACHINE = createHash('sha256').update(hostname()).digest('hex').slice(0, 8);
 
 export class JournalInUse extends SetupError {}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) === 'EPERM';
-  }
-}
 
 export class JournalLock implements Disposable {
   private readonly own: string;

@@ -6,6 +6,7 @@ import { dirname } from 'node:path';
 import { replaceFile } from '@deskwire/runtime/private-file';
 import { errorCode, SetupError } from '@deskwire/runtime/text-file';
 import { z } from 'zod';
+import { parseJson } from '../tools/arguments.ts';
 import { JournalLock } from './journal-lock.ts';
 
 const Header = z.object({ journal: z.literal('deskwire run'), version: z.number(), salt: z.string() });
@@ -62,14 +63,6 @@ export function historyOf(entries: readonly Entry[], name: string): History {
   };
 }
 
-function parsed<T>(line: string, schema: z.ZodType<T>): T | undefined {
-  try {
-    return schema.parse(JSON.parse(line));
-  } catch {
-    return undefined;
-  }
-}
-
 function flush(path: string, flags: string, text?: string): void {
   const descriptor = openSync(path, flags);
   try {
@@ -87,12 +80,12 @@ export interface Contents {
 
 export function parseJournal(file: string, text: string): Contents {
   const [first = '', ...lines] = text.replace(/^\ufeff/, '').split('\n');
-  const header = parsed(first, Header);
+  const header = Header.safeParse(parseJson(first)).data;
   if (!header) throw new SetupError(`${file} is not a journal of deskwire run. Give --journal another file.`);
   if (header.version !== 1)
     throw new SetupError(`${file} has version ${header.version}, and this release reads 1. Upgrade Deskwire.`);
   const entries = lines.flatMap((line, index) => {
-    const entry = parsed(line, Entry);
+    const entry = Entry.safeParse(parseJson(line)).data;
     if (entry || line.trim() === '' || index === lines.length - 1) return entry ?? [];
     throw new SetupError(
       `${file}:${index + 2}: this line is damaged, so it is not known which rows have run. Restore the file, or delete it and take the finished rows out of the CSV.`,

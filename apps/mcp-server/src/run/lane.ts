@@ -2,13 +2,11 @@
 // that no other box is being taken for, and given back as soon as none is.
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { pollInterval } from '../hosts/acquire.ts';
 import { Survey } from '../hosts/survey.ts';
 import { flowTool } from '../tools/flow.ts';
 import type { Box, Obstacle } from './box.ts';
 import type { Case } from './plan.ts';
-
-const POLL_MS = 500;
-const POLL_MS_PER_HOST = 5;
 
 export interface LaneWork {
   /** No case starts after this. */
@@ -59,7 +57,6 @@ export class Lane {
 
   private async serve(box: Box): Promise<void> {
     const { signal } = this;
-    const pollMs = Math.max(POLL_MS, POLL_MS_PER_HOST * this.boxes.length);
     while (!signal.aborted && this.obstacles.get(box)?.kind !== 'closed') {
       if (this.pending.length <= this.taking) {
         this.obstacles.delete(box);
@@ -74,7 +71,7 @@ export class Lane {
       this.review();
       if (!obstacle || obstacle.kind === 'closed' || signal.aborted) continue;
       if (before?.kind !== obstacle.kind) this.work.waiting(box, obstacle);
-      await sleep(pollMs * (0.5 + Math.random()), undefined, { signal }).catch(() => undefined);
+      await sleep(pollInterval(this.boxes.length), undefined, { signal }).catch(() => undefined);
     }
   }
 

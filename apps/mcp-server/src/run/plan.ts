@@ -17,6 +17,7 @@ import { ToolError } from '../replies/reply.ts';
 import { count, quote, someOf } from '../replies/text.ts';
 import type { StepContext } from '../session/context.ts';
 import { StepError } from '../steps/stepper.ts';
+import { splitPairs } from '../tools/arguments.ts';
 import { localAccess } from '../transfer/confinement.ts';
 import { matchColumns } from './columns.ts';
 import { readTable, type Row, type Table } from './csv.ts';
@@ -101,10 +102,9 @@ class Problems {
 
 function parseParams(pairs: readonly string[], names: readonly string[]): Map<string, string> {
   const given = new Map<string, string>();
-  for (const [index, pair] of pairs.entries()) {
-    const [, name, value = ''] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
-    if (name === undefined)
-      throw new SetupError(`--param number ${index + 1} is not name=value. Write it like --param city="New York".`);
+  const refuse = (position: number): Error =>
+    new SetupError(`--param number ${position} is not name=value. Write it like --param city="New York".`);
+  for (const [name, value] of splitPairs(pairs, refuse)) {
     if (given.has(name)) throw new SetupError(`--param ${name} is given twice. Give it once.`);
     if (!names.includes(name))
       throw new SetupError(

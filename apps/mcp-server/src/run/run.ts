@@ -3,7 +3,6 @@ import type { Environment } from '@deskwire/runtime/environment';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { type RunReport, stepLabel, type StepReport } from '../flows/report.ts';
 import { type Hosts, isSeveral } from '../hosts/hosts.ts';
-import { LEASE_TIMING } from '../hosts/seat.ts';
 import { ToolError } from '../replies/reply.ts';
 import { count, quote } from '../replies/text.ts';
 import { Session } from '../session.ts';
@@ -102,7 +101,7 @@ export class Run {
     requireCompanions(flags);
     // A misspelt host is told before a long CSV is gone through, and a broken flow even where no host is set up.
     const asked = flags.host && chooseHosts(hosts, flags.host.join(','));
-    const session = new Session('', hosts, hosts.settings, log, LEASE_TIMING, catalog);
+    const session = new Session('', hosts, hosts.settings, log, catalog);
     const plan = await session
       .work(flowTool.name, undefined, { signal: new AbortController().signal }, (context) =>
         makePlan(named, flags, context, env),

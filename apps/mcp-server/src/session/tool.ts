@@ -13,6 +13,12 @@ export interface Property {
   items?: Property;
   enum?: unknown[];
   description?: string;
+  default?: unknown;
+  minimum?: number;
+  maximum?: number;
+  maxLength?: number;
+  minItems?: number;
+  maxItems?: number;
 }
 
 export interface InputSchema {
@@ -108,3 +114,6 @@ export interface Tool {
 export function findTool<T extends { name: string }>(all: readonly T[], name: string): T | undefined {
   return all.find((tool) => tool.name.toLowerCase() === name.trim().toLowerCase());
 }
+
+/** MCP also allows dots and 128 characters, but the APIs of models refuse a whole list over one such name. */
+export const TOOL_NAME = /^[A-Za-z][\w-]{0,63}$/;

@@ -4,13 +4,14 @@ import { expandHome, variable } from '@deskwire/runtime/environment';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { loadSettings } from '../config/settings.ts';
 import { quote } from '../replies/text.ts';
-import { CLIENTS, type Client } from './clients.ts';
+import { parseJson } from '../tools/arguments.ts';
+import { type Client, CLIENTS } from './clients.ts';
 import { entryFor, httpKeysIn, type Launch, NAME, readServers, withEntry } from './entry.ts';
 import { isOnWindowsDrive, windowsSide } from './from-wsl.ts';
+import { isTemporaryCopy } from './lasting.ts';
 import type { ClientName } from './names.ts';
 import type { Place } from './place.ts';
 import { SavedFile } from './saved-file.ts';
-import { isTemporaryCopy } from './lasting.ts';
 
 export interface SetupFlags {
   print?: boolean;
@@ -47,15 +48,6 @@ function locate(client: Client, flags: SetupFlags, place: Place): { files: strin
   };
 }
 
-function isPlainJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 /** With escapes, any path fits in a file that is not in Unicode. */
 function escaped(client: Client, text: string, launch: Launch): string {
   const code = (mark: string): string =>
@@ -85,7 +77,7 @@ function plan(client: Client, path: string, launch: Launch): Plan {
     (file.encoding !== 'utf8' || (file.marked && client.format === 'json')) &&
       `Warning: ${client.title} may not read ${path} as it is encoded. If so, save it as UTF-8 with no byte-order mark.`,
     client.format === 'json' &&
-      !isPlainJson(text) &&
+      parseJson(text) === undefined &&
       `Warning: ${path} has comments or trailing commas, which ${client.title} may refuse. If so, remove them.`,
   ].filter((note) => note !== false);
   return { file, text, snippet: withEntry(client, '', entry, {}), isNew: !(NAME in servers), notes };

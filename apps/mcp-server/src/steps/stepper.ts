@@ -1,7 +1,7 @@
 // The one way that Batch, flows and profiles run a step: as an ordinary tool call, so the server's settings and the
 // agent's policy and audit log apply to each.
-import { randomBytes } from 'node:crypto';
 import { type Effect, type ErrorCode, Fault, HOLD_MS, type StepOf } from '@deskwire/protocol';
+import { newId } from '../hosts/host.ts';
 import { type Image, Rehearsed, ToolError, type ToolOutput } from '../replies/reply.ts';
 import { type Verdict, wordedLines } from '../replies/verdict.ts';
 import type { StepContext, StepSetting } from '../session/context.ts';
@@ -60,7 +60,7 @@ export class Stepper implements Disposable {
   ) {
     if (context.depth >= MAX_DEPTH)
       throw new ToolError('LimitExceeded', `runs of steps are nested ${MAX_DEPTH} deep. See that none runs itself.`);
-    const { id = randomBytes(9).toString('base64url'), flow = false, accept } = context.run ?? {};
+    const { id = newId(), flow = false, accept } = context.run ?? {};
     this.stepOf = options.kind === 'single' ? context.run : { id, flow: flow || options.kind === 'flow', accept };
   }
 
@@ -82,7 +82,7 @@ export class Stepper implements Disposable {
   /** From the next step until it is disposed of, other actions on the host wait. */
   holdDesktop(): void {
     if (this.hold !== undefined || this.context.hold !== undefined) return;
-    const hold = randomBytes(9).toString('base64url');
+    const hold = newId();
     this.hold = hold;
     const renew = (): void => void this.context.cleanUp('hold.renew', { hold }, TIDYING_MS).catch(() => undefined);
     this.renewal = setInterval(renew, HOLD_MS / 4).unref();

@@ -26,6 +26,30 @@ export function toBoolean(word: string): boolean | undefined {
   return BOOLEANS.get(word.trim().toLowerCase());
 }
 
+/** Returns undefined for a text that is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Some clients send a list or an object as its JSON. A value that is not JSON is returned as it is. */
+export function fromJson(value: unknown): unknown {
+  const parsed = typeof value === 'string' ? parseJson(value) : undefined;
+  return parsed === undefined ? value : parsed;
+}
+
+/** Splits each `name=value`. `refuse` makes the error for an item that is not one, from its position counted from 1. */
+export function splitPairs(pairs: readonly string[], refuse: (position: number) => Error): [string, string][] {
+  return pairs.map((pair, index) => {
+    const [, name, value = ''] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+    if (name === undefined) throw refuse(index + 1);
+    return [name, value];
+  });
+}
+
 export function advertise(shape: z.ZodRawShape): InputSchema {
   const { properties, required } = z.toJSONSchema(z.object(shape), {
     io: 'input',
@@ -45,11 +69,7 @@ function toList(value: unknown, items: Property | undefined): unknown {
   if (items?.type === 'integer' && /^[[(]?[\d\s,.+-]*[\])]?$/.test(text))
     return text.split(/[\s,[\]()]+/).filter(Boolean);
   if (!text.startsWith('[')) return items?.type === 'string' ? [value] : value;
-  try {
-    return JSON.parse(text);
-  } catch {
-    return value;
-  }
+  return parseJson(text) ?? value;
 }
 
 function toNumber(value: unknown): unknown {

@@ -8,6 +8,7 @@ import { OPERATES, type Tool } from '../session/tool.ts';
 import { NOT_RECORDED } from '../steps/recording.ts';
 import { BRIEF_WAIT_MS, changedAfterwards, review } from '../steps/review.ts';
 import { aboutStep, type Outcome, Stepper } from '../steps/stepper.ts';
+import { fromJson } from './arguments.ts';
 import { defineSessionTool } from './define-tool.ts';
 import { COMPOSITE_STEP } from './step-traits.ts';
 
@@ -15,19 +16,9 @@ export const MAX_BATCH_STEPS = 100;
 
 const Arguments = z.record(z.string(), z.unknown());
 
-/** Some clients send an object as its JSON. */
-function parsed(value: unknown): unknown {
-  if (typeof value !== 'string') return value;
-  try {
-    return JSON.parse(value);
-  } catch {
-    return value === '' ? undefined : value;
-  }
-}
-
 function readStep(given: unknown, stepper: Stepper): { tool: Tool; args: Record<string, unknown> } {
-  const { tool: name, args: raw, ...strays } = Arguments.safeParse(parsed(given)).data ?? {};
-  const args = Arguments.safeParse(parsed(raw) ?? {}).data;
+  const { tool: name, args: raw, ...strays } = Arguments.safeParse(fromJson(given)).data ?? {};
+  const args = Arguments.safeParse(raw === '' ? {} : (fromJson(raw) ?? {})).data;
   const [stray] = Object.keys(strays);
   if (typeof name !== 'string' || !args || stray !== undefined)
     throw invalid(

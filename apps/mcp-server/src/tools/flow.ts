@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { invalid } from '../replies/reply.ts';
 import { OPERATES } from '../session/tool.ts';
 import { LEFT_OUT } from '../steps/recording.ts';
+import { fromJson } from './arguments.ts';
 import { defineSessionTool } from './define-tool.ts';
 import { COMPOSITE_STEP } from './step-traits.ts';
 import { needed, refuseUnused } from './system/modes.ts';
@@ -37,12 +38,8 @@ export const flowTool = defineSessionTool({
 
 /** Clients also send `params` as an object, or as its JSON. */
 function withPairs(input: Record<string, unknown>): Record<string, unknown> {
-  let { params } = input;
-  try {
-    if (typeof params === 'string' && params.trimStart().startsWith('{')) params = JSON.parse(params);
-  } catch {
-    return input;
-  }
-  const fields = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])).safeParse(params).data;
+  const fields = z
+    .record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
+    .safeParse(fromJson(input.params)).data;
   return fields ? { ...input, params: Object.entries(fields).map(([name, value]) => `${name}=${value}`) } : input;
 }

@@ -5,7 +5,8 @@ import { isSeveral } from '../hosts/hosts.ts';
 import { HOSTS_TOOL, type Seat } from '../hosts/seat.ts';
 import type { Seats } from '../hosts/seats.ts';
 import { type Sighting, type Status, Survey } from '../hosts/survey.ts';
-import { hostLine, obstacles, tally, wordTrouble } from '../replies/host-list.ts';
+import { wordError } from '../replies/faults.ts';
+import { hostLine, obstacles, tally } from '../replies/host-list.ts';
 import { invalid, ToolError, type ToolOutput } from '../replies/reply.ts';
 import { count, quote, someOf } from '../replies/text.ts';
 import { type Lines, stating, statingAll, unchecked, unverified, verified, worded } from '../replies/verdict.ts';
@@ -32,7 +33,7 @@ async function list({ seats, signal }: HostsContext, spec: string, offset: numbe
   return [
     `${count(chosen.length, 'host')}: ${tally(seen.map(([, each]) => each))}.${seats.hosts.caveat()}`,
     ...shown,
-    seat && sighting?.fault && wordTrouble(sighting.fault, seat.host.name),
+    seat && sighting?.fault && wordError(sighting.fault, seat.host.name),
     shown.length < rows.length
       ? `[${rows.length - shown.length} more. Narrow it with host=a,b or tag${tags.length > 0 ? ` (${someOf(tags, 600)})` : ''}, or pass offset=${from + shown.length}.]`
       : undefined,
@@ -63,7 +64,7 @@ function noneFree(spec: string, seen: Map<Seat, Sighting>, waited: number): Tool
   const rows = all.map(([seat, sighting]) => hostLine(seat, sighting));
   const shown = fitting(rows, REFUSAL_ROOM);
   const [seat, sighting] = all.length === 1 ? (all[0] ?? []) : [];
-  if (seat && sighting?.fault) return new ToolError(sighting.fault.code, wordTrouble(sighting.fault, seat.host.name));
+  if (seat && sighting?.fault) return new ToolError(sighting.fault.code, wordError(sighting.fault, seat.host.name));
   const answered = all.filter(([, { status, fault }]) => status ?? fault.code === 'HostBusy');
   const viewOnly = answered.every(([, { status }]) => status?.viewOnly);
   const denied = answered.length === 0 ? all.some(([, { fault }]) => fault?.code === 'PolicyDenied') : viewOnly;

@@ -6,7 +6,7 @@ import { find, read } from './find.ts';
 import { hostsTool } from './hosts.ts';
 import { shortcut, type } from './keyboard.ts';
 import { multiEdit, multiSelect } from './many.ts';
-import { displayInventory, screenshot, wait } from './observe.ts';
+import { displayInventory, screenshot } from './observe.ts';
 import { click, move, scroll } from './pointer.ts';
 import { snapshot } from './snapshot.ts';
 import { clipboard, notification } from './system/clipboard.ts';
@@ -16,7 +16,7 @@ import { processTool } from './system/process.ts';
 import { registry } from './system/registry.ts';
 import { scrape } from './system/scrape.ts';
 import { transferTool } from './system/transfer.ts';
-import { waitFor } from './wait-for.ts';
+import { wait, waitFor } from './wait-for.ts';
 
 /** The built-in tools that need nothing of `automation/`, in the order in which clients see them. */
 export const coreTools: readonly Tool[] = [

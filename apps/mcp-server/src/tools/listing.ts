@@ -2,9 +2,7 @@
 // ordinary call comes near. They are enforced all the same, and the reference gives them.
 import type { InputSchema, Property } from '../session/tool.ts';
 
-type Bounded = Property & Partial<Record<'minimum' | 'maxLength' | 'minItems' | 'maxItems', number>>;
-
-function brief({ maxLength: _length, minItems: _least, maxItems: _most, minimum, items, ...rest }: Bounded): Bounded {
+function brief({ maxLength: _length, minItems: _least, maxItems: _most, minimum, items, ...rest }: Property): Property {
   return { ...rest, minimum: minimum === 0 || minimum === 1 ? undefined : minimum, items: items && brief(items) };
 }
 

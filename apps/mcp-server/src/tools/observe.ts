@@ -1,10 +1,8 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { type Display, Fault, type Rect, type Result, sizeOf } from '@deskwire/protocol';
+import { type Display, type Rect, type Result, sizeOf } from '@deskwire/protocol';
 import { z } from 'zod';
 import { area, displayName, point, windowLines, windowName, windowRef } from '../replies/describe.ts';
 import { invalid } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
-import { stating, unchecked } from '../replies/verdict.ts';
 import { LOOKS } from '../session/tool.ts';
 import { NOT_RECORDED } from '../steps/recording.ts';
 import { defineTool } from './define-tool.ts';
@@ -106,27 +104,5 @@ export const displayInventory = defineTool({
   async run(_, context) {
     const { displays } = await context.call('displays.list', {});
     return { lines: displays.length > 0 ? displays.map(inventoryLine) : ['No display is attached.'] };
-  },
-});
-
-export const wait = defineTool({
-  name: 'Wait',
-  description: 'Pauses. Rarely needed: actions wait for their effects.',
-  safety: LOOKS,
-  input: { duration: z.number().min(0).max(3600).describe('Seconds') },
-  fanOut: 'once',
-  step: { ...PLAIN_STEP, rehearsable: false },
-  recording: NOT_RECORDED,
-  async run({ duration }, context) {
-    const started = performance.now();
-    for (let elapsed = 0; elapsed < duration; elapsed = (performance.now() - started) / 1000) {
-      context.progress({ done: Math.round(elapsed * 10) / 10, total: duration });
-      await sleep(Math.min(1000, Math.ceil((duration - elapsed) * 1000)), undefined, { signal: context.signal }).catch(
-        () => {
-          throw new Fault('cancelled', {});
-        },
-      );
-    }
-    return stating(unchecked(`waited ${duration} s.`));
   },
 });

@@ -1,9 +1,6 @@
 // docs/tools.md, from the same records that the server advertises.
 import type { Property, Tool } from '../session/tool.ts';
 
-type Described = Property &
-  Partial<Record<'minimum' | 'maximum' | 'maxLength' | 'minItems' | 'maxItems', number>> & { default?: unknown };
-
 const INTRODUCTION = `# Tool reference
 
 This page is generated from the tool records in \`apps/mcp-server/src/tools\`. After changing one, run \`npm run docs\`.
@@ -17,7 +14,7 @@ function typeOf({ type, items, enum: choices }: Property): string {
   return type === 'array' && items?.type ? `${items.enum ? items.type : typeOf(items)}[]` : (type ?? 'any');
 }
 
-function limitsOf(property: Described): string {
+function limitsOf(property: Property): string {
   const [least, most] = [
     property.minimum ?? property.minItems,
     property.maximum ?? property.maxItems ?? property.maxLength,
@@ -30,7 +27,7 @@ function limitsOf(property: Described): string {
 
 function section(tool: Tool): string {
   const { properties, required = [] } = tool.inputSchema();
-  const rows = Object.entries<Described>(properties)
+  const rows = Object.entries(properties)
     .filter(([name]) => name !== 'host')
     .map(([name, property]) => {
       const fallback = property.default === undefined ? '' : `\`${JSON.stringify(property.default)}\``;

@@ -6,9 +6,10 @@ import { wordFault } from '../replies/faults.ts';
 import { foundLine, gapLines, unreadLine } from '../replies/nodes.ts';
 import { invalid, ToolError, type ToolOutput } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
-import { stating, verified } from '../replies/verdict.ts';
+import { stating, unchecked, verified } from '../replies/verdict.ts';
 import type { ToolContext } from '../session/context.ts';
 import { type Fields, LOOKS, type Tool } from '../session/tool.ts';
+import { NOT_RECORDED } from '../steps/recording.ts';
 import { defineTool } from './define-tool.ts';
 import { windowQuery } from './locations.ts';
 import { inFlowWindow, PLAIN_STEP, textArgument } from './step-traits.ts';
@@ -46,6 +47,10 @@ const GOALS: Record<Condition, string> = {
   window_gone: 'has closed',
 };
 
+function pause(ms: number, signal: AbortSignal): Promise<void> {
+  return sleep(ms, undefined, { signal }).catch(() => Promise.reject(new Fault('cancelled', {})));
+}
+
 const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
 
 /** Why the host cannot be worked on, if it cannot. An agent that is shutting down cancels the calls that it has. */
@@ -79,13 +84,11 @@ async function waitForHost(
       throw new ToolError(
         'Timeout',
         obstacle && !gone
-          ? `not ready after ${seconds(elapsed())}. Last seen: ${wordFault(obstacle, context.host(), () => 0)}`
+          ? `not ready after ${seconds(elapsed())}. Last seen: ${wordFault(obstacle, context.host())}`
           : `host ${quote(context.host())} still answers after ${seconds(elapsed())}. Wait longer, or look at what keeps it up.`,
       );
     context.progress({ done: Math.round(elapsed() / 100) / 10, total: timeoutMs / 1000 });
-    await sleep(Math.min(intervalMs, timeoutMs - elapsed()), undefined, { signal: context.signal }).catch(() =>
-      Promise.reject(new Fault('cancelled', {})),
-    );
+    await pause(Math.min(intervalMs, timeoutMs - elapsed()), context.signal);
   }
 }
 
@@ -143,14 +146,8 @@ export const waitFor: Tool = defineTool({
       throw invalid(`${condition} needs ${aboutWindow ? 'window_name' : 'text'}. Pass what to wait for.`);
     }
     const params = { ...scopeOf(context, args.window_name), condition, text, dom: args.use_dom, timeoutMs, intervalMs };
-    const {
-      met,
-      elapsedMs,
-      node,
-      window,
-      gaps,
-      unread = [],
-    } = await context.call('ui.wait', params, timeoutMs + 25_000);
+    const result = await context.call('ui.wait', params, timeoutMs + 25_000);
+    const { met, elapsedMs, node, window, gaps, unread = [] } = result;
     const seen = node
       ? foundLine(node, (found) => context.refOf(found))
       : window &&
@@ -167,5 +164,23 @@ export const waitFor: Tool = defineTool({
       'Timeout',
       `waited ${seconds(elapsedMs)} in vain until ${goal}. ${last} Take a Snapshot, or wait longer.`,
     );
+  },
+});
+
+export const wait = defineTool({
+  name: 'Wait',
+  description: 'Pauses. Rarely needed: actions wait for their effects.',
+  safety: LOOKS,
+  input: { duration: z.number().min(0).max(3600).describe('Seconds') },
+  fanOut: 'once',
+  step: { ...PLAIN_STEP, rehearsable: false },
+  recording: NOT_RECORDED,
+  async run({ duration }, context) {
+    const started = performance.now();
+    for (let elapsed = 0; elapsed < duration; elapsed = (performance.now() - started) / 1000) {
+      context.progress({ done: Math.round(elapsed * 10) / 10, total: duration });
+      await pause(Math.min(1000, Math.ceil((duration - elapsed) * 1000)), context.signal);
+    }
+    return stating(unchecked(`waited ${duration} s.`));
   },
 });

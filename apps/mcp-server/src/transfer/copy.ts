@@ -1,5 +1,4 @@
 // The server drives a transfer in both directions.
-import { randomBytes } from 'node:crypto';
 import { basename, sep } from 'node:path';
 import { Fault, type ServerFile, SYSTEM_LIMITS } from '@deskwire/protocol';
 import { free } from '@deskwire/protocol/free';
@@ -8,6 +7,7 @@ import { type Manifest, packManifest, scan, totalBytes, unpackManifest } from '@
 import { Receiver } from '@deskwire/protocol/transfer/receiver';
 import { Sender } from '@deskwire/protocol/transfer/sender';
 import { favourSpeed } from '@deskwire/runtime/heap';
+import { newId } from '../hosts/host.ts';
 import { ToolError } from '../replies/reply.ts';
 import { pathName } from '../replies/system-faults.ts';
 import type { ToolContext } from '../session/context.ts';
@@ -61,7 +61,7 @@ interface Ends {
 
 /** Runs a transfer, and has both ends let go of their files whatever happens. */
 async function closing(context: Context, work: (ends: Ends) => Promise<Transferred>): Promise<Transferred> {
-  const ends: Ends = { id: randomBytes(12).toString('base64url') };
+  const ends: Ends = { id: newId() };
   using _speed = favourSpeed();
   let discard = true;
   try {
@@ -121,12 +121,7 @@ export async function download(
   const path = await access.resolve(local);
   return closing(context, async (ends) => {
     const { id } = ends;
-    const wanted = {
-      id,
-      path: remote,
-      serverFiles,
-    };
-    const { whole, ...offer } = await context.call('transfer.offer', wanted, STEP_MS);
+    const { whole, ...offer } = await context.call('transfer.offer', { id, path: remote, serverFiles }, STEP_MS);
     ends.remoteClosed = whole !== undefined;
     const totals = summary(await unpackManifest(offer.manifest));
     const inside = local.endsWith('/') || local.endsWith(sep);

@@ -1,8 +1,7 @@
-import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Caller, Fault, type Link } from '@deskwire/protocol';
-import { wordFault } from '../replies/faults.ts';
-import { ToolError } from '../replies/reply.ts';
+import { newId } from '../hosts/host.ts';
+import { wordError } from '../replies/faults.ts';
 import type { HostView } from './messages.ts';
 
 const STATUS_TIMEOUT_MS = 6000;
@@ -35,7 +34,7 @@ export class Monitor {
     private readonly parts: MonitorParts,
   ) {
     this.view = { name, tags: parts.tags(), state: 'connecting' };
-    this.caller = new Caller(link, `wall-${randomBytes(9).toString('base64url')}`);
+    this.caller = new Caller(link, `wall-${newId()}`);
     this.caller.who = parts.who;
     void this.follow();
   }
@@ -52,7 +51,7 @@ export class Monitor {
   }
 
   explain(error: unknown): string {
-    const text = error instanceof ToolError ? error.message : wordFault(Fault.from(error), this.name, () => 0);
+    const text = wordError(error, this.name);
     return text.charAt(0).toUpperCase() + text.slice(1);
   }
 

@@ -6,6 +6,7 @@ import { Fault, type FrameSize } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
 import type { RawData, WebSocket } from 'ws';
 import { z } from 'zod';
+import { parseJson } from '../tools/arguments.ts';
 import type { Audience, Board } from './board.ts';
 import { CLOSED, type FromPage, type ToPage, WALL_LIMITS } from './messages.ts';
 import type { Monitor } from './monitor.ts';
@@ -33,11 +34,7 @@ const Message: z.ZodType<FromPage> = z.discriminatedUnion('t', [
 type Kind = FrameSize | 'entries';
 
 function parse(data: RawData): FromPage | undefined {
-  try {
-    return Buffer.isBuffer(data) ? Message.parse(JSON.parse(data.toString())) : undefined;
-  } catch {
-    return undefined;
-  }
+  return Buffer.isBuffer(data) ? Message.safeParse(parseJson(data.toString())).data : undefined;
 }
 
 export class Viewer implements Audience {

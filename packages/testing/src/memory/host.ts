@@ -1,5 +1,6 @@
 import { loadSettings, type Settings } from '@deskwire/mcp-server/config/settings';
 import { Hosts } from '@deskwire/mcp-server/hosts/hosts';
+import { builtInCatalog } from '@deskwire/mcp-server/catalog';
 import { Session } from '@deskwire/mcp-server/session';
 import { MemoryAgent, SILENT } from './agent.ts';
 import type { MemoryDesktop } from './desktop.ts';
@@ -31,7 +32,13 @@ export class MemoryHost implements AsyncDisposable {
 
   /** A new client of this host. */
   client(): RunTool {
-    const session = new Session(`client ${this.clients++}`, this.hosts, this.settings, SILENT);
+    const session = new Session(
+      `client ${this.clients++}`,
+      this.hosts,
+      this.settings,
+      SILENT,
+      builtInCatalog(this.settings.tools),
+    );
     return async (tool, input = {}) => (await session.run(tool, input, { signal: new AbortController().signal })).text;
   }
 

@@ -1,13 +1,14 @@
-import { randomBytes } from 'node:crypto';
 import { Caller, type Display, Fault, type Result } from '@deskwire/protocol';
 import { VERSION } from '@deskwire/runtime/environment';
 import type { Log } from '@deskwire/runtime/log';
+import { builtInCatalog } from '../../catalog.ts';
 import type { Settings } from '../../config/settings.ts';
+import { newId } from '../../hosts/host.ts';
 import { Hosts } from '../../hosts/hosts.ts';
 import { ToolError } from '../../replies/reply.ts';
 import { Session } from '../../session.ts';
 import { failure } from '../finding.ts';
-import { CHECKS, type Check, PLACE } from './checks.ts';
+import { type Check, CHECKS, PLACE } from './checks.ts';
 import {
   closingLines,
   displayLines,
@@ -127,7 +128,7 @@ class SelfTest {
 /** What the config holds back from a model does not bind the person who runs this. */
 function unrestricted(settings: Settings): Settings {
   const tree = { ...settings.tree, excludeProcesses: [] };
-  return { ...settings, tree, screenshotScale: 1, tools: { only: undefined, except: undefined } };
+  return { ...settings, tree, screenshotScale: 1 };
 }
 
 export async function selfTest(request: SelfTestRequest): Promise<SelfTestReport> {
@@ -135,14 +136,13 @@ export async function selfTest(request: SelfTestRequest): Promise<SelfTestReport
   const started = performance.now();
   const hosts = new Hosts(settings, log);
   const { name: host, link } = hosts.choose(request.host);
-  const client = (): string => randomBytes(12).toString('base64url');
-  const session = new Session(client(), hosts, unrestricted(settings), log);
+  const session = new Session(newId(), hosts, unrestricted(settings), log, builtInCatalog({}));
   const runTool: RunTool = async (tool, input) => {
     const reply = await session.run(tool, { ...input, host }, { signal });
     if (settings.debug) request.aside(`${tool}: ${reply.text}`);
     return reply;
   };
-  const caller = new Caller(link, client());
+  const caller = new Caller(link, newId());
   const stage = new Stage(caller, signal);
   const test = new SelfTest(request, stage, new Trial(stage, runTool));
   const { report } = test;

@@ -3,6 +3,7 @@ import type { RegistryKey, RegistryValue } from '@deskwire/protocol';
 import { z } from 'zod';
 import { invalid } from '../../replies/reply.ts';
 import { quote } from '../../replies/text.ts';
+import { parseJson } from '../arguments.ts';
 
 export const TYPE_NAMES = ['String', 'ExpandString', 'Binary', 'DWord', 'QWord', 'MultiString'] as const;
 export type TypeName = (typeof TYPE_NAMES)[number];
@@ -40,14 +41,6 @@ export function parseKey(path: string): RegistryKey {
   return { hive, parts };
 }
 
-function jsonList<T>(text: string, item: z.ZodType<T>): T[] | undefined {
-  try {
-    return z.array(item).parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
-}
-
 function integer(text: string, type: TypeName, bits: 32 | 64): Buffer {
   const value = /^\s*(-?\d{1,20}|0x[\da-f]{1,16})\s*$/i.test(text) ? BigInt(text) : undefined;
   if (value === undefined || value >= 2n ** BigInt(bits) || value < -(2n ** BigInt(bits - 1)))
@@ -60,7 +53,7 @@ function integer(text: string, type: TypeName, bits: 32 | 64): Buffer {
 }
 
 function binary(text: string): Buffer {
-  const list = jsonList(text, z.int().min(0).max(255));
+  const list = z.array(z.int().min(0).max(255)).safeParse(parseJson(text)).data;
   if (list) return Buffer.from(list);
   const groups = text
     .replace(/^\s*hex:/i, '')
@@ -78,7 +71,7 @@ export function encodeValue(text: string, type: TypeName): Buffer {
   if (type === 'DWord' || type === 'QWord') return integer(text, type, type === 'DWord' ? 32 : 64);
   if (type === 'Binary') return binary(text);
   const lines = (): string[] => (text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r?\n/));
-  const strings = type === 'MultiString' ? (jsonList(text, z.string()) ?? lines()) : [text];
+  const strings = type === 'MultiString' ? (z.array(z.string()).safeParse(parseJson(text)).data ?? lines()) : [text];
   if (strings.some((item) => item.includes('\0'))) throw invalid(`a ${type} cannot hold a NUL character. Use Binary.`);
   if (type !== 'MultiString') return Buffer.from(`${text}\0`, 'utf16le');
   if (strings.includes('')) throw invalid('an empty item would end a MultiString early. Leave it out.');
