@@ -19,6 +19,9 @@ const PAGES: Record<string, [type: string, body: string | Buffer]> = {
     article(`${Array.from({ length: 200 }, (_, index) => prose(`filler ${index}`)).join('')}${prose('narwhals')}`),
   ],
   '/legacy': ['text/html', Buffer.from('<meta charset="iso-8859-1"><title>Old</title><p>Caf\xe9 \x80 5</p>', 'latin1')],
+  '/header': ['text/plain; charset=shift_jis', Buffer.from('93fa967b', 'hex')],
+  '/marked': ['text/plain; charset=iso-8859-1', Buffer.from('\ufeff日本', 'utf16le')],
+  '/undeclared': ['text/plain', Buffer.from('Caf\xe9 \x80', 'latin1')],
   '/data': ['application/json', '{"a": "<b>"}'],
   '/app': ['text/html', '<html><body><div id="root"></div></body></html>'],
 };
@@ -44,6 +47,8 @@ test('a page comes as Markdown, in the encoding that it declares, with no host n
   expect(guide).toContain('## Beans\n\nSee [roasting](http://site.test/roast) 测试 👩\u200d🔬.');
   expect(guide).not.toMatch(/steal|Home menu/);
   expect(await scrape('/legacy')).toMatch(/\nCafé € 5$/);
+  for (const path of ['/header', '/marked']) expect(await scrape(path)).toMatch(/\n日本$/);
+  expect(await scrape('/undeclared')).toMatch(/\nCafé €$/);
   expect(await scrape('/data')).toMatch(/\n{"a": "<b>"}$/);
   expect(await scrape('/app')).toContain('has no text');
 });

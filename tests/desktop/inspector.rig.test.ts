@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { newKey } from '@deskwire/protocol';
-import { decodeText } from '@deskwire/runtime/text-file';
+import { decodeText } from '@deskwire/runtime/encoding';
 import { SERVER_ENTRY } from '@deskwire/testing/checkout';
 import { poll } from '@deskwire/testing/poll';
 import { HttpProcess } from '@deskwire/testing/testbed/http-server';

@@ -3,7 +3,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { Caller, Link, parseAddress } from '@deskwire/protocol';
-import { decodeText } from '@deskwire/runtime/text-file';
+import { decodeText } from '@deskwire/runtime/encoding';
 import { SERVER_ENTRY } from '@deskwire/testing/checkout';
 import { poll } from '@deskwire/testing/poll';
 import { RigDesktop } from '@deskwire/testing/rig/desktop';

@@ -16,7 +16,7 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Caller, Link } from '@deskwire/protocol';
-import { decodeText } from '@deskwire/runtime/text-file';
+import { decodeText } from '@deskwire/runtime/encoding';
 import { ROOT, TESTING_DIST } from '@deskwire/testing/checkout';
 import { gitAddress, type Installed, installGlobally, installInProject, pack } from '@deskwire/testing/installed';
 import { RigDesktop } from '@deskwire/testing/rig/desktop';

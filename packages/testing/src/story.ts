@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { decodeText } from '@deskwire/runtime/text-file';
+import { decodeText } from '@deskwire/runtime/encoding';
 import { poll } from './poll.ts';
 import { McpClient, type ToolReply } from './testbed/client.ts';
 import type { Machine } from './testbed/machine.ts';

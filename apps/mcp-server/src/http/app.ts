@@ -1,7 +1,7 @@
 // The Express set-up that the MCP server and the wall share: routing, request bodies and error responses.
 import type { IncomingMessage } from 'node:http';
 import type { Log } from '@deskwire/runtime/log';
-import { decodeText } from '@deskwire/runtime/text-file';
+import { decodeText } from '@deskwire/runtime/encoding';
 import express, { type ErrorRequestHandler, type Express, type Request, type RequestHandler, Router } from 'express';
 import { plainAddress } from './addresses.ts';
 import { expiring } from './expiring.ts';

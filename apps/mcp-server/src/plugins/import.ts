@@ -1,10 +1,10 @@
 // Imports a plugin into this process, and words what goes wrong with that.
-import { isUtf8 } from 'node:buffer';
 import { readFileSync, realpathSync } from 'node:fs';
 import Module from 'node:module';
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { decodeText, errorCode } from '@deskwire/runtime/text-file';
+import { decodeText, detectEncoding } from '@deskwire/runtime/encoding';
+import { errorCode } from '@deskwire/runtime/text-file';
 import * as hooks from '../plugin-hooks.ts';
 import { invalid } from '../replies/reply.ts';
 import { placeOf } from './places.ts';
@@ -54,7 +54,7 @@ function explain(file: string, error: unknown): unknown {
 export async function importPlugin(file: string): Promise<object> {
   const bytes = readFileSync(file);
   const plugin = pathToFileURL(realpathSync(file)).href;
-  const source = isUtf8(bytes) && !bytes.subarray(0, 2).includes(0) ? undefined : decodeText(bytes);
+  const source = detectEncoding(bytes, 'windows-1252') === 'utf-8' ? undefined : decodeText(bytes);
   addHooks({ deskwire: new URL('index.js', import.meta.url).href, plugin, source });
   try {
     return await import(plugin);

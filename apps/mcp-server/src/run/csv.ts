@@ -1,9 +1,10 @@
 // A table as spreadsheets and people save it. Every cell stays text. No message quotes a cell, which may be a secret.
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
-import { encodingOf, errorCode, SetupError } from '@deskwire/runtime/text-file';
+import { decode, isEncoding } from '@deskwire/runtime/code-pages';
+import { detectEncoding } from '@deskwire/runtime/encoding';
+import { errorCode, SetupError } from '@deskwire/runtime/text-file';
 import { CsvError, parse } from 'csv-parse/sync';
-import iconv from 'iconv-lite';
 import { count } from '../replies/text.ts';
 
 export const MAX_ROWS = 100_000;
@@ -48,12 +49,13 @@ function readBytes(file: string): Buffer {
 }
 
 function readText(file: string, codePage: string | undefined): string {
-  if (codePage !== undefined && !iconv.encodingExists(codePage))
-    throw new SetupError(`--encoding: "${String(codePage)}" is not known. Give a name like cp1251 or shift_jis.`);
+  if (codePage !== undefined && !isEncoding(codePage))
+    throw new SetupError(`--encoding: "${codePage}" is not known. Give a name like cp1251 or shift_jis.`);
   const bytes = readBytes(file);
-  const unicode = encodingOf(bytes);
-  const encoding = unicode === 'utf-8' && !isUtf8(bytes) ? (codePage ?? unicode) : unicode;
-  const text = iconv.decode(bytes, encoding).replace(/\r\n?/g, '\n');
+  const encoding = detectEncoding(bytes, codePage ?? 'utf-8');
+  const text = decode(bytes, encoding)
+    .replace(/^\ufeff/, '')
+    .replace(/\r\n?/g, '\n');
   if (text.trim() === '') throw new SetupError(`${file} is empty. Export it again, with a header and the rows.`);
   if (text.includes('\0')) throw new SetupError(`${file} is not text. In a spreadsheet, save it as "CSV UTF-8".`);
   const doubtful = text.indexOf('\ufffd');

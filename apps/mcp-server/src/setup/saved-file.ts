@@ -1,4 +1,4 @@
-// Another program's file, changed so that all but the edit stays as it was saved.
+// Edits another program's file, and leaves everything but the edit as it was saved.
 import {
   accessSync,
   chmodSync,
@@ -10,7 +10,8 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { isUtf8 } from 'node:buffer';
+import { decode, encode } from '@deskwire/runtime/code-pages';
+import { detectEncoding, utf8Or } from '@deskwire/runtime/encoding';
 import { replaceFile } from '@deskwire/runtime/private-file';
 import { errorCode, SetupError } from '@deskwire/runtime/text-file';
 import { diffArrays } from 'diff';
@@ -18,18 +19,6 @@ import { diffArrays } from 'diff';
 /** Claude Code keeps each project's history in its file. */
 const MAX_MIB = 64;
 const BOM = '\ufeff';
-
-/** `latin1` stands for any legacy code page: it gives every byte back as it was. */
-type Encoding = 'utf8' | 'utf16le' | 'utf16be' | 'latin1';
-
-function encodingOf(bytes: Buffer): Encoding {
-  const [first, second] = bytes;
-  if (bytes.length % 2 === 0) {
-    if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf16le';
-    if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) return 'utf16be';
-  }
-  return isUtf8(bytes) ? 'utf8' : 'latin1';
-}
 
 function linesOf(text: string): string[] {
   return text.split(/(?<=\n|\r(?!\n))/);
@@ -50,9 +39,10 @@ function read(path: string): { bytes: Buffer; stats: Stats } | undefined {
 }
 
 export class SavedFile {
-  readonly encoding: Encoding;
+  /** `latin1` stands for any legacy code page, because it gives every byte back as it was. */
+  readonly encoding: string;
   readonly marked: boolean;
-  /** With no byte-order mark, and every line ending as `\n`. Empty when there is no file. */
+  /** The text has no byte-order mark and every line ending as `\n`. It is empty when there is no file. */
   readonly text: string;
   private readonly raw: string;
   private readonly found: ReturnType<typeof read>;
@@ -60,20 +50,18 @@ export class SavedFile {
   constructor(readonly path: string) {
     this.found = read(path);
     const bytes = this.found?.bytes ?? Buffer.alloc(0);
-    this.encoding = encodingOf(bytes);
-    const whole =
-      this.encoding === 'utf16be' ? Buffer.from(bytes).swap16().toString('utf16le') : bytes.toString(this.encoding);
+    // An odd number of bytes would lose its last one as UTF-16.
+    this.encoding = bytes.length % 2 === 0 ? detectEncoding(bytes, 'latin1') : utf8Or('latin1', bytes);
+    const whole = decode(bytes, this.encoding);
     this.marked = whole.startsWith(BOM);
     this.raw = whole.slice(Number(this.marked));
     this.text = this.raw.replace(/\r\n?/g, '\n');
   }
 
-  /** Gives the path of the backup, if there was a file. */
+  /** Returns the path of the backup, if there was a file. */
   save(text: string): string | undefined {
     const { path, found } = this;
-    const whole = (this.marked ? BOM : '') + this.withLineEnds(text);
-    const bytes =
-      this.encoding === 'utf16be' ? Buffer.from(whole, 'utf16le').swap16() : Buffer.from(whole, this.encoding);
+    const bytes = encode((this.marked ? BOM : '') + this.withLineEnds(text), this.encoding);
     try {
       if (found) accessSync(path, constants.W_OK);
       const backup = found && this.backUp(found.bytes);

@@ -74,7 +74,7 @@ function plan(client: Client, path: string, launch: Launch): Plan {
         `Note: ${quote(name)} in ${path} is Windows-MCP, whose tools have the same names. Remove it once Deskwire works.`,
     ),
     dropped.length > 0 && `Note: the entry was for HTTP. The new one is for stdio, and has no ${dropped.join(' or ')}.`,
-    (file.encoding !== 'utf8' || (file.marked && client.format === 'json')) &&
+    (file.encoding !== 'utf-8' || (file.marked && client.format === 'json')) &&
       `Warning: ${client.title} may not read ${path} as it is encoded. If so, save it as UTF-8 with no byte-order mark.`,
     client.format === 'json' &&
       parseJson(text) === undefined &&

@@ -1,9 +1,9 @@
-import { isUtf8 } from 'node:buffer';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { Fault } from '@deskwire/protocol';
+import { utf8Or } from '@deskwire/runtime/encoding';
 import { favourSpeed } from '@deskwire/runtime/heap';
-import iconv from 'iconv-lite';
+import { decodeBuffer } from 'encoding-sniffer';
 import { z } from 'zod';
 import { ToolError } from '../replies/reply.ts';
 import { systemNetwork } from './addresses.ts';
@@ -21,15 +21,10 @@ export interface Page extends z.infer<typeof Converted> {
   cut: boolean;
 }
 
-/** A byte-order mark, else the header, else the page's own declaration, as a browser decides it. */
+/** As in a browser, a byte-order mark decides the encoding, then the header, then the page's own declaration. */
 function decodePage({ bytes, charset, cut }: Fetched): string {
-  const mark = { efbb: 'utf-8', fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
-  const declared = /<meta[^<>]+charset\s*=\s*["']?([\w-]+)/i.exec(bytes.toString('latin1', 0, 4096))?.[1];
-  const label = [mark, charset, declared?.replace(/^utf-?16.*/i, 'utf-8')].find(
-    (name) => name && iconv.encodingExists(name),
-  );
-  const name = label ?? (cut || isUtf8(bytes) ? 'utf-8' : 'cp1252');
-  return iconv.decode(bytes, /^(iso-8859-1|latin1|(us-)?ascii)$/i.test(name) ? 'cp1252' : name);
+  const defaultEncoding = utf8Or('windows-1252', bytes, cut);
+  return decodeBuffer(bytes, { transportLayerEncodingLabel: charset, defaultEncoding, maxBytes: 4096 });
 }
 
 /** In a thread of its own, which can be stopped: a hostile page can keep any extractor busy for ever. */

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { decodeText, SetupError } from '@deskwire/runtime/text-file';
+import { decodeText } from '@deskwire/runtime/encoding';
+import { SetupError } from '@deskwire/runtime/text-file';
 import { EnvHttpProxyAgent, fetch } from 'undici';
 
 export interface Release {

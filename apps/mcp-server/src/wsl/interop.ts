@@ -2,7 +2,8 @@
 import { execFile } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { decodeText, SetupError } from '@deskwire/runtime/text-file';
+import { decodeText } from '@deskwire/runtime/encoding';
+import { SetupError } from '@deskwire/runtime/text-file';
 import { linuxPath, onPath } from './wslpath.ts';
 
 const RUN_MS = 20_000;
