@@ -1,14 +1,14 @@
 import { type FileHandle, open } from 'node:fs/promises';
 import { Fault, type Params, type Result, SYSTEM_LIMITS } from '@deskwire/protocol/model';
-import iconv from 'iconv-lite';
-import { detectEncoding, type Encoding, encodingNamed, readAt } from './encodings.ts';
+import { chunkDecoder } from '@deskwire/runtime/code-pages';
+import { type Encoding, encodingNamed, encodingOfFile, readAt } from './encodings.ts';
 
 type Page = Pick<Result<'file.read'>, 'lines' | 'cut' | 'totalLines'>;
 type Range = Pick<Params<'file.read'>, 'offset' | 'limit'>;
 
-/** The file as pieces of text, with every line end as `\n`. */
+/** Yields the file as pieces of text, with every line end as `\n`. */
 async function* textOf(file: FileHandle, { name, mark }: Encoding, signal: AbortSignal): AsyncGenerator<string> {
-  const decoder = iconv.getDecoder(name, { stripBOM: false });
+  const decoder = chunkDecoder(name);
   let afterReturn = false;
   for (let at = mark, more = true; more; ) {
     signal.throwIfAborted();
@@ -58,7 +58,7 @@ export async function readText(
     const stats = await file.stat();
     if (!stats.isFile()) throw new Fault('wrongKind', { path, found: stats.isDirectory() ? 'folder' : 'special' });
     const attempt = async (thorough?: AbortSignal): Promise<Result<'file.read'>> => {
-      const encoding = await detectEncoding(file, { ...hints, thorough });
+      const encoding = await encodingOfFile(file, { ...hints, thorough });
       if (!encoding) throw new Fault('binaryFile', { path, size: stats.size });
       const text = await page(textOf(file, encoding, signal), params);
       return { path, size: stats.size, encoding: encoding.name, guessed: encoding.guessed, ...text };

@@ -3,8 +3,8 @@ import { dirname, join } from 'node:path';
 import { Fault, type Params, type Result } from '@deskwire/protocol/model';
 import { canonical, entryAt, tidy } from '@deskwire/protocol/transfer/disk';
 import { occupied, patiently, renamePatiently, stagingName } from '@deskwire/protocol/transfer/placing';
-import iconv from 'iconv-lite';
-import { detectEncoding, encodeExactly, encodingNamed, readAt } from './encodings.ts';
+import { decode } from '@deskwire/runtime/code-pages';
+import { encodeExactly, encodingNamed, encodingOfFile, readAt } from './encodings.ts';
 
 export interface WriteParts {
   pages: { ansi: number; oem: number };
@@ -13,9 +13,9 @@ export interface WriteParts {
 
 type Written = Pick<Result<'file.write'>, 'written' | 'size' | 'encoding' | 'matches'>;
 
-/** The text with the line end that is commonest at the start of the file. */
+/** Returns the text with the line end that is commonest at the start of the file. */
 async function withLineEndsOf(file: FileHandle, encoding: string, text: string): Promise<string> {
-  const ends = iconv.decode(await readAt(file, 0), encoding).match(/\r\n?|\n/g) ?? [];
+  const ends = decode(await readAt(file, 0), encoding).match(/\r\n?|\n/g) ?? [];
   const uses = (end: string): number => ends.filter((found) => found === end).length;
   const [commonest = ''] = ['\r\n', '\n', '\r'].toSorted((a, b) => uses(b) - uses(a));
   return ends.length === 0 ? text : text.replace(/\r\n?|\n/g, commonest);
@@ -27,7 +27,7 @@ async function append(params: Params<'file.write'>, { pages }: WriteParts, signa
   const stated = params.encoding === undefined ? undefined : encodingNamed(params.encoding, pages).name;
   const file = await open(path, 'r+');
   try {
-    const encoding = await detectEncoding(file, {
+    const encoding = await encodingOfFile(file, {
       stated,
       legacy: encodingNamed('ansi', pages).name,
       thorough: signal,
@@ -55,7 +55,7 @@ interface Form {
   content: string;
 }
 
-/** The content in the encoding and line ends of the file that it replaces. Returns undefined for a binary file. */
+/** Returns the content in the encoding and line ends of the file that it replaces, or undefined for a binary file. */
 async function formKept(
   { path, content }: Params<'file.write'>,
   { pages }: WriteParts,
@@ -64,7 +64,7 @@ async function formKept(
   const file = await patiently(() => open(path, 'r'), { from: path, to: path, signal });
   try {
     const legacy = encodingNamed('ansi', pages).name;
-    const found = await detectEncoding(file, { stated: undefined, legacy, thorough: signal });
+    const found = await encodingOfFile(file, { stated: undefined, legacy, thorough: signal });
     return (
       found && { name: found.name, marked: found.mark > 0, content: await withLineEndsOf(file, found.name, content) }
     );

@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { stripVTControlCharacters } from 'node:util';
 import type { Printed } from '@deskwire/protocol/model';
-import iconv from 'iconv-lite';
+import { decode, isEncoding } from '@deskwire/runtime/code-pages';
+import { utf8Or } from '@deskwire/runtime/encoding';
 
 const KEPT_BYTES = 24 * 1024;
 const NEWS_BYTES = 1024;
@@ -24,7 +25,7 @@ function withoutPadding(bytes: Buffer): Buffer {
   );
 }
 
-/** The start and the end of what a program prints, in bounded memory. */
+/** Keeps the start and the end of what a program prints, in bounded memory. */
 export class Output {
   private head: Buffer = Buffer.alloc(0);
   private tail: Buffer = Buffer.alloc(0);
@@ -48,7 +49,7 @@ export class Output {
     this.total += chunk.length;
   }
 
-  /** The end of what has come since this was last called. */
+  /** Returns the end of what has come since this was last called. */
   news(): string {
     const fresh = Math.min(this.total - this.told, NEWS_BYTES);
     this.told = this.total;
@@ -66,9 +67,7 @@ export class Output {
       .toString('latin1')
       .split('\n')
       .map((line) => Buffer.from(line, 'latin1'))
-      .map((line) =>
-        isUtf8(line) || !iconv.encodingExists(this.legacy) ? line.toString() : iconv.decode(line, this.legacy),
-      );
+      .map((line) => decode(line, utf8Or(isEncoding(this.legacy) ? this.legacy : 'utf-8', line)));
     // wsl.exe and sfc.exe print UTF-16, whose Latin letters are readable once the zeros are gone.
     return stripVTControlCharacters(lines.join('\n').replaceAll('\0', ''))
       .replace(/\r+\n/g, '\n')
