@@ -3,6 +3,7 @@
 import { join } from 'node:path';
 import type { Duplex } from 'node:stream';
 import { readTextFile } from '@deskwire/runtime/text-file';
+import parseVersion from 'semver/functions/parse.js';
 import { z } from 'zod';
 import type { Home } from '../guards/guard.ts';
 
@@ -50,6 +51,11 @@ export function localKeyFile(home: Home): string {
 
 export function readLocalKey(home: Home): string | undefined {
   return /^\s*([0-9a-f]{64})\s*$/i.exec(readTextFile(localKeyFile(home)) ?? '')?.[1];
+}
+
+/** Returns false for text that is not a version, which another release may send. */
+export function isNewer(version: string, than: string): boolean {
+  return parseVersion(version)?.compare(than) === 1;
 }
 
 export function toLine(message: Request | Report): string {

@@ -7,9 +7,8 @@ import { type Address, type Credential, LIMITS, type Listener, newKey } from '@d
 import { secureAcceptor } from '@deskwire/protocol/link/tls';
 import { VERSION } from '@deskwire/runtime/environment';
 import type { StopSwitch } from '../guards/stop-switch/stop-switch.ts';
-import { localKeyFile, type Report, Request, readLine, readLocalKey, toLine } from './control.ts';
+import { isNewer, localKeyFile, type Report, Request, readLine, readLocalKey, toLine } from './control.ts';
 import type { Home } from '../guards/guard.ts';
-import { isNewer } from './versions.ts';
 
 const REQUEST_MS = 20_000;
 
