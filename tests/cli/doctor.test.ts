@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import { checkup } from '@deskwire/mcp-server/doctor/checkup';
 import { HOST_CHECKS } from '@deskwire/mcp-server/doctor/finding';
 import { CHECKS, PLACE } from '@deskwire/mcp-server/doctor/self-test/checks';
-import { keeperScript, WINDOWS_SCRIPT } from '@deskwire/mcp-server/doctor/self-test/scripts';
-import type { Stage } from '@deskwire/mcp-server/doctor/self-test/stage';
-import { Failed, Trial } from '@deskwire/mcp-server/doctor/self-test/trial';
+import { supervisorScript, WINDOWS_SCRIPT } from '@deskwire/mcp-server/doctor/self-test/scripts';
+import type { Fixture } from '@deskwire/mcp-server/doctor/self-test/stage';
+import { CheckFailure, CheckDriver } from '@deskwire/mcp-server/doctor/self-test/trial';
 import { Fault, type Handlers, Listener, newKey, type Result, type SessionState } from '@deskwire/protocol';
 import { VERSION } from '@deskwire/runtime/environment';
 import { runServer } from '@deskwire/testing/testbed/command';
@@ -207,16 +207,20 @@ test('no check of the self-test passes on the word of a tool alone', async () =>
     call: async () => ({ windows: [] }),
     reset: async () => undefined,
     find: async () => undefined,
-  } as unknown as Stage;
-  const trial = new Trial(recordsNothing, async () => ({ text, isError: false, image: { bytes, format: 'png' } }));
-  trial.shown = { word: 'word1', colour: [200, 200, 200] };
+  } as unknown as Fixture;
+  const driver = new CheckDriver(recordsNothing, async () => ({
+    text,
+    isError: false,
+    image: { bytes, format: 'png' },
+  }));
+  driver.shown = { word: 'word1', colour: [200, 200, 200] };
   for (const check of [PLACE, ...CHECKS]) {
-    const outcome = await check.run(trial, display).catch((error: unknown) => error);
-    expect(outcome, check.name).toBeInstanceOf(Failed);
-    expect((outcome as Failed).message, check.name).toMatch(/the window/);
+    const outcome = await check.run(driver, display).catch((error: unknown) => error);
+    expect(outcome, check.name).toBeInstanceOf(CheckFailure);
+    expect((outcome as CheckFailure).message, check.name).toMatch(/the window/);
   }
 });
 
 test("the self-test's scripts are ASCII, and a folder's name is no part of their code", () => {
-  expect(WINDOWS_SCRIPT + keeperScript("C:\\Zoë'; $(x)", 1, true)).not.toMatch(/\P{ASCII}|\$\(x\)/u);
+  expect(WINDOWS_SCRIPT + supervisorScript("C:\\Zoë'; $(x)", 1, true)).not.toMatch(/\P{ASCII}|\$\(x\)/u);
 });

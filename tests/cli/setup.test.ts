@@ -18,7 +18,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { readJson, setJson } from '@deskwire/mcp-server/setup/json-edit';
 import type { ClientName } from '@deskwire/mcp-server/setup/names';
-import type { Place } from '@deskwire/mcp-server/setup/place';
+import type { SystemInfo } from '@deskwire/mcp-server/setup/place';
 import { type SetupFlags, setup } from '@deskwire/mcp-server/setup/setup';
 import { readTomlFile } from '@deskwire/runtime/toml-file';
 import { runServer } from '@deskwire/testing/testbed/command';
@@ -39,7 +39,7 @@ beforeEach(() => {
   return () => rmSync(home, { recursive: true });
 });
 
-function run(client: ClientName, flags: SetupFlags = {}, place: Partial<Place> = {}) {
+function run(client: ClientName, flags: SetupFlags = {}, place: Partial<SystemInfo> = {}) {
   return setup(client, flags, {
     platform: 'linux',
     env: {},

@@ -7,7 +7,7 @@ import { serveStdio } from '@deskwire/mcp-server/mcp/server';
 import { StdioTransport } from '@deskwire/mcp-server/mcp/stdio';
 import { Session } from '@deskwire/mcp-server/session';
 import type { ToolContext } from '@deskwire/mcp-server/session/context';
-import { LOOKS } from '@deskwire/mcp-server/session/tool';
+import { READ_ONLY } from '@deskwire/mcp-server/session/tool';
 import { NOT_RECORDED } from '@deskwire/mcp-server/steps/recording';
 import { Catalog, Toolbox } from '@deskwire/mcp-server/toolbox';
 import { defineTool } from '@deskwire/mcp-server/tools/define-tool';
@@ -32,7 +32,7 @@ async function onStdio({ settings }: MemoryHost, work: Work = async () => 'done'
         defineTool({
           name: 'Work',
           description: '',
-          safety: LOOKS,
+          safety: READ_ONLY,
           input: {},
           fanOut: 'reads',
           step: PLAIN_STEP,

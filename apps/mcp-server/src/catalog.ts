@@ -1,6 +1,6 @@
 import type { Log } from '@deskwire/runtime/log';
 import { builtInTools } from './automation/built-in-tools.ts';
-import type { Pace } from './config/follow.ts';
+import type { Polling } from './config/follow.ts';
 import type { Settings } from './config/settings.ts';
 import type { ToolChoice } from './config/tool-choice.ts';
 import { Catalog, Toolbox } from './toolbox.ts';
@@ -14,11 +14,11 @@ export function builtInCatalog(choice: ToolChoice): Catalog {
  * With the tools of profiles and plugins. Throws a `SetupError` for one that is broken, or for a misspelt tool. Given a
  * pace, it is a server's: it follows edits of the profiles, and every excluded tool must exist.
  */
-export async function openCatalog(settings: Settings, log: Log, pace?: Pace): Promise<Catalog> {
+export async function openCatalog(settings: Settings, log: Log, polling?: Polling): Promise<Catalog> {
   if (settings.profiles.length + settings.plugins.length === 0) {
-    if (pace) requireExcludedTools(builtInTools, settings.tools);
+    if (polling) requireExcludedTools(builtInTools, settings.tools);
     return builtInCatalog(settings.tools);
   }
   const { loadCatalog } = await import('./profiles/catalog.ts');
-  return loadCatalog(settings, log, pace);
+  return loadCatalog(settings, log, polling);
 }

@@ -6,21 +6,21 @@ import type { Settings } from './config/settings.ts';
 import { fanOut } from './fan-out.ts';
 import type { Hosts } from './hosts/hosts.ts';
 import { LEASE_TIMING } from './hosts/seat.ts';
-import { Seats } from './hosts/seats.ts';
+import { HostSessions } from './hosts/seats.ts';
 import { RefTable } from './refs/table.ts';
 import { effectsLine } from './replies/effects.ts';
 import { type Reply, ToolError } from './replies/reply.ts';
 import { joinLines, MAX_REPLY_CHARACTERS, quote, someOf } from './replies/text.ts';
 import { wordedLines } from './replies/verdict.ts';
-import type { ClientOffers, StepContext } from './session/context.ts';
+import type { ClientFeatures, StepContext } from './session/context.ts';
 import type { Tool } from './session/tool.ts';
 import { Recording } from './steps/recording.ts';
-import { type CallParts, ToolCall } from './tool-call.ts';
+import { type CallScope, ToolCall } from './tool-call.ts';
 import { Catalog } from './toolbox.ts';
 
 export interface RunOptions {
   signal: AbortSignal;
-  client?: ClientOffers;
+  client?: ClientFeatures;
   onProgress?: (progress: Progress) => void;
 }
 
@@ -36,11 +36,11 @@ const EARLIER_ROOM = 4000;
 
 export class Session extends EventEmitter<{ call: [CallRecord] }> {
   private readonly recording = new Recording();
-  private readonly seats: Seats;
+  private readonly hostSessions: HostSessions;
   private readonly refs: RefTable;
   private running = 0;
   private lastCall: number;
-  private toldProblem: string | undefined;
+  private reportedProblem: string | undefined;
 
   constructor(
     client: string,
@@ -53,7 +53,7 @@ export class Session extends EventEmitter<{ call: [CallRecord] }> {
     super();
     this.lastCall = timing.now();
     const idleMs = (): number => (this.running > 0 ? 0 : timing.now() - this.lastCall);
-    this.seats = new Seats(hosts, { client, home: settings.home, log, timing, idleMs });
+    this.hostSessions = new HostSessions(hosts, { client, home: settings.home, log, timing, idleMs });
     this.refs = new RefTable(settings.home);
   }
 
@@ -70,19 +70,19 @@ export class Session extends EventEmitter<{ call: [CallRecord] }> {
     const earlier = (): (string | undefined)[] =>
       options.signal.aborted ? [] : [...this.earlier(), this.newProblem()];
     let code: ErrorCode | undefined;
-    this.seats.introduce(options.client?.who);
+    this.hostSessions.introduce(options.client?.who);
     this.running += 1;
     try {
       const tool = this.admit(name);
       const plan = tool.fanOut(input);
       if (plan) {
-        const folder = await fanOut(tool, input, plan, parts);
+        const merger = await fanOut(tool, input, plan, parts);
         const late = joinLines(earlier());
-        const folded = folder.reply(MAX_REPLY_CHARACTERS - late.length);
-        const [image, ...moreImages] = folded.images;
-        code = folded.code;
-        const text = joinLines(code ? [folded.text, late] : [late, folded.text]);
-        return { text, image, moreImages, verdict: folded.verdict, code, isError: code !== undefined };
+        const merged = merger.reply(MAX_REPLY_CHARACTERS - late.length);
+        const [image, ...moreImages] = merged.images;
+        code = merged.code;
+        const text = joinLines(code ? [merged.text, late] : [late, merged.text]);
+        return { text, image, moreImages, verdict: merged.verdict, code, isError: code !== undefined };
       }
       const output = await call.perform(tool, input);
       const { effects, image, moreImages, failed, value, status, verdict } = output;
@@ -116,7 +116,7 @@ export class Session extends EventEmitter<{ call: [CallRecord] }> {
     options: RunOptions,
     work: (context: StepContext) => Promise<T>,
   ): Promise<T> {
-    this.seats.introduce(options.client?.who);
+    this.hostSessions.introduce(options.client?.who);
     this.running += 1;
     try {
       return await work(new ToolCall(this.partsFor(tool, options)).to(host));
@@ -128,11 +128,11 @@ export class Session extends EventEmitter<{ call: [CallRecord] }> {
 
   /** Releases its leases and lets go of the links, which outlive it. `Hosts.close` waits for the releases. */
   close(): void {
-    this.seats.close();
+    this.hostSessions.close();
   }
 
-  private partsFor(tool: string, { signal, onProgress, client = {} }: RunOptions): CallParts {
-    const { recording, seats, refs, log } = this;
+  private partsFor(tool: string, { signal, onProgress, client = {} }: RunOptions): CallScope {
+    const { recording, hostSessions, refs, log } = this;
     const { toolbox } = this.catalog;
     const { file, hosts, defaultHost, privatePaths } = this.hosts.settings;
     // Key files that the config has come to name since the start are private too.
@@ -144,7 +144,7 @@ export class Session extends EventEmitter<{ call: [CallRecord] }> {
       defaultHost,
       privatePaths: own === privatePaths ? own : [...own, ...privatePaths],
     };
-    return { tool, toolbox, recording, seats, refs, log, settings, client, signal, onProgress };
+    return { tool, toolbox, recording, hostSessions, refs, log, settings, client, signal, onProgress };
   }
 
   private admit(name: string): Tool {
@@ -156,8 +156,8 @@ export class Session extends EventEmitter<{ call: [CallRecord] }> {
   /** Few clients show a server's log, so each is told once in a reply. */
   private newProblem(): string | undefined {
     const { problem } = this.catalog;
-    const isNew = problem !== this.toldProblem;
-    this.toldProblem = problem;
+    const isNew = problem !== this.reportedProblem;
+    this.reportedProblem = problem;
     return problem && isNew
       ? `Tell the user that a profile's last edit is not in use: ${quote(problem, 600)}`
       : undefined;
@@ -165,7 +165,7 @@ export class Session extends EventEmitter<{ call: [CallRecord] }> {
 
   private earlier(): (string | undefined)[] {
     const several = this.hosts.settings.hosts.size > 1;
-    const taken = this.seats.takeEffects();
+    const taken = this.hostSessions.takeEffects();
     let room = EARLIER_ROOM;
     const lines = taken
       .map(([host, effects]) => effectsLine(`Since the last call${several ? ` on ${host}` : ''}`, effects) ?? '')

@@ -14,37 +14,37 @@ import type { Log } from '@deskwire/runtime/log';
 import type { Settings } from './config/settings.ts';
 import { nameInId } from './hosts/host.ts';
 import { isSeveral } from './hosts/hosts.ts';
-import type { Seat } from './hosts/seat.ts';
-import type { Seats } from './hosts/seats.ts';
+import type { HostSession } from './hosts/seat.ts';
+import type { HostSessions } from './hosts/seats.ts';
 import type { RefTable } from './refs/table.ts';
 import { valueChanges } from './replies/describe.ts';
 import { wordFault } from './replies/faults.ts';
 import { type Failure, invalid, OneHostOnly, Rehearsed, ToolError, type ToolOutput } from './replies/reply.ts';
 import { quote } from './replies/text.ts';
-import type { ClientOffers, StepContext, StepSetting } from './session/context.ts';
+import type { ClientFeatures, StepContext, StepScope } from './session/context.ts';
 import type { Tool } from './session/tool.ts';
-import { Footprint, isAnswered } from './steps/footprint.ts';
+import { CallActivity, isAnswered } from './steps/footprint.ts';
 import { type Exchange, isRecorded, type Recording } from './steps/recording.ts';
 import type { Toolbox } from './toolbox.ts';
 
 const CALL_MS = 20_000;
 const MARK_MS = 2000;
 
-export interface CallParts extends StepSetting {
+export interface CallScope extends StepScope {
   toolbox: Toolbox;
   recording: Recording;
-  seats: Seats;
+  hostSessions: HostSessions;
   refs: RefTable;
   settings: Settings;
   log: Log;
-  client: ClientOffers;
+  client: ClientFeatures;
   signal: AbortSignal;
   onProgress: ((progress: Progress) => void) | undefined;
 }
 
 /** The host of a call, which its steps share. */
-interface Place {
-  seat: Seat | undefined;
+interface HostBinding {
+  hostSession: HostSession | undefined;
   /** It was given its host, as part of a call to several. */
   readonly shared: boolean;
 }
@@ -63,7 +63,7 @@ export class ToolCall implements StepContext {
   depth: number;
   readonly toolbox;
   readonly recording;
-  readonly seats;
+  readonly hostSessions;
   readonly refs;
   readonly settings;
   readonly log;
@@ -71,11 +71,11 @@ export class ToolCall implements StepContext {
   readonly signal;
   readonly hold;
   readonly run;
-  readonly footprint: Footprint;
+  readonly activity: CallActivity;
   readonly asStep;
   readonly rehearsal;
   private readonly id: string;
-  private place: Place;
+  private binding: HostBinding;
   /** Its own last call on the link was answered, so the wall shows it as having worked. */
   private answered = false;
   private readonly changed: ValueChange[] = [];
@@ -83,16 +83,16 @@ export class ToolCall implements StepContext {
 
   /** `within` is its host when it is part of a call to several, or the call that it is a step of. */
   constructor(
-    private readonly parts: CallParts,
-    within?: Seat | ToolCall,
+    private readonly parts: CallScope,
+    within?: HostSession | ToolCall,
   ) {
     const whole = within instanceof ToolCall ? within : undefined;
-    this.place = within instanceof ToolCall ? within.place : { seat: within, shared: within !== undefined };
+    this.binding = within instanceof ToolCall ? within.binding : { hostSession: within, shared: within !== undefined };
     this.given = whole?.given ?? new Set();
     this.depth = whole ? whole.depth + 1 : 0;
     this.toolbox = parts.toolbox;
     this.recording = parts.recording;
-    this.seats = parts.seats;
+    this.hostSessions = parts.hostSessions;
     this.refs = parts.refs;
     this.settings = parts.settings;
     this.log = parts.log;
@@ -101,7 +101,7 @@ export class ToolCall implements StepContext {
     this.hold = parts.hold;
     this.run = parts.run;
     this.id = parts.id ?? randomUUID();
-    this.footprint = parts.footprint ?? new Footprint(whole?.footprint);
+    this.activity = parts.activity ?? new CallActivity(whole?.activity);
     this.asStep = parts.run && { variables: parts.variables };
     this.rehearsal = parts.rehearsal ?? false;
   }
@@ -111,27 +111,27 @@ export class ToolCall implements StepContext {
     this.named = named;
     if (named === undefined || ownsHost) return this;
     if (this.depth > 0) {
-      if (isSeveral(named) || this.seats.choose(named) !== this.seated())
+      if (isSeveral(named) || this.hostSessions.choose(named) !== this.chooseHost())
         throw invalid('all steps run on one host. Leave host out of the step, and pass it to the whole.');
-    } else if (this.place.shared) return this;
-    else if (isSeveral(named)) this.seats.hosts.select(named);
-    else this.seated();
+    } else if (this.binding.shared) return this;
+    else if (isSeveral(named)) this.hostSessions.hosts.select(named);
+    else this.chooseHost();
     return this;
   }
 
-  step(setting: StepSetting): ToolCall {
-    const { signal = this.signal, hold = this.hold, run = this.run, id, footprint, variables, tool } = setting;
+  step(setting: StepScope): ToolCall {
+    const { signal = this.signal, hold = this.hold, run = this.run, id, activity, variables, tool } = setting;
     const rehearsal = this.rehearsal || setting.rehearsal;
     const unrecorded = this.parts.unrecorded || setting.unrecorded;
-    const own = { tool, signal, hold, run, id, footprint, variables, rehearsal, unrecorded, onProgress: undefined };
+    const own = { tool, signal, hold, run, id, activity, variables, rehearsal, unrecorded, onProgress: undefined };
     return new ToolCall({ ...this.parts, ...own }, this);
   }
 
   on(host: string): ToolCall {
-    const seat = this.seats.choose(host);
-    if (seat.host.name === (this.seat?.host.name ?? this.seats.defaultName())) return this;
+    const hostSession = this.hostSessions.choose(host);
+    if (hostSession.host.name === (this.hostSession?.host.name ?? this.hostSessions.defaultName())) return this;
     const call = new ToolCall({ ...this.parts, hold: undefined }, this);
-    call.place = { seat, shared: false };
+    call.binding = { hostSession, shared: false };
     call.depth = this.depth;
     return call;
   }
@@ -145,34 +145,34 @@ export class ToolCall implements StepContext {
       });
     if (this.answered && own.verdict === 'unverified') this.mark({ outcome: 'unverified' });
     const output = withChanges(own, this.changed);
-    const { seat, shared } = this.place;
-    if (seat && !this.rehearsal && !this.parts.unrecorded && !shared)
-      this.recording.note({ host: seat.host.name, tool, input, exchange: this.exchange }, output);
+    const { hostSession, shared } = this.binding;
+    if (hostSession && !this.rehearsal && !this.parts.unrecorded && !shared)
+      this.recording.note({ host: hostSession.host.name, tool, input, exchange: this.exchange }, output);
     return output;
   }
 
   takeLateEffects(): Effect[] {
-    return this.seat?.caller.takeEffects() ?? [];
+    return this.hostSession?.caller.takeEffects() ?? [];
   }
 
-  finishFirst<T>(work: Promise<T>): Promise<T> {
-    return this.seat?.host.finishFirst(work) ?? work;
+  keepLinkOpen<T>(work: Promise<T>): Promise<T> {
+    return this.hostSession?.host.keepLinkOpen(work) ?? work;
   }
 
   host(): string {
-    return this.seated().host.name;
+    return this.chooseHost().host.name;
   }
 
   locatorOf(ref: number): Locator {
     const { host: id, locator } = this.refs.get(ref);
-    if (this.place.shared) throw new OneHostOnly('a ref');
+    if (this.binding.shared) throw new OneHostOnly('a ref');
     const name = nameInId(id);
-    if (this.seats.hosts.find(name)?.id !== id)
+    if (this.hostSessions.hosts.find(name)?.id !== id)
       throw new ToolError(
         'StaleTarget',
         `that ref is from before host ${quote(name)} was changed or removed in the config. Use Find or Snapshot again.`,
       );
-    const { host } = (this.place.seat ??= this.seats.choose(name));
+    const { host } = (this.binding.hostSession ??= this.hostSessions.choose(name));
     if (host.id !== id)
       throw invalid(
         `that ref is on host ${quote(name)}, not ${quote(host.name)}. Use refs of one host, and leave host out.`,
@@ -181,7 +181,7 @@ export class ToolCall implements StepContext {
   }
 
   refOf(node: UiNode): number {
-    const number = this.refs.numberOf(this.seated().host.id, node);
+    const number = this.refs.numberOf(this.chooseHost().host.id, node);
     this.given.add(number);
     return number;
   }
@@ -193,7 +193,7 @@ export class ToolCall implements StepContext {
   async call<M extends MethodName>(method: M, params: Params<M>, timeoutMs = CALL_MS): Promise<Result<M>> {
     if (this.rehearsal) throw new Rehearsed();
     const { signal, onProgress, tool, hold, run } = this.parts;
-    const { host, caller } = this.seated();
+    const { host, caller } = this.chooseHost();
     if (host.retired) throw this.hostChanged();
     this.answered = false;
     try {
@@ -201,36 +201,36 @@ export class ToolCall implements StepContext {
       const result = await caller.call(method, params, options);
       const exchange = { method, params, result };
       this.answered = true;
-      if (isAnswered(exchange)) this.footprint.answered(exchange);
+      if (isAnswered(exchange)) this.activity.answered(exchange);
       if (isRecorded(exchange)) {
         this.exchange = exchange;
         if ('changed' in exchange.result) this.changed.push(...(exchange.result.changed ?? []));
       }
       return result;
     } catch (error) {
-      this.footprint.failed(method, Fault.from(error));
+      this.activity.failed(method, Fault.from(error));
       if (error instanceof Fault && error.code === 'HostUnreachable')
-        host.trouble = { fault: error, at: performance.now() };
+        host.lastFailure = { fault: error, at: performance.now() };
       throw error;
     }
   }
 
   async cleanUp<M extends MethodName>(method: M, params: Params<M>, timeoutMs: number): Promise<Result<M>> {
-    return this.seated().caller.call(method, params, { timeoutMs, tool: this.parts.tool, step: this.id });
+    return this.chooseHost().caller.call(method, params, { timeoutMs, tool: this.parts.tool, step: this.id });
   }
 
   mark(mark: Params<'watch.mark'>): void {
     // A host that is down is not dialled for this, and the reply does not wait for it.
-    if (this.rehearsal || this.seat?.host.upSince === undefined) return;
-    void this.finishFirst(this.cleanUp('watch.mark', mark, MARK_MS)).catch(() => undefined);
+    if (this.rehearsal || this.hostSession?.host.upSince === undefined) return;
+    void this.keepLinkOpen(this.cleanUp('watch.mark', mark, MARK_MS)).catch(() => undefined);
   }
 
   explain(error: unknown): Failure {
     if (error instanceof ToolError) return error;
     const fault = Fault.from(error);
-    if (this.seat?.host.retired && ['cancelled', 'linkLost'].includes(fault.reason)) return this.hostChanged();
+    if (this.hostSession?.host.retired && ['cancelled', 'linkLost'].includes(fault.reason)) return this.hostChanged();
     if (fault.code === 'InternalError') this.log.error(`${fault.message} ${JSON.stringify(fault.facts)}`);
-    const message = wordFault(fault, this.seat?.host.name ?? '', (node) => this.refOf(node));
+    const message = wordFault(fault, this.hostSession?.host.name ?? '', (node) => this.refOf(node));
     return { code: fault.code, message, effects: fault.effects };
   }
 
@@ -241,12 +241,12 @@ export class ToolCall implements StepContext {
     );
   }
 
-  private get seat(): Seat | undefined {
-    return this.place.seat;
+  private get hostSession(): HostSession | undefined {
+    return this.binding.hostSession;
   }
 
-  private seated(): Seat {
-    this.place.seat ??= this.seats.choose(this.named);
-    return this.place.seat;
+  private chooseHost(): HostSession {
+    this.binding.hostSession ??= this.hostSessions.choose(this.named);
+    return this.binding.hostSession;
   }
 }

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { builtInTools as tools } from '@deskwire/mcp-server/automation/built-in-tools';
 import { HOSTS_AT_ONCE } from '@deskwire/mcp-server/fan-out';
-import { Folder } from '@deskwire/mcp-server/replies/fold';
+import { ResultMerger } from '@deskwire/mcp-server/replies/fold';
 import { FaultProxy } from '@deskwire/testing/fault-proxy';
 import { SilentPort } from '@deskwire/testing/memory/silent-port';
 import { poll } from '@deskwire/testing/poll';
@@ -166,10 +166,10 @@ test('no more than the bound run at once', async ({ rack }) => {
 
 describe('folding', () => {
   const fold = (texts: string[], timed = false, more: (index: number) => object = () => ({})) => {
-    const folder = new Folder({ count: 8, bytes: 1000 });
+    const merger = new ResultMerger({ count: 8, bytes: 1000 });
     for (const [place, text] of texts.entries())
-      folder.add({ name: `box-${place}`, place, text, refs: new Set(), timed, ...more(place) });
-    return folder.reply(20_000);
+      merger.add({ name: `box-${place}`, place, text, refs: new Set(), timed, ...more(place) });
+    return merger.reply(20_000);
   };
 
   test("ignores our timings, but nothing in a program's output", () => {

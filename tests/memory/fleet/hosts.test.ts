@@ -97,7 +97,7 @@ test('racing clients get a box each, without waiting for a silent one', async ({
   const clients = boxes.map((_, n) => rack.client(`c${n}`));
   const replies = await Promise.all(clients.map((run) => run('Hosts', acquire({ tag: 'lab' }))));
   expect(new Set(replies.map((reply) => /^Verified: you hold host "(h\d)"/.exec(reply)![1])).size).toBe(4);
-  expect(clients.map(({ hosts }) => hosts.choose('silent').trouble)).toEqual(boxes.map(() => undefined));
+  expect(clients.map(({ hosts }) => hosts.choose('silent').lastFailure)).toEqual(boxes.map(() => undefined));
 });
 
 test('a client that asks again keeps its host, though that is locked or down', async ({ rack }) => {

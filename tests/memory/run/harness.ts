@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { builtInCatalog } from '@deskwire/mcp-server/catalog';
 import { Hosts } from '@deskwire/mcp-server/hosts/hosts';
-import { Progress } from '@deskwire/mcp-server/run/progress';
+import { ConsoleReporter } from '@deskwire/mcp-server/run/progress';
 import { Run, type RunFlags } from '@deskwire/mcp-server/run/run';
 import type { Catalog } from '@deskwire/mcp-server/toolbox';
 import { SetupError } from '@deskwire/runtime/text-file';
@@ -53,7 +53,7 @@ export class Project {
       output += text;
       onOutput?.(text);
     };
-    const progress = new Progress({ write, isTTY }, env);
+    const progress = new ConsoleReporter({ write, isTTY }, env);
     const prepared = Run.prepare([flows].flat(), flags, {
       hosts,
       catalog: catalog ?? builtInCatalog(hosts.settings.tools),

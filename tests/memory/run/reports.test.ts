@@ -4,7 +4,7 @@ import type { RunReport, StepReport } from '@deskwire/mcp-server/flows/report';
 import { Secrets } from '@deskwire/mcp-server/flows/secrets';
 import { htmlReport } from '@deskwire/mcp-server/run/html';
 import { junitReport } from '@deskwire/mcp-server/run/junit';
-import { Keeper, type Result } from '@deskwire/mcp-server/run/results';
+import { DetailBudget, type Result } from '@deskwire/mcp-server/run/results';
 import type { RunFlags } from '@deskwire/mcp-server/run/run';
 import { launchBrowser } from '@deskwire/testing/wall/browser';
 import type { Browser, Page } from 'playwright-core';
@@ -203,7 +203,7 @@ test('the evidence of a failed teardown is from before its next step', async ({ 
 
 test('thousands of rows with any characters make reports of bounded size', async ({ project }) => {
   const read = readFlow(project.write('big.yaml', flow([FAIL])));
-  const keeper = new Keeper({ secretNames: new Set(), secrets: new Secrets([]) });
+  const budget = new DetailBudget({ secretNames: new Set(), secrets: new Secrets([]) });
   const screenshot = { bytes: new Uint8Array(1_000_000), format: 'png' } as const;
   const reply = `${HOSTILE}${UNPRINTABLE}[[ATTACHMENT|/etc/passwd]]`.padEnd(5000, 'x');
   const results = Array.from({ length: 2500 }, (_, index): Result => {
@@ -237,7 +237,7 @@ test('thousands of rows with any characters make reports of bounded size', async
       ms: 1,
       ...failed,
     };
-    return { job, status, notes: [], attempts: [keeper.keep(job, 'a', report)] };
+    return { job, status, notes: [], attempts: [budget.keep(job, 'a', report)] };
   });
   const summary = { results, started: new Date(), ms: 1, notes: [] };
   const [html, junit] = [htmlReport(summary), junitReport(summary)];

@@ -56,11 +56,11 @@ function settingsFor({ config, address, key }: Where): Settings {
 }
 
 async function reach({ host, tag, wait }: Where, context: StepContext): Promise<string | undefined> {
-  const { seats } = context;
+  const { hostSessions } = context;
   if (tag !== undefined)
     await context.step({ tool: hostsTool.name }).perform(hostsTool, { mode: 'acquire', tag, wait });
-  if (host !== undefined) seats.use(seats.choose(host).host.name);
-  if (seats.defaultName() === undefined && seats.hosts.names().length > 1) return undefined;
+  if (host !== undefined) hostSessions.use(hostSessions.choose(host).host.name);
+  if (hostSessions.defaultName() === undefined && hostSessions.hosts.names().length > 1) return undefined;
   await context.step({ tool: hostsTool.name }).call('agent.status', {});
   return context.host();
 }

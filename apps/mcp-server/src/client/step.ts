@@ -7,7 +7,7 @@ import { invalid } from '../replies/reply.ts';
 import { joinLines } from '../replies/text.ts';
 import type { StepContext } from '../session/context.ts';
 import { findTool } from '../session/tool.ts';
-import { type Outcome, Stepper } from '../steps/stepper.ts';
+import { type StepResult, StepRunner } from '../steps/stepper.ts';
 import type { Answer, Request } from './desktop.ts';
 
 function contextFor({ tool, args }: Request, context: StepContext): StepContext {
@@ -19,7 +19,7 @@ function contextFor({ tool, args }: Request, context: StepContext): StepContext 
   return context.on(host);
 }
 
-function toAnswer({ text, value, status, images, late, effects, code, verdict }: Outcome): Answer {
+function toAnswer({ text, value, status, images, late, effects, code, verdict }: StepResult): Answer {
   const whole = joinLines([text, effectsLine('Meanwhile', late), effectsLine('Effects', effects)]);
   return {
     code,
@@ -33,10 +33,10 @@ export async function runRequest(
   context: StepContext,
   { signal, recorded }: { signal: AbortSignal; recorded: boolean },
 ): Promise<{ answer: Answer; effects: Effect[] }> {
-  using stepper = new Stepper(contextFor(request, context), { trusted: true, recorded, kind: 'single' });
-  const outcome = await stepper.run(stepper.tool(request.tool), request.args, { signal });
+  using runner = new StepRunner(contextFor(request, context), { trusted: true, recorded, kind: 'single' });
+  const result = await runner.run(runner.tool(request.tool), request.args, { signal });
   return {
-    answer: toAnswer(outcome),
-    effects: stepper.context === context ? [...outcome.late, ...outcome.effects] : [],
+    answer: toAnswer(result),
+    effects: runner.context === context ? [...result.late, ...result.effects] : [],
   };
 }

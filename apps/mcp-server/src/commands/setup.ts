@@ -24,8 +24,8 @@ function addSetup(program: Command): void {
       ),
     )
     .action(async (client: ClientName, flags: SetupFlags) => {
-      const [{ setup }, { thisPlace }] = await Promise.all([import('../setup/setup.ts'), import('../setup/place.ts')]);
-      const { output, notes } = setup(client, flags, thisPlace());
+      const [{ setup }, { thisSystem }] = await Promise.all([import('../setup/setup.ts'), import('../setup/place.ts')]);
+      const { output, notes } = setup(client, flags, thisSystem());
       process.stdout.on('error', () => undefined).write(output);
       for (const note of notes) process.stderr.write(`${note}\n`);
     });

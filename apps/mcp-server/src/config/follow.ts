@@ -9,12 +9,12 @@ export const POLL_MS = 500;
 /** What a broken config lacks may be a key file, which no good config has named yet. */
 const RETRY_POLLS = 4;
 
-export interface Pace {
+export interface Polling {
   pollMs: number;
   signal?: AbortSignal;
 }
 
-export interface Following<T> extends Pace {
+export interface Following<T> extends Polling {
   load(): T | Promise<T>;
   apply(loaded: T): void;
   refuse(problem: string): void;

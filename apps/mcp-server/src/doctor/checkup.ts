@@ -8,7 +8,7 @@ import { Hosts } from '../hosts/hosts.ts';
 import { count } from '../replies/text.ts';
 import { selectTools } from '../tools/selection.ts';
 import { examine } from './examine.ts';
-import { failure, type Finding, findingLine, findingLines, ok, type Verdict, warn } from './finding.ts';
+import { failure, type Finding, findingLine, findingLines, ok, type Diagnosis, warn } from './finding.ts';
 
 /** What `--json` prints. It only ever gains fields and checks. */
 export interface Checkup {
@@ -33,22 +33,22 @@ function isOpenToOthers(file: string): boolean {
   return holdsKey && process.platform !== 'win32' && (statSync(file).mode & 0o044) !== 0;
 }
 
-function configVerdict({ file }: Settings, names: readonly string[]): Verdict {
+function diagnoseConfig({ file }: Settings, names: readonly string[]): Diagnosis {
   if (!existsSync(file)) return ok(`there is no ${file}, and this machine's own desktop needs none.`);
   if (isOpenToOthers(file)) return warn(`${file} holds a key that other users can read.`, 'Run "chmod 600" on it.');
   return ok(`${file} is valid, and gives ${count(names.length, 'host')}.`);
 }
 
-function open({ flags, env, log }: CheckupRequest): { hosts?: Hosts; verdict: Verdict } {
+function open({ flags, env, log }: CheckupRequest): { hosts?: Hosts; diagnosis: Diagnosis } {
   try {
     const settings = loadSettings(flags, env);
     selectTools(tools, settings.tools);
     const hosts = new Hosts(settings, log);
     // With no host, this says how to add one.
     hosts.choose(hosts.names()[0]);
-    return { hosts, verdict: configVerdict(settings, hosts.names()) };
+    return { hosts, diagnosis: diagnoseConfig(settings, hosts.names()) };
   } catch (error) {
-    return { verdict: failure(error) };
+    return { diagnosis: failure(error) };
   }
 }
 
@@ -60,8 +60,8 @@ function summary(findings: readonly Finding[]): string {
 }
 
 export async function checkup(request: CheckupRequest): Promise<Checkup> {
-  const { hosts, verdict } = open(request);
-  const config: Finding = { check: 'config', ...verdict };
+  const { hosts, diagnosis } = open(request);
+  const config: Finding = { check: 'config', ...diagnosis };
   const names = hosts && request.host !== undefined ? [hosts.choose(request.host).name] : (hosts?.names() ?? []);
   request.print([findingLine(config)]);
   const visit = async (reachable: Hosts, name: string): Promise<Checkup['hosts'][number]> => {

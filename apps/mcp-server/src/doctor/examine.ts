@@ -2,7 +2,7 @@
 import { Caller, type ErrorCode, Fault, type MethodName, type Params, type Result } from '@deskwire/protocol';
 import { newId } from '../hosts/host.ts';
 import type { Hosts } from '../hosts/hosts.ts';
-import { failure, type Finding, HOST_CHECKS, type HostCheck, ok, skip, type Verdict } from './finding.ts';
+import { failure, type Finding, HOST_CHECKS, type HostCheck, ok, skip, type Diagnosis } from './finding.ts';
 import * as judge from './verdicts.ts';
 
 /** The first call to this machine's own desktop may have to set up an agent. A link has a far shorter limit of its own. */
@@ -11,22 +11,22 @@ const CALL_MS = 30_000;
 const SCRIPT_MS = 15_000;
 const UNATTENDED: readonly HostCheck[] = ['autologon', 'sleep', 'screen-lock'];
 
-type Verdicts = Partial<Record<HostCheck, Verdict>>;
-type Outcome<T> = { result: T } | { result?: undefined; verdict: Verdict };
+type Diagnoses = Partial<Record<HostCheck, Diagnosis>>;
+type Answer<T> = { result: T } | { result?: undefined; diagnosis: Diagnosis };
 
 const REACHED = { reach: ok('an agent answers.') };
 const ADMITTED = { ...REACHED, key: ok('both sides proved that they have it.') };
 
-function turnedAway(error: unknown, host: string, admitted: boolean): Verdicts {
+function turnedAway(error: unknown, host: string, admitted: boolean): Diagnoses {
   const { reason } = Fault.from(error);
-  const verdict = failure(error, host);
-  if (reason === 'wrongKey') return { ...REACHED, key: verdict };
-  if (reason === 'incompatible') return { ...ADMITTED, versions: verdict };
-  return admitted ? { ...ADMITTED, session: verdict } : { reach: verdict };
+  const diagnosis = failure(error, host);
+  if (reason === 'wrongKey') return { ...REACHED, key: diagnosis };
+  if (reason === 'incompatible') return { ...ADMITTED, versions: diagnosis };
+  return admitted ? { ...ADMITTED, session: diagnosis } : { reach: diagnosis };
 }
 
-function judged<T>(outcome: Outcome<T>, decide: (result: T) => Verdict): Verdict {
-  return 'verdict' in outcome ? outcome.verdict : decide(outcome.result);
+function judged<T>(answer: Answer<T>, decide: (result: T) => Diagnosis): Diagnosis {
+  return 'diagnosis' in answer ? answer.diagnosis : decide(answer.result);
 }
 
 /** Refusals that say nothing about a host's health. */
@@ -36,7 +36,7 @@ const WITHHELD: Partial<Record<ErrorCode, string>> = {
   PolicyDenied: "this key's limits do not allow it.",
 };
 
-async function verdictsOf(hosts: Hosts, host: string): Promise<Verdicts> {
+async function diagnose(hosts: Hosts, host: string): Promise<Diagnoses> {
   const { link } = hosts.choose(host);
   const caller = new Caller(link, newId());
   let software: string | undefined;
@@ -52,15 +52,15 @@ async function verdictsOf(hosts: Hosts, host: string): Promise<Verdicts> {
     method: M,
     params: Params<M>,
     timeoutMs = CALL_MS,
-  ): Promise<Outcome<Result<M>>> {
+  ): Promise<Answer<Result<M>>> {
     try {
       return { result: await caller.call(method, params, { timeoutMs }) };
     } catch (error) {
       const { code, reason } = Fault.from(error);
       const withheld = reason === 'unrecorded' ? undefined : WITHHELD[code];
-      if (withheld) return { verdict: skip(withheld) };
-      if (reason === 'sessionUnusable') return { verdict: skip('the desktop cannot be used now.') };
-      return { verdict: failure(error, host) };
+      if (withheld) return { diagnosis: skip(withheld) };
+      if (reason === 'sessionUnusable') return { diagnosis: skip('the desktop cannot be used now.') };
+      return { diagnosis: failure(error, host) };
     }
   }
   const asked = ask('doctor.facts', {});
@@ -90,10 +90,10 @@ async function verdictsOf(hosts: Hosts, host: string): Promise<Verdicts> {
 
 /** Always gives every check, in order. */
 export async function examine(hosts: Hosts, host: string, unattended: boolean): Promise<Finding[]> {
-  const verdicts = await verdictsOf(hosts, host);
+  const diagnoses = await diagnose(hosts, host);
   return HOST_CHECKS.map((check) => {
-    const verdict = verdicts[check] ?? skip('not checked until that is mended.');
-    const needed = unattended && verdict.status === 'warn' && UNATTENDED.includes(check);
-    return { check, ...verdict, status: needed ? 'fail' : verdict.status };
+    const diagnosis = diagnoses[check] ?? skip('not checked until that is mended.');
+    const needed = unattended && diagnosis.status === 'warn' && UNATTENDED.includes(check);
+    return { check, ...diagnosis, status: needed ? 'fail' : diagnosis.status };
   });
 }

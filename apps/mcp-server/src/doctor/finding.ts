@@ -10,30 +10,30 @@ export const HOST_CHECKS = [
 ] as const;
 export type HostCheck = (typeof HOST_CHECKS)[number];
 
-export interface Verdict {
+export interface Diagnosis {
   status: 'ok' | 'warn' | 'fail' | 'skip';
   message: string;
   remedy: string | null;
 }
 
-export interface Finding extends Verdict {
+export interface Finding extends Diagnosis {
   check: HostCheck | 'config';
 }
 
-export const ok = (message: string): Verdict => ({ status: 'ok', message, remedy: null });
-export const warn = (message: string, remedy: string): Verdict => ({ status: 'warn', message, remedy });
-export const fail = (message: string, remedy: string): Verdict => ({ status: 'fail', message, remedy });
-export const skip = (message: string): Verdict => ({ status: 'skip', message, remedy: null });
+export const ok = (message: string): Diagnosis => ({ status: 'ok', message, remedy: null });
+export const warn = (message: string, remedy: string): Diagnosis => ({ status: 'warn', message, remedy });
+export const fail = (message: string, remedy: string): Diagnosis => ({ status: 'fail', message, remedy });
+export const skip = (message: string): Diagnosis => ({ status: 'skip', message, remedy: null });
 
 /** Every error says what failed and then, after the first full stop outside quotes, what to do. */
-export function failure(error: unknown, host = ''): Verdict {
+export function failure(error: unknown, host = ''): Diagnosis {
   const text = (error instanceof SetupError ? error.message : wordError(error, host)).replaceAll('\n', ' ');
   const [, message = text, remedy = 'Correct that, and run doctor again.'] =
     /^((?:"(?:\\.|[^"\\])*"|[^"])*?\.) (?=[A-Z])(.*)$/.exec(text) ?? [];
   return fail(message, remedy);
 }
 
-export function findingLine({ check, status, message, remedy }: Verdict & { check: string }): string {
+export function findingLine({ check, status, message, remedy }: Diagnosis & { check: string }): string {
   const mark = status === 'fail' ? 'FAIL' : status;
   return escapeControls(`${mark.padEnd(5)}${check.padEnd(12)}${message}${remedy === null ? '' : ` ${remedy}`}`);
 }

@@ -2,7 +2,7 @@
 import { type Display, type Result, type SessionState, sizeOf } from '@deskwire/protocol';
 import { VERSION } from '@deskwire/runtime/environment';
 import { bare, count, quote } from '../replies/text.ts';
-import { fail, ok, skip, type Verdict, warn } from './finding.ts';
+import { fail, ok, skip, type Diagnosis, warn } from './finding.ts';
 
 type Facts = Result<'doctor.facts'>;
 
@@ -11,7 +11,7 @@ const SMALLEST = { width: 1024, height: 720 };
 const TO_CONSOLE =
   'run "tscon (Get-Process -Id $PID).SessionId /dest:console" in PowerShell as administrator to leave the session on the console';
 
-export function versions(software: string, facts: Facts | undefined): Verdict {
+export function versions(software: string, facts: Facts | undefined): Diagnosis {
   const version = software.replace(/^deskwire-agent /, '');
   const system = facts ? `, on Node ${bare(facts.node)} ${bare(facts.arch)} and Windows ${bare(facts.windows)}` : '';
   const message = `server ${VERSION}, agent ${bare(version)}${system}.`;
@@ -22,7 +22,7 @@ export function versions(software: string, facts: Facts | undefined): Verdict {
   );
 }
 
-export function sessionKind(state: SessionState, facts: Facts | undefined): Verdict {
+export function sessionKind(state: SessionState, facts: Facts | undefined): Diagnosis {
   if (state === 'noDesktop')
     return fail(
       'the agent runs as a service or over SSH, where there is no desktop.',
@@ -39,14 +39,14 @@ export function sessionKind(state: SessionState, facts: Facts | undefined): Verd
   );
 }
 
-export function lockState(state: SessionState): Verdict {
+export function lockState(state: SessionState): Diagnosis {
   if (state === 'locked') return fail('the screen is locked.', 'Unlock it.');
   if (state === 'secureDesktop')
     return fail('a UAC prompt, the sign-in screen or another secure desktop is showing.', 'Answer or close it.');
   return state === 'usable' ? ok('the desktop is unlocked.') : skip('the session has no desktop to show.');
 }
 
-export function elevation({ integrity }: Facts): Verdict {
+export function elevation({ integrity }: Facts): Diagnosis {
   if (integrity === undefined) return skip("Windows did not give the agent's rights.");
   if (integrity >= HIGH_INTEGRITY)
     return ok('the agent is elevated, so whoever holds a key is an administrator there.');
@@ -66,7 +66,7 @@ export function displayText({ bounds, dpi }: Display): string {
   return `${width}x${height} at ${Math.round((100 * dpi) / 96)}%`;
 }
 
-export function dpi({ displays }: Result<'displays.list'>): Verdict {
+export function dpi({ displays }: Result<'displays.list'>): Diagnosis {
   if (displays.length === 0)
     return fail('no display is attached.', 'Attach a monitor, a dummy plug or a virtual display.');
   const message = `${count(displays.length, 'display')}, in physical pixels: ${displays.map(displayText).join(', ')}.`;
@@ -76,13 +76,13 @@ export function dpi({ displays }: Result<'displays.list'>): Verdict {
   return roomy ? ok(message) : warn(message, 'Many windows will not fit: raise the resolution.');
 }
 
-export function capture({ blank, area }: Result<'screen.capture'>): Verdict {
+export function capture({ blank, area }: Result<'screen.capture'>): Diagnosis {
   const { width, height } = sizeOf(area);
   if (!blank) return ok(`took a picture of ${width}x${height} pixels.`);
   return warn('the picture is all one colour.', 'Unless the desktop is bare, switch the display on or connect to it.');
 }
 
-export function uia({ level }: Result<'doctor.uia'>): Verdict {
+export function uia({ level }: Result<'doctor.uia'>): Diagnosis {
   if (level === 'patterns') return ok('UI Automation answers.');
   if (level === 'trees')
     return warn(
@@ -97,14 +97,14 @@ export function uia({ level }: Result<'doctor.uia'>): Verdict {
 
 export const POWERSHELL_PROBE = '"version $($PSVersionTable.PSVersion)"';
 
-export function powerShell({ exitCode, stdout, stderr }: Result<'shell.run'>): Verdict {
+export function powerShell({ exitCode, stdout, stderr }: Result<'shell.run'>): Diagnosis {
   const version = /^version (\S+)/m.exec(stdout.head)?.[1];
   if (exitCode === 0 && version) return ok(`PowerShell ${bare(version)} runs scripts.`);
   const how = exitCode === undefined ? 'did not finish a script' : `gave status ${exitCode} and ${quote(stderr.head)}`;
   return fail(`PowerShell ${how}.`, 'Check that it starts by hand, and that no policy or antivirus blocks it.');
 }
 
-export function autologon({ autologon: { enabled, plainPassword, banner, remaining } }: Facts): Verdict {
+export function autologon({ autologon: { enabled, plainPassword, banner, remaining } }: Facts): Diagnosis {
   const tool = "Sysinternals' Autologon";
   if (!enabled)
     return warn(
@@ -132,7 +132,7 @@ function duration(seconds: number): string {
   return seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`;
 }
 
-export function sleep({ idle }: Facts): Verdict {
+export function sleep({ idle }: Facts): Diagnosis {
   const timers = [
     { after: idle.sleep, what: 'it sleeps', name: 'standby' },
     { after: idle.hibernate, what: 'it hibernates', name: 'hibernate' },
@@ -146,7 +146,7 @@ export function sleep({ idle }: Facts): Verdict {
   );
 }
 
-export function screenLock({ lock: { policy, screenSaver } }: Facts): Verdict {
+export function screenLock({ lock: { policy, screenSaver } }: Facts): Diagnosis {
   const locks = [
     {
       after: policy,

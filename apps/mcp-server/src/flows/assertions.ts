@@ -4,7 +4,7 @@ import { Fault, isRow, type Result } from '@deskwire/protocol';
 import { controlName } from '../replies/describe.ts';
 import { invalid, ToolError } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
-import type { Outcome } from '../steps/stepper.ts';
+import type { StepResult } from '../steps/stepper.ts';
 import { toBoolean } from '../tools/arguments.ts';
 import type { Check, Expect } from './steps.ts';
 import { escapeRegExp, fill, type Values } from './template.ts';
@@ -125,7 +125,7 @@ export function controlFault(
 /** For a step that ended without an error, or that is expected to end with one. */
 export function outputFault(
   expect: Expect | undefined,
-  { code, status, text, value, partial }: Outcome,
+  { code, status, text, value, partial }: StepResult,
   values: Values,
 ): string | undefined {
   if (expect?.error !== undefined && code?.toLowerCase() !== expect.error.toLowerCase())

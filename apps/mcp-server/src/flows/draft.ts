@@ -2,7 +2,7 @@
 import type { ControlInfo, Dialog, Effect, Locator, UiNode, WindowInfo } from '@deskwire/protocol';
 import { Document, isPair, visit } from 'yaml';
 import type { Fields } from '../session/tool.ts';
-import type { Deed, Describer, DraftStep, Exchange } from '../steps/recording.ts';
+import type { RecordedCall, Describer, DraftStep, Exchange } from '../steps/recording.ts';
 import { WindowNames } from './describing.ts';
 import { Passwords, VARIABLE_PREFIX } from './passwords.ts';
 import { selectorsIn } from './selectors.ts';
@@ -35,9 +35,9 @@ class Drafter extends WindowNames implements Describer {
   readonly passwords = new Passwords();
   private readonly dialogs = new Map<number, Dialog>();
 
-  constructor(deeds: readonly Deed[], hasNamesake: (locator: Locator) => boolean) {
+  constructor(calls: readonly RecordedCall[], hasNamesake: (locator: Locator) => boolean) {
     super(hasNamesake);
-    for (const { exchange } of deeds) {
+    for (const { exchange } of calls) {
       if (!exchange) continue;
       for (const window of windowsIn(exchange)) this.meet(window);
       for (const effect of effectsOf(exchange)) {
@@ -47,7 +47,7 @@ class Drafter extends WindowNames implements Describer {
     }
   }
 
-  stepsOf({ tool, input, exchange }: Deed): DraftStep[] {
+  stepsOf({ tool, input, exchange }: RecordedCall): DraftStep[] {
     const { drafters } = tool.recording;
     if (!drafters) return [];
     const { host: _host, shot: _shot, ...given } = input;
@@ -71,9 +71,9 @@ class Drafter extends WindowNames implements Describer {
   }
 
   /** A flow fails if it ends with a dialog open that no step has expected, so one that the job left open gets a step. */
-  lastSteps(deeds: readonly Deed[]): DraftStep[] {
+  lastSteps(calls: readonly RecordedCall[]): DraftStep[] {
     const open = new Map<number, WindowInfo>();
-    for (const exchange of deeds.flatMap((deed) => deed.exchange ?? [])) {
+    for (const exchange of calls.flatMap((call) => call.exchange ?? [])) {
       // A step that works in it names it, and one that works in its owner shows that it has closed.
       const used = windowsIn(exchange).map(({ handle }) => handle);
       for (const { handle, owner } of open.values())
@@ -111,13 +111,13 @@ function liftWindow(steps: readonly DraftStep[]): unknown {
 /** Drafts the `last` of these. `hasNamesake` tells whether the client has seen another control like this one. */
 export function draftFlow(
   name: string,
-  all: readonly Deed[],
+  all: readonly RecordedCall[],
   last = all.length,
   hasNamesake: (locator: Locator) => boolean = () => false,
 ): Draft {
   const drafter = new Drafter(all, hasNamesake);
   // Those that are left out are drafted too, since they may tell what is a password.
-  const drafted = all.map((deed) => drafter.stepsOf(deed)).slice(-last);
+  const drafted = all.map((call) => drafter.stepsOf(call)).slice(-last);
   const steps = [...drafted.flat(), ...drafter.lastSteps(all.slice(-last))].map((step) => ({
     ...step,
     args: drafter.passwords.asTemplates(step.tool, step.args),

@@ -47,8 +47,8 @@ export async function save(
   if (context.rehearsal) return { lines: [] };
   const host =
     (context.named === undefined && context.depth === 0 ? context.recording.lastHost() : undefined) ?? context.host();
-  const { deeds, cut } = context.recording.on(host);
-  const draft = draftFlow(nameOfFile(name), deeds, last, (locator) => context.refs.hasNamesake(locator));
+  const { calls, cut } = context.recording.on(host);
+  const draft = draftFlow(nameOfFile(name), calls, last, (locator) => context.refs.hasNamesake(locator));
   if (draft.steps === 0)
     throw invalid(
       `this client has done nothing on host ${quote(host)} that a flow could repeat, since it connected or last saved one. Do the job first, through an MCP client: "deskwire call" remembers nothing between runs.`,
@@ -77,7 +77,7 @@ export async function save(
     draft.leftOut.length > 0
       ? `Left out: the calls of ${draft.leftOut.join(', ')}. Add their steps by hand.`
       : undefined,
-    cut && (last ?? MAX_RECORDED) >= deeds.length
+    cut && (last ?? MAX_RECORDED) >= calls.length
       ? `Earlier actions are missing, since at most ${MAX_RECORDED} are kept.`
       : undefined,
     draft.text.trimEnd(),

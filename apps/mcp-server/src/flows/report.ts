@@ -18,7 +18,7 @@ export interface StepReport {
   code?: ErrorCode | undefined;
   verdict?: Verdict | undefined;
   reply: string;
-  /** As in `Outcome`. */
+  /** As in `StepResult`. */
   brief?: string | undefined;
   effects: string[];
   /** Its effects are only that the focus moved. */

@@ -6,20 +6,20 @@ import { dialogName, handleOf, windowName, windowRef } from '../replies/describe
 import { effectsLine } from '../replies/effects.ts';
 import { invalid, ToolError } from '../replies/reply.ts';
 import type { StepContext } from '../session/context.ts';
-import { Footprint } from '../steps/footprint.ts';
+import { CallActivity } from '../steps/footprint.ts';
 import { BRIEF_WAIT_MS, changedAfterwards, type Review, review } from '../steps/review.ts';
-import { type Outcome, Stepper } from '../steps/stepper.ts';
+import { type StepResult, StepRunner } from '../steps/stepper.ts';
 import { flowTool } from '../tools/flow.ts';
 import { snapshot } from '../tools/snapshot.ts';
 import { type Baselines, checksAfterActions, type CheckStep } from './baselines.ts';
 import { gatherEvidence } from './evidence.ts';
 import { allSteps, ownSteps, type Phase, type Script } from './flow.ts';
 import { type Handler, isFor, MAX_ANSWERS, namesDialog } from './handlers.ts';
-import { rehearse, sceneFor, secretParams, secretsOf } from './rehearse.ts';
+import { rehearse, runStateFor, secretParams, secretsOf } from './rehearse.ts';
 import type { RunReport, StepReport } from './report.ts';
 import { acts, readBaseline, runStep } from './run-step.ts';
-import type { Scene } from './scene.ts';
-import { type Screen, Secrecy } from './secrecy.ts';
+import type { RunState } from './scene.ts';
+import { type Screen, SecretGuard } from './secrecy.ts';
 import type { Secrets } from './secrets.ts';
 import { namesUsed, type Step, titleOf, traitsOf } from './steps.ts';
 import { fill, type Values } from './template.ts';
@@ -29,9 +29,9 @@ const CLOSING_POLL_MS = 50;
 /** After these the host cannot be asked, or the run is not to wait for it. */
 const OUT_OF_REACH: readonly (ErrorCode | undefined)[] = ['HostUnreachable', 'AuthFailed', 'Cancelled'];
 /** After these nothing is known of the step, or nothing more can be done, so even an optional one ends the run. */
-const GRAVE = [...OUT_OF_REACH, 'OutcomeUnknown', 'HostBusy', 'HostPaused', 'PolicyDenied', 'InternalError'];
+const FATAL = [...OUT_OF_REACH, 'OutcomeUnknown', 'HostBusy', 'HostPaused', 'PolicyDenied', 'InternalError'];
 
-export interface RunManner {
+export interface ScriptOptions {
   /** Nobody sees a flow's effects as it runs, so a flow answers for the dialogs that it leaves open. */
   kind: 'flow' | 'profile';
   evidence: boolean;
@@ -56,8 +56,8 @@ class Run {
     returned: undefined,
     ms: 0,
   };
-  private readonly secrecy: Secrecy;
-  private readonly footprint: Footprint;
+  private readonly guard: SecretGuard;
+  private readonly activity: CallActivity;
   private readonly checksAfter: Map<Step, CheckStep[]>;
   private readonly savedNames: readonly string[];
   /** The dialogs whose handlers did not get rid of them. Input that has gone out is not sent again. */
@@ -65,27 +65,27 @@ class Run {
   private answers = 0;
 
   constructor(
-    private readonly scene: Scene,
+    private readonly state: RunState,
     private readonly script: Script,
-    private readonly manner: RunManner,
+    private readonly options: ScriptOptions,
   ) {
-    const { secrets = secretsOf(script, scene), screen = {} } = manner.shared ?? {};
-    this.secrecy = new Secrecy(secrets, secretParams(script, scene.values), screen);
-    this.footprint = scene.stepper.context.footprint;
+    const { secrets = secretsOf(script, state), screen = {} } = options.shared ?? {};
+    this.guard = new SecretGuard(secrets, secretParams(script, state.values), screen);
+    this.activity = state.runner.context.activity;
     this.savedNames = allSteps(script).flatMap(({ save }) => save ?? []);
-    this.checksAfter = checksAfterActions(ownSteps(script), (step) => acts(step, scene.stepper));
+    this.checksAfter = checksAfterActions(ownSteps(script), (step) => acts(step, state.runner));
   }
 
   async all(): Promise<RunReport> {
-    const { scene, script, report, manner } = this;
+    const { state, script, report, options } = this;
     const started = performance.now();
     for (const phase of ['setup', 'steps'] as const)
       for (const [index, step] of script[phase].entries()) await this.own(phase, index, step, !report.failure);
     const reviewed = !report.failure;
     if (reviewed) await this.conclude('steps');
-    report.touched = this.footprint.touched;
-    scene.signal = manner.teardownSignal ?? new AbortController().signal;
-    if (report.failure?.code === 'HostBusy') scene.stepper.holdAfresh();
+    report.touched = this.activity.touched;
+    state.signal = options.teardownSignal ?? new AbortController().signal;
+    if (report.failure?.code === 'HostBusy') state.runner.holdAfresh();
     let reachable = true;
     for (const [index, step] of script.teardown.entries()) {
       const { code }: StepReport = await this.own('teardown', index, step, reachable);
@@ -98,58 +98,58 @@ class Run {
   }
 
   private returned(template: string): string {
-    return fill(template, this.scene.values, (value) => this.secrecy.secrets.hideValue(value));
+    return fill(template, this.state.values, (value) => this.guard.secrets.hideValue(value));
   }
 
   private own(phase: Phase, index: number, step: Step, runs: boolean): Promise<StepReport> {
     const heading = { phase, number: index + 1, title: titleOf(step), at: step.at, line: step.line };
-    return runs ? this.perform(heading, step, this.scene) : this.record(heading, undefined, performance.now());
+    return runs ? this.perform(heading, step, this.state) : this.record(heading, undefined, performance.now());
   }
 
-  private async perform(heading: Heading, step: Step, scene: Scene): Promise<StepReport> {
+  private async perform(heading: Heading, step: Step, state: RunState): Promise<StepReport> {
     const started = performance.now();
-    const footprint = new Footprint(this.footprint);
-    const ended = this.secrecy.follow(footprint, namesUsed(step, this.secrecy.names));
-    const outcome = await this.attempt(heading, step, scene, footprint);
+    const activity = new CallActivity(this.activity);
+    const ended = this.guard.follow(activity, namesUsed(step, this.guard.names));
+    const result = await this.attempt(heading, step, state, activity);
     const raw = ended() || traitsOf(step.tool).composite;
-    if (step.save !== undefined && outcome && !outcome.code) {
-      scene.values.set(step.save, outcome.value);
-      this.secrecy.saved(step.save, outcome.value);
+    if (step.save !== undefined && result && !result.code) {
+      state.values.set(step.save, result.value);
+      this.guard.saved(step.save, result.value);
     }
-    return this.record(heading, outcome, started, { raw, optional: step.optional });
+    return this.record(heading, result, started, { raw, optional: step.optional });
   }
 
   /** A path with nothing in the place of a name is its whole folder, so a step never runs on a value that is missing. */
   private async attempt(
     { phase, kind }: Heading,
     step: Step,
-    scene: Scene,
-    footprint: Footprint,
-  ): Promise<Outcome | undefined> {
-    const missing = namesUsed(step, this.savedNames).find((name) => !scene.values.has(name));
+    state: RunState,
+    activity: CallActivity,
+  ): Promise<StepResult | undefined> {
+    const missing = namesUsed(step, this.savedNames).find((name) => !state.values.has(name));
     if (missing !== undefined) {
       if (phase === 'teardown') return undefined;
-      return scene.stepper.failed(
+      return state.runner.failed(
         invalid(
           `${missing} has no value, since the step that saves it was skipped. Make this one optional too, or give ${missing} a default under params.`,
         ),
       );
     }
     const before: Baselines = new Map();
-    const outcome = await runStep(scene, step, footprint, async (context) => {
+    const result = await runStep(state, step, activity, async (context) => {
       if (kind === 'handler') return true;
-      if (scene.handlesDialogs) await this.answerDialogs(phase, () => this.look(context), step);
+      if (state.handlesDialogs) await this.answerDialogs(phase, () => this.look(context), step);
       if (phase !== 'teardown' && this.report.failure) return false;
-      for (const check of this.checksAfter.get(step) ?? []) before.set(check, await readBaseline(scene, check));
+      for (const check of this.checksAfter.get(step) ?? []) before.set(check, await readBaseline(state, check));
       return true;
     });
-    if (!outcome || !acts(step, scene.stepper) || (outcome.code && !footprint.touched)) return outcome;
-    for (const [check, text] of before) scene.baselines.set(check, text);
-    return outcome;
+    if (!result || !acts(step, state.runner) || (result.code && !activity.touched)) return result;
+    for (const [check, text] of before) state.baselines.set(check, text);
+    return result;
   }
 
   private look(context: StepContext): Promise<Review | undefined> {
-    return review(context, { window: this.scene.window, values: false, waitMs: 0 });
+    return review(context, { window: this.state.window, values: false, waitMs: 0 });
   }
 
   /** Runs handlers for as long as `look` finds a dialog that has one, and gives what it found last. */
@@ -158,7 +158,7 @@ class Run {
     look: () => Promise<Review | undefined>,
     next?: Step,
   ): Promise<Review | undefined> {
-    const { values } = this.scene;
+    const { values } = this.state;
     for (;;) {
       const found = await look();
       if (phase !== 'teardown' && this.report.failure) return found;
@@ -176,7 +176,7 @@ class Run {
   /** Returns whether the dialog has been dealt with. */
   private async answer(phase: Phase, handler: Handler, dialog: Dialog): Promise<boolean> {
     const { at, line } = handler;
-    const { secrets } = this.secrecy;
+    const { secrets } = this.guard;
     const name = dialogName(dialog.window, dialog.content);
     const number = this.script.dialogs.indexOf(handler) + 1;
     const heading = {
@@ -188,7 +188,7 @@ class Run {
       line,
     } as const;
     const fail = async (code: ErrorCode, message: string): Promise<false> => {
-      await this.record(heading, this.scene.stepper.failed(new ToolError(code, message)), performance.now());
+      await this.record(heading, this.state.runner.failed(new ToolError(code, message)), performance.now());
       return false;
     };
     if (++this.answers > MAX_ANSWERS)
@@ -198,10 +198,10 @@ class Run {
       );
     // The evidence is gathered while the dialog is still on the screen.
     if (handler.fail) await fail('CheckFailed', `${name} came up, which its handler counts as a failure.`);
-    const scene = { ...this.scene, window: handleOf(dialog.window), aimed: false, handlesDialogs: false };
+    const state = { ...this.state, window: handleOf(dialog.window), hasWorkingWindow: false, handlesDialogs: false };
     for (const step of handler.steps) {
       const title = `${titleOf(step)} in ${secrets.hide(name)}`;
-      const { status } = await this.perform({ ...heading, title, at: step.at, line: step.line }, step, scene);
+      const { status } = await this.perform({ ...heading, title, at: step.at, line: step.line }, step, state);
       if (status === 'failed') return false;
     }
     if (await this.closes(dialog)) return true;
@@ -213,10 +213,10 @@ class Run {
 
   /** A dialog that now waits for another has had its answer too. */
   private async closes(dialog: Dialog): Promise<boolean> {
-    const { stepper, signal, timeoutMs } = this.scene;
+    const { runner, signal, timeoutMs } = this.state;
     const end = performance.now() + Math.max(timeoutMs, BRIEF_WAIT_MS);
     for (;;) {
-      const { dialogs = [] } = (await this.look(stepper.within({ tool: flowTool.name, signal }))) ?? {};
+      const { dialogs = [] } = (await this.look(runner.within({ tool: flowTool.name, signal }))) ?? {};
       if (!dialogs.some((each) => each.window.enabled && identity(each) === identity(dialog))) return true;
       if (performance.now() >= end) return false;
       await sleep(CLOSING_POLL_MS);
@@ -225,24 +225,24 @@ class Run {
 
   /** Lets the program finish, answers the dialogs that have handlers, and fails the run for what is then wrong. */
   private async conclude(phase: 'steps' | 'teardown'): Promise<void> {
-    const { scene, script, report, footprint } = this;
-    const isFlow = this.manner.kind === 'flow';
-    const values = phase === 'steps' && footprint.acted;
-    if (!footprint.usedDesktop || footprint.hostGone || !(isFlow || values || scene.handlesDialogs)) return;
+    const { state, script, report, activity } = this;
+    const isFlow = this.options.kind === 'flow';
+    const values = phase === 'steps' && activity.acted;
+    if (!activity.usedDesktop || activity.hostGone || !(isFlow || values || state.handlesDialogs)) return;
     const started = performance.now();
-    const own = new Footprint(footprint);
-    this.secrecy.follow(own, []);
-    const context = scene.stepper.within({ tool: flowTool.name, signal: scene.signal, footprint: own });
-    const waitMs = isFlow ? scene.timeoutMs : BRIEF_WAIT_MS;
+    const own = new CallActivity(activity);
+    this.guard.follow(own, []);
+    const context = state.runner.within({ tool: flowTool.name, signal: state.signal, activity: own });
+    const waitMs = isFlow ? state.timeoutMs : BRIEF_WAIT_MS;
     const changed: ValueChange[] = [];
     try {
       const found = await this.answerDialogs(phase, async () => {
-        const now = await review(context, { window: scene.window, values: values && changed.length === 0, waitMs });
+        const now = await review(context, { window: state.window, values: values && changed.length === 0, waitMs });
         changed.push(...(now?.changed ?? []));
         return now;
       });
       const obstacle = isFlow && found ? obstacleIn(found, waitMs) : undefined;
-      report.blocked = obstacle && this.secrecy.secrets.hide(obstacle.words);
+      report.blocked = obstacle && this.guard.secrets.hide(obstacle.words);
       if (obstacle?.error) throw obstacle.error;
       if (changed.length > 0)
         throw changedAfterwards(
@@ -251,12 +251,12 @@ class Run {
         );
     } catch (error) {
       if (report.failure) return;
-      const outcome = scene.stepper.failed(error);
-      context.mark({ outcome: 'failed', code: outcome.code });
+      const result = state.runner.failed(error);
+      context.mark({ outcome: 'failed', code: result.code });
       const { at, line } = script[phase].at(-1) ?? { at: '', line: 0 };
       await this.record(
         { phase, kind: 'review', number: 0, title: 'How the program was left', at, line },
-        outcome,
+        result,
         started,
       );
     }
@@ -264,40 +264,40 @@ class Run {
 
   private async record(
     heading: Heading,
-    outcome: Outcome | undefined,
+    result: StepResult | undefined,
     started: number,
     { raw = false, optional = false } = {},
   ): Promise<StepReport> {
-    const { report, manner, script } = this;
-    const code = outcome?.code;
-    const failed = code && (!optional || outcome.open || GRAVE.includes(code));
-    const told: StepReport = {
+    const { report, options, script } = this;
+    const code = result?.code;
+    const failed = code && (!optional || result.open || FATAL.includes(code));
+    const entry: StepReport = {
       ...heading,
-      status: !outcome ? 'not run' : failed ? 'failed' : code ? 'skipped' : 'passed',
+      status: !result ? 'not run' : failed ? 'failed' : code ? 'skipped' : 'passed',
       code,
-      verdict: outcome?.verdict,
+      verdict: result?.verdict,
       ms: performance.now() - started,
-      ...(outcome ? await this.shown(outcome, raw) : { reply: '', effects: [], images: [] }),
+      ...(result ? await this.shown(result, raw) : { reply: '', effects: [], images: [] }),
     };
-    report.steps.push(told);
+    report.steps.push(entry);
     if (failed && !report.failure) {
-      report.failure = told;
-      if (manner.evidence && !OUT_OF_REACH.includes(code))
-        report.evidence = await gatherEvidence(this.scene, this.secrecy);
+      report.failure = entry;
+      if (options.evidence && !OUT_OF_REACH.includes(code))
+        report.evidence = await gatherEvidence(this.state, this.guard);
     }
-    manner.onStep?.(told, report.steps.filter(({ kind }) => !kind).length, ownSteps(script).length);
-    return told;
+    options.onStep?.(entry, report.steps.filter(({ kind }) => !kind).length, ownSteps(script).length);
+    return entry;
   }
 
   private async shown(
-    { text, brief, code, late, effects, images }: Outcome,
+    { text, brief, code, late, effects, images }: StepResult,
     raw: boolean,
   ): Promise<Pick<StepReport, 'reply' | 'brief' | 'effects' | 'quiet' | 'images'>> {
-    const { secrecy, scene } = this;
-    const { secrets } = secrecy;
-    const aside = (): StepContext => scene.stepper.within({ tool: snapshot.name, signal: scene.signal, aside: true });
-    const objection = images.length > 0 ? await secrecy.objection(aside()) : undefined;
-    const note = objection === undefined ? '' : `\nIts picture is left out, since ${objection}.`;
+    const { guard, state } = this;
+    const { secrets } = guard;
+    const aside = (): StepContext => state.runner.within({ tool: snapshot.name, signal: state.signal, aside: true });
+    const whyWithheld = images.length > 0 ? await guard.whyWithheld(aside()) : undefined;
+    const note = whyWithheld === undefined ? '' : `\nIts picture is left out, since ${whyWithheld}.`;
     const lines = [effectsLine('Meanwhile', late), effectsLine('Effects', effects)];
     return {
       reply: secrets.hide(text, raw) + note,
@@ -336,14 +336,14 @@ export async function runScript(
   script: Script,
   params: Values,
   context: StepContext,
-  manner: RunManner,
+  options: ScriptOptions,
 ): Promise<RunReport> {
-  const { kind } = manner;
-  using stepper = new Stepper(context, { trusted: kind === 'profile', recorded: false, kind });
-  const scene = sceneFor(stepper, script, params);
-  await rehearse(scene, script);
-  if (allSteps(script).some((step) => acts(step, stepper))) stepper.holdDesktop();
+  const { kind } = options;
+  using runner = new StepRunner(context, { trusted: kind === 'profile', recorded: false, kind });
+  const state = runStateFor(runner, script, params);
+  await rehearse(state, script);
+  if (allSteps(script).some((step) => acts(step, runner))) runner.holdDesktop();
   // Choosing the host now lets the teardown finish even when the server is stopping.
   context.host();
-  return await context.finishFirst(new Run(scene, script, manner).all());
+  return await context.keepLinkOpen(new Run(state, script, options).all());
 }

@@ -63,7 +63,7 @@ const ABOUT_TEXT = {
   matches: text('A JavaScript regular expression'),
 };
 
-const MANNER = {
+const STEP_OPTIONS = {
   title: text('What reports call the step'),
   optional: ref('switch', 'Go on if it fails'),
   timeout: ref('duration', 'How long to wait for its target or its check'),
@@ -128,11 +128,11 @@ export function definitionsFor(tools: readonly Tool[]): Record<string, Schema> {
     step: either(
       { enum: Object.keys(byTool) },
       {
-        ...mapping({ ...byTool, check: ref('check'), ...MANNER }),
+        ...mapping({ ...byTool, check: ref('check'), ...STEP_OPTIONS }),
         oneOf: [...Object.keys(byTool), 'check'].map((key) => ({ required: [key] })),
       },
       {
-        ...mapping({ tool: { type: 'string' }, args: {}, ...MANNER }, ['tool']),
+        ...mapping({ tool: { type: 'string' }, args: {}, ...STEP_OPTIONS }, ['tool']),
         anyOf: tools.map(({ name }) => ({ properties: { tool: { const: name }, args: ref(name) } })),
       },
     ),

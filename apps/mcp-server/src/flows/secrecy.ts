@@ -2,7 +2,7 @@
 // Both go by what crossed the link, never by how a reply was worded.
 import { MAX_ELEMENTS } from '@deskwire/protocol';
 import type { StepContext, ToolContext } from '../session/context.ts';
-import type { Footprint } from '../steps/footprint.ts';
+import type { CallActivity } from '../steps/footprint.ts';
 import { scopeOf } from '../tools/targets.ts';
 import { eachText, resembles, type Secrets } from './secrets.ts';
 
@@ -25,7 +25,7 @@ export interface Screen {
   exposed?: string | undefined;
 }
 
-export class Secrecy {
+export class SecretGuard {
   constructor(
     readonly secrets: Secrets,
     /** The secret parameters of this run, and what steps have saved of them. */
@@ -38,7 +38,7 @@ export class Secrecy {
   }
 
   /** Follows a step that uses these names. Call the result when it has ended: it says whether the host gave a secret. */
-  follow(footprint: Footprint, names: readonly string[]): () => boolean {
+  follow(activity: CallActivity, names: readonly string[]): () => boolean {
     const { secrets, own, screen } = this;
     const used = names.flatMap((name) => own.get(name) || []);
     let echoed = false;
@@ -50,10 +50,10 @@ export class Secrecy {
       if (isVariant) secrets.addVariant(text);
       echoed ||= secrets.isIn(text);
     };
-    if (!secrets.none) footprint.onFacts = (facts) => eachText(facts, learn);
+    if (!secrets.none) activity.onFacts = (facts) => eachText(facts, learn);
     return () => {
-      if (used.length > 0 && footprint.showedText) footprint.set('showedSecret');
-      if (footprint.showedSecret) screen.exposed ??= TYPED;
+      if (used.length > 0 && activity.showedText) activity.set('showedSecret');
+      if (activity.showedSecret) screen.exposed ??= TYPED;
       return echoed;
     };
   }
@@ -63,7 +63,7 @@ export class Secrecy {
   }
 
   /** Why a picture that has just been taken cannot be kept, if it cannot. */
-  async objection(context: StepContext): Promise<string | undefined> {
+  async whyWithheld(context: StepContext): Promise<string | undefined> {
     const { screen } = this;
     if (screen.exposed !== undefined || this.secrets.none) return screen.exposed;
     try {

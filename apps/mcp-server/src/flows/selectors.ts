@@ -15,7 +15,7 @@ import { isMapping } from './template.ts';
 const LOOKUP_MS = 30_000;
 const SELECTOR_KEYS = ['id', 'name', 'type', 'inside', 'nth', 'window', 'offset', 'at'];
 
-export interface Wanted extends Selector {
+export interface FlowSelector extends Selector {
   window?: string | undefined;
   /** From the top left corner of the control, where a pixel is needed. The default is its middle. */
   offset?: number[] | undefined;
@@ -38,7 +38,7 @@ function pairOf(selector: Record<string, unknown>, key: string): number[] | unde
 }
 
 /** Text is a whole name or an automation id, even when it looks like a ref. */
-export function toWanted(given: unknown, around: Pick<Wanted, 'window' | 'type'>): Wanted {
+export function toSelector(given: unknown, around: Pick<FlowSelector, 'window' | 'type'>): FlowSelector {
   const fields = isMapping(given) ? given : { name: given ?? '' };
   const stray = Object.keys(fields).find((key) => !SELECTOR_KEYS.includes(key));
   if (stray !== undefined)
@@ -62,11 +62,11 @@ export function toWanted(given: unknown, around: Pick<Wanted, 'window' | 'type'>
   };
 }
 
-export function isWindow({ id, name, type }: Wanted): boolean {
+export function isWindow({ id, name, type }: FlowSelector): boolean {
   return (id ?? name ?? type) === undefined;
 }
 
-function wantedName({ id, name, type, inside, nth, window }: Wanted): string {
+function selectorName({ id, name, type, inside, nth, window }: FlowSelector): string {
   const named = name === undefined ? id !== undefined && `with id ${quote(id)}` : quote(name);
   if (!named && !type) return window === undefined ? 'the window' : `window ${quote(window)}`;
   return [type, named, inside !== undefined && `inside ${quote(inside)}`, nth && `number ${nth}`]
@@ -86,7 +86,7 @@ function isFault<R extends Fault['reason']>(error: unknown, reason: R): error is
   return error instanceof Fault && error.reason === reason;
 }
 
-export async function locate(context: ToolContext, wanted: Wanted, text = false): Promise<Result<'ui.locate'>> {
+export async function locate(context: ToolContext, wanted: FlowSelector, text = false): Promise<Result<'ui.locate'>> {
   const { window, offset: _offset, ...selector } = wanted;
   try {
     return await context.call('ui.locate', { ...scopeOf(context, window), selector, text }, LOOKUP_MS);
@@ -94,7 +94,7 @@ export async function locate(context: ToolContext, wanted: Wanted, text = false)
     if (isFault(error, 'elementAmbiguous'))
       throw new NotLocated(
         'AmbiguousTarget',
-        `several controls fit ${wantedName(wanted)}: ${listed(error.facts.matches)}. Add id, type, inside or nth to choose one.`,
+        `several controls fit ${selectorName(wanted)}: ${listed(error.facts.matches)}. Add id, type, inside or nth to choose one.`,
       );
     if (!isFault(error, 'elementNotFound')) throw error;
     const { near, gaps, window: searched } = error.facts;
@@ -106,7 +106,7 @@ export async function locate(context: ToolContext, wanted: Wanted, text = false)
     throw new NotLocated(
       gaps.length > 0 ? 'AppNotResponding' : 'ElementNotFound',
       [
-        `${windowName(searched)} has no ${wanted.type ? '' : 'control '}${wantedName(wanted)}.`,
+        `${windowName(searched)} has no ${wanted.type ? '' : 'control '}${selectorName(wanted)}.`,
         next,
         ...gapLines(gaps),
       ].join(' '),
@@ -115,21 +115,21 @@ export async function locate(context: ToolContext, wanted: Wanted, text = false)
 }
 
 /** What stands in for a description in a tool's arguments. */
-export interface Standins {
-  ref(wanted: Wanted): Promise<number>;
-  pixel(wanted: Wanted): Promise<number[]>;
+export interface SelectorResolver {
+  ref(wanted: FlowSelector): Promise<number>;
+  pixel(wanted: FlowSelector): Promise<number[]>;
 }
 
 /** Stands in for the lookups while a step is rehearsed, when no host is asked. */
-export const UNSEEN: Standins = { ref: async () => 0, pixel: async () => [0, 0] };
+export const REHEARSAL_RESOLVER: SelectorResolver = { ref: async () => 0, pixel: async () => [0, 0] };
 
-export function lookingUp(context: ToolContext): Standins {
+export function liveResolver(context: ToolContext): SelectorResolver {
   return {
     ref: async (wanted) => context.refOf((await locate(context, wanted)).node),
     async pixel(wanted) {
       const { node, window } = await locate(context, wanted);
       const rect = isWindow(wanted) ? window.rect : node.rect;
-      const what = `${wantedName(wanted)} in ${windowName(window)}`;
+      const what = `${selectorName(wanted)} in ${windowName(window)}`;
       if (!rect || node.offscreen || window.state === 'minimized')
         throw new NotLocated(
           'OccludedError',
@@ -155,19 +155,19 @@ async function each(list: unknown, change: (item: unknown) => Promise<unknown>):
 }
 
 /** The arguments of a built-in tool, with each description replaced. */
-export async function withStandins(
+export async function resolveSelectors(
   args: Record<string, unknown>,
   window: string | undefined,
-  standins: Standins,
+  resolver: SelectorResolver,
 ): Promise<Record<string, unknown>> {
   const around = { window, type: typeof args.control_type === 'string' ? args.control_type : undefined };
   const ref = (given: unknown): Promise<number> => {
-    const wanted = toWanted(given, around);
+    const wanted = toSelector(given, around);
     if (isWindow(wanted)) throw invalid('this selector describes no control. Add id, name or type.');
-    return standins.ref(wanted);
+    return resolver.ref(wanted);
   };
   const pixel = async (given: unknown): Promise<unknown> =>
-    isMapping(given) ? standins.pixel(toWanted(given, around)) : given;
+    isMapping(given) ? resolver.pixel(toSelector(given, around)) : given;
   const ways: Record<string, (given: unknown) => Promise<unknown>> = {
     target: async (given) => `#${await ref(given)}`,
     label: ref,

@@ -51,7 +51,7 @@ const Accept = z.preprocess(
   z.array(z.string().min(1).max(2000), 'it must be true, the name of a control or a list of names').max(MAX_ACCEPTED),
 );
 
-const Manner = z.object({
+const StepOptions = z.object({
   title: z.string().max(200).optional(),
   optional: Switch.default(false),
   timeout: Duration.optional(),
@@ -59,9 +59,9 @@ const Manner = z.object({
   save: text,
   accept: Accept.optional(),
 });
-const MANNER_KEYS = Object.keys(Manner.shape);
+const OPTION_KEYS = Object.keys(StepOptions.shape);
 
-export type Step = z.infer<typeof Manner> & {
+export type Step = z.infer<typeof StepOptions> & {
   /** Such as `form.yaml:12`. */
   at: string;
   line: number;
@@ -97,30 +97,34 @@ export function namesUsed(step: Step, known: Iterable<string>): string[] {
 function readStep(source: Source, path: Path, given: unknown): Step {
   const at = source.at(path);
   const raw = typeof given === 'string' && /^[\w.-]+$/.test(given) ? { [given]: null } : given;
-  const [first, second] = isMapping(raw) ? Object.keys(raw).filter((key) => !MANNER_KEYS.includes(key)) : [];
+  const [first, second] = isMapping(raw) ? Object.keys(raw).filter((key) => !OPTION_KEYS.includes(key)) : [];
   if (!isMapping(raw) || first === undefined)
     throw new SetupError(
       `${at}: a step names a tool and its arguments, like "- Act: { target: Save }", or is a check.`,
     );
   const long = 'tool' in raw;
-  const stray = long ? Object.keys(raw).find((key) => ![...MANNER_KEYS, 'tool', 'args'].includes(key)) : second;
+  const stray = long ? Object.keys(raw).find((key) => ![...OPTION_KEYS, 'tool', 'args'].includes(key)) : second;
   if (stray !== undefined)
     throw new SetupError(
-      `${source.at([...path, stray])}: ${quote(stray)} is no part of a step.${didYouMean(stray, MANNER_KEYS)} Indent an argument further than its tool, and start each step with a dash.`,
+      `${source.at([...path, stray])}: ${quote(stray)} is no part of a step.${didYouMean(stray, OPTION_KEYS)} Indent an argument further than its tool, and start each step with a dash.`,
     );
-  const manner = { ...validate(source, path, raw, Manner), at, line: source.lineOf(path) };
+  const options = { ...validate(source, path, raw, StepOptions), at, line: source.lineOf(path) };
   const key = long ? 'args' : first;
   if (key === 'check') {
-    if (manner.expect)
+    if (options.expect)
       throw new SetupError(`${at}: a check has no expect. Put equals or contains in the check itself.`);
-    if (manner.accept)
+    if (options.accept)
       throw new SetupError(`${at}: a check changes nothing, so it has no accept. Put that on the step that acts.`);
-    return { ...manner, check: validate(source, [...path, key], raw[key], Check) };
+    return { ...options, check: validate(source, [...path, key], raw[key], Check) };
   }
   const tool = long ? validate(source, [...path, 'tool'], raw.tool, z.string()) : first;
   if (!traitsOf(tool).allowed)
     throw new SetupError(`${at}: ${tool.trim()} cannot be a step. List its steps here instead.`);
-  return { ...manner, tool, args: validate(source, [...path, key], raw[key] ?? {}, z.record(z.string(), z.unknown())) };
+  return {
+    ...options,
+    tool,
+    args: validate(source, [...path, key], raw[key] ?? {}, z.record(z.string(), z.unknown())),
+  };
 }
 
 export function requireKnownNames(at: string, used: readonly string[], known: ReadonlySet<string>): void {

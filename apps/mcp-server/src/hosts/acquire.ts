@@ -6,8 +6,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type ErrorCode, Fault } from '@deskwire/protocol';
 import pLimit from 'p-limit';
 import { ToolError } from '../replies/reply.ts';
-import { type Claim, HOSTS_TOOL, type Seat } from './seat.ts';
-import { type Sighting, type Status, Survey } from './survey.ts';
+import { type LeaseRequest, HOSTS_TOOL, type HostSession } from './seat.ts';
+import { type ProbeResult, type Status, StatusProbe } from './survey.ts';
 
 /** The pause between two looks at one of `hosts` hosts. It grows, so that all together get about 200 calls a second. */
 export const pollInterval = (hosts: number): number => Math.max(500, 5 * hosts) * (0.5 + Math.random());
@@ -15,13 +15,14 @@ export const pollInterval = (hosts: number): number => Math.max(500, 5 * hosts) 
 /** Waiting does not help against these errors. */
 export const LASTING_ERRORS: readonly ErrorCode[] = ['PolicyDenied', 'AuthFailed', 'Unsupported'];
 
-export interface Wish extends Claim {
+export interface AcquireOptions extends LeaseRequest {
   waitMs: number;
   /** Whether a host in this state will do. */
   suits(status: Status): boolean;
 }
 
-export type Outcome = { won: Seat; status: Status } | { won?: undefined; seen: Map<Seat, Sighting> };
+export type AcquireResult =
+  { acquired: HostSession; status: Status } | { acquired?: undefined; seen: Map<HostSession, ProbeResult> };
 
 export function isFree({ session, lease, busy, paused, viewOnly }: Status): boolean {
   return session === 'usable' && !lease && !busy && !paused && !viewOnly;
@@ -35,46 +36,47 @@ function shuffled<T>(items: readonly T[]): T[] {
 }
 
 /** Waiting does not help against these. */
-function isLasting({ fault, status }: Sighting): boolean {
+function isLasting({ fault, status }: ProbeResult): boolean {
   return fault ? LASTING_ERRORS.includes(fault.code) : status.viewOnly === true;
 }
 
-export function acquireOne(seats: readonly Seat[], wish: Wish): Promise<Outcome> {
+export function acquireOne(hostSessions: readonly HostSession[], options: AcquireOptions): Promise<AcquireResult> {
   const over = new AbortController();
-  const signal = AbortSignal.any([wish.signal, over.signal]);
+  const signal = AbortSignal.any([options.signal, over.signal]);
   setMaxListeners(0, signal);
-  const survey = new Survey(HOSTS_TOOL, signal);
+  const probe = new StatusProbe(HOSTS_TOOL, signal);
   // Only one is asked for at a time, so there is never a second lease to give back.
   const oneAtATime = pLimit(1);
-  const deadline = performance.now() + wish.waitMs;
-  const seen = new Map<Seat, Sighting>();
+  const deadline = performance.now() + options.waitMs;
+  const seen = new Map<HostSession, ProbeResult>();
 
   return new Promise((resolve, reject) => {
-    async function ask(seat: Seat, status: Status): Promise<Sighting> {
+    async function ask(hostSession: HostSession, status: Status): Promise<ProbeResult> {
       try {
         if (signal.aborted) throw new Fault('cancelled', {});
-        await seat.acquire(wish);
+        await hostSession.acquire(options);
         over.abort();
-        resolve({ won: seat, status });
+        resolve({ acquired: hostSession, status });
         return { status, ms: 0 };
       } catch (error) {
         return { fault: error instanceof ToolError ? error : Fault.from(error) };
       }
     }
 
-    async function watch(seat: Seat): Promise<void> {
+    async function watch(hostSession: HostSession): Promise<void> {
       while (!signal.aborted) {
-        const first = await survey.see(seat);
-        const sighting = first.status && wish.suits(first.status) ? await oneAtATime(ask, seat, first.status) : first;
-        seen.set(seat, sighting);
+        const first = await probe.check(hostSession);
+        const probed =
+          first.status && options.suits(first.status) ? await oneAtATime(ask, hostSession, first.status) : first;
+        seen.set(hostSession, probed);
         const left = deadline - performance.now();
-        if (left <= 0 || isLasting(sighting) || seat.host.retired) return;
-        await sleep(Math.min(left, pollInterval(seats.length)), undefined, { signal }).catch(() => undefined);
+        if (left <= 0 || isLasting(probed) || hostSession.host.retired) return;
+        await sleep(Math.min(left, pollInterval(hostSessions.length)), undefined, { signal }).catch(() => undefined);
       }
     }
 
-    Promise.all(shuffled(seats).map(watch)).then(
-      () => (wish.signal.aborted ? reject(new Fault('cancelled', {})) : resolve({ seen })),
+    Promise.all(shuffled(hostSessions).map(watch)).then(
+      () => (options.signal.aborted ? reject(new Fault('cancelled', {})) : resolve({ seen })),
       reject,
     );
   });

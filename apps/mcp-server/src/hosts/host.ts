@@ -16,10 +16,10 @@ export class Host extends EventEmitter<{ retire: [] }> {
   upSince: number | undefined;
   retired = false;
   /** Why it last failed to say how it is, until it is connected again. */
-  trouble: { fault: Fault; at: number } | undefined;
+  lastFailure: { fault: Fault; at: number } | undefined;
   /** How many of this server's clients have a lease on it that is being renewed. */
   leases = 0;
-  private readonly errands = new Set<Promise<unknown>>();
+  private readonly pending = new Set<Promise<unknown>>();
 
   /** `id` is never given to another host of this server, as `name` may be. */
   constructor(
@@ -32,15 +32,15 @@ export class Host extends EventEmitter<{ retire: [] }> {
     this.setMaxListeners(0);
     link.on('up', () => {
       this.upSince = performance.now();
-      this.trouble = undefined;
+      this.lastFailure = undefined;
     });
     link.on('down', () => (this.upSince = undefined));
   }
 
   /** Keeps the link open until this has ended. */
-  finishFirst<T>(work: Promise<T>): Promise<T> {
-    const errand: Promise<unknown> = work.catch(() => undefined).finally(() => this.errands.delete(errand));
-    this.errands.add(errand);
+  keepLinkOpen<T>(work: Promise<T>): Promise<T> {
+    const task: Promise<unknown> = work.catch(() => undefined).finally(() => this.pending.delete(task));
+    this.pending.add(task);
     return work;
   }
 
@@ -51,7 +51,7 @@ export class Host extends EventEmitter<{ retire: [] }> {
   }
 
   async close(): Promise<void> {
-    while (this.errands.size > 0) await Promise.all(this.errands);
+    while (this.pending.size > 0) await Promise.all(this.pending);
     await this.link.close();
   }
 }

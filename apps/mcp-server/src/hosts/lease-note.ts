@@ -7,10 +7,10 @@ import { z } from 'zod';
 import { routeText } from '../config/hosts.ts';
 import type { Host } from './host.ts';
 
-const Note = z.object({ version: z.literal(1), lease: z.string().min(1).max(64) });
+const Saved = z.object({ version: z.literal(1), lease: z.string().min(1).max(64) });
 
 /** The lease that a command acquired, so that later commands are fenced by it too. */
-export class LeaseNote {
+export class LeaseFile {
   private readonly file: string;
 
   constructor(home: string, { name, settings }: Host) {
@@ -23,7 +23,7 @@ export class LeaseNote {
   read(): string | undefined {
     try {
       const text = readTextFile(this.file);
-      return text === undefined ? undefined : Note.parse(JSON.parse(text)).lease;
+      return text === undefined ? undefined : Saved.parse(JSON.parse(text)).lease;
     } catch {
       return undefined;
     }

@@ -4,7 +4,7 @@ import { Caller, type CallOptions, Fault, type ToolName } from '@deskwire/protoc
 import type { Log } from '@deskwire/runtime/log';
 import pLimit from 'p-limit';
 import { type Host, newId } from './host.ts';
-import { LeaseNote } from './lease-note.ts';
+import { LeaseFile } from './lease-note.ts';
 
 export interface LeaseTiming {
   /** How long a host stays held after its holder's server has died. */
@@ -15,7 +15,7 @@ export interface LeaseTiming {
 
 export const LEASE_TIMING: LeaseTiming = { termSeconds: 60, renewMs: 10_000, now: () => performance.now() };
 
-export interface Occupant {
+export interface LeaseHolder {
   /** Empty for a command, which has no session: then the key is the client. */
   readonly client: string;
   readonly home: string;
@@ -24,7 +24,7 @@ export interface Occupant {
   idleMs(): number;
 }
 
-export interface Claim {
+export interface LeaseRequest {
   idleSeconds: number;
   /** Whether a lease that this client has already makes the host busy. */
   fresh: boolean;
@@ -38,9 +38,9 @@ const TIDYING: CallOptions = { timeoutMs: 4000, tool: HOSTS_TOOL };
 /** An agent that restarts brings its lease back, so a release is owed for about as long as a reboot takes. */
 const RELEASE_TRIES = 60;
 
-export class Seat {
+export class HostSession {
   readonly caller: Caller;
-  private readonly note: LeaseNote | undefined;
+  private readonly leaseFile: LeaseFile | undefined;
   private renewal: NodeJS.Timeout | undefined;
   private retry: NodeJS.Timeout | undefined;
   private readonly oneAtATime = pLimit(1);
@@ -49,11 +49,11 @@ export class Seat {
 
   constructor(
     readonly host: Host,
-    private readonly occupant: Occupant,
+    private readonly holder: LeaseHolder,
   ) {
-    this.caller = new Caller(host.link, occupant.client);
-    this.note = occupant.client === '' ? new LeaseNote(occupant.home, host) : undefined;
-    this.caller.lease = this.note?.read();
+    this.caller = new Caller(host.link, holder.client);
+    this.leaseFile = holder.client === '' ? new LeaseFile(holder.home, host) : undefined;
+    this.caller.lease = this.leaseFile?.read();
     host.once('retire', this.leave);
   }
 
@@ -61,9 +61,9 @@ export class Seat {
     return this.renewal !== undefined;
   }
 
-  acquire({ idleSeconds, fresh, signal }: Claim): Promise<void> {
+  acquire({ idleSeconds, fresh, signal }: LeaseRequest): Promise<void> {
     return this.inTurn(async () => {
-      const seconds = Math.min(idleSeconds, this.occupant.timing.termSeconds);
+      const seconds = Math.min(idleSeconds, this.holder.timing.termSeconds);
       const proposed = newId();
       let lease: string;
       try {
@@ -73,15 +73,15 @@ export class Seat {
           { ...ASKING, signal },
         ));
         // Nothing renews a command's lease, so it needs a long term. A first answer that is lost strands only a short one.
-        if (this.note)
+        if (this.leaseFile)
           await this.caller.call('lease.acquire', { seconds: idleSeconds, lease, fresh }, { ...ASKING, signal });
         if (signal.aborted || this.closed) throw new Fault('cancelled', {});
       } catch (error) {
-        if (!['HostBusy', 'PolicyDenied'].includes(Fault.from(error).code)) await this.giveBack(proposed);
+        if (!['HostBusy', 'PolicyDenied'].includes(Fault.from(error).code)) await this.releaseQuietly(proposed);
         throw error;
       }
-      this.believe(lease);
-      if (!this.note) this.keep(lease, seconds, idleSeconds);
+      this.setLease(lease);
+      if (!this.leaseFile) this.keep(lease, seconds, idleSeconds);
     });
   }
 
@@ -89,13 +89,13 @@ export class Seat {
   release(): Promise<boolean> {
     return this.inTurn(async () => {
       const { lease } = this.caller;
-      if (!this.note) this.believe(undefined);
+      if (!this.leaseFile) this.setLease(undefined);
       try {
-        const { released } = await this.caller.call('lease.release', { lease: this.note && lease }, TIDYING);
-        this.believe(undefined);
+        const { released } = await this.caller.call('lease.release', { lease: this.leaseFile && lease }, TIDYING);
+        this.setLease(undefined);
         return released;
       } catch (error) {
-        if (lease !== undefined) this.owe(lease, RELEASE_TRIES);
+        if (lease !== undefined) this.retryRelease(lease, RELEASE_TRIES);
         throw error;
       }
     });
@@ -103,39 +103,39 @@ export class Seat {
 
   /** Releases the lease, except for a command, whose lease is meant to outlast it. */
   close(): void {
-    const holds = !this.note && (this.renewing || this.retry !== undefined);
+    const holds = !this.leaseFile && (this.renewing || this.retry !== undefined);
     this.closed = true;
     this.stopTimers();
     this.caller.close();
     this.host.off('retire', this.leave);
-    if (holds) void this.inTurn(() => this.giveBack(undefined));
+    if (holds) void this.inTurn(() => this.releaseQuietly(undefined));
   }
 
   /** Lease requests run one at a time, or cleaning up after one could end the lease that another has just reported. */
   private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    return this.host.finishFirst(this.oneAtATime(work));
+    return this.host.keepLinkOpen(this.oneAtATime(work));
   }
 
-  private believe(lease: string | undefined): void {
+  private setLease(lease: string | undefined): void {
     this.stopTimers();
     this.caller.lease = lease;
     try {
-      this.note?.write(lease);
+      this.leaseFile?.write(lease);
     } catch (error) {
-      this.occupant.log.warn(
+      this.holder.log.warn(
         `Later commands will not know of this change to the lease on ${this.host.name}: ${String(error)}`,
       );
     }
   }
 
   private keep(lease: string, seconds: number, idleSeconds: number): void {
-    const { occupant, host } = this;
+    const { holder, host } = this;
     let asking = false;
     const renew = async (): Promise<void> => {
-      if (occupant.idleMs() >= 1000 * idleSeconds) {
-        occupant.log.info(`Releasing ${host.name}, because its holder has made no call for ${idleSeconds} s.`);
+      if (holder.idleMs() >= 1000 * idleSeconds) {
+        holder.log.info(`Releasing ${host.name}, because its holder has made no call for ${idleSeconds} s.`);
         this.stopTimers();
-        return this.inTurn(() => this.giveBack(lease));
+        return this.inTurn(() => this.releaseQuietly(lease));
       }
       if (asking) return;
       asking = true;
@@ -145,28 +145,28 @@ export class Seat {
       );
       asking = false;
       if (fault?.reason !== 'leaseLost' || this.renewal !== timer) return;
-      occupant.log.warn(`The lease on ${host.name} has been lost.`);
+      holder.log.warn(`The lease on ${host.name} has been lost.`);
       this.stopTimers();
     };
-    const timer = setInterval(() => void renew(), Math.min(occupant.timing.renewMs, (1000 * seconds) / 3)).unref();
+    const timer = setInterval(() => void renew(), Math.min(holder.timing.renewMs, (1000 * seconds) / 3)).unref();
     this.renewal = timer;
     host.leases += 1;
   }
 
-  private async giveBack(lease: string | undefined, tries = RELEASE_TRIES): Promise<void> {
-    await this.caller.call('lease.release', { lease }, TIDYING).catch(() => this.owe(lease, tries - 1));
+  private async releaseQuietly(lease: string | undefined, tries = RELEASE_TRIES): Promise<void> {
+    await this.caller.call('lease.release', { lease }, TIDYING).catch(() => this.retryRelease(lease, tries - 1));
   }
 
-  private owe(lease: string | undefined, tries: number): void {
+  private retryRelease(lease: string | undefined, tries: number): void {
     clearTimeout(this.retry);
     if (this.closed || tries === 0) return;
     const retry = setTimeout(() => {
       void this.inTurn(async () => {
         if (this.retry !== retry) return;
         this.retry = undefined;
-        await this.giveBack(lease, tries);
+        await this.releaseQuietly(lease, tries);
       });
-    }, this.occupant.timing.renewMs).unref();
+    }, this.holder.timing.renewMs).unref();
     this.retry = retry;
   }
 

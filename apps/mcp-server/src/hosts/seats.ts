@@ -1,14 +1,14 @@
 import type { Effect } from '@deskwire/protocol';
 import type { Host } from './host.ts';
 import type { Hosts } from './hosts.ts';
-import { type Occupant, Seat } from './seat.ts';
+import { type LeaseHolder, HostSession } from './seat.ts';
 
 /** No agent gives this id to a lease. */
 const ENDED = 'ended';
 
 /** One client's place in the fleet: its seat on each host that it has used, and its default. */
-export class Seats {
-  private readonly seats = new Map<string, Seat>();
+export class HostSessions {
+  private readonly hostSessions = new Map<string, HostSession>();
   private who: string | undefined;
   private used: string | undefined;
   /** The hosts acquired since the last `use` and not released, the latest last. */
@@ -17,31 +17,31 @@ export class Seats {
 
   constructor(
     readonly hosts: Hosts,
-    private readonly occupant: Occupant,
+    private readonly holder: LeaseHolder,
   ) {}
 
   /** Whether this client is a command, which ends after one call. */
-  get passing(): boolean {
-    return this.occupant.client === '';
+  get isCommand(): boolean {
+    return this.holder.client === '';
   }
 
   defaultName(): string | undefined {
     return this.acquired.at(-1) ?? this.used ?? this.hosts.defaultName();
   }
 
-  choose(requested: string | undefined): Seat {
+  choose(requested: string | undefined): HostSession {
     return this.on(this.hosts.choose(requested ?? this.defaultName()));
   }
 
-  select(spec: string): Seat[] {
+  select(spec: string): HostSession[] {
     return this.hosts.select(spec).map((name) => this.choose(name));
   }
 
   /** Those with a lease that it has not released, whether or not it has lost it. */
-  leased(): Seat[] {
-    return [...this.seats.values()]
+  leased(): HostSession[] {
+    return [...this.hostSessions.values()]
       .filter(({ caller }) => caller.lease !== undefined)
-      .map((seat) => this.on(this.hosts.find(seat.host.name) ?? seat.host));
+      .map((hostSession) => this.on(this.hosts.find(hostSession.host.name) ?? hostSession.host));
   }
 
   use(name: string): void {
@@ -61,13 +61,13 @@ export class Seats {
   introduce(who: string | undefined): void {
     if (who === undefined || who === this.who) return;
     this.who = who;
-    for (const { caller } of this.seats.values()) caller.who = who;
+    for (const { caller } of this.hostSessions.values()) caller.who = who;
   }
 
   /** What was streamed since this was last called, by host. */
   takeEffects(): [string, Effect[]][] {
     const taken: [string, Effect[]][] = [];
-    for (const { host, caller } of this.seats.values()) {
+    for (const { host, caller } of this.hostSessions.values()) {
       const effects = caller.takeEffects();
       if (effects.length > 0) taken.push([host.name, effects]);
     }
@@ -76,18 +76,18 @@ export class Seats {
 
   close(): void {
     this.closed = true;
-    for (const seat of this.seats.values()) seat.close();
+    for (const hostSession of this.hostSessions.values()) hostSession.close();
   }
 
-  private on(host: Host): Seat {
-    const before = this.seats.get(host.name);
+  private on(host: Host): HostSession {
+    const before = this.hostSessions.get(host.name);
     if (before?.host === host) return before;
-    const seat = new Seat(host, this.occupant);
-    seat.caller.who = this.who;
+    const hostSession = new HostSession(host, this.holder);
+    hostSession.caller.who = this.who;
     // The client believes that it holds this name, and must not change another machine in that belief.
-    if (before?.caller.lease !== undefined) seat.caller.lease = ENDED;
-    if (this.closed) seat.close();
-    this.seats.set(host.name, seat);
-    return seat;
+    if (before?.caller.lease !== undefined) hostSession.caller.lease = ENDED;
+    if (this.closed) hostSession.close();
+    this.hostSessions.set(host.name, hostSession);
+    return hostSession;
   }
 }

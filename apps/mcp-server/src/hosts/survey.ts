@@ -4,10 +4,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Fault, type Result } from '@deskwire/protocol';
 import pLimit from 'p-limit';
 import { ToolError } from '../replies/reply.ts';
-import type { Seat } from './seat.ts';
+import type { HostSession } from './seat.ts';
 
 export type Status = Result<'host.status'>;
-export type Sighting =
+export type ProbeResult =
   { status: Status; ms: number; fault?: undefined } | { fault: Fault | ToolError; status?: undefined };
 
 const AT_ONCE = 32;
@@ -18,7 +18,7 @@ const TURN_MS = { address: 100, command: 1000 };
 const SILENT_FOR_MS = 60_000;
 const PATIENCE_MS = 250;
 
-export class Survey {
+export class StatusProbe {
   private readonly limit = pLimit(AT_ONCE);
 
   constructor(
@@ -28,23 +28,25 @@ export class Survey {
     setMaxListeners(0, signal);
   }
 
-  async see(seat: Seat): Promise<Sighting> {
-    const { trouble, settings } = seat.host;
-    if (trouble?.fault.reason === 'silent' && performance.now() - trouble.at < SILENT_FOR_MS) {
+  async check(hostSession: HostSession): Promise<ProbeResult> {
+    const { lastFailure, settings } = hostSession.host;
+    if (lastFailure?.fault.reason === 'silent' && performance.now() - lastFailure.at < SILENT_FOR_MS) {
       return new Promise((resolve) => {
-        const timer = setTimeout(resolve, PATIENCE_MS, { fault: trouble.fault });
-        void this.ask(seat)
+        const timer = setTimeout(resolve, PATIENCE_MS, { fault: lastFailure.fault });
+        void this.ask(hostSession)
           .then(resolve)
           .finally(() => clearTimeout(timer));
       });
     }
     const turnMs = TURN_MS['addresses' in settings ? 'address' : 'command'];
     return new Promise((resolve) => {
-      void this.limit(() => Promise.race([this.ask(seat).then(resolve), sleep(turnMs, undefined, { ref: false })]));
+      void this.limit(() =>
+        Promise.race([this.ask(hostSession).then(resolve), sleep(turnMs, undefined, { ref: false })]),
+      );
     });
   }
 
-  private async ask({ host, caller }: Seat): Promise<Sighting> {
+  private async ask({ host, caller }: HostSession): Promise<ProbeResult> {
     const asked = performance.now();
     try {
       const status = await caller.call(
@@ -52,7 +54,7 @@ export class Survey {
         {},
         { timeoutMs: STATUS_MS, signal: this.signal, tool: this.tool },
       );
-      host.trouble = undefined;
+      host.lastFailure = undefined;
       return { status, ms: performance.now() - Math.max(asked, host.upSince ?? 0) };
     } catch (error) {
       if (error instanceof ToolError) return { fault: error };
@@ -61,7 +63,7 @@ export class Survey {
         thrown.reason === 'timeout'
           ? new Fault('silent', { address: host.link.where, seconds: STATUS_MS / 1000 })
           : thrown;
-      if (fault.reason !== 'cancelled') host.trouble = { fault, at: performance.now() };
+      if (fault.reason !== 'cancelled') host.lastFailure = { fault, at: performance.now() };
       return { fault };
     }
   }

@@ -51,8 +51,8 @@ export function metrics(
 
   const serve: RequestHandler = async (_request, response) => {
     const all = hosts.all();
-    const states = all.map(({ upSince, trouble }) =>
-      upSince === undefined ? (trouble ? 'unreachable' : 'idle') : 'connected',
+    const states = all.map(({ upSince, lastFailure }) =>
+      upSince === undefined ? (lastFailure ? 'unreachable' : 'idle') : 'connected',
     );
     for (const state of ['connected', 'unreachable', 'idle'])
       links.set({ state }, states.filter((other) => other === state).length);

@@ -3,7 +3,7 @@ import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage, RequestId } from '@modelcontextprotocol/sdk/types.js';
 
-export class MendedServer extends Server {
+export class PatchedServer extends Server {
   /** The SDK ignores the cancellation of a request whose id is 0 or "". */
   private readonly overlooked = new Map<unknown, AbortController>();
 

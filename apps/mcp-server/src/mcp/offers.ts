@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { CreateMessageResultWithToolsSchema, type RequestId } from '@modelcontextprotocol/sdk/types.js';
 import { localUser, whoIs } from '../hosts/who.ts';
-import type { ClientOffers } from '../session/context.ts';
+import type { ClientFeatures } from '../session/context.ts';
 
 const ROOTS_MS = 5000;
 /** A person may have to approve the request first. */
@@ -17,9 +17,9 @@ function localPath(uri: string): string[] {
   }
 }
 
-export type Offers = (server: Server, call: { signal: AbortSignal; requestId: RequestId }) => ClientOffers;
+export type FeaturesOf = (server: Server, call: { signal: AbortSignal; requestId: RequestId }) => ClientFeatures;
 
-function commonOffers(place: string, ...[server, { signal, requestId }]: Parameters<Offers>): ClientOffers {
+function commonFeatures(place: string, ...[server, { signal, requestId }]: Parameters<FeaturesOf>): ClientFeatures {
   async function sample(systemPrompt: string, text: string): Promise<string | undefined> {
     const messages = [{ role: 'user' as const, content: { type: 'text' as const, text } }];
     // An answer may be a list of blocks, which the SDK's createMessage rejects.
@@ -39,14 +39,14 @@ function commonOffers(place: string, ...[server, { signal, requestId }]: Paramet
 }
 
 /** What a client over HTTP offers. Its roots are folders of some other machine, so they open none here. */
-export function remoteOffers(address: string): Offers {
-  return (server, call) => commonOffers(`${address} over HTTP`, server, call);
+export function httpFeatures(address: string): FeaturesOf {
+  return (server, call) => commonFeatures(`${address} over HTTP`, server, call);
 }
 
 let user: string | undefined;
 
 /** What a client on stdio offers. It runs on this machine, so its roots are folders here. */
-export const stdioOffers: Offers = (server, call) => {
+export const stdioFeatures: FeaturesOf = (server, call) => {
   async function folders(): Promise<string[]> {
     const listed =
       server.getClientCapabilities()?.roots &&
@@ -55,5 +55,5 @@ export const stdioOffers: Offers = (server, call) => {
   }
 
   user ??= localUser();
-  return { ...commonOffers(user, server, call), folders };
+  return { ...commonFeatures(user, server, call), folders };
 };

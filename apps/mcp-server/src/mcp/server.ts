@@ -17,8 +17,8 @@ import type { Session } from '../session.ts';
 import type { Tool } from '../session/tool.ts';
 import { briefSchema } from '../tools/listing.ts';
 import { INSTRUCTIONS } from './instructions.ts';
-import { MendedServer } from './mended-server.ts';
-import { type Offers, stdioOffers } from './offers.ts';
+import { PatchedServer } from './mended-server.ts';
+import { type FeaturesOf, stdioFeatures } from './offers.ts';
 import { StdioTransport } from './stdio.ts';
 
 const PROGRESS_EVERY_MS = 100;
@@ -73,11 +73,11 @@ function rising(send: (progress: Progress) => void): (progress: Progress) => voi
  * `listens` says whether the client can be reached between its calls. Without it, as with no session, the client is not
  * promised word of a change to the tools.
  */
-export function createServer(session: Session, log: Log, offers: Offers, listens?: () => boolean): Server {
+export function createServer(session: Session, log: Log, featuresOf: FeaturesOf, listens?: () => boolean): Server {
   const { catalog } = session;
   const announces = catalog.live && listens !== undefined;
   // The low-level server leaves schemas and argument errors to us, which the tool contract needs.
-  const server = new MendedServer(
+  const server = new PatchedServer(
     { name: 'deskwire', version: VERSION },
     {
       capabilities: { tools: announces ? { listChanged: true } : {} },
@@ -117,7 +117,7 @@ export function createServer(session: Session, log: Log, offers: Offers, listens
         notify({ method: 'notifications/progress', params: { progressToken, progress: done, total, message } });
     });
     return server.cancellable(call, async (signal) => {
-      const client = offers(server, { signal, requestId });
+      const client = featuresOf(server, { signal, requestId });
       const reply = await session.run(params.name, params.arguments ?? {}, { signal, onProgress, client });
       // Progress must stop with the answer, whatever a tool has left running.
       progressToken = undefined;
@@ -133,7 +133,7 @@ export async function serveStdio(
   log: Log,
   transport = new StdioTransport(process.stdin, process.stdout),
 ): Promise<{ close(): Promise<void> }> {
-  const server = createServer(session, log, stdioOffers, () => true);
+  const server = createServer(session, log, stdioFeatures, () => true);
   await server.connect(transport);
   return server;
 }

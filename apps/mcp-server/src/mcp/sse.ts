@@ -7,7 +7,7 @@ import type { AuthenticatedResponse } from '../http/authentication.ts';
 import { Clients } from '../http/clients.ts';
 import type { Session } from '../session.ts';
 import { type Endpoint, type EndpointOptions, noSuchSession } from './endpoint.ts';
-import { remoteOffers } from './offers.ts';
+import { httpFeatures } from './offers.ts';
 import { createServer } from './server.ts';
 
 /** Proxies and Node's own fetch drop a stream that stays silent. */
@@ -31,7 +31,7 @@ export function sseEndpoint({ path, authenticate, newSession, limits, log }: End
       };
     });
     response.setHeader('x-accel-buffering', 'no').once('close', () => clients.remove(transport.sessionId));
-    await createServer(session, log, remoteOffers(addressOf(request)), () => true).connect(transport);
+    await createServer(session, log, httpFeatures(addressOf(request)), () => true).connect(transport);
   }
 
   async function post(request: Request, response: AuthenticatedResponse): Promise<void> {

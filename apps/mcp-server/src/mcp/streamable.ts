@@ -8,7 +8,7 @@ import { newSecret } from '../http/secrets.ts';
 import type { Session } from '../session.ts';
 import { Calls } from './calls.ts';
 import { type Endpoint, type EndpointOptions, noSuchSession } from './endpoint.ts';
-import { remoteOffers } from './offers.ts';
+import { httpFeatures } from './offers.ts';
 import { createServer } from './server.ts';
 
 class Client {
@@ -60,7 +60,7 @@ export function streamableEndpoint({ path, authenticate, newSession, limits, log
   async function begin(request: Request, response: AuthenticatedResponse, body: unknown): Promise<void> {
     const id = newSecret();
     const client = clients.add(id, response, () => new SessionClient(newSession(), id));
-    await createServer(client.session, log, remoteOffers(addressOf(request)), () => client.streams > 0).connect(
+    await createServer(client.session, log, httpFeatures(addressOf(request)), () => client.streams > 0).connect(
       client.transport,
     );
     await client.calls.post(client.transport, response, body);
@@ -107,7 +107,7 @@ export function statelessEndpoint({ path, authenticate, newSession, limits, log 
       clients.use(credential, response) ?? clients.add(credential, response, () => new Client(newSession()));
     const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined });
     response.once('close', () => void transport.close());
-    await createServer(session, log, remoteOffers(addressOf(request))).connect(transport);
+    await createServer(session, log, httpFeatures(addressOf(request))).connect(transport);
     await calls.post(transport, response, body);
   }
 

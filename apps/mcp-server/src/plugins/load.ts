@@ -76,7 +76,7 @@ class Plugin {
       `${name} did not end within ${timeout} s, and was stopped. Look before you repeat it. Its plugin can set a longer timeout.`,
     );
     if (context.signal.aborted) throw cancelled;
-    if (!safety.readOnly && !context.rehearsal) context.footprint.set('touched');
+    if (!safety.readOnly && !context.rehearsal) context.activity.set('touched');
     const over = new AbortController();
     setMaxListeners(0, over.signal);
     const number = this.made++;

@@ -5,8 +5,8 @@ import { allSteps } from '../flows/flow.ts';
 import type { Step } from '../flows/steps.ts';
 import { namesIn } from '../flows/template.ts';
 import { quote } from '../replies/text.ts';
-import { findTool, LOOKS, type Safety, type Tool } from '../session/tool.ts';
-import type { Declared } from './profile.ts';
+import { findTool, READ_ONLY, type Safety, type Tool } from '../session/tool.ts';
+import type { ProfileTool } from './profile.ts';
 import { profileTool } from './tool.ts';
 
 /** A built-in tool's mode says whether it only looks. An argument that is not known yet cannot change that. */
@@ -28,11 +28,11 @@ function together(parts: readonly Safety[]): Safety {
 }
 
 /** `others` are the tools that no profile declares. */
-export function assemble(all: readonly Declared[], others: readonly Tool[]): Tool[] {
-  const made = new Map<Declared, Tool>();
+export function assemble(all: readonly ProfileTool[], others: readonly Tool[]): Tool[] {
+  const made = new Map<ProfileTool, Tool>();
 
-  function safetyOf(step: Step, users: readonly Declared[]): Safety {
-    if (step.check) return LOOKS;
+  function safetyOf(step: Step, users: readonly ProfileTool[]): Safety {
+    if (step.check) return READ_ONLY;
     const declared = findTool(all, step.tool);
     if (declared && users.includes(declared))
       throw new SetupError(`${step.at}: ${declared.name} would run itself. Remove this step.`);
@@ -42,10 +42,10 @@ export function assemble(all: readonly Declared[], others: readonly Tool[]): Too
       const hint = didYouMean(step.tool, [...names, 'check']) || ` Tools: ${names.join(', ')}.`;
       throw new SetupError(`${step.at}: there is no tool ${quote(step.tool)}.${hint}`);
     }
-    return !tool.safety.readOnly && onlyLooks(tool, step.args) ? LOOKS : tool.safety;
+    return !tool.safety.readOnly && onlyLooks(tool, step.args) ? READ_ONLY : tool.safety;
   }
 
-  function make(declared: Declared, users: readonly Declared[]): Tool {
+  function make(declared: ProfileTool, users: readonly ProfileTool[]): Tool {
     const tool =
       made.get(declared) ??
       profileTool(declared, together(allSteps(declared).map((step) => safetyOf(step, [...users, declared]))));

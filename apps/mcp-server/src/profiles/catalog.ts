@@ -2,7 +2,7 @@
 import type { Log } from '@deskwire/runtime/log';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { builtInTools } from '../automation/built-in-tools.ts';
-import { followFiles, type Pace } from '../config/follow.ts';
+import { followFiles, type Polling } from '../config/follow.ts';
 import type { Settings } from '../config/settings.ts';
 import { count } from '../replies/text.ts';
 import type { Tool } from '../session/tool.ts';
@@ -11,10 +11,10 @@ import { requireExcludedTools } from '../tools/selection.ts';
 import { assemble } from './assemble.ts';
 import { checkSteps, warningsAbout } from './check.ts';
 import { requireUsableNames } from './names.ts';
-import { type Declared, readProfile } from './profile.ts';
+import { type ProfileTool, readProfile } from './profile.ts';
 
 /** By file. */
-type Profiles = ReadonlyMap<string, Declared[]>;
+type Profiles = ReadonlyMap<string, ProfileTool[]>;
 
 interface Version {
   profiles: Profiles;
@@ -23,7 +23,7 @@ interface Version {
 
 type Build = (profiles: Profiles) => Promise<Version>;
 
-const declaredIn = (profiles: Profiles): Declared[] => [...profiles.values()].flat();
+const declaredIn = (profiles: Profiles): ProfileTool[] => [...profiles.values()].flat();
 
 function problemOf(error: unknown): string {
   if (error instanceof SetupError) return error.message;
@@ -33,7 +33,7 @@ function problemOf(error: unknown): string {
 /** A file that cannot be used stays as it was, and does not hold back the others. */
 async function edited(last: Version, build: Build): Promise<{ version: Version; problems: string[] }> {
   const problems: string[] = [];
-  const changed = [...last.profiles].flatMap(([file, before]): [string, Declared[]][] => {
+  const changed = [...last.profiles].flatMap(([file, before]): [string, ProfileTool[]][] => {
     try {
       const now = readProfile(file);
       return JSON.stringify(now) === JSON.stringify(before) ? [] : [[file, now]];
@@ -56,7 +56,7 @@ async function edited(last: Version, build: Build): Promise<{ version: Version; 
   return { version, problems };
 }
 
-export async function loadCatalog(settings: Settings, log: Log, pace?: Pace): Promise<Catalog> {
+export async function loadCatalog(settings: Settings, log: Log, polling?: Polling): Promise<Catalog> {
   const plugged: { tool: Tool; at: string }[] = [];
   for (const file of settings.plugins) {
     const { loadPlugin } = await import('../plugins/load.ts');
@@ -69,12 +69,12 @@ export async function loadCatalog(settings: Settings, log: Log, pace?: Pace): Pr
     requireUsableNames([...plugged.map(({ tool, at }) => ({ name: tool.name, at })), ...declared]);
     const all = [...others, ...assemble(declared, others)];
     await checkSteps(declared, all, settings, log);
-    if (pace) requireExcludedTools(all, settings.tools);
+    if (polling) requireExcludedTools(all, settings.tools);
     return { profiles, toolbox: new Toolbox(all, settings.tools) };
   }
 
   let current = await build(new Map(settings.profiles.map((file) => [file, readProfile(file)])));
-  const catalog = new Catalog(current.toolbox, pace !== undefined && settings.profiles.length > 0);
+  const catalog = new Catalog(current.toolbox, polling !== undefined && settings.profiles.length > 0);
 
   function warn(): void {
     for (const warning of warningsAbout(declaredIn(current.profiles), current.toolbox)) log.warn(warning);
@@ -97,7 +97,7 @@ export async function loadCatalog(settings: Settings, log: Log, pace?: Pace): Pr
   }
 
   warn();
-  if (pace && catalog.live)
-    void followFiles(() => settings.profiles, { ...pace, load: () => edited(current, build), apply, refuse });
+  if (polling && catalog.live)
+    void followFiles(() => settings.profiles, { ...polling, load: () => edited(current, build), apply, refuse });
   return catalog;
 }

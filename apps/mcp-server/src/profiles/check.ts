@@ -6,7 +6,7 @@ import { z } from 'zod';
 import type { Settings } from '../config/settings.ts';
 import { allSteps } from '../flows/flow.ts';
 import { rehearseScript } from '../flows/rehearse.ts';
-import { UNSEEN, withStandins } from '../flows/selectors.ts';
+import { REHEARSAL_RESOLVER, resolveSelectors } from '../flows/selectors.ts';
 import { type Step, traitsOf } from '../flows/steps.ts';
 import { namesIn } from '../flows/template.ts';
 import { Hosts } from '../hosts/hosts.ts';
@@ -18,7 +18,7 @@ import { StepError } from '../steps/stepper.ts';
 import { Catalog, Toolbox } from '../toolbox.ts';
 import { readArguments } from '../tools/arguments.ts';
 import { flowTool } from '../tools/flow.ts';
-import type { Declared } from './profile.ts';
+import type { ProfileTool } from './profile.ts';
 
 /** It passes for text, a number and a switch. */
 const SAMPLE = '1';
@@ -36,7 +36,10 @@ async function checkEach(tool: Tool, args: Record<string, unknown>): Promise<voi
   const entries = Object.entries(args);
   const unknown = Object.fromEntries(entries.map(([key]) => [key, null]));
   const fixed = Object.fromEntries(entries.filter(([, value]) => tool.builtIn && namesIn(value).length === 0));
-  const read = readArguments(tool.name, schema, { ...unknown, ...(await withStandins(fixed, undefined, UNSEEN)) });
+  const read = readArguments(tool.name, schema, {
+    ...unknown,
+    ...(await resolveSelectors(fixed, undefined, REHEARSAL_RESOLVER)),
+  });
   const missing = schema.required?.find((key) => (args[key] ?? null) === null);
   if (missing !== undefined) throw invalid(`${tool.name} needs ${missing}. Add it.`);
   for (const [key, { enum: choices, type = '' }] of Object.entries(schema.properties)) {
@@ -45,13 +48,13 @@ async function checkEach(tool: Tool, args: Record<string, unknown>): Promise<voi
   }
 }
 
-async function rehearseAlone(declared: Declared, step: Step, context: StepContext): Promise<void> {
+async function rehearseAlone(declared: ProfileTool, step: Step, context: StepContext): Promise<void> {
   const names = [...declared.params.map(({ name }) => name), ...allSteps(declared).flatMap(({ save }) => save ?? [])];
   const alone = { ...declared, setup: [], steps: [step], teardown: [], dialogs: [] };
   await rehearseScript(alone, new Map(names.map((name) => [name, SAMPLE])), context, true);
 }
 
-async function checkStep(declared: Declared, step: Step, context: StepContext): Promise<void> {
+async function checkStep(declared: ProfileTool, step: Step, context: StepContext): Promise<void> {
   const tool = step.check ? undefined : findTool(context.toolbox.all, step.tool);
   try {
     if (takesAnyValue(step)) await rehearseAlone(declared, step, context);
@@ -66,7 +69,7 @@ async function checkStep(declared: Declared, step: Step, context: StepContext): 
 
 /** Throws a `SetupError` that names the line. */
 export async function checkSteps(
-  all: readonly Declared[],
+  all: readonly ProfileTool[],
   tools: readonly Tool[],
   settings: Settings,
   log: Log,
@@ -85,7 +88,7 @@ export async function checkSteps(
 }
 
 /** What will fail on this server, though the profile is sound. */
-export function warningsAbout(all: readonly Declared[], toolbox: Toolbox): string[] {
+export function warningsAbout(all: readonly ProfileTool[], toolbox: Toolbox): string[] {
   return all.flatMap((declared) => {
     const { name, at, params } = declared;
     const unset = params.filter(({ env, default: fallback }) => env && (process.env[env] ?? fallback) === undefined);

@@ -2,7 +2,7 @@
 import { isSerialId, MAX_ELEMENTS, type UiNode } from '@deskwire/protocol';
 import { Document, isPair, isScalar, visit } from 'yaml';
 import { selectorOf } from '../flows/describing.ts';
-import { locate, NotLocated, toWanted } from '../flows/selectors.ts';
+import { locate, NotLocated, toSelector } from '../flows/selectors.ts';
 import { literal, mapFields } from '../flows/template.ts';
 import { controlName, windowName } from '../replies/describe.ts';
 import { gapLines } from '../replies/nodes.ts';
@@ -11,7 +11,7 @@ import { count, quote } from '../replies/text.ts';
 import type { ToolContext } from '../session/context.ts';
 import type { Fields } from '../session/tool.ts';
 import { scopeOf } from '../tools/targets.ts';
-import { OFFERS } from './offers.ts';
+import { TOOL_TEMPLATES } from './offers.ts';
 
 /** With two tools each, that stays under the 128 tools that some clients take. */
 export const MAX_DRAFTED = 45;
@@ -28,7 +28,7 @@ export interface Draft {
 /** A label is worth reading when the program knows it by a name, and it does not just name a field. */
 function isWorthATool({ type, name, locator }: UiNode): boolean {
   if (type === 'Text') return !isSerialId(locator.automationId) && !/:\s*$/.test(name);
-  return Object.hasOwn(OFFERS, type);
+  return Object.hasOwn(TOOL_TEMPLATES, type);
 }
 
 function outermost(nodes: readonly UiNode[]): UiNode[] {
@@ -65,7 +65,7 @@ async function provenSelector(
       : other.name === plain.name);
   const address = ({ locator: { source, host, path } }: UiNode): string => [source, host, ...path].join();
   for (const selector of [plain, { ...plain, nth: String(all.filter(fits).indexOf(node) + 1) }]) {
-    const found = await locate(context, toWanted(selector, { window })).catch((error: unknown) => {
+    const found = await locate(context, toSelector(selector, { window })).catch((error: unknown) => {
       if (!(error instanceof NotLocated)) throw error;
     });
     if (found && address(found.node) === address(node)) return selector;
@@ -125,7 +125,7 @@ export async function draftProfile(context: ToolContext, query: string): Promise
     for (let number = 2; subjects.has(subject.toLowerCase()); number += 1) subject = `${base}_${number}`;
     subjects.add(subject.toLowerCase());
     const called = `the ${node.type} ${quote(label || id || subject, 60)}`;
-    const offers = OFFERS[node.type]?.({ node, target: mapFields(selector, literal), subject, called }) ?? {};
+    const offers = TOOL_TEMPLATES[node.type]?.({ node, target: mapFields(selector, literal), subject, called }) ?? {};
     for (const [verb, tool] of Object.entries(offers)) if (tool) tools[verb + subject] = tool;
   }
   if (subjects.size === 0)

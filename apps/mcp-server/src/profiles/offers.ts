@@ -14,7 +14,7 @@ export interface Control {
 }
 
 /** Each tool by the first word of its name. */
-type Offers = (control: Control) => Record<string, Fields | undefined>;
+type Templates = (control: Control) => Record<string, Fields | undefined>;
 
 function getter({ target, called }: Control, what = 'text'): Fields {
   return {
@@ -37,7 +37,7 @@ function chooser(control: Control): Fields {
   return actor(control, `Selects an item of ${control.called}.`, 'select', { item: { description: 'Its whole name' } });
 }
 
-const field: Offers = (control) => {
+const field: Templates = (control) => {
   const { node, subject, called } = control;
   if (node.password) {
     const password = { env: VARIABLE_PREFIX + subject.toUpperCase() };
@@ -52,7 +52,7 @@ const field: Offers = (control) => {
   };
 };
 
-const toggle: Offers = (control) => {
+const toggle: Templates = (control) => {
   const { target, called } = control;
   const query = target.name === undefined ? { automation_id: target.id } : { name: target.name };
   const steps = [{ Find: { ...query, control_type: target.type, limit: 1 } }];
@@ -64,15 +64,15 @@ const toggle: Offers = (control) => {
   };
 };
 
-const button: Offers = (control) => ({ Click: actor(control, `Clicks ${control.called}.`) });
-const option: Offers = (control) => ({ Select: actor(control, `Selects ${control.called}.`, 'select') });
-const rows: Offers = (control) => ({ Read: reader(control) });
-const range: Offers = (control) => ({
+const button: Templates = (control) => ({ Click: actor(control, `Clicks ${control.called}.`) });
+const option: Templates = (control) => ({ Select: actor(control, `Selects ${control.called}.`, 'select') });
+const rows: Templates = (control) => ({ Read: reader(control) });
+const range: Templates = (control) => ({
   Get: getter(control, 'number'),
   Set: actor(control, `Sets ${control.called} to a number.`, 'set_range', { number: { type: 'number' } }),
 });
 
-export const OFFERS: Record<string, Offers> = {
+export const TOOL_TEMPLATES: Record<string, Templates> = {
   Edit: field,
   Document: field,
   Button: button,

@@ -9,7 +9,7 @@ export const MAX_PROFILE_TOOLS = 200;
 export const MAX_DESCRIPTION = 2000;
 
 /** One tool of a profile. */
-export interface Declared extends Script {
+export interface ProfileTool extends Script {
   name: string;
   description: string;
   /** Such as `orders.yaml:12`. */
@@ -33,7 +33,7 @@ const ToolEntry = table({
   ...SCRIPT_KEYS,
 });
 
-export function toProfile({ data, source }: { data: unknown; source: Source }): Declared[] {
+export function toProfile({ data, source }: { data: unknown; source: Source }): ProfileTool[] {
   // A later version may have keys that this one does not know, and then the version is the thing to report.
   validate(source, [], data ?? {}, z.object({ version: Version }));
   const { window, timeout, tools } = validate(source, [], data, ProfileFile);
@@ -59,6 +59,6 @@ export function toProfile({ data, source }: { data: unknown; source: Source }): 
 }
 
 /** Throws a `SetupError` that names the line. */
-export function readProfile(file: string): Declared[] {
+export function readProfile(file: string): ProfileTool[] {
   return toProfile(readYamlFile(file, 'Correct the path, or draft it with "deskwire profile init".'));
 }

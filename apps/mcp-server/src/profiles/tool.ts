@@ -15,7 +15,7 @@ import { LEFT_OUT } from '../steps/recording.ts';
 import { readArguments, toBoolean } from '../tools/arguments.ts';
 import { Routing } from '../tools/define-tool.ts';
 import { COMPOSITE_STEP } from '../tools/step-traits.ts';
-import type { Declared } from './profile.ts';
+import type { ProfileTool } from './profile.ts';
 
 function typed(type: Param['type'], text: string): unknown {
   return type === 'string' ? text : type === 'boolean' ? toBoolean(text) : Number(text);
@@ -56,7 +56,7 @@ function textOf({ name, type, choices }: Param, value: unknown): string | undefi
   return value !== '' || (choices ? choices.includes('') : type === 'string') ? value : undefined;
 }
 
-export function profileTool(declared: Declared, safety: Safety): Tool {
+export function profileTool(declared: ProfileTool, safety: Safety): Tool {
   const { name, description, params } = declared;
   const offered = params.filter(({ env }) => env === undefined);
   const schema = schemaOf(offered);

@@ -20,7 +20,7 @@ export interface HostResult {
   where?: string;
 }
 
-export interface ImageRoom {
+export interface ImageBudget {
   count: number;
   bytes: number;
 }
@@ -95,12 +95,12 @@ function section(group: Group, images: readonly Image[], room: number): string[]
   ];
 }
 
-export class Folder {
+export class ResultMerger {
   private readonly groups = new Map<string, Group>();
-  private readonly imageRoom: ImageRoom;
+  private readonly imageBudget: ImageBudget;
 
-  constructor(imageRoom: ImageRoom) {
-    this.imageRoom = { ...imageRoom };
+  constructor(imageBudget: ImageBudget) {
+    this.imageBudget = { ...imageBudget };
   }
 
   add(result: HostResult): void {
@@ -170,7 +170,7 @@ export class Folder {
   }
 
   private keep(image: Image): Image | 'left out' {
-    const room = this.imageRoom;
+    const room = this.imageBudget;
     if (room.count === 0 || image.bytes.length > room.bytes) return 'left out';
     room.count -= 1;
     room.bytes -= image.bytes.length;

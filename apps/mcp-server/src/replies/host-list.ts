@@ -1,6 +1,6 @@
 import { isFree } from '../hosts/acquire.ts';
-import type { Seat } from '../hosts/seat.ts';
-import type { Sighting, Status } from '../hosts/survey.ts';
+import type { HostSession } from '../hosts/seat.ts';
+import type { ProbeResult, Status } from '../hosts/survey.ts';
 import { heldBy, holderName } from './lease-faults.ts';
 import { ToolError } from './reply.ts';
 import { bare, someOf } from './text.ts';
@@ -38,34 +38,34 @@ export function obstacles({ busy, paused, viewOnly, session }: Status): string[]
   ].filter((words) => typeof words === 'string');
 }
 
-function state(seat: Seat, sighting: Sighting): string[] {
-  const { status, fault } = sighting;
+function state(hostSession: HostSession, probed: ProbeResult): string[] {
+  const { status, fault } = probed;
   if (fault instanceof ToolError) return ['unreachable'];
   if (fault?.code === 'HostBusy') return ['just taken or in use by another client'];
   if (fault) return [UNREACHED[fault.reason] ? `unreachable (${UNREACHED[fault.reason]})` : fault.code];
   const { lease } = status;
   // Every job that uses a key is the same client to the agent.
-  const mine = lease?.yours && seat.renewing;
+  const mine = lease?.yours && hostSession.renewing;
   return [
     isFree(status) && 'free',
     lease && (mine ? 'held by you' : `${heldBy(lease)}${lease.yours ? ' (your key)' : ''}`),
-    !lease?.yours && seat.caller.lease !== undefined && 'your lease has ended',
+    !lease?.yours && hostSession.caller.lease !== undefined && 'your lease has ended',
     ...obstacles(status),
     status.session === 'usable' && DESKTOP.usable,
     `Windows ${bare(status.windows)}`,
     `agent ${bare(status.version)}`,
-    `${Math.max(1, Math.round(sighting.ms))} ms`,
+    `${Math.max(1, Math.round(probed.ms))} ms`,
   ].filter((words) => typeof words === 'string');
 }
 
-export function hostLine(seat: Seat, sighting: Sighting, isDefault = false): string {
-  const { name, settings } = seat.host;
+export function hostLine(hostSession: HostSession, probed: ProbeResult, isDefault = false): string {
+  const { name, settings } = hostSession.host;
   const tags = settings.tags?.length ? ` [${someOf(settings.tags, 400)}]` : '';
-  return `${name}${isDefault ? ' (default)' : ''}${tags}: ${state(seat, sighting).join('; ')}`;
+  return `${name}${isDefault ? ' (default)' : ''}${tags}: ${state(hostSession, probed).join('; ')}`;
 }
 
-export function tally(sightings: readonly Sighting[]): string {
-  const kinds = sightings.map(({ status }) =>
+export function tally(results: readonly ProbeResult[]): string {
+  const kinds = results.map(({ status }) =>
     status ? (isFree(status) ? 'free' : (status.lease ?? status.busy) ? 'held' : 'not usable') : 'unreachable',
   );
   return ['free', 'held', 'not usable', 'unreachable']

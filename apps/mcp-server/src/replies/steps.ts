@@ -1,5 +1,5 @@
 // The reply to a run of steps: a line for each, and under it what a step that looked has seen.
-import type { Outcome } from '../steps/stepper.ts';
+import type { StepResult } from '../steps/stepper.ts';
 import { effectsLine } from './effects.ts';
 import { lastImages } from './images.ts';
 import type { Image, ToolOutput } from './reply.ts';
@@ -8,26 +8,29 @@ import { fairShare, MAX_REPLY_CHARACTERS } from './text.ts';
 /** Leaves room for the heading, and for the effects that came before the call. */
 const ROOM = MAX_REPLY_CHARACTERS - 3000;
 
-export interface Told {
+export interface StepSummary {
   /** Its number, and whatever else tells which step it is. */
   label: string;
   reply: string;
-  /** As in `Outcome`. */
+  /** As in `StepResult`. */
   brief?: string | undefined;
   /** As lines. */
   effects: string[];
   images: Image[];
 }
 
-export function toldOf(label: string, { text, late, effects, images, code, verdict, brief }: Outcome): Told {
+export function summaryOf(
+  label: string,
+  { text, late, effects, images, code, verdict, brief }: StepResult,
+): StepSummary {
   // The focus moves with nearly every step, and the next one says where it acted.
-  const news = (all: Outcome['effects']): Outcome['effects'] =>
+  const news = (all: StepResult['effects']): StepResult['effects'] =>
     code || verdict === 'unverified' ? all : all.filter(({ kind }) => kind !== 'focus');
   const lines = [effectsLine('Meanwhile', news(late)), effectsLine('Effects', news(effects))];
   return { label, reply: text, brief: code ? undefined : brief, effects: lines.flatMap((line) => line ?? []), images };
 }
 
-function linesOf({ reply, brief, effects }: Told): string[] {
+function linesOf({ reply, brief, effects }: StepSummary): string[] {
   return brief === undefined ? [...reply.split('\n'), ...effects] : [[brief, ...effects].join(' ')];
 }
 
@@ -37,7 +40,7 @@ function cut(text: string, longest: number): string {
 }
 
 /** What a step printed is indented, so that it cannot pass for another step's line. */
-export function stepsReply(heading: string, steps: readonly Told[]): ToolOutput {
+export function stepsReply(heading: string, steps: readonly StepSummary[]): ToolOutput {
   const texts = steps.map((step) => `${step.label} ${linesOf(step).join('\n  ')}`);
   const share = fairShare(
     texts.map(({ length }) => length + 1),

@@ -4,13 +4,13 @@ import { Fault, HOLD_MS, LONGEST_LEASE_SECONDS } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
 import type { Settings } from '../config/settings.ts';
 import type { RunReport } from '../flows/report.ts';
-import { type RunManner, runScript } from '../flows/run.ts';
+import { type ScriptOptions, runScript } from '../flows/run.ts';
 import type { Screen } from '../flows/secrecy.ts';
 import { LASTING_ERRORS } from '../hosts/acquire.ts';
 import { type Host, newId } from '../hosts/host.ts';
 import type { Hosts } from '../hosts/hosts.ts';
-import type { Seat } from '../hosts/seat.ts';
-import type { Status, Survey } from '../hosts/survey.ts';
+import type { HostSession } from '../hosts/seat.ts';
+import type { Status, StatusProbe } from '../hosts/survey.ts';
 import { localUser, whoIs } from '../hosts/who.ts';
 import { wordError } from '../replies/faults.ts';
 import { obstacles } from '../replies/host-list.ts';
@@ -58,7 +58,7 @@ function obstacleOf(error: unknown, host: string): Obstacle {
   };
 }
 
-export class Box {
+export class HostWorker {
   readonly name: string;
   readonly screen: Screen = {};
   private readonly configured: Settings;
@@ -85,10 +85,10 @@ export class Box {
   }
 
   /** Nothing, if it looks free. */
-  async look(survey: Survey): Promise<Obstacle | undefined> {
-    const seen = await this.seated(this.keyed, async (seat) => ({
-      ...(await survey.see(seat)),
-      noted: seat.caller.lease,
+  async look(probe: StatusProbe): Promise<Obstacle | undefined> {
+    const seen = await this.withHostSession(this.keyed, async (hostSession) => ({
+      ...(await probe.check(hostSession)),
+      noted: hostSession.caller.lease,
     }));
     if (seen.fault) return obstacleOf(seen.fault, this.name);
     const { lease } = seen.status;
@@ -107,25 +107,27 @@ export class Box {
   /** Has the host to itself during `work`, and gives it back. Otherwise it says what is in the way. */
   use(signal: AbortSignal, work: () => Promise<void>): Promise<Obstacle | undefined> {
     const hold = (this.hold = newId());
-    return this.seated(this.session, async (seat) => {
+    return this.withHostSession(this.session, async (hostSession) => {
       const tell = (method: 'hold.renew' | 'hold.release'): Promise<unknown> =>
-        seat.caller.call(method, { hold }, { timeoutMs: HOLDING_MS, tool: flowTool.name }).catch(() => undefined);
+        hostSession.caller
+          .call(method, { hold }, { timeoutMs: HOLDING_MS, tool: flowTool.name })
+          .catch(() => undefined);
       const renewal = setInterval(() => void tell('hold.renew'), HOLD_MS / 4).unref();
       try {
-        const obstacle = await this.take(seat, signal).catch((error: unknown) => obstacleOf(error, this.name));
+        const obstacle = await this.take(hostSession, signal).catch((error: unknown) => obstacleOf(error, this.name));
         if (!obstacle) await work();
         return obstacle;
       } finally {
         clearInterval(renewal);
-        const leased = this.session === this.own && seat.caller.lease !== undefined;
-        await Promise.all([tell('hold.release'), leased && seat.release().catch(() => undefined)]);
+        const leased = this.session === this.own && hostSession.caller.lease !== undefined;
+        await Promise.all([tell('hold.release'), leased && hostSession.release().catch(() => undefined)]);
       }
     });
   }
 
   /** During `use`: why it can no longer be worked on, if it cannot. */
   check(): Promise<Obstacle | undefined> {
-    return this.seated(this.session, async ({ caller }) => {
+    return this.withHostSession(this.session, async ({ caller }) => {
       const status = await caller.call(
         'host.status',
         {},
@@ -135,10 +137,10 @@ export class Box {
     }).catch((error: unknown) => obstacleOf(error, this.name));
   }
 
-  run({ flow, values }: Case, signal: AbortSignal, manner: RunManner): Promise<RunReport> {
+  run({ flow, values }: Case, signal: AbortSignal, options: ScriptOptions): Promise<RunReport> {
     this.settings.transferFolders = foldersFor(flow, this.configured);
     return this.session.work(flowTool.name, this.name, { signal, client: this.client }, (context) =>
-      runScript(flow, values, context.step({ tool: flowTool.name, hold: this.hold }), manner),
+      runScript(flow, values, context.step({ tool: flowTool.name, hold: this.hold }), options),
     );
   }
 
@@ -147,14 +149,16 @@ export class Box {
     this.keyed.close();
   }
 
-  private async take(seat: Seat, signal: AbortSignal): Promise<Obstacle | undefined> {
+  private async take(hostSession: HostSession, signal: AbortSignal): Promise<Obstacle | undefined> {
     const options = { timeoutMs: HOLDING_MS, tool: flowTool.name, signal };
-    await seat.caller.call('hold.renew', { hold: this.hold }, { ...options, hold: this.hold });
+    await hostSession.caller.call('hold.renew', { hold: this.hold }, { ...options, hold: this.hold });
     if (this.session === this.own)
-      await seat.acquire({ idleSeconds: LONGEST_LEASE_SECONDS, fresh: false, signal }).catch((error: unknown) => {
-        if (Fault.from(error).code !== 'PolicyDenied') throw error;
-      });
-    return this.unfit(await seat.caller.call('host.status', {}, options), seat.caller.lease);
+      await hostSession
+        .acquire({ idleSeconds: LONGEST_LEASE_SECONDS, fresh: false, signal })
+        .catch((error: unknown) => {
+          if (Fault.from(error).code !== 'PolicyDenied') throw error;
+        });
+    return this.unfit(await hostSession.caller.call('host.status', {}, options), hostSession.caller.lease);
   }
 
   private unfit(status: Status, believed: string | undefined): Obstacle | undefined {
@@ -170,8 +174,8 @@ export class Box {
     return words === '' ? undefined : { kind: judged.viewOnly ? 'closed' : 'busy', words };
   }
 
-  private seated<T>(session: Session, work: (seat: Seat) => Promise<T>): Promise<T> {
+  private withHostSession<T>(session: Session, work: (hostSession: HostSession) => Promise<T>): Promise<T> {
     const options = { signal: new AbortController().signal, client: this.client };
-    return session.work(flowTool.name, this.name, options, ({ seats }) => work(seats.choose(this.name)));
+    return session.work(flowTool.name, this.name, options, ({ hostSessions }) => work(hostSessions.choose(this.name)));
   }
 }

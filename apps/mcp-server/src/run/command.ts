@@ -1,7 +1,7 @@
 import { openCatalog } from '../catalog.ts';
 import { serverLog, type Settings } from '../config/settings.ts';
 import { Hosts } from '../hosts/hosts.ts';
-import { Progress } from './progress.ts';
+import { ConsoleReporter } from './progress.ts';
 import { inputsOf, refuse } from './refusal.ts';
 import { Run, type RunFlags } from './run.ts';
 
@@ -14,7 +14,7 @@ export async function runAtShell(settings: Settings, flows: readonly string[], f
     refuse(error, flags, inputsOf(flows, flags, settings)),
   );
   const hosts = new Hosts(settings, log);
-  const progress = new Progress(
+  const progress = new ConsoleReporter(
     process.stdout.on('error', () => undefined),
     process.env,
   );

@@ -46,7 +46,7 @@ export function journalFile(csv: string, { journal }: ResumeFlags): string {
   return journal ?? `${csv}.journal`;
 }
 
-export class Ledger implements Disposable {
+export class ResumeState implements Disposable {
   /** The cases that are not to run, each with the journal's last word on it. */
   readonly settled = new Map<Case, Mark>();
   readonly notes: string[] = [];
@@ -66,7 +66,7 @@ export class Ledger implements Disposable {
     this.journal = new Journal(journalFile(data.table.file, flags));
     this.entries = this.journal.entries;
     try {
-      for (const flow of plan.flows) this.reckon(flow);
+      for (const flow of plan.flows) this.reconcile(flow);
       this.decide(redo, done);
     } catch (error) {
       this[Symbol.dispose]();
@@ -157,7 +157,7 @@ export class Ledger implements Disposable {
     return names.map((name) => row?.cells[this.data.columns.get(name) ?? -1]);
   }
 
-  private reckon(flow: Flow): void {
+  private reconcile(flow: Flow): void {
     const { file } = this.journal;
     const { resume, restart } = this.flags;
     const began = this.describe(flow);

@@ -27,7 +27,7 @@ function tame(line: string): string {
     .replace(/##(?=(vso)?\[)/gi, '# #');
 }
 
-export class Progress {
+export class ConsoleReporter {
   private readonly live: boolean;
   private readonly coloured: boolean;
   private readonly running = new Map<Case, { host: string; since: number; done: number }>();

@@ -98,7 +98,7 @@ function weight(text = ''): number {
   return Buffer.byteLength(text) + 5 * (text.match(/[&<>"\p{C}]/gu)?.length ?? 0);
 }
 
-export class Keeper {
+export class DetailBudget {
   private readonly room = {
     passed: { text: 6 * MEGABYTE, pictures: 3 * MEGABYTE },
     failed: { text: 6 * MEGABYTE, pictures: 12 * MEGABYTE },

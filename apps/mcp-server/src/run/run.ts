@@ -7,16 +7,16 @@ import { ToolError } from '../replies/reply.ts';
 import { count, quote } from '../replies/text.ts';
 import { Session } from '../session.ts';
 import { flowTool } from '../tools/flow.ts';
-import { Box, type Fleet } from './box.ts';
+import { HostWorker, type Fleet } from './box.ts';
 import type { Mark } from './journal.ts';
-import { Lane, type LaneWork } from './lane.ts';
-import { Ledger, type ResumeFlags } from './ledger.ts';
+import { CaseQueue, type QueueOptions } from './lane.ts';
+import { ResumeState, type ResumeFlags } from './ledger.ts';
 import { type Case, caseName, makePlan, MAX_CASES, type Plan, type PlanFlags, rowValues } from './plan.ts';
-import type { Progress } from './progress.ts';
+import type { ConsoleReporter } from './progress.ts';
 import { inputsOf, refuse } from './refusal.ts';
 import { type ReportFlags, requireOwnFiles, writeReports } from './reports.ts';
-import { headline, isGood, Keeper, type Result, type Status, type Summary } from './results.ts';
-import { judge, type Verdict } from './verdict.ts';
+import { headline, isGood, DetailBudget, type Result, type Status, type Summary } from './results.ts';
+import { judge, type CaseVerdict } from './verdict.ts';
 
 const BUSY_SECONDS = 600;
 /** A flow that brings its box down must not go through the whole fleet. */
@@ -31,7 +31,7 @@ export interface RunFlags extends PlanFlags, ResumeFlags, ReportFlags {
 
 export interface RunParts extends Fleet {
   env: Environment;
-  progress: Progress;
+  progress: ConsoleReporter;
 }
 
 function requireCompanions(flags: RunFlags): void {
@@ -61,7 +61,7 @@ function doubt({ state, step, host = '', at }: Mark, line: number, values: strin
 export class Run {
   private readonly results = new Map<Case, Result>();
   private readonly notes: string[];
-  private readonly keeper: Keeper;
+  private readonly budget: DetailBudget;
   private readonly started = new Date();
   /** The first keeps cases from starting, the second stops their steps, and the third their teardowns. */
   private readonly stops = {
@@ -69,7 +69,7 @@ export class Run {
     steps: new AbortController(),
     teardown: new AbortController(),
   };
-  private ledger: Ledger | undefined;
+  private resumeState: ResumeState | undefined;
   private failures = 0;
   private whyStopped = 'The run ended before its turn.';
 
@@ -81,7 +81,7 @@ export class Run {
     private readonly inputs: readonly string[],
   ) {
     this.notes = [...(plan.data?.table.notes ?? [])];
-    this.keeper = new Keeper(plan);
+    this.budget = new DetailBudget(plan);
     for (const job of plan.cases) this.results.set(job, { job, status: 'not run', notes: [], attempts: [] });
   }
 
@@ -129,21 +129,21 @@ export class Run {
   async all(): Promise<0 | 1> {
     const { plan, flags } = this;
     const { progress } = this.parts;
-    using ledger = this.openLedger();
-    this.ledger = ledger;
-    for (const [job, mark] of ledger?.settled ?? []) {
+    using resumeState = this.openResumeState();
+    this.resumeState = resumeState;
+    for (const [job, mark] of resumeState?.settled ?? []) {
       if (mark.state === 'done') this.settle(job, 'done', `It was finished at ${mark.at}.`);
       else {
         const { notes } = this.settle(job, 'held', doubt(mark, job.row?.line ?? 0, rowValues(job, plan)));
-        const reason = ledger?.reasonFor(job);
+        const reason = resumeState?.reasonFor(job);
         if (reason !== undefined) notes.push(`It failed in ${plan.secrets.hide(reason)}`);
       }
     }
-    this.notes.push(...(ledger?.notes ?? []));
-    const pending = plan.cases.filter((job) => !ledger?.settled.has(job));
+    this.notes.push(...(resumeState?.notes ?? []));
+    const pending = plan.cases.filter((job) => !resumeState?.settled.has(job));
     // A run that is killed must not leave the last run's reports to be taken for its own.
     writeReports(flags, this.summary(['This run has not ended, or was killed. Its results are not known.']), true);
-    ledger?.begin();
+    resumeState?.begin();
     progress.begin(pending.length, this.hostNames, this.summary());
     const [first] = pending;
     if (first?.row) progress.say(`The first row is line ${first.row.line}: ${rowValues(first, plan)}.`);
@@ -157,17 +157,18 @@ export class Run {
     } finally {
       for (const result of this.results.values()) if (result.status === 'not run') result.notes.push(this.whyStopped);
       const summary = { ...this.summary(), cutShort };
-      if (ledger && !summary.results.every(isGood)) progress.say('To go on without repeating a row, pass --resume.');
+      if (resumeState && !summary.results.every(isGood))
+        progress.say('To go on without repeating a row, pass --resume.');
       progress.end(summary);
       for (const file of writeReports(flags, summary, false)) progress.say(`Report: ${file}`);
     }
     return [...this.results.values()].every(isGood) ? 0 : 1;
   }
 
-  private openLedger(): Ledger | undefined {
+  private openResumeState(): ResumeState | undefined {
     const { plan, flags } = this;
     try {
-      return plan.data && new Ledger(plan, plan.data, flags);
+      return plan.data && new ResumeState(plan, plan.data, flags);
     } catch (error) {
       return refuse(error, flags, this.inputs);
     }
@@ -178,35 +179,35 @@ export class Run {
     const { host: specs, allHosts, wait } = this.flags;
     const terms = specs?.flatMap((spec) => spec.split(',')).map((term) => term.trim()) ?? this.hostNames;
     const alone = !isSeveral(terms.join(','));
-    const boxes = this.hostNames.map(
-      (name) => new Box(hosts.choose(name), { named: terms.includes(name), alone }, this.parts),
+    const workers = this.hostNames.map(
+      (name) => new HostWorker(hosts.choose(name), { named: terms.includes(name), alone }, this.parts),
     );
-    const work: LaneWork = {
+    const work: QueueOptions = {
       signal: this.stops.cases.signal,
       patienceMs: { busy: 1000 * (wait ?? BUSY_SECONDS), down: 1000 * (wait ?? 0) },
-      attempt: (job, box) =>
-        this.attempt(job, box).catch((error: unknown) => {
+      attempt: (job, worker) =>
+        this.attempt(job, worker).catch((error: unknown) => {
           this.stop('The run had to end before its turn.');
           throw error;
         }),
-      waiting: (box, { words }) => progress.waiting(box.name, words),
+      waiting: (worker, { words }) => progress.waiting(worker.name, words),
     };
-    const lanes = allHosts
-      ? boxes.map(
-          (box) =>
-            new Lane(
-              pending.filter(({ host }) => host === box.name),
-              [box],
+    const queues = allHosts
+      ? workers.map(
+          (worker) =>
+            new CaseQueue(
+              pending.filter(({ host }) => host === worker.name),
+              [worker],
               work,
             ),
         )
-      : [new Lane([...pending], boxes, work)];
-    const ends = await Promise.allSettled(lanes.map((lane) => lane.run().then(() => this.abandon(lane))));
-    for (const box of boxes) box.close();
+      : [new CaseQueue([...pending], workers, work)];
+    const ends = await Promise.allSettled(queues.map((queue) => queue.run().then(() => this.abandon(queue))));
+    for (const worker of workers) worker.close();
     for (const end of ends) if (end.status === 'rejected') throw end.reason;
   }
 
-  private abandon({ pending, obstacles }: Lane): void {
+  private abandon({ pending, obstacles }: CaseQueue): void {
     const stopped = this.stops.cases.signal.aborted;
     const all = [...obstacles].map(([{ name }, { words }]) => `${name}: ${words.replace(/\.?$/, '.')}`);
     const more = all.length > MOST_OBSTACLES ? [`And ${all.length - MOST_OBSTACLES} more.`] : [];
@@ -222,40 +223,41 @@ export class Run {
     }
   }
 
-  private async attempt(job: Case, box: Box): Promise<{ again: boolean; lost: string | undefined }> {
-    const { ledger, stops } = this;
+  private async attempt(job: Case, worker: HostWorker): Promise<{ again: boolean; lost: string | undefined }> {
+    const { resumeState, stops } = this;
     const { progress } = this.parts;
     const result = this.resultOf(job);
-    const { upSince } = box.host;
-    ledger?.mark(job, 'started', box.name);
-    progress.started(job, box.name);
-    const report = await box.run(job, stops.steps.signal, {
+    const { upSince } = worker.host;
+    resumeState?.mark(job, 'started', worker.name);
+    progress.started(job, worker.name);
+    const report = await worker.run(job, stops.steps.signal, {
       kind: 'flow',
-      shared: { secrets: this.plan.secrets, screen: box.screen },
+      shared: { secrets: this.plan.secrets, screen: worker.screen },
       evidence: this.flags.html !== undefined,
       teardownSignal: stops.teardown.signal,
       onStep: (step: StepReport, done: number) => progress.stepped(job, step, done),
     });
     const verdict = await judge(report, {
       interrupted: stops.steps.signal.aborted,
-      linkDropped: box.host.upSince !== upSince,
-      answers: async () => (await box.check()) === undefined,
+      linkDropped: worker.host.upSince !== upSince,
+      answers: async () => (await worker.check()) === undefined,
     });
-    const { finished, died, unborn } = verdict;
+    const { finished, died, neverStarted } = verdict;
     const touched = verdict.touched || result.attempts.length > 0;
-    if (!unborn) result.attempts.push(this.keeper.keep(job, box.name, report));
+    if (!neverStarted) result.attempts.push(this.budget.keep(job, worker.name, report));
     const again =
-      unborn || (died && verdict.status === 'unknown' && job.flow.repeatable && result.attempts.length < MOST_ATTEMPTS);
-    const note = this.explain(job, box.name, verdict, again);
+      neverStarted ||
+      (died && verdict.status === 'unknown' && job.flow.repeatable && result.attempts.length < MOST_ATTEMPTS);
+    const note = this.explain(job, worker.name, verdict, again);
     if (note !== undefined) result.notes.push(note);
-    if (!unborn) this.settle(job, verdict.status);
+    if (!neverStarted) this.settle(job, verdict.status);
     const failure = report.failure && { step: stepLabel(report.failure), reason: headline(result) };
-    ledger?.mark(job, finished ? 'done' : touched ? 'failed' : 'untouched', box.name, failure);
+    resumeState?.mark(job, finished ? 'done' : touched ? 'failed' : 'untouched', worker.name, failure);
     if (again) progress.moved(job, `${caseName(job)}: ${note}`);
     else progress.ended(result);
     if (!again && !isGood(result) && ++this.failures === this.flags.maxFailures)
       this.stop(`The run stopped after ${count(this.failures, 'failure')}.`);
-    return { again, lost: this.whyLeft(job, box.name, report, died) };
+    return { again, lost: this.whyLeft(job, worker.name, report, died) };
   }
 
   /** Why a host gets no more cases, if it gets none. */
@@ -270,9 +272,9 @@ export class Run {
     return `its program was left blocked by ${caseName(job)}`;
   }
 
-  private explain({ flow, row }: Case, host: string, verdict: Verdict, again: boolean): string | undefined {
+  private explain({ flow, row }: Case, host: string, verdict: CaseVerdict, again: boolean): string | undefined {
     const lost = `Host ${quote(host)} was lost`;
-    if (verdict.unborn) return `${lost} before the flow began there.`;
+    if (verdict.neverStarted) return `${lost} before the flow began there.`;
     if (again) return `${lost} under it. It is repeatable, so it starts again from the top on another host.`;
     if (verdict.status === 'passed') return undefined;
     if (verdict.finished)

@@ -4,7 +4,7 @@ import type { RunReport, StepReport } from '../flows/report.ts';
 /** After these it is not known whether the step took effect, or the flow was kept from going on. */
 const CUT_OFF = ['HostUnreachable', 'OutcomeUnknown', 'Cancelled', 'AuthFailed', 'HostBusy', 'HostPaused'];
 
-export interface Verdict {
+export interface CaseVerdict {
   status: 'passed' | 'failed' | 'unknown' | 'stopped';
   /** Its setup and steps passed, whatever became of the teardown. */
   finished: boolean;
@@ -13,16 +13,16 @@ export interface Verdict {
   /** The box died under it, or was taken away. */
   died: boolean;
   /** Not even its first step reached the box. */
-  unborn: boolean;
+  neverStarted: boolean;
 }
 
-export interface Aftermath {
+export interface HostAfterRun {
   interrupted: boolean;
   linkDropped: boolean;
   answers(): Promise<boolean>;
 }
 
-async function hasDied(failed: readonly StepReport[], after: Aftermath): Promise<boolean> {
+async function hasDied(failed: readonly StepReport[], after: HostAfterRun): Promise<boolean> {
   const had = (...codes: string[]): boolean => failed.some(({ code }) => codes.includes(code ?? ''));
   // An agent that is shutting down cancels the calls that it has.
   if (had('HostUnreachable', 'AuthFailed', 'HostBusy') || (had('Cancelled') && !after.interrupted)) return true;
@@ -30,7 +30,7 @@ async function hasDied(failed: readonly StepReport[], after: Aftermath): Promise
   return had('OutcomeUnknown', 'Timeout') && !(await after.answers());
 }
 
-export async function judge({ steps, failure, touched }: RunReport, after: Aftermath): Promise<Verdict> {
+export async function judge({ steps, failure, touched }: RunReport, after: HostAfterRun): Promise<CaseVerdict> {
   const own = steps.filter(({ phase, status }) => phase !== 'teardown' && status !== 'not run');
   const finished = !failure || failure.phase === 'teardown';
   const died = await hasDied(
@@ -41,5 +41,11 @@ export async function judge({ steps, failure, touched }: RunReport, after: After
   const cutOff = !finished && (CUT_OFF.includes(code) || (died && code === 'Timeout'));
   const stopped = code === 'HostPaused' || (code === 'Cancelled' && after.interrupted);
   const status = !failure ? 'passed' : stopped ? 'stopped' : cutOff ? 'unknown' : 'failed';
-  return { status, finished, touched, died, unborn: died && status === 'unknown' && !touched && own.length === 1 };
+  return {
+    status,
+    finished,
+    touched,
+    died,
+    neverStarted: died && status === 'unknown' && !touched && own.length === 1,
+  };
 }

@@ -3,16 +3,16 @@
 import type { Effect, Locator, MethodName, Params, Progress, Result, StepOf, UiNode } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
 import type { Settings } from '../config/settings.ts';
-import { Seats } from '../hosts/seats.ts';
+import { HostSessions } from '../hosts/seats.ts';
 import { RefTable } from '../refs/table.ts';
 import type { Failure, ToolOutput } from '../replies/reply.ts';
-import { Footprint } from '../steps/footprint.ts';
+import { CallActivity } from '../steps/footprint.ts';
 import { Recording } from '../steps/recording.ts';
 import { Toolbox } from '../toolbox.ts';
 import type { Tool } from './tool.ts';
 
 /** What the client that called a tool can do for it. */
-export interface ClientOffers {
+export interface ClientFeatures {
   /** The name under which people see this client, as on the wall. */
   who?: string;
   /** The local folders that the client works in. */
@@ -25,7 +25,7 @@ export interface ClientOffers {
 
 export interface ToolContext {
   readonly settings: Settings;
-  readonly client: ClientOffers;
+  readonly client: ClientFeatures;
   readonly signal: AbortSignal;
   readonly log: Log;
   readonly refs: RefTable;
@@ -45,13 +45,13 @@ export interface ToolContext {
 
 /** For a tool that chooses, lists or leases hosts. */
 export interface HostsContext extends ToolContext {
-  readonly seats: Seats;
+  readonly hostSessions: HostSessions;
   /** The call's `host` argument, as it was given. */
   readonly named: string | undefined;
 }
 
 /** How a step differs from the call that runs it. */
-export interface StepSetting {
+export interface StepScope {
   /** The tool's name, as the audit log and the wall show it. */
   tool: string;
   signal?: AbortSignal;
@@ -62,7 +62,7 @@ export interface StepSetting {
   /** Calls that share an id are one entry on the wall, as the attempts of a flow's step are. */
   id?: string;
   /** Where to note what the step does. By default it gets a record of its own. */
-  footprint?: Footprint;
+  activity?: CallActivity;
   /** The values of a flow's parameters, for a script to read. */
   variables?: Record<string, string>;
   /** A rehearsal only checks the arguments: it ends with `Rehearsed` where it would first call the host. */
@@ -79,10 +79,10 @@ export interface StepContext extends HostsContext {
   readonly depth: number;
   readonly hold: string | undefined;
   readonly run: StepOf | undefined;
-  readonly footprint: Footprint;
+  readonly activity: CallActivity;
   readonly rehearsal: boolean;
   /** Returns the context for a step of this call, on the same host. */
-  step(setting: StepSetting): StepContext;
+  step(setting: StepScope): StepContext;
   /** Returns a context for steps on another host. The hold stays with this call's own host. */
   on(host: string): StepContext;
   /** Runs a tool in this context. */
@@ -92,7 +92,7 @@ export interface StepContext extends HostsContext {
   /** Returns the effects that the host has streamed since they were last taken. */
   takeLateEffects(): Effect[];
   /** Keeps the host's link open until `work` has ended, even when the server is stopping. */
-  finishFirst<T>(work: Promise<T>): Promise<T>;
+  keepLinkOpen<T>(work: Promise<T>): Promise<T>;
   /** Tells the wall how this call came out, where the agent cannot know that. It never fails. */
   mark(mark: Params<'watch.mark'>): void;
 }

@@ -36,7 +36,7 @@ export interface Safety {
   openWorld: boolean;
 }
 
-export const LOOKS: Safety = { readOnly: true, destructive: false, idempotent: true, openWorld: false };
+export const READ_ONLY: Safety = { readOnly: true, destructive: false, idempotent: true, openWorld: false };
 export const OPERATES: Safety = { readOnly: false, destructive: true, idempotent: false, openWorld: true };
 
 /**

@@ -2,9 +2,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { ClientName } from './names.ts';
-import type { Place } from './place.ts';
+import type { SystemInfo } from './place.ts';
 
-export type Profile = Pick<Place, 'platform' | 'env' | 'home'>;
+export type Profile = Pick<SystemInfo, 'platform' | 'env' | 'home'>;
 
 export interface Client {
   title: string;

@@ -4,12 +4,12 @@ import { existsSync } from 'node:fs';
 import { win32 } from 'node:path';
 import { SetupError } from '@deskwire/runtime/text-file';
 import type { Profile } from './clients.ts';
-import type { Place } from './place.ts';
+import type { SystemInfo } from './place.ts';
 
 const ANSWER_MS = 15_000;
 const FOLDERS = ['USERPROFILE', 'APPDATA', 'LOCALAPPDATA', 'VSCODE_PORTABLE', 'VSCODE_APPDATA'];
 
-function run({ env }: Place, program: string, ...args: string[]): Buffer | undefined {
+function run({ env }: SystemInfo, program: string, ...args: string[]): Buffer | undefined {
   try {
     return execFileSync(program, args, { env, timeout: ANSWER_MS, stdio: ['ignore', 'pipe', 'ignore'] });
   } catch {
@@ -17,29 +17,29 @@ function run({ env }: Place, program: string, ...args: string[]): Buffer | undef
   }
 }
 
-function wslpath(place: Place, form: '-u' | '-w', path: string): string | undefined {
-  return run(place, 'wslpath', form, path)?.toString().replace(/\n$/, '');
+function wslpath(system: SystemInfo, form: '-u' | '-w', path: string): string | undefined {
+  return run(system, 'wslpath', form, path)?.toString().replace(/\n$/, '');
 }
 
-function windowsVariables(place: Place): Map<string, string> {
+function windowsVariables(system: SystemInfo): Map<string, string> {
   // With /u, cmd.exe prints UTF-16 instead of a code page that may lack the letters of the user's name.
   const list = (cmd: string | undefined): Buffer | undefined =>
-    cmd === undefined ? undefined : run(place, cmd, '/d', '/u', '/c', 'set');
+    cmd === undefined ? undefined : run(system, cmd, '/d', '/u', '/c', 'set');
   // Windows' folders are not on the PATH where appendWindowsPath is off.
-  const printed = list('cmd.exe') ?? list(wslpath(place, '-u', 'C:\\Windows\\System32\\cmd.exe'));
+  const printed = list('cmd.exe') ?? list(wslpath(system, '-u', 'C:\\Windows\\System32\\cmd.exe'));
   const pairs = (printed?.toString('utf16le') ?? '').matchAll(/^([^=\r\n]+)=(.*)$/gm);
   return new Map([...pairs].map(([, name = '', value = '']) => [name.toUpperCase(), value]));
 }
 
-export function isOnWindowsDrive(place: Place, folder: string): boolean {
-  return /^[a-z]:/i.test(wslpath(place, '-w', folder) ?? '');
+export function isOnWindowsDrive(system: SystemInfo, folder: string): boolean {
+  return /^[a-z]:/i.test(wslpath(system, '-w', folder) ?? '');
 }
 
 /** The Windows user's folders as WSL sees them, and the words in front of a command that Windows is to run here. */
-export function windowsSide(place: Place, distro: string): { profile: Profile; launcher: string[] } {
-  const variables = place.interop() === 'off' ? new Map<string, string>() : windowsVariables(place);
+export function windowsSide(system: SystemInfo, distro: string): { profile: Profile; launcher: string[] } {
+  const variables = system.interop() === 'off' ? new Map<string, string>() : windowsVariables(system);
   const env = Object.fromEntries(
-    FOLDERS.map((name) => [name, variables.has(name) ? wslpath(place, '-u', variables.get(name) ?? '') : undefined]),
+    FOLDERS.map((name) => [name, variables.has(name) ? wslpath(system, '-u', variables.get(name) ?? '') : undefined]),
   );
   const home = env.USERPROFILE;
   if (home === undefined || !existsSync(home))
@@ -48,6 +48,6 @@ export function windowsSide(place: Place, distro: string): { profile: Profile; l
     );
   const wsl = win32.join(variables.get('SYSTEMROOT') ?? 'C:\\Windows', 'System32', 'wsl.exe');
   // --exec leaves out the Linux shell, which would read the paths as its own syntax.
-  const launcher = [wsl, '--distribution', distro, '--user', place.user(), '--exec'];
+  const launcher = [wsl, '--distribution', distro, '--user', system.user(), '--exec'];
   return { profile: { platform: 'win32', env, home }, launcher };
 }

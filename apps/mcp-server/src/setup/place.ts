@@ -4,7 +4,7 @@ import type { Environment } from '@deskwire/runtime/environment';
 import { interopState } from '../wsl/interop.ts';
 
 /** The system that `setup` runs on, and this installation in it. */
-export interface Place {
+export interface SystemInfo {
   platform: NodeJS.Platform;
   env: Environment;
   home: string;
@@ -21,7 +21,7 @@ function lastingNode(): string {
   return existsSync(linked) ? linked : process.execPath;
 }
 
-export function thisPlace(): Place {
+export function thisSystem(): SystemInfo {
   const { platform, env, argv } = process;
   const user = (): string => userInfo().username;
   return {

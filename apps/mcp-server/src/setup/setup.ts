@@ -10,7 +10,7 @@ import { entryFor, httpKeysIn, type Launch, NAME, readServers, withEntry } from 
 import { isOnWindowsDrive, windowsSide } from './from-wsl.ts';
 import { isTemporaryCopy } from './lasting.ts';
 import type { ClientName } from './names.ts';
-import type { Place } from './place.ts';
+import type { SystemInfo } from './place.ts';
 import { SavedFile } from './saved-file.ts';
 
 export interface SetupFlags {
@@ -33,18 +33,18 @@ function nearestFolder(path: string): string {
   return existsSync(folder) ? folder : nearestFolder(folder);
 }
 
-function locate(client: Client, flags: SetupFlags, place: Place): { files: string[]; launch: Launch } {
+function locate(client: Client, flags: SetupFlags, system: SystemInfo): { files: string[]; launch: Launch } {
   const named = flags.file === undefined ? undefined : resolve(expandHome(flags.file));
-  const distro = place.platform === 'linux' ? place.env.WSL_DISTRO_NAME : undefined;
-  const crosses = distro && client.graphical && (named === undefined || isOnWindowsDrive(place, nearestFolder(named)));
-  const { profile, launcher } = crosses ? windowsSide(place, distro) : { profile: place, launcher: [] };
+  const distro = system.platform === 'linux' ? system.env.WSL_DISTRO_NAME : undefined;
+  const crosses = distro && client.graphical && (named === undefined || isOnWindowsDrive(system, nearestFolder(named)));
+  const { profile, launcher } = crosses ? windowsSide(system, distro) : { profile: system, launcher: [] };
   // A config that the server would stop at is reported now, where it can be read.
-  const given = flags.config ?? variable(place.env, 'CONFIG')?.value;
-  const config = given === undefined ? undefined : loadSettings({ config: given }, place.env).file;
+  const given = flags.config ?? variable(system.env, 'CONFIG')?.value;
+  const config = given === undefined ? undefined : loadSettings({ config: given }, system.env).file;
   const forwarded = distro ? ['WSL_DISTRO_NAME', 'WSL_INTEROP'] : [];
   return {
     files: named === undefined ? client.files(profile) : [named],
-    launch: { program: [...launcher, place.node, place.entry], config, forwarded },
+    launch: { program: [...launcher, system.node, system.entry], config, forwarded },
   };
 }
 
@@ -91,9 +91,9 @@ function carryOut({ file, text, isNew }: Plan): string {
 }
 
 /** Gives what goes to stdout, and the lines for stderr. Every file is read before any is written. */
-export function setup(name: ClientName, flags: SetupFlags, place: Place): { output: string; notes: string[] } {
+export function setup(name: ClientName, flags: SetupFlags, system: SystemInfo): { output: string; notes: string[] } {
   const client = CLIENTS[name];
-  const { files, launch } = locate(client, flags, place);
+  const { files, launch } = locate(client, flags, system);
   const plans = files.map((path) => {
     try {
       return plan(client, path, launch);
@@ -107,9 +107,9 @@ export function setup(name: ClientName, flags: SetupFlags, place: Place): { outp
   });
   const notes = [
     ...plans.flatMap((each) => each.notes),
-    isTemporaryCopy(place.entry) &&
+    isTemporaryCopy(system.entry) &&
       `Warning: this copy of Deskwire is in a temporary folder of npx or the like, and the entry stops working when that is cleared. Install it with "npm install --global" and run setup again.`,
-    Boolean(place.env.DESKWIRE_HOME) &&
+    Boolean(system.env.DESKWIRE_HOME) &&
       `Note: DESKWIRE_HOME is set here. Unless ${client.title} passes it on too, the server will use ~/.deskwire.`,
   ].filter((note) => note !== false);
   if (flags.print)

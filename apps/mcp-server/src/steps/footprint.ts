@@ -117,7 +117,7 @@ function traitsOf<M extends MethodName>(method: M): MethodTraits<M> | undefined 
   return all[method];
 }
 
-export class Footprint {
+export class CallActivity {
   /** Input went out, or something else on the host may have been changed. */
   touched = false;
   /** It looked at controls or acted on the desktop. */
@@ -136,7 +136,7 @@ export class Footprint {
   onFacts: ((facts: unknown) => void) | undefined;
 
   /** Whatever is noted of a step is noted of the `whole` too. */
-  constructor(private readonly whole?: Footprint) {}
+  constructor(private readonly whole?: CallActivity) {}
 
   answered(call: Answered): void {
     const { method, result } = call;
@@ -170,7 +170,7 @@ export class Footprint {
     this.note((each) => void (each[fact] = true));
   }
 
-  private note(change: (footprint: Footprint) => void): void {
+  private note(change: (activity: CallActivity) => void): void {
     change(this);
     this.whole?.note(change);
   }

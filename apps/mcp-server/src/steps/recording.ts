@@ -69,14 +69,14 @@ export function isRecorded(exchange: { method: MethodName; params: unknown; resu
   return exchange.method === 'ui.wait' || isAction(exchange.method);
 }
 
-export interface Deed {
+export interface RecordedCall {
   host: string;
   tool: Tool;
   input: Record<string, unknown>;
   exchange: Exchange | undefined;
 }
 
-function isWorthKeeping({ tool, input, exchange }: Deed, output: ToolOutput): boolean {
+function isWorthKeeping({ tool, input, exchange }: RecordedCall, output: ToolOutput): boolean {
   // A window that asks before it closes has not closed, but what follows depends on its having been told to.
   if (exchange?.method === 'window.arrange' && exchange.result.dialog) return true;
   if (output.failed || output.status || output.verdict === 'unverified') return false;
@@ -84,13 +84,13 @@ function isWorthKeeping({ tool, input, exchange }: Deed, output: ToolOutput): bo
 }
 
 export class Recording {
-  private kept: (Deed & { size: number })[] = [];
+  private kept: (RecordedCall & { size: number })[] = [];
   /** The hosts whose oldest actions have made room for newer ones. */
   private readonly cut = new Set<string>();
 
-  note(deed: Deed, output: ToolOutput): void {
-    if (!isWorthKeeping(deed, output)) return;
-    this.kept.push({ ...deed, size: JSON.stringify(deed.input).length });
+  note(call: RecordedCall, output: ToolOutput): void {
+    if (!isWorthKeeping(call, output)) return;
+    this.kept.push({ ...call, size: JSON.stringify(call.input).length });
     let size = this.kept.reduce((sum, kept) => sum + kept.size, 0);
     while (this.kept.length > MAX_RECORDED || size > MAX_CHARACTERS) {
       const oldest = this.kept.shift();
@@ -104,12 +104,12 @@ export class Recording {
     return this.kept.at(-1)?.host;
   }
 
-  on(host: string): { deeds: Deed[]; cut: boolean } {
-    return { deeds: this.kept.filter((deed) => deed.host === host), cut: this.cut.has(host) };
+  on(host: string): { calls: RecordedCall[]; cut: boolean } {
+    return { calls: this.kept.filter((call) => call.host === host), cut: this.cut.has(host) };
   }
 
   forget(host: string): void {
-    this.kept = this.kept.filter((deed) => deed.host !== host);
+    this.kept = this.kept.filter((call) => call.host !== host);
     this.cut.delete(host);
   }
 }

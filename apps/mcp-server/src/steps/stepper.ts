@@ -4,14 +4,14 @@ import { type Effect, type ErrorCode, Fault, HOLD_MS, type StepOf } from '@deskw
 import { newId } from '../hosts/host.ts';
 import { type Image, Rehearsed, ToolError, type ToolOutput } from '../replies/reply.ts';
 import { type Verdict, wordedLines } from '../replies/verdict.ts';
-import type { StepContext, StepSetting } from '../session/context.ts';
+import type { StepContext, StepScope } from '../session/context.ts';
 import { findTool, type Tool } from '../session/tool.ts';
 
 export const MAX_DEPTH = 4;
 const TIDYING_MS = 4000;
 
 /** What came of one step. */
-export interface Outcome {
+export interface StepResult {
   /** The reply, without its effects. An error's starts with its code. */
   text: string;
   /** What was read, or else the reply. */
@@ -39,7 +39,7 @@ function briefOf({ verdict, verbatim, lines, brief = lines }: ToolOutput): strin
   return wordedLines({ verdict, lines: brief }).filter(Boolean).join(' ').replaceAll('\n', ' ');
 }
 
-export interface StepperOptions {
+export interface StepRunnerOptions {
   /** See `Toolbox.admit`. */
   trusted: boolean;
   recorded: boolean;
@@ -47,16 +47,16 @@ export interface StepperOptions {
   kind: 'batch' | 'flow' | 'profile' | 'single';
 }
 
-export interface StepTerms extends Omit<StepSetting, 'tool' | 'run' | 'hold'>, Pick<StepOf, 'accept' | 'aside'> {}
+export interface StepOverrides extends Omit<StepScope, 'tool' | 'run' | 'hold'>, Pick<StepOf, 'accept' | 'aside'> {}
 
-export class Stepper implements Disposable {
+export class StepRunner implements Disposable {
   private readonly stepOf: StepOf | undefined;
   private hold: string | undefined;
   private renewal: NodeJS.Timeout | undefined;
 
   constructor(
     readonly context: StepContext,
-    private readonly options: StepperOptions,
+    private readonly options: StepRunnerOptions,
   ) {
     if (context.depth >= MAX_DEPTH)
       throw new ToolError('LimitExceeded', `runs of steps are nested ${MAX_DEPTH} deep. See that none runs itself.`);
@@ -97,7 +97,7 @@ export class Stepper implements Disposable {
   }
 
   /** The context in which to work for a step. */
-  within({ accept = [], aside, ...setting }: StepTerms & { tool: string }): StepContext {
+  within({ accept = [], aside, ...setting }: StepOverrides & { tool: string }): StepContext {
     const { stepOf } = this;
     const accepted = [...(stepOf?.accept ?? []), ...accept];
     const run = stepOf && { ...stepOf, accept: accepted.length > 0 ? accepted : undefined, aside };
@@ -105,7 +105,7 @@ export class Stepper implements Disposable {
   }
 
   /** Never throws. */
-  async run(tool: Tool, input: Record<string, unknown>, setting?: StepTerms): Promise<Outcome> {
+  async run(tool: Tool, input: Record<string, unknown>, setting?: StepOverrides): Promise<StepResult> {
     const step = this.within({ ...setting, tool: tool.name });
     try {
       if (step.signal.aborted) throw new ToolError('Cancelled', 'the call was cancelled before this step started.');
@@ -119,7 +119,7 @@ export class Stepper implements Disposable {
     }
   }
 
-  failed(error: unknown): Outcome {
+  failed(error: unknown): StepResult {
     const { code, message, effects = [] } = this.context.explain(error);
     const refused = error instanceof Fault && error.sent === undefined;
     const late = this.context.takeLateEffects();
@@ -131,7 +131,7 @@ export class Stepper implements Disposable {
     const { hold, context } = this;
     clearInterval(this.renewal);
     if (hold === undefined) return;
-    void context.finishFirst(context.cleanUp('hold.release', { hold }, TIDYING_MS)).catch(() => undefined);
+    void context.keepLinkOpen(context.cleanUp('hold.release', { hold }, TIDYING_MS)).catch(() => undefined);
   }
 }
 

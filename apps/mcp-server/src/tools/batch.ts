@@ -1,13 +1,13 @@
 import type { ValueChange } from '@deskwire/protocol';
 import { z } from 'zod';
 import { invalid, ToolError, type ToolOutput } from '../replies/reply.ts';
-import { stepRange, stepsReply, type Told, toldOf } from '../replies/steps.ts';
+import { stepRange, stepsReply, type StepSummary, summaryOf } from '../replies/steps.ts';
 import { bare, count } from '../replies/text.ts';
 import { type Verdict, weakest } from '../replies/verdict.ts';
 import { OPERATES, type Tool } from '../session/tool.ts';
 import { NOT_RECORDED } from '../steps/recording.ts';
 import { BRIEF_WAIT_MS, changedAfterwards, review } from '../steps/review.ts';
-import { aboutStep, type Outcome, Stepper } from '../steps/stepper.ts';
+import { aboutStep, type StepResult, StepRunner } from '../steps/stepper.ts';
 import { fromJson } from './arguments.ts';
 import { defineSessionTool } from './define-tool.ts';
 import { COMPOSITE_STEP } from './step-traits.ts';
@@ -16,7 +16,7 @@ export const MAX_BATCH_STEPS = 100;
 
 const Arguments = z.record(z.string(), z.unknown());
 
-function readStep(given: unknown, stepper: Stepper): { tool: Tool; args: Record<string, unknown> } {
+function readStep(given: unknown, runner: StepRunner): { tool: Tool; args: Record<string, unknown> } {
   const { tool: name, args: raw, ...strays } = Arguments.safeParse(fromJson(given)).data ?? {};
   const args = Arguments.safeParse(raw === '' ? {} : (fromJson(raw) ?? {})).data;
   const [stray] = Object.keys(strays);
@@ -24,22 +24,22 @@ function readStep(given: unknown, stepper: Stepper): { tool: Tool; args: Record<
     throw invalid(
       `${stray === undefined ? '' : `${bare(stray)} is no part of a step. `}Write it like {"tool":"Act","args":{"target":"Save"}}.`,
     );
-  const tool = stepper.tool(name);
+  const tool = runner.tool(name);
   if (!tool.step.allowed) throw invalid(`${tool.name} cannot be a step. List its steps here instead.`);
   return { tool, args };
 }
 
-function trouble({ code, verdict, status }: Outcome): string | undefined {
+function trouble({ code, verdict, status }: StepResult): string | undefined {
   if (code) return 'failed';
   return verdict === 'unverified' ? 'was NOT verified' : status ? `ended with status ${status}` : undefined;
 }
 
 /** A later step, or the program itself, may have changed a value since its step verified it. So each is read again. */
-async function conclude(stepper: Stepper, told: readonly Told[], verdict: Verdict): Promise<ToolOutput> {
-  const { footprint } = stepper.context;
-  const ran = `${count(told.length, 'step')} ran`;
-  if (told.length === 1 || !footprint.verifiedValue) return { ...stepsReply(`${ran}.`, told), verdict };
-  const context = stepper.within({ tool: batch.name });
+async function conclude(runner: StepRunner, summaries: readonly StepSummary[], verdict: Verdict): Promise<ToolOutput> {
+  const { activity } = runner.context;
+  const ran = `${count(summaries.length, 'step')} ran`;
+  if (summaries.length === 1 || !activity.verifiedValue) return { ...stepsReply(`${ran}.`, summaries), verdict };
+  const context = runner.within({ tool: batch.name });
   let changed: ValueChange[] | undefined;
   let doubt = '';
   try {
@@ -50,10 +50,10 @@ async function conclude(stepper: Stepper, told: readonly Told[], verdict: Verdic
   if (changed?.length) {
     const { code, message } = changedAfterwards(changed, 'Set it again, or go on with what the program has.');
     context.mark({ outcome: 'failed', code });
-    return { ...stepsReply(`${code}: all ${ran}, but ${message}`, told), failed: code };
+    return { ...stepsReply(`${code}: all ${ran}, but ${message}`, summaries), failed: code };
   }
-  const holds = changed !== undefined && footprint.changed.length === 0;
-  return { ...stepsReply(`${ran}.${doubt}`, told), verdict: holds ? verdict : 'result' };
+  const holds = changed !== undefined && activity.changed.length === 0;
+  return { ...stepsReply(`${ran}.${doubt}`, summaries), verdict: holds ? verdict : 'result' };
 }
 
 export const batch: Tool = defineSessionTool({
@@ -75,36 +75,36 @@ export const batch: Tool = defineSessionTool({
     if (given.length === 0) throw invalid('steps is empty. Pass at least one, like {"tool":"Snapshot"}.');
     if (given.length > MAX_BATCH_STEPS)
       throw new ToolError('LimitExceeded', `a Batch takes ${MAX_BATCH_STEPS} steps, not ${given.length}. Split it.`);
-    using stepper = new Stepper(context, { trusted: false, recorded: true, kind: 'batch' });
+    using runner = new StepRunner(context, { trusted: false, recorded: true, kind: 'batch' });
     const steps = [];
     for (const [index, step] of given.entries()) {
       try {
-        const { tool, args } = readStep(step, stepper);
-        await stepper.rehearse(tool, args);
+        const { tool, args } = readStep(step, runner);
+        await runner.rehearse(tool, args);
         steps.push({ tool, args });
       } catch (error) {
         throw aboutStep(`step ${index + 1}`, error);
       }
     }
     if (context.rehearsal) return { lines: [] };
-    if (steps.some(({ tool, args }) => !tool.isReadOnly(args))) stepper.holdDesktop();
-    const told: Told[] = [];
+    if (steps.some(({ tool, args }) => !tool.isReadOnly(args))) runner.holdDesktop();
+    const summaries: StepSummary[] = [];
     const verdicts: (Verdict | undefined)[] = [];
     for (const [index, { tool, args }] of steps.entries()) {
-      const outcome = await stepper.run(tool, args);
+      const result = await runner.run(tool, args);
       const number = index + 1;
-      told.push(toldOf(`${number}.`, outcome));
-      verdicts.push(outcome.verdict);
-      const why = trouble(outcome);
+      summaries.push(summaryOf(`${number}.`, result));
+      verdicts.push(result.verdict);
+      const why = trouble(result);
       if (why) {
-        const failed = outcome.code ?? 'CheckFailed';
+        const failed = result.code ?? 'CheckFailed';
         const before = index > 0 ? ` Before it, ${stepRange(1, index)} ran.` : '';
         const rest = number < steps.length ? ` After it, ${stepRange(number + 1, steps.length)} did not run.` : '';
         const heading = `${failed}: step ${number} of ${steps.length} (${tool.name}) ${why}.${before}${rest}`;
-        return { ...stepsReply(heading, told), failed };
+        return { ...stepsReply(heading, summaries), failed };
       }
       context.progress({ done: number, total: steps.length });
     }
-    return conclude(stepper, told, weakest(verdicts));
+    return conclude(runner, summaries, weakest(verdicts));
   },
 });

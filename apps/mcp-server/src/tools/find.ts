@@ -4,7 +4,7 @@ import { controlName, windowName } from '../replies/describe.ts';
 import { foundLine, gapLines, unreadLine } from '../replies/nodes.ts';
 import { invalid } from '../replies/reply.ts';
 import { count, escapeControls, MAX_REPLY_CHARACTERS } from '../replies/text.ts';
-import { LOOKS } from '../session/tool.ts';
+import { READ_ONLY } from '../session/tool.ts';
 import { NOT_RECORDED } from '../steps/recording.ts';
 import { defineTool } from './define-tool.ts';
 import { windowQuery } from './locations.ts';
@@ -19,7 +19,7 @@ export const find = defineTool({
   name: 'Find',
   description:
     'Finds controls by name, type or automation id, best first: `e3 Button "Save" at (812,430) [invoke]`. Pass e3 to Act.',
-  safety: LOOKS,
+  safety: READ_ONLY,
   input: {
     name: z.string().max(2000).optional().describe('Whole or part'),
     control_type: controlType,
@@ -69,7 +69,7 @@ function rowLines({ kind, rows, continued }: Result<'ui.read'>, offset: number):
 export const read = defineTool({
   name: 'Read',
   description: 'Reads all of a document, field, list, tree or grid, in pages, even what is scrolled away.',
-  safety: LOOKS,
+  safety: READ_ONLY,
   input: {
     target: target.optional().describe('Ref or name; default the main content'),
     window,

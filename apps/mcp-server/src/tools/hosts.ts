@@ -2,9 +2,9 @@ import { Fault, LONGEST_LEASE_SECONDS } from '@deskwire/protocol';
 import { z } from 'zod';
 import { acquireOne, isFree } from '../hosts/acquire.ts';
 import { isSeveral } from '../hosts/hosts.ts';
-import { HOSTS_TOOL, type Seat } from '../hosts/seat.ts';
-import type { Seats } from '../hosts/seats.ts';
-import { type Sighting, type Status, Survey } from '../hosts/survey.ts';
+import { HOSTS_TOOL, type HostSession } from '../hosts/seat.ts';
+import type { HostSessions } from '../hosts/seats.ts';
+import { type ProbeResult, type Status, StatusProbe } from '../hosts/survey.ts';
 import { wordError } from '../replies/faults.ts';
 import { hostLine, obstacles, tally } from '../replies/host-list.ts';
 import { invalid, ToolError, type ToolOutput } from '../replies/reply.ts';
@@ -19,39 +19,43 @@ import { fitting } from './system/modes.ts';
 const LIST_ROOM = 16_000;
 const REFUSAL_ROOM = 2000;
 
-async function list({ seats, signal }: HostsContext, spec: string, offset: number): Promise<Lines> {
-  const chosen = seats.select(spec);
-  const survey = new Survey(HOSTS_TOOL, signal);
-  const seen = await Promise.all(chosen.map(async (seat) => [seat, await survey.see(seat)] as const));
+async function list({ hostSessions, signal }: HostsContext, spec: string, offset: number): Promise<Lines> {
+  const chosen = hostSessions.select(spec);
+  const probe = new StatusProbe(HOSTS_TOOL, signal);
+  const seen = await Promise.all(
+    chosen.map(async (hostSession) => [hostSession, await probe.check(hostSession)] as const),
+  );
   if (signal.aborted) throw new Fault('cancelled', {});
-  const fallback = seats.defaultName();
+  const fallback = hostSessions.defaultName();
   const from = Math.max(1, offset);
-  const rows = seen.slice(from - 1).map(([seat, sighting]) => hostLine(seat, sighting, seat.host.name === fallback));
+  const rows = seen
+    .slice(from - 1)
+    .map(([hostSession, probed]) => hostLine(hostSession, probed, hostSession.host.name === fallback));
   const shown = fitting(rows, LIST_ROOM);
-  const [seat, sighting] = seen.length === 1 ? (seen[0] ?? []) : [];
-  const tags = seats.hosts.tags();
+  const [hostSession, probed] = seen.length === 1 ? (seen[0] ?? []) : [];
+  const tags = hostSessions.hosts.tags();
   return [
-    `${count(chosen.length, 'host')}: ${tally(seen.map(([, each]) => each))}.${seats.hosts.caveat()}`,
+    `${count(chosen.length, 'host')}: ${tally(seen.map(([, each]) => each))}.${hostSessions.hosts.caveat()}`,
     ...shown,
-    seat && sighting?.fault && wordError(sighting.fault, seat.host.name),
+    hostSession && probed?.fault && wordError(probed.fault, hostSession.host.name),
     shown.length < rows.length
       ? `[${rows.length - shown.length} more. Narrow it with host=a,b or tag${tags.length > 0 ? ` (${someOf(tags, 600)})` : ''}, or pass offset=${from + shown.length}.]`
       : undefined,
   ];
 }
 
-function use(seats: Seats, spec: string | undefined): ToolOutput {
+function use(hostSessions: HostSessions, spec: string | undefined): ToolOutput {
   if (spec === undefined || isSeveral(spec))
     throw invalid(
       'mode=use needs host, the name of one host. A default is never several; to get any free one, use mode=acquire.',
     );
-  const { name } = seats.choose(spec).host;
-  if (seats.passing)
+  const { name } = hostSessions.choose(spec).host;
+  if (hostSessions.isCommand)
     throw new ToolError(
       'Unsupported',
-      `mode=use cannot last beyond this command. Pass host=${name} to each one, or set default_host in ${seats.hosts.settings.file}.`,
+      `mode=use cannot last beyond this command. Pass host=${name} to each one, or set default_host in ${hostSessions.hosts.settings.file}.`,
     );
-  seats.use(name);
+  hostSessions.use(name);
   return stating(
     unchecked(
       `calls that name no host now go to host ${quote(name)}. Others can still use it; mode=acquire keeps it to you.`,
@@ -59,12 +63,13 @@ function use(seats: Seats, spec: string | undefined): ToolOutput {
   );
 }
 
-function noneFree(spec: string, seen: Map<Seat, Sighting>, waited: number): ToolError {
+function noneFree(spec: string, seen: Map<HostSession, ProbeResult>, waited: number): ToolError {
   const all = [...seen];
-  const rows = all.map(([seat, sighting]) => hostLine(seat, sighting));
+  const rows = all.map(([hostSession, probed]) => hostLine(hostSession, probed));
   const shown = fitting(rows, REFUSAL_ROOM);
-  const [seat, sighting] = all.length === 1 ? (all[0] ?? []) : [];
-  if (seat && sighting?.fault) return new ToolError(sighting.fault.code, wordError(sighting.fault, seat.host.name));
+  const [hostSession, probed] = all.length === 1 ? (all[0] ?? []) : [];
+  if (hostSession && probed?.fault)
+    return new ToolError(probed.fault.code, wordError(probed.fault, hostSession.host.name));
   const answered = all.filter(([, { status, fault }]) => status ?? fault.code === 'HostBusy');
   const viewOnly = answered.every(([, { status }]) => status?.viewOnly);
   const denied = answered.length === 0 ? all.some(([, { fault }]) => fault?.code === 'PolicyDenied') : viewOnly;
@@ -82,41 +87,43 @@ function noneFree(spec: string, seen: Map<Seat, Sighting>, waited: number): Tool
 }
 
 async function acquire(context: HostsContext, spec: string, wait: number, idle: number): Promise<ToolOutput> {
-  const { seats, signal } = context;
+  const { hostSessions, signal } = context;
   const any = isSeveral(spec);
-  const candidates = seats.select(spec);
-  const wish = {
+  const candidates = hostSessions.select(spec);
+  const options = {
     idleSeconds: idle,
     signal,
     // Jobs that share a key are one client, and each wants a host of its own.
-    fresh: any && seats.passing,
+    fresh: any && hostSessions.isCommand,
     // Whoever names a host may want it in order to mend it.
     suits: (status: Status) =>
       (any ? isFree({ ...status, lease: undefined }) : !status.viewOnly && !status.busy) &&
-      (!status.lease || (status.lease.yours && !wish.fresh)),
+      (!status.lease || (status.lease.yours && !options.fresh)),
   };
   const started = performance.now();
   const elapsed = (): number => Math.round((performance.now() - started) / 1000);
   const ticker = setInterval(() => context.progress({ done: elapsed(), total: wait || undefined }), 1000);
   try {
     // A client that asks twice must not end up with two.
-    const own = candidates.filter((seat) => seat.renewing);
-    const kept = await acquireOne(own, { ...wish, waitMs: 0, suits: ({ lease }) => lease?.yours === true });
+    const own = candidates.filter((hostSession) => hostSession.renewing);
+    const kept = await acquireOne(own, { ...options, waitMs: 0, suits: ({ lease }) => lease?.yours === true });
     // One that is rebooting may still be this client's.
-    const silent = kept.won ? [] : own.filter((seat) => kept.seen.get(seat)?.fault?.code === 'HostUnreachable');
-    const outcome = kept.won
+    const silent = kept.acquired
+      ? []
+      : own.filter((hostSession) => kept.seen.get(hostSession)?.fault?.code === 'HostUnreachable');
+    const outcome = kept.acquired
       ? kept
-      : await acquireOne(silent.length > 0 ? silent : candidates, { ...wish, waitMs: 1000 * wait });
-    if (!outcome.won) throw noneFree(spec, outcome.seen, Math.min(wait, elapsed()));
-    const { name } = outcome.won.host;
-    seats.noteAcquired(name);
-    const hindrances = obstacles(outcome.status);
+      : await acquireOne(silent.length > 0 ? silent : candidates, { ...options, waitMs: 1000 * wait });
+    if (!outcome.acquired) throw noneFree(spec, outcome.seen, Math.min(wait, elapsed()));
+    const { name } = outcome.acquired.host;
+    hostSessions.noteAcquired(name);
+    const problems = obstacles(outcome.status);
     return stating(
       verified(
         `you ${outcome.status.lease ? 'still ' : ''}hold host ${quote(name)}. Others can look at it, but not change it.`,
       ),
-      hindrances.length > 0 ? `It is not ready for work: ${hindrances.join('; ')}.` : undefined,
-      ...(seats.passing
+      problems.length > 0 ? `It is not ready for work: ${problems.join('; ')}.` : undefined,
+      ...(hostSessions.isCommand
         ? [
             `The lease ends ${idle} s after this key's last call to it, or with mode=release. Pass this to each command:`,
             `host=${name}`,
@@ -130,27 +137,27 @@ async function acquire(context: HostsContext, spec: string, wait: number, idle: 
   }
 }
 
-async function release(seats: Seats, spec: string | undefined): Promise<ToolOutput> {
-  const leased = seats.leased();
+async function release(hostSessions: HostSessions, spec: string | undefined): Promise<ToolOutput> {
+  const leased = hostSessions.leased();
   let chosen = leased;
-  if (seats.passing) {
-    if (spec === undefined && seats.hosts.names().length > 1)
+  if (hostSessions.isCommand) {
+    if (spec === undefined && hostSessions.hosts.names().length > 1)
       throw invalid('mode=release needs host here: the name that mode=acquire printed.');
-    chosen = seats.select(spec ?? '*');
+    chosen = hostSessions.select(spec ?? '*');
   } else if (spec !== undefined) {
     // A host that has left the config can still be let go of.
-    const names = leased.some(({ host }) => host.name === spec) ? [spec] : seats.hosts.select(spec);
+    const names = leased.some(({ host }) => host.name === spec) ? [spec] : hostSessions.hosts.select(spec);
     chosen = leased.filter(({ host }) => names.includes(host.name));
   }
   const ends = await Promise.all(
-    chosen.map(async (seat) => {
-      const { name } = seat.host;
-      const believed = seat.caller.lease !== undefined;
-      seats.noteReleased(name);
-      const end = await seat.release().then(
+    chosen.map(async (hostSession) => {
+      const { name } = hostSession.host;
+      const believed = hostSession.caller.lease !== undefined;
+      hostSessions.noteReleased(name);
+      const end = await hostSession.release().then(
         (released) => (released ? 'released' : believed && 'ended'),
         // One of several that is down is no failure, unless a lease is known to be there.
-        () => (seat.host.retired ? 'ended' : (believed || chosen.length === 1) && 'untold'),
+        () => (hostSession.host.retired ? 'ended' : (believed || chosen.length === 1) && 'untold'),
       );
       return { name, end };
     }),
@@ -163,16 +170,19 @@ async function release(seats: Seats, spec: string | undefined): Promise<ToolOutp
     line('released', (names) => verified(`released ${names}.`)),
     line('ended', (names) => unchecked(`your lease on ${names} had already ended.`)),
   ].filter((statement) => statement !== undefined);
-  const untold = line('untold', (names) => `${names} could not be told, so a lease there lasts until its term ends.`);
-  if (untold && seats.passing)
-    throw new ToolError('HostUnreachable', [`${untold} Try again when it is back.`, ...done.map(worded)].join('\n'));
-  if (!untold && done.length === 0)
+  const unreached = line(
+    'untold',
+    (names) => `${names} could not be told, so a lease there lasts until its term ends.`,
+  );
+  if (unreached && hostSessions.isCommand)
+    throw new ToolError('HostUnreachable', [`${unreached} Try again when it is back.`, ...done.map(worded)].join('\n'));
+  if (!unreached && done.length === 0)
     return stating(unchecked(`you hold no lease${spec === undefined ? '' : ` on ${quote(spec)}`}.`));
-  const fallback = seats.defaultName();
+  const fallback = hostSessions.defaultName();
   const next =
     fallback === undefined ? 'Calls now need host.' : `Calls that name no host go to host ${quote(fallback)}.`;
-  const failed = untold ? [unverified(`${untold} It is no longer renewed.`)] : [];
-  return statingAll([...done, ...failed], seats.passing ? undefined : next);
+  const failed = unreached ? [unverified(`${unreached} It is no longer renewed.`)] : [];
+  return statingAll([...done, ...failed], hostSessions.isCommand ? undefined : next);
 }
 
 export const hostsTool = defineSessionTool({
@@ -191,13 +201,13 @@ export const hostsTool = defineSessionTool({
   step: { ...PLAIN_STEP, rehearsable: false },
   recording: NOT_RECORDED,
   async run({ mode, tag, wait, idle, offset }, context) {
-    const { seats, named } = context;
+    const { hostSessions, named } = context;
     if (tag !== undefined && named !== undefined) throw invalid('Hosts takes host or tag, not both. Leave one out.');
     if (tag?.includes(',')) throw invalid('tag is one tag. For hosts with any of several, pass host="tag:a,tag:b".');
     const spec = tag === undefined ? named?.trim() : `tag:${tag.replace(/^tag:/i, '')}`;
-    if (mode === 'use') return use(seats, spec);
-    if (mode === 'release') return release(seats, spec);
+    if (mode === 'use') return use(hostSessions, spec);
+    if (mode === 'release') return release(hostSessions, spec);
     if (mode === 'list') return { lines: await list(context, spec ?? '*', offset) };
-    return acquire(context, spec ?? seats.defaultName() ?? '*', wait, idle);
+    return acquire(context, spec ?? hostSessions.defaultName() ?? '*', wait, idle);
   },
 });

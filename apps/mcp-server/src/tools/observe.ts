@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { area, displayName, point, windowLines, windowName, windowRef } from '../replies/describe.ts';
 import { invalid } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
-import { LOOKS } from '../session/tool.ts';
+import { READ_ONLY } from '../session/tool.ts';
 import { NOT_RECORDED } from '../steps/recording.ts';
 import { defineTool } from './define-tool.ts';
 import { windowQuery } from './locations.ts';
@@ -54,7 +54,7 @@ export const pictureInput = {
 export const screenshot = defineTool({
   name: 'Screenshot',
   description: 'A picture of the desktop, with the cursor, displays and windows. Works while an app hangs.',
-  safety: LOOKS,
+  safety: READ_ONLY,
   input: {
     use_annotation: z.boolean().default(false).describe('Outline windows'),
     ...pictureInput,
@@ -96,7 +96,7 @@ function inventoryLine({ index, device, primary, bounds, workArea, rotation, dpi
 export const displayInventory = defineTool({
   name: 'DisplayInventory',
   description: 'Lists displays: bounds as [left, top, right, bottom], DPI and scale.',
-  safety: LOOKS,
+  safety: READ_ONLY,
   input: {},
   fanOut: 'reads',
   step: PLAIN_STEP,

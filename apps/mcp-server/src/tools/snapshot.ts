@@ -5,7 +5,7 @@ import { gapLines, treeLines } from '../replies/nodes.ts';
 import { MAX_REPLY_CHARACTERS } from '../replies/text.ts';
 import { diffTree } from '../replies/tree-diff.ts';
 import type { ToolContext } from '../session/context.ts';
-import { LOOKS } from '../session/tool.ts';
+import { READ_ONLY } from '../session/tool.ts';
 import { NOT_RECORDED } from '../steps/recording.ts';
 import { defineTool } from './define-tool.ts';
 import { windowQuery } from './locations.ts';
@@ -41,7 +41,7 @@ export const snapshot = defineTool({
   name: 'Snapshot',
   description:
     'Lists the windows, and one\'s controls as a tree: `#12 Button "Save"`. Pass #12 to Act, or 12 as label. For one control, Find is cheaper.',
-  safety: LOOKS,
+  safety: READ_ONLY,
   input: {
     window: windowQuery.describe('Title, handle, process or all; default foreground'),
     use_vision: z.boolean().default(false).describe('Add a screenshot'),

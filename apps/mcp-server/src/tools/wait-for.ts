@@ -8,7 +8,7 @@ import { invalid, ToolError, type ToolOutput } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
 import { stating, unchecked, verified } from '../replies/verdict.ts';
 import type { ToolContext } from '../session/context.ts';
-import { type Fields, LOOKS, type Tool } from '../session/tool.ts';
+import { type Fields, READ_ONLY, type Tool } from '../session/tool.ts';
 import { NOT_RECORDED } from '../steps/recording.ts';
 import { defineTool } from './define-tool.ts';
 import { windowQuery } from './locations.ts';
@@ -98,7 +98,7 @@ const asksFor = (args: Fields, kind: RegExp): boolean => kind.test(textArgument(
 export const waitFor: Tool = defineTool({
   name: 'WaitFor',
   description: 'Waits for a condition. host_gone, then host_ready, waits out a reboot.',
-  safety: LOOKS,
+  safety: READ_ONLY,
   input: {
     condition: z.enum(CONDITIONS),
     text: z.string().max(2000).optional().describe('The text or name to wait for'),
@@ -170,7 +170,7 @@ export const waitFor: Tool = defineTool({
 export const wait = defineTool({
   name: 'Wait',
   description: 'Pauses. Rarely needed: actions wait for their effects.',
-  safety: LOOKS,
+  safety: READ_ONLY,
   input: { duration: z.number().min(0).max(3600).describe('Seconds') },
   fanOut: 'once',
   step: { ...PLAIN_STEP, rehearsable: false },

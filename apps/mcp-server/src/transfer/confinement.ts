@@ -7,7 +7,7 @@ import { expandHome } from '@deskwire/runtime/environment';
 import type { Settings } from '../config/settings.ts';
 import { invalid, ToolError } from '../replies/reply.ts';
 import { pathName } from '../replies/system-faults.ts';
-import type { ClientOffers } from '../session/context.ts';
+import type { ClientFeatures } from '../session/context.ts';
 
 export interface LocalAccess {
   /** The canonical form of a path that a caller gave, once it is permitted. */
@@ -28,7 +28,7 @@ async function defaultFolders(offered: readonly string[]): Promise<string[]> {
 
 export async function localAccess(
   { transferFolders, privatePaths, file }: Pick<Settings, 'transferFolders' | 'privatePaths' | 'file'>,
-  client: ClientOffers,
+  client: ClientFeatures,
 ): Promise<LocalAccess> {
   const isOurs = await anyOf(privatePaths);
   const folders = transferFolders

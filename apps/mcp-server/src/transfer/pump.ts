@@ -18,7 +18,7 @@ export async function pump(
   now = (): number => performance.now(),
 ): Promise<void> {
   let [next, done, size, quickest] = [from, from, SMALLEST, Number.POSITIVE_INFINITY];
-  async function lane(): Promise<void> {
+  async function worker(): Promise<void> {
     while (next < total) {
       const [offset, length, started] = [next, Math.min(size, total - next), now()];
       next += length;
@@ -31,5 +31,5 @@ export async function pump(
       watcher.progress({ done, total });
     }
   }
-  await Promise.all(Array.from({ length: UNDER_WAY }, lane)).finally(() => (next = total));
+  await Promise.all(Array.from({ length: UNDER_WAY }, worker)).finally(() => (next = total));
 }

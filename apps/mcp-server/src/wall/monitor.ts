@@ -10,7 +10,7 @@ const OUT_OF_VIEW_MS = 5000;
 /** Reaching a host may mean starting a command, such as ssh, so one that stays down is tried less often. */
 const LONGEST_RETRY_MS = 10_000;
 
-export interface MonitorParts {
+export interface MonitorOptions {
   who: string;
   /** Before the first question, unless it is woken. */
   delayMs: number;
@@ -31,7 +31,7 @@ export class Monitor {
   constructor(
     readonly name: string,
     readonly link: Link,
-    private readonly parts: MonitorParts,
+    private readonly parts: MonitorOptions,
   ) {
     this.view = { name, tags: parts.tags(), state: 'connecting' };
     this.caller = new Caller(link, `wall-${newId()}`);

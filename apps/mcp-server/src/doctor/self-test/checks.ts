@@ -1,11 +1,11 @@
 import { inflateSync } from 'node:zlib';
 import type { Display } from '@deskwire/protocol';
-import { Failed, type Trial, type Which } from './trial.ts';
+import { CheckFailure, type CheckDriver, type WindowKey } from './trial.ts';
 
 export interface Check {
   group: 'window' | 'pointer' | 'keyboard' | 'messages' | 'msaa' | 'uia' | 'pattern';
   name: string;
-  run(trial: Trial, display: Display): Promise<unknown>;
+  run(driver: CheckDriver, display: Display): Promise<unknown>;
 }
 
 const TEXT = 'Zoë Ω 测试 🧪 @[x]\\';
@@ -15,49 +15,52 @@ const PIXELS = 1;
 /** Colour management may shift a shade. */
 const SHADES = 8;
 
-async function place(trial: Trial, { workArea, device }: Display): Promise<void> {
-  const { stage } = trial;
-  const move = async (which: Which, left: number): Promise<number> => {
-    const [name, top] = [stage.titles[which], workArea.top + MARGIN];
+async function place(driver: CheckDriver, { workArea, device }: Display): Promise<void> {
+  const { fixture } = driver;
+  const move = async (which: WindowKey, left: number): Promise<number> => {
+    const [name, top] = [fixture.titles[which], workArea.top + MARGIN];
     const width = async (): Promise<number> => {
-      const rect = (await stage.call('windows.list', { window: name })).windows.find(
+      const rect = (await fixture.call('windows.list', { window: name })).windows.find(
         ({ title }) => title === name,
       )?.rect;
       return rect ? rect.right - rect.left : 0;
     };
     const loc = [Math.max(workArea.left, Math.min(left, workArea.right - (await width()))), top];
-    await trial.tool('App', { mode: 'resize', name, window_loc: loc });
+    await driver.tool('App', { mode: 'resize', name, window_loc: loc });
     return left + (await width());
   };
   await move('wpf', (await move('forms', workArea.left + MARGIN)) + MARGIN);
-  await trial.tool('App', { mode: 'switch', name: stage.titles.forms });
-  await stage.reset();
-  const [, word = '', red, green, blue, ...screens] = (await trial.recorded(/^reset /)).split(' ');
-  trial.shown = { word, colour: [red, green, blue].map(Number) };
-  if (screens.some((screen) => screen !== device)) throw new Failed('a window found itself on another display');
+  await driver.tool('App', { mode: 'switch', name: fixture.titles.forms });
+  await fixture.reset();
+  const [, word = '', red, green, blue, ...screens] = (await driver.recorded(/^reset /)).split(' ');
+  driver.shown = { word, colour: [red, green, blue].map(Number) };
+  if (screens.some((screen) => screen !== device)) throw new CheckFailure('a window found itself on another display');
 }
 
 /** The rest of a display's checks mean nothing without this one. */
 export const PLACE: Check = { group: 'window', name: 'move to the display', run: place };
 
 /** Gives the pixel that the pointer is on. A bare pixel is aimed at only straight after the agent found the pad there. */
-async function hover(trial: Trial): Promise<number[]> {
-  const { text } = await trial.tool('Move', { label: await trial.label('forms', 'pad') });
+async function hover(driver: CheckDriver): Promise<number[]> {
+  const { text } = await driver.tool('Move', { label: await driver.label('forms', 'pad') });
   const [, x, y] = /^Verified: .* at \((-?\d+),(-?\d+)\)\.$/m.exec(text) ?? [];
-  if (x === undefined) throw new Failed('Move did not say where the pointer is');
+  if (x === undefined) throw new CheckFailure('Move did not say where the pointer is');
   return [Number(x), Number(y)];
 }
 
-async function pressed(trial: Trial, button: string, clicks: number): Promise<void> {
-  const offsets = (await trial.recorded(new RegExp(`^down ${button} ${clicks} `, 'i'))).split(' ').slice(3).map(Number);
+async function pressed(driver: CheckDriver, button: string, clicks: number): Promise<void> {
+  const offsets = (await driver.recorded(new RegExp(`^down ${button} ${clicks} `, 'i')))
+    .split(' ')
+    .slice(3)
+    .map(Number);
   if (offsets.some((offset) => Math.abs(offset) > PIXELS))
-    throw new Failed(`it landed (${offsets.join(',')}) pixels from where it was aimed`);
+    throw new CheckFailure(`it landed (${offsets.join(',')}) pixels from where it was aimed`);
 }
 
 function click(name: string, button: string, clicks = 1): Check {
-  return check('pointer', name, async (trial) => {
-    await trial.tool('Click', { label: await trial.label('forms', 'pad'), button, clicks });
-    await pressed(trial, button, clicks);
+  return check('pointer', name, async (driver) => {
+    await driver.tool('Click', { label: await driver.label('forms', 'pad'), button, clicks });
+    await pressed(driver, button, clicks);
   });
 }
 
@@ -67,60 +70,64 @@ function pixelOf(png: Buffer): number[] {
   return [...inflateSync(png.subarray(at + 4, at + 4 + png.readUInt32BE(at - 4))).subarray(1, 4)];
 }
 
-async function capture(trial: Trial): Promise<void> {
-  const [x = 0, y = 0] = await hover(trial);
-  const { image } = await trial.tool('Screenshot', { region: [x, y, x + 1, y + 1] });
+async function capture(driver: CheckDriver): Promise<void> {
+  const [x = 0, y = 0] = await hover(driver);
+  const { image } = await driver.tool('Screenshot', { region: [x, y, x + 1, y + 1] });
   const found = image?.format === 'png' ? pixelOf(Buffer.from(image.bytes)) : [];
-  if (!trial.shown.colour.every((shade, index) => Math.abs(shade - (found[index] ?? Number.NaN)) <= SHADES))
-    throw new Failed('the picture does not have the colour that the window painted');
+  if (!driver.shown.colour.every((shade, index) => Math.abs(shade - (found[index] ?? Number.NaN)) <= SHADES))
+    throw new CheckFailure('the picture does not have the colour that the window painted');
 }
 
 /** It passes when the windows then record these lines. */
 function check(
   group: Check['group'],
   name: string,
-  run: (trial: Trial) => Promise<unknown>,
+  run: (driver: CheckDriver) => Promise<unknown>,
   ...lines: string[]
 ): Check {
   return {
     group,
     name,
-    async run(trial) {
-      await run(trial);
-      for (const line of lines) await trial.recorded(line);
+    async run(driver) {
+      await run(driver);
+      for (const line of lines) await driver.recorded(line);
     },
   };
 }
 
 function mode(name: string, state: string): Check {
-  return check('window', name, (t) => t.tool('App', { mode: name, name: t.stage.titles.forms }), `state ${state}`);
+  return check('window', name, (t) => t.tool('App', { mode: name, name: t.fixture.titles.forms }), `state ${state}`);
 }
 
-async function typeInto(trial: Trial, text: string, method: string): Promise<unknown> {
-  return trial.tool('Type', { label: await trial.label('forms', 'first'), text, method, clear: true });
+async function typeInto(driver: CheckDriver, text: string, method: string): Promise<unknown> {
+  return driver.tool('Type', { label: await driver.label('forms', 'first'), text, method, clear: true });
 }
 
-async function chords(trial: Trial, shortcut: string): Promise<void> {
-  await trial.act('forms', 'first', 'focus', 'input');
-  await trial.tool('Shortcut', { shortcut, window: trial.stage.titles.forms });
+async function chords(driver: CheckDriver, shortcut: string): Promise<void> {
+  await driver.act('forms', 'first', 'focus', 'input');
+  await driver.tool('Shortcut', { shortcut, window: driver.fixture.titles.forms });
 }
 
 /** A check box has no Invoke pattern, so only its default action lets it be invoked. */
-async function defaultAction(trial: Trial): Promise<void> {
-  const { text } = await trial.tool('Find', { window: trial.stage.titles.wpf, name: 'Old', control_type: 'CheckBox' });
-  if (!/"Old".*\[invoke/.test(text)) throw new Failed('the check box has no default action');
-  await trial.act('wpf', 'Old', 'invoke', 'uia');
+async function defaultAction(driver: CheckDriver): Promise<void> {
+  const { text } = await driver.tool('Find', {
+    window: driver.fixture.titles.wpf,
+    name: 'Old',
+    control_type: 'CheckBox',
+  });
+  if (!/"Old".*\[invoke/.test(text)) throw new CheckFailure('the check box has no default action');
+  await driver.act('wpf', 'Old', 'invoke', 'uia');
 }
 
-async function modalDialog(trial: Trial): Promise<void> {
-  const name = trial.stage.dialogTitle;
-  await trial.act('wpf', 'Ask', 'click', 'input');
+async function modalDialog(driver: CheckDriver): Promise<void> {
+  const name = driver.fixture.dialogTitle;
+  await driver.act('wpf', 'Ask', 'click', 'input');
   try {
-    await trial.tool('WaitFor', { condition: 'window', text: name });
-    const { text } = await trial.tool('Snapshot', { window: name });
-    if (!/^#\d+ Window .* modal\b/m.test(text)) throw new Failed('Snapshot did not call the dialog modal');
+    await driver.tool('WaitFor', { condition: 'window', text: name });
+    const { text } = await driver.tool('Snapshot', { window: name });
+    if (!/^#\d+ Window .* modal\b/m.test(text)) throw new CheckFailure('Snapshot did not call the dialog modal');
   } finally {
-    await trial.tool('App', { mode: 'close', name });
+    await driver.tool('App', { mode: 'close', name });
   }
 }
 
@@ -158,7 +165,7 @@ export const CHECKS: readonly Check[] = [
   mode('minimize', 'Minimized'),
   mode('restore', 'Normal'),
 
-  check('uia', 'find and click', (t) => t.tool('Act', { window: t.stage.titles.wpf, target: 'Go', via: 'input' }), 'wpf click'),
+  check('uia', 'find and click', (t) => t.tool('Act', { window: t.fixture.titles.wpf, target: 'Go', via: 'input' }), 'wpf click'),
   check('pointer', 'horizontal wheel', async (t) => t.tool('Scroll', { label: await t.label('wpf', 'Go'), type: 'horizontal', direction: 'right' }), 'wpf wheel right'),
   check('uia', 'type', (t) => t.act('wpf', 'Field', 'set_value', 'input', TEXT), `wpf text ${TEXT}`),
 

@@ -3,7 +3,7 @@
 import type { Display } from '@deskwire/protocol';
 import { displayText } from '../verdicts.ts';
 
-export interface Outcome {
+export interface CheckResult {
   display: number;
   group: string;
   name: string;
@@ -20,7 +20,7 @@ export interface SelfTestReport {
   ok: boolean;
   system: Record<'agent' | 'windows' | 'node' | 'arch' | 'powershell', string | null>;
   displays: Pick<Display, 'index' | 'bounds' | 'dpi'>[];
-  checks: Outcome[];
+  checks: CheckResult[];
   /** Why it ended early. */
   stopped: string | null;
   cleanedUp: boolean;
@@ -42,13 +42,13 @@ export function displayLines(display: Display): string[] {
   return ['', `Display ${display.index}: ${displayText(display)}, from (${display.bounds.left},${display.bounds.top})`];
 }
 
-export function outcomeLine({ status, group, name, ms, detail }: Outcome): string {
+export function resultLine({ status, group, name, ms, detail }: CheckResult): string {
   const time = (ms === null ? '' : `${ms} ms`).padStart(8);
   return `${(status === 'fail' ? 'FAIL' : status).padEnd(5)}${time}  ${group.padEnd(9)}${name}${detail ? `: ${detail}` : ''}`;
 }
 
 export function closingLines({ checks, stopped, cleanedUp, ms }: SelfTestReport): string[] {
-  const tally = (wanted: Outcome['status']): number => checks.filter(({ status }) => status === wanted).length;
+  const tally = (wanted: CheckResult['status']): number => checks.filter(({ status }) => status === wanted).length;
   const lacking = new Set(checks.flatMap(({ status, detail }) => (status === 'lacks' ? [detail] : [])));
   return [
     '',

@@ -13,13 +13,13 @@ import {
   closingLines,
   displayLines,
   heading,
-  type Outcome,
-  outcomeLine,
+  type CheckResult,
+  resultLine,
   type SelfTestReport,
   versionIn,
 } from './report.ts';
-import { Stage } from './stage.ts';
-import { Failed, type RunTool, Trial } from './trial.ts';
+import { Fixture } from './stage.ts';
+import { CheckFailure, type RunTool, CheckDriver } from './trial.ts';
 
 const SECONDS_A_DISPLAY = 120;
 const MAX_SECONDS = 1200;
@@ -62,29 +62,31 @@ class SelfTest {
 
   constructor(
     private readonly request: SelfTestRequest,
-    private readonly stage: Stage,
-    private readonly trial: Trial,
+    private readonly fixture: Fixture,
+    private readonly driver: CheckDriver,
   ) {}
 
   async run(): Promise<void> {
-    const { request, stage, report } = this;
-    const { windows, node, arch } = await stage.call('doctor.facts', {});
-    const { level } = await stage.call('doctor.uia', {});
-    const { displays } = await stage.call('displays.list', {});
+    const { request, fixture, report } = this;
+    const { windows, node, arch } = await fixture.call('doctor.facts', {});
+    const { level } = await fixture.call('doctor.uia', {});
+    const { displays } = await fixture.call('displays.list', {});
     report.displays = displays.map(({ index, bounds, dpi }) => ({ index, bounds, dpi }));
     Object.assign(report.system, { windows: versionIn(windows), node: versionIn(node), arch: /^\w+/.exec(arch)?.[0] });
-    if (displays.length === 0) throw new Failed('the host has no display');
+    if (displays.length === 0) throw new CheckFailure('the host has no display');
     this.requireWindows();
 
     request.aside("Two test windows are about to open. Leave the host's mouse and keyboard alone until they close.");
-    await stage.open(
+    await fixture.open(
       request.timeLimit ?? Math.min(MAX_SECONDS, SECONDS_A_DISPLAY * displays.length),
       level !== 'trees',
     );
-    const ready = await stage.find((line) => line === 'ready', 0, Number.POSITIVE_INFINITY);
-    report.system.powershell = versionIn(stage.record[0]);
-    if (!ready && !request.signal.aborted && !stage.ending?.timedOut && !stage.ending?.fault)
-      throw new Failed('the windows did not open; a policy or antivirus may keep PowerShell from running scripts');
+    const ready = await fixture.find((line) => line === 'ready', 0, Number.POSITIVE_INFINITY);
+    report.system.powershell = versionIn(fixture.record[0]);
+    if (!ready && !request.signal.aborted && !fixture.ending?.timedOut && !fixture.ending?.fault)
+      throw new CheckFailure(
+        'the windows did not open; a policy or antivirus may keep PowerShell from running scripts',
+      );
     this.requireWindows();
 
     request.print([heading(report)]);
@@ -96,31 +98,31 @@ class SelfTest {
   }
 
   private requireWindows(): void {
-    const { ending } = this.stage;
-    if (this.request.signal.aborted) throw new Failed('it was interrupted');
+    const { ending } = this.fixture;
+    if (this.request.signal.aborted) throw new CheckFailure('it was interrupted');
     if (ending?.fault) throw ending.fault;
-    if (ending) throw new Failed(ending.timedOut ? 'it reached its time limit' : 'a test window was closed');
+    if (ending) throw new CheckFailure(ending.timedOut ? 'it reached its time limit' : 'a test window was closed');
   }
 
   private async attempt(check: Check, display: Display, level: Level): Promise<boolean> {
-    const { trial } = this;
+    const { driver } = this;
     const missing = lacks(check, level);
-    let result: Pick<Outcome, 'status' | 'ms' | 'detail'> = { status: 'lacks', ms: null, detail: missing ?? null };
+    let result: Pick<CheckResult, 'status' | 'ms' | 'detail'> = { status: 'lacks', ms: null, detail: missing ?? null };
     if (missing === undefined) {
-      await trial.begin();
+      await driver.begin();
       this.requireWindows();
       try {
-        await check.run(trial, display);
-        result = { status: 'pass', ms: Math.round(trial.ms), detail: null };
+        await check.run(driver, display);
+        result = { status: 'pass', ms: Math.round(driver.ms), detail: null };
       } catch (error) {
         this.requireWindows();
-        if (!(error instanceof Failed) || FATAL.includes(error.code ?? '')) throw error;
-        result = { status: 'fail', ms: Math.round(trial.ms), detail: error.message };
+        if (!(error instanceof CheckFailure) || FATAL.includes(error.code ?? '')) throw error;
+        result = { status: 'fail', ms: Math.round(driver.ms), detail: error.message };
       }
     }
     const outcome = { display: display.index, group: check.group, name: check.name, ...result };
     this.report.checks.push(outcome);
-    this.request.print([outcomeLine(outcome)]);
+    this.request.print([resultLine(outcome)]);
     return result.status === 'pass';
   }
 }
@@ -143,8 +145,8 @@ export async function selfTest(request: SelfTestRequest): Promise<SelfTestReport
     return reply;
   };
   const caller = new Caller(link, newId());
-  const stage = new Stage(caller, signal);
-  const test = new SelfTest(request, stage, new Trial(stage, runTool));
+  const fixture = new Fixture(caller, signal);
+  const test = new SelfTest(request, fixture, new CheckDriver(fixture, runTool));
   const { report } = test;
   link.on('up', (software) => (report.system.agent = versionIn(software)));
   try {
@@ -153,12 +155,12 @@ export async function selfTest(request: SelfTestRequest): Promise<SelfTestReport
     await test.run();
   } catch (error) {
     const { code } = error instanceof ToolError ? error : Fault.from(error);
-    report.stopped = error instanceof Failed ? error.message : code;
+    report.stopped = error instanceof CheckFailure ? error.message : code;
     const { message, remedy } = failure(error, host);
-    if (!(error instanceof Failed)) request.aside(`${message} ${remedy}`);
+    if (!(error instanceof CheckFailure)) request.aside(`${message} ${remedy}`);
   }
-  report.cleanedUp = await stage.close();
-  if (stage.ending?.errors.trim()) request.aside(`PowerShell said: ${stage.ending.errors.trim()}`);
+  report.cleanedUp = await fixture.close();
+  if (fixture.ending?.errors.trim()) request.aside(`PowerShell said: ${fixture.ending.errors.trim()}`);
   await hosts.close();
   report.ms = Math.round(performance.now() - started);
   report.ok = report.stopped === null && report.cleanedUp && report.checks.every(({ status }) => status !== 'fail');

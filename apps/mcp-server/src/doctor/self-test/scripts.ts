@@ -7,7 +7,7 @@ export const START_SECONDS = 60;
  * Runs through the agent's shell for as long as the windows live. It needs neither the server nor the windows' own
  * thread to end them and remove their folder.
  */
-export function keeperScript(folder: string, seconds: number, patterns: boolean): string {
+export function supervisorScript(folder: string, seconds: number, patterns: boolean): string {
   return String.raw`$ErrorActionPreference = 'Stop'
 $folder = [Text.Encoding]::UTF8.GetString([Convert]::FromBase64String('${Buffer.from(folder).toString('base64')}'))
 $clock = [Diagnostics.Stopwatch]::StartNew()

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { win32 } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Caller, Fault, type MethodName, type Params, type Result } from '@deskwire/protocol';
-import { keeperScript, START_SECONDS, WINDOWS_SCRIPT } from './scripts.ts';
+import { supervisorScript, START_SECONDS, WINDOWS_SCRIPT } from './scripts.ts';
 
 const CALL_MS = 20_000;
 const POLL_MS = 50;
@@ -18,7 +18,7 @@ export interface Ending {
   fault?: Fault;
 }
 
-export class Stage {
+export class Fixture {
   private readonly id = randomBytes(4).toString('hex');
   readonly titles = { forms: `Deskwire self-test WinForms ${this.id}`, wpf: `Deskwire self-test WPF ${this.id}` };
   readonly dialogTitle = `Deskwire self-test dialog ${this.id}`;
@@ -42,7 +42,7 @@ export class Stage {
     const { path } = await this.write(`%TEMP%\\deskwire-self-test-${this.id}\\windows.ps1`, WINDOWS_SCRIPT);
     this.folder = win32.dirname(path);
     const timeoutMs = 1000 * (START_SECONDS + seconds) + MARGIN_MS;
-    const command = keeperScript(this.folder, seconds, patterns);
+    const command = supervisorScript(this.folder, seconds, patterns);
     this.kept = this.caller
       .call('shell.run', { command, timeoutMs }, { timeoutMs: timeoutMs + MARGIN_MS })
       .then(
