@@ -20,6 +20,8 @@ rmSync('dist', { recursive: true, force: true });
 const { metafile } = await build({
   entryPoints: process.argv.slice(2),
   outdir: 'dist',
+  // An entry point may lie in any folder, and the programs find each other side by side.
+  entryNames: '[name]',
   bundle: true,
   splitting: true,
   format: 'esm',

@@ -9,7 +9,7 @@ const zod = dirname(fileURLToPath(import.meta.resolve('zod/package.json')));
 
 mkdirSync(types, { recursive: true });
 for (const name of ['api', 'tool-types']) {
-  const source = readFileSync(join('src', 'client', `${name}.ts`), 'utf8');
+  const source = readFileSync(join('src', 'automation', 'client', `${name}.ts`), 'utf8');
   const shipped = source
     .replace("from 'zod'", "from './zod/index.js'")
     .replace(/(from '\.\/[\w-]+)\.ts'/g, "$1.js'")

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type BundleFlags, writeBundle } from '@deskwire/mcp-server/bundle/write';
-import { downloadNode, readNode } from '@deskwire/mcp-server/windows/node-release';
+import { type BundleFlags, writeBundle } from '@deskwire/mcp-server/cli/bundle/write';
+import { downloadNode, readNode } from '@deskwire/mcp-server/cli/node-download/node-release';
 import { runServer } from '@deskwire/testing/testbed/command';
 import { nodeMirror } from '@deskwire/testing/wsl/node-mirror';
 import { unzipSync } from 'fflate';

@@ -1,7 +1,7 @@
 // Calls, prompts and allow-lists that were written for Windows-MCP must work unchanged.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { builtInTools as tools } from '@deskwire/mcp-server/automation/built-in-tools';
+import { builtInTools as tools } from '@deskwire/mcp-server/automation/catalog';
 import { toolReference } from '@deskwire/mcp-server/tools/reference';
 import { ROOT } from '@deskwire/testing/checkout';
 import { McpClient } from '@deskwire/testing/testbed/client';

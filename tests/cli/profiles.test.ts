@@ -1,10 +1,10 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { builtInTools as tools } from '@deskwire/mcp-server/automation/built-in-tools';
-import { parseYaml } from '@deskwire/mcp-server/flows/yaml-file';
-import { toProfile } from '@deskwire/mcp-server/profiles/profile';
-import { profileSchema } from '@deskwire/mcp-server/profiles/schema';
+import { builtInTools as tools } from '@deskwire/mcp-server/automation/catalog';
+import { parseYaml } from '@deskwire/mcp-server/automation/flows/yaml-file';
+import { toProfile } from '@deskwire/mcp-server/automation/profiles/profile';
+import { profileSchema } from '@deskwire/mcp-server/automation/profiles/schema';
 import { ROOT, SERVER_ENTRY } from '@deskwire/testing/checkout';
 import { MemoryAgent } from '@deskwire/testing/memory/agent';
 import { McpClient } from '@deskwire/testing/testbed/client';

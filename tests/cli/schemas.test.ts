@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { builtInTools as tools } from '@deskwire/mcp-server/automation/built-in-tools';
-import { toFlow } from '@deskwire/mcp-server/flows/flow';
-import { flowSchema } from '@deskwire/mcp-server/flows/schema';
-import { parseYaml } from '@deskwire/mcp-server/flows/yaml-file';
+import { builtInTools as tools } from '@deskwire/mcp-server/automation/catalog';
+import { toFlow } from '@deskwire/mcp-server/automation/flows/flow';
+import { flowSchema } from '@deskwire/mcp-server/automation/flows/schema';
+import { parseYaml } from '@deskwire/mcp-server/automation/flows/yaml-file';
 import { ROOT } from '@deskwire/testing/checkout';
 import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';

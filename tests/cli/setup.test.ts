@@ -16,10 +16,10 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { readJson, setJson } from '@deskwire/mcp-server/setup/json-edit';
-import type { ClientName } from '@deskwire/mcp-server/setup/names';
-import type { SystemInfo } from '@deskwire/mcp-server/setup/place';
-import { type SetupFlags, setup } from '@deskwire/mcp-server/setup/setup';
+import { readJson, setJson } from '@deskwire/mcp-server/cli/setup/json-edit';
+import type { ClientName } from '@deskwire/mcp-server/cli/setup/clients';
+import type { SystemInfo } from '@deskwire/mcp-server/cli/setup/system-info';
+import { type SetupFlags, setup } from '@deskwire/mcp-server/cli/setup/setup';
 import { readTomlFile } from '@deskwire/runtime/toml-file';
 import { runServer } from '@deskwire/testing/testbed/command';
 import { spawnSync } from 'node:child_process';

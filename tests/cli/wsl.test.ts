@@ -1,7 +1,7 @@
 // What needs no desktop. Scripts pose as cmd.exe and as the builds of Node that the rig does not have.
 import { readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { builtInTools as tools } from '@deskwire/mcp-server/automation/built-in-tools';
+import { builtInTools as tools } from '@deskwire/mcp-server/automation/catalog';
 import { loadSettings } from '@deskwire/mcp-server/config/settings';
 import type { ToolContext } from '@deskwire/mcp-server/session/context';
 import { runServer } from '@deskwire/testing/testbed/command';

@@ -15,7 +15,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { dial, linked, PRESS, WAIT } from './harness.ts';
 
 const machine = vi.hoisted(() => ({ hasDesktop: false }));
-vi.mock('@deskwire/mcp-server/hosts/local', () => ({ hasLocalDesktop: () => machine.hasDesktop }));
+vi.mock('@deskwire/mcp-server/hosts/local/agent', () => ({ hasLocalDesktop: () => machine.hasDesktop }));
 
 /** The agent's pairing behind a listener, and a server's home folder. */
 async function pairable(hasDesktop = false) {

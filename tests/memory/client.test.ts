@@ -1,8 +1,8 @@
 // The built export, with real agents on in-memory desktops.
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { builtInTools as tools } from '@deskwire/mcp-server/automation/built-in-tools';
-import type { ConnectOptions } from '@deskwire/mcp-server/client/api';
+import { builtInTools as tools } from '@deskwire/mcp-server/automation/catalog';
+import type { ConnectOptions } from '@deskwire/mcp-server/automation/client/api';
 import { formatAddress } from '@deskwire/protocol';
 import { ROOT } from '@deskwire/testing/checkout';
 import { deskwire } from '@deskwire/testing/exported';

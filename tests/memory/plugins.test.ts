@@ -1,13 +1,13 @@
 // Plugins in their real process, with the real tools and agents on in-memory desktops.
 import { join } from 'node:path';
-import { builtInTools as tools } from '@deskwire/mcp-server/automation/built-in-tools';
+import { builtInTools as tools } from '@deskwire/mcp-server/automation/catalog';
 import { loadSettings } from '@deskwire/mcp-server/config/settings';
 import type { ToolFlags } from '@deskwire/mcp-server/config/tool-choice';
 import { Hosts } from '@deskwire/mcp-server/hosts/hosts';
-import { loadPlugin, PLUGIN_TIMING } from '@deskwire/mcp-server/plugins/load';
-import { Session } from '@deskwire/mcp-server/session';
+import { loadPlugin, PLUGIN_TIMING } from '@deskwire/mcp-server/automation/plugins/load';
+import { Session } from '@deskwire/mcp-server/session/session';
 import type { Tool } from '@deskwire/mcp-server/session/tool';
-import { Catalog, Toolbox } from '@deskwire/mcp-server/toolbox';
+import { Catalog, Toolbox } from '@deskwire/mcp-server/session/toolbox';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { SILENT } from '@deskwire/testing/memory/agent';
 import { addKey } from '@deskwire/win-agent/service/key-store';

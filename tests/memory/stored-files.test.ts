@@ -2,12 +2,12 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadSettings } from '@deskwire/mcp-server/config/settings';
-import { readFlow } from '@deskwire/mcp-server/flows/flow';
-import { readYamlFile } from '@deskwire/mcp-server/flows/yaml-file';
+import { readFlow } from '@deskwire/mcp-server/automation/flows/flow';
+import { readYamlFile } from '@deskwire/mcp-server/automation/flows/yaml-file';
 import { Hosts } from '@deskwire/mcp-server/hosts/hosts';
-import { LeaseNote } from '@deskwire/mcp-server/hosts/lease-note';
-import { readProfile } from '@deskwire/mcp-server/profiles/profile';
-import { parseJournal } from '@deskwire/mcp-server/run/journal';
+import { CommandLease } from '@deskwire/mcp-server/hosts/command-lease';
+import { readProfile } from '@deskwire/mcp-server/automation/profiles/profile';
+import { parseJournal } from '@deskwire/mcp-server/automation/run/journal';
 import { Caller, Link, Listener } from '@deskwire/protocol';
 import { parseAuditLine } from '@deskwire/protocol/model';
 import { ROOT } from '@deskwire/testing/checkout';
@@ -74,7 +74,7 @@ test("the server's config, and its note of a lease", async () => {
     oauth_client_secret: 'not-a-real-secret',
   });
   const hosts = new Hosts(settings, SILENT);
-  expect(new LeaseNote(settings.home, hosts.choose('vm')).read()).toBe(LEASE);
+  expect(new CommandLease(settings.home, hosts.choose('vm')).read()).toBe(LEASE);
   await hosts.close();
 });
 

@@ -1,9 +1,9 @@
 // What `import … from 'deskwire'` gives. Consumers get the types of client/api.ts, to which this holds the code.
 import { z as zod } from 'zod';
-import type * as Api from './client/api.ts';
-import { connect as open } from './client/connect.ts';
-import { DeskwireError as Failure } from './client/error.ts';
-import { defineTool as define } from './plugins/define.ts';
+import type * as Api from './automation/client/api.ts';
+import { connect as open } from './automation/client/connect.ts';
+import { DeskwireError as Failure } from './automation/client/desktop.ts';
+import { defineTool as define } from './automation/plugins/define.ts';
 
 const api: typeof Api = { connect: open, defineTool: define, DeskwireError: Failure, z: zod };
 

@@ -3,16 +3,15 @@ import { examples, runCommand } from '@deskwire/runtime/command';
 import { VERSION } from '@deskwire/runtime/environment';
 import { keepHeapSmall } from '@deskwire/runtime/heap';
 import { Command } from 'commander';
-import { addAuditCommand } from './commands/audit.ts';
-import { addBundleCommands } from './commands/bundle.ts';
-import { addCallCommands } from './commands/call.ts';
-import { addHostCommands } from './commands/hosts.ts';
-import { addInstallCommands } from './commands/install.ts';
-import { addRunCommand } from './commands/run.ts';
-import { addProfileCommands } from './commands/profile.ts';
-import { addServeCommands } from './commands/serve.ts';
-import { addSetupCommands } from './commands/setup.ts';
-import { addWatchCommand } from './commands/watch.ts';
+import { addAuditCommand } from './cli/commands/audit.ts';
+import { addBundleCommands } from './cli/commands/bundle.ts';
+import { addCallCommands } from './cli/commands/call.ts';
+import { addHostCommands } from './cli/commands/hosts.ts';
+import { addInstallCommands } from './cli/commands/install.ts';
+import { addProfileCommands } from './cli/commands/profile.ts';
+import { addRunCommand } from './cli/commands/run.ts';
+import { addServeCommands, addWatchCommand } from './cli/commands/serve.ts';
+import { addSetupCommands } from './cli/commands/setup.ts';
 
 keepHeapSmall();
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { builtInTools as tools } from '../src/automation/built-in-tools.ts';
+import { builtInTools as tools } from '../src/automation/catalog.ts';
 import { loadSettings } from '../src/config/settings.ts';
 import { quote } from '../src/replies/text.ts';
 import type { ToolContext } from '../src/session/context.ts';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { afterAll, expect, test } from 'vitest';
-import { download } from '../src/windows/download.ts';
+import { download } from '../src/cli/node-download/download.ts';
 
 const digest = createHash('sha256').update('genuine').digest('hex');
 const FILES: Record<string, string | Buffer> = {

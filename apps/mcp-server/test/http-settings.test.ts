@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { type HttpFlags, httpSettings } from '../src/config/http-settings.ts';
 import type { SavedHttp } from '../src/config/sections.ts';
-import { inRanges, parseRange, plainAddress } from '../src/http/addresses.ts';
+import { inRanges, parseRange, plainAddress } from '../src/config/addresses.ts';
 
 const file = resolve('saved', 'config.toml');
 const read = (flags: HttpFlags, env = {}, savedHttp: SavedHttp = {}) => httpSettings(flags, env, { file, savedHttp });

@@ -1,6 +1,6 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { pump } from '../src/transfer/pump.ts';
+import { pump } from '../src/tools/transfer/pump.ts';
 
 const MIB = 1024 * 1024;
 

@@ -16,9 +16,9 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
-import { agentFiles } from '../src/windows/agent-files.ts';
-import { interopState } from '../src/wsl/interop.ts';
-import { stage } from '../src/windows/staging.ts';
+import { agentFiles } from '../src/hosts/local/agent-files.ts';
+import { interopState } from '../src/hosts/wsl/interop.ts';
+import { stage } from '../src/hosts/local/staging.ts';
 
 let root = '';
 let staged = '';

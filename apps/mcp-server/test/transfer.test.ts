@@ -20,8 +20,8 @@ import { Receiver } from '@deskwire/protocol/transfer/receiver';
 import { Sender } from '@deskwire/protocol/transfer/sender';
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, test } from 'vitest';
-import { localAccess } from '../src/transfer/confinement.ts';
-import { download, upload } from '../src/transfer/copy.ts';
+import { localAccess } from '../src/tools/transfer/confinement.ts';
+import { download, upload } from '../src/tools/transfer/copy.ts';
 
 const { signal } = new AbortController();
 setMaxListeners(0, signal);

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import type { UiNode } from '@deskwire/protocol';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { RefTable, refNumber } from '../src/refs/table.ts';
-import { diffTree } from '../src/replies/tree-diff.ts';
+import { RefTable, refNumber } from '../src/session/refs.ts';
+import { diffTree } from '../src/replies/nodes.ts';
 
 const refOf = (line: string) => /#\d+/.exec(line)![0];
 

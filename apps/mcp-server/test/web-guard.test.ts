@@ -5,8 +5,8 @@ import { type AddressInfo, connect, type Server } from 'node:net';
 import { createServer as createTlsServer } from 'node:tls';
 import { gzipSync } from 'node:zlib';
 import { afterAll, expect, test } from 'vitest';
-import type { Network } from '../src/web/addresses.ts';
-import { fetchPage, WEB_LIMITS } from '../src/web/fetch-page.ts';
+import type { Network } from '../src/tools/web/addresses.ts';
+import { fetchPage, WEB_LIMITS } from '../src/tools/web/fetch-page.ts';
 
 const PUBLIC = '93.184.215.14';
 const NAMES: Record<string, string[]> = {

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import type * as Api from '@deskwire/mcp-server/client/api';
+import type * as Api from '@deskwire/mcp-server/automation/client/api';
 import { ROOT } from './checkout.ts';
 
 /** The built package, as Node finds it by its name and with no test runner in between. */

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { builtInTools as tools } from '@deskwire/mcp-server/automation/built-in-tools';
-import { HOSTS_AT_ONCE } from '@deskwire/mcp-server/fan-out';
-import { ResultMerger } from '@deskwire/mcp-server/replies/fold';
+import { builtInTools as tools } from '@deskwire/mcp-server/automation/catalog';
+import { HOSTS_AT_ONCE } from '@deskwire/mcp-server/session/fan-out';
+import { ResultMerger } from '@deskwire/mcp-server/replies/merge';
 import { FaultProxy } from '@deskwire/testing/fault-proxy';
 import { SilentPort } from '@deskwire/testing/memory/silent-port';
 import { poll } from '@deskwire/testing/poll';

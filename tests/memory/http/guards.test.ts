@@ -7,8 +7,8 @@ import { hostname, networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
-import { selfSigned } from '@deskwire/mcp-server/http/certificate';
-import { LIMITS } from '@deskwire/mcp-server/http/limits';
+import { selfSigned } from '@deskwire/mcp-server/serve/http/certificate';
+import { LIMITS } from '@deskwire/mcp-server/serve/http/limits';
 import { expect } from 'vitest';
 import { bearer, KEY, TYPE_X, test, toolCall } from './harness.ts';
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { LIMITS } from '@deskwire/mcp-server/http/limits';
+import { LIMITS } from '@deskwire/mcp-server/serve/http/limits';
 import { McpClient } from '@deskwire/testing/testbed/client';
 import {
   type OAuthClientProvider,

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { pathToFileURL } from 'node:url';
 import type { HttpFlags } from '@deskwire/mcp-server/config/http-settings';
-import { LIMITS } from '@deskwire/mcp-server/http/limits';
+import { LIMITS } from '@deskwire/mcp-server/serve/http/limits';
 import { poll } from '@deskwire/testing/poll';
 import { McpClient } from '@deskwire/testing/testbed/client';
 import { httpClient } from '@deskwire/testing/testbed/http-server';

@@ -1,8 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { builtInTools as tools } from '@deskwire/mcp-server/automation/built-in-tools';
+import { builtInCatalog, builtInTools as tools } from '@deskwire/mcp-server/automation/catalog';
 import { Hosts } from '@deskwire/mcp-server/hosts/hosts';
-import { builtInCatalog } from '@deskwire/mcp-server/catalog';
-import { Session } from '@deskwire/mcp-server/session';
+import { Session } from '@deskwire/mcp-server/session/session';
 import { Caller, type Handlers, Link, Listener } from '@deskwire/protocol';
 import { Fault, isMethod, methods, TOOL_NAMES, type ToolName, VIEW_TOOLS } from '@deskwire/protocol/model';
 import { SILENT } from '@deskwire/testing/memory/agent';

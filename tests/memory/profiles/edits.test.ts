@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { httpSettings } from '@deskwire/mcp-server/config/http-settings';
-import { startHttp } from '@deskwire/mcp-server/http/server';
+import { startHttp } from '@deskwire/mcp-server/serve/http/server';
 import { SILENT } from '@deskwire/testing/memory/agent';
 import { poll } from '@deskwire/testing/poll';
 import { httpClient } from '@deskwire/testing/testbed/http-server';

@@ -1,11 +1,11 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { builtInCatalog } from '@deskwire/mcp-server/catalog';
+import { builtInCatalog } from '@deskwire/mcp-server/automation/catalog';
 import { Hosts } from '@deskwire/mcp-server/hosts/hosts';
-import { ConsoleReporter } from '@deskwire/mcp-server/run/progress';
-import { Run, type RunFlags } from '@deskwire/mcp-server/run/run';
-import type { Catalog } from '@deskwire/mcp-server/toolbox';
+import { ConsoleReporter } from '@deskwire/mcp-server/automation/run/console-reporter';
+import { Run, type RunFlags } from '@deskwire/mcp-server/automation/run/run';
+import type { Catalog } from '@deskwire/mcp-server/session/toolbox';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { SILENT } from '@deskwire/testing/memory/agent';
 import { poll } from '@deskwire/testing/poll';

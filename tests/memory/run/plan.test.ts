@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readTable } from '@deskwire/mcp-server/run/csv';
+import { readTable } from '@deskwire/mcp-server/automation/run/csv';
 import { ROOT } from '@deskwire/testing/checkout';
 import { runServer } from '@deskwire/testing/testbed/command';
 import { expect } from 'vitest';

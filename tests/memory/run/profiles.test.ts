@@ -1,8 +1,8 @@
 // Flows whose steps are the tools of profiles and plugins.
 import { join, relative } from 'node:path';
-import { openCatalog } from '@deskwire/mcp-server/catalog';
+import { openCatalog } from '@deskwire/mcp-server/automation/catalog';
 import { toolOptions } from '@deskwire/mcp-server/cli/install';
-import { sessionHandlers } from '@deskwire/mcp-server/client/session-thread';
+import { sessionHandlers } from '@deskwire/mcp-server/automation/client/session-thread';
 import { loadSettings } from '@deskwire/mcp-server/config/settings';
 import type { ToolFlags } from '@deskwire/mcp-server/config/tool-choice';
 import { ROOT } from '@deskwire/testing/checkout';

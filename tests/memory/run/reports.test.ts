@@ -1,11 +1,11 @@
 import { pathToFileURL } from 'node:url';
-import { readFlow } from '@deskwire/mcp-server/flows/flow';
-import type { RunReport, StepReport } from '@deskwire/mcp-server/flows/report';
-import { Secrets } from '@deskwire/mcp-server/flows/secrets';
-import { htmlReport } from '@deskwire/mcp-server/run/html';
-import { junitReport } from '@deskwire/mcp-server/run/junit';
-import { DetailBudget, type Result } from '@deskwire/mcp-server/run/results';
-import type { RunFlags } from '@deskwire/mcp-server/run/run';
+import { readFlow } from '@deskwire/mcp-server/automation/flows/flow';
+import type { RunReport, StepReport } from '@deskwire/mcp-server/automation/flows/report';
+import { Secrets } from '@deskwire/mcp-server/automation/flows/secrets';
+import { htmlReport } from '@deskwire/mcp-server/automation/run/html';
+import { junitReport } from '@deskwire/mcp-server/automation/run/junit';
+import { DetailBudget, type Result } from '@deskwire/mcp-server/automation/run/results';
+import type { RunFlags } from '@deskwire/mcp-server/automation/run/run';
 import { launchBrowser } from '@deskwire/testing/wall/browser';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect } from 'vitest';

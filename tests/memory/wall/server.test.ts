@@ -11,8 +11,8 @@ import {
   SUBPROTOCOL,
   type ToPage,
   WALL_LIMITS,
-} from '@deskwire/mcp-server/wall/messages';
-import { startWall } from '@deskwire/mcp-server/wall/server';
+} from '@deskwire/mcp-server/serve/wall/messages';
+import { startWall } from '@deskwire/mcp-server/serve/wall/server';
 import type { Address } from '@deskwire/protocol';
 import { SERVER_ENTRY } from '@deskwire/testing/checkout';
 import { MemoryAgent, SILENT } from '@deskwire/testing/memory/agent';

@@ -5,14 +5,13 @@ import { type Environment, homeFolder, variable } from '@deskwire/runtime/enviro
 import { replaceFile, writePrivateFile } from '@deskwire/runtime/private-file';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { setToml } from '@deskwire/runtime/toml-edit';
+import { hostNameOf, isLoopback, isWildcard, machineNames, plainAddress } from '../config/addresses.ts';
+import { configFiles, updateConfig } from '../config/config-file.ts';
 import { type HttpFlags, type HttpSettings, httpSettings } from '../config/http-settings.ts';
 import type { SavedHttp } from '../config/sections.ts';
 import { loadSettings } from '../config/settings.ts';
-import { configFiles, updateConfig } from '../config/store.ts';
-import { hostNameOf, isLoopback, isWildcard, machineNames, plainAddress } from '../http/addresses.ts';
-import { clientConfig, httpEntry } from '../http/client-entry.ts';
-import { readDefaultKey } from '../http/default-key.ts';
-import { newSecret } from '../http/secrets.ts';
+import { newSecret } from '../serve/http/authentication.ts';
+import { clientConfig, httpEntry, readDefaultKey } from '../serve/http/client-setup.ts';
 
 export interface AuthFlags extends Pick<HttpFlags, 'transport' | 'host' | 'port'> {
   config?: string;
@@ -28,7 +27,7 @@ function certificateNames({ host, allowedHosts }: HttpSettings): string[] {
 
 /** The files are named after the config, so that they replace nobody else's. */
 async function makeCertificate(config: string, http: HttpSettings): Promise<{ certFile: string; keyFile: string }> {
-  const { selfSigned } = await import('../http/certificate.ts');
+  const { selfSigned } = await import('../serve/http/certificate.ts');
   const { cert, key } = await selfSigned(certificateNames(http));
   const stem = join(dirname(config), basename(config, extname(config)));
   const files = { certFile: `${stem}.cert.pem`, keyFile: `${stem}.key.pem` };

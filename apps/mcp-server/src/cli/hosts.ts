@@ -10,7 +10,7 @@ import { SetupError } from '@deskwire/runtime/text-file';
 import { removeToml, setToml, type TomlValue } from '@deskwire/runtime/toml-edit';
 import { readTomlFile } from '@deskwire/runtime/toml-file';
 import { z } from 'zod';
-import type { CommonFlags } from '../commands/common.ts';
+import { configFiles, namedConfigFile, updateConfig } from '../config/config-file.ts';
 import {
   ADDRESS_RULE,
   HOST_NAME,
@@ -20,11 +20,10 @@ import {
   TAG_RULE,
   Tags,
 } from '../config/hosts.ts';
-import { namedConfigFile } from '../config/paths.ts';
 import { loadSettings, type Settings } from '../config/settings.ts';
-import { configFiles, updateConfig } from '../config/store.ts';
 import { knownHosts, LOCAL_HOST } from '../hosts/hosts.ts';
 import { readCode, redeem } from '../hosts/pairing.ts';
+import type { CommonFlags } from './commands/common.ts';
 
 export interface AddFlags extends CommonFlags {
   ssh?: string;

@@ -17,18 +17,17 @@ import {
 import { readTextFile, SetupError } from '@deskwire/runtime/text-file';
 import { setToml } from '@deskwire/runtime/toml-edit';
 import { userSid } from '@deskwire/runtime/windows-tools';
-import { openCatalog } from '../catalog.ts';
+import { openCatalog } from '../automation/catalog.ts';
+import { isLoopback } from '../config/addresses.ts';
+import { updateConfig } from '../config/config-file.ts';
 import { type HttpFlags, type HttpSettings, httpSettings } from '../config/http-settings.ts';
 import { loadSettings, type Settings, SILENT_LOG } from '../config/settings.ts';
-import { updateConfig } from '../config/store.ts';
 import type { ToolFlags } from '../config/tool-choice.ts';
-import { isLoopback } from '../http/addresses.ts';
-import { clientConfig, httpEntry } from '../http/client-entry.ts';
-import { needsDefaultKey, readDefaultKey } from '../http/default-key.ts';
-import { bindAddresses } from '../http/listener.ts';
-import { newSecret } from '../http/secrets.ts';
-import { readIdentity } from '../http/tls.ts';
-import { isTemporaryCopy } from '../setup/lasting.ts';
+import { newSecret } from '../serve/http/authentication.ts';
+import { clientConfig, httpEntry, needsDefaultKey, readDefaultKey } from '../serve/http/client-setup.ts';
+import { bindAddresses } from '../serve/http/listener.ts';
+import { readIdentity } from '../serve/http/tls.ts';
+import { isTemporaryCopy } from './setup/system-info.ts';
 
 export interface InstallFlags
   extends Pick<HttpFlags, 'transport' | 'host' | 'port' | 'allowUnauthenticated'>,

@@ -1,15 +1,21 @@
 import { type Environment, VERSION } from '@deskwire/runtime/environment';
 import { isRunning } from '@deskwire/runtime/in-use';
-import { openCatalog } from '../catalog.ts';
+import { openCatalog } from '../automation/catalog.ts';
 import { POLL_MS } from '../config/follow.ts';
 import { type HttpFlags, httpSettings } from '../config/http-settings.ts';
 import { serverLog, type Settings } from '../config/settings.ts';
 import { newId } from '../hosts/host.ts';
 import { Hosts } from '../hosts/hosts.ts';
-import { clientConfig, httpEntry } from '../http/client-entry.ts';
-import { defaultKeyFile, makeDefaultKey, needsDefaultKey, readDefaultKey } from '../http/default-key.ts';
-import { startHttp } from '../http/server.ts';
-import { Session } from '../session.ts';
+import {
+  clientConfig,
+  defaultKeyFile,
+  httpEntry,
+  makeDefaultKey,
+  needsDefaultKey,
+  readDefaultKey,
+} from '../serve/http/client-setup.ts';
+import { startHttp } from '../serve/http/server.ts';
+import { Session } from '../session/session.ts';
 
 const PARENT_POLL_MS = 500;
 

@@ -1,12 +1,12 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import { VERSION } from '@deskwire/runtime/environment';
-import { openCatalog } from '../catalog.ts';
+import { openCatalog } from '../automation/catalog.ts';
 import { POLL_MS } from '../config/follow.ts';
 import { serverLog, type Settings } from '../config/settings.ts';
 import { newId } from '../hosts/host.ts';
 import { Hosts } from '../hosts/hosts.ts';
-import { serveStdio } from '../mcp/server.ts';
-import { Session } from '../session.ts';
+import { serveStdio } from '../serve/mcp/server.ts';
+import { Session } from '../session/session.ts';
 
 function clientGone(): Promise<void> {
   return new Promise((resolve) => {

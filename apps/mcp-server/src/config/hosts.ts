@@ -4,7 +4,7 @@ import { expandHome } from '@deskwire/runtime/environment';
 import { readTextFile, SetupError } from '@deskwire/runtime/text-file';
 import { table } from '@deskwire/runtime/toml-file';
 import { z } from 'zod';
-import { besideConfig } from './paths.ts';
+import { besideConfig } from './config-file.ts';
 
 export type HostRoute =
   | { addresses: Address[]; key: string }

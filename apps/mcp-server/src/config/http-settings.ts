@@ -2,7 +2,7 @@ import { isIP } from 'node:net';
 import { dirname, resolve } from 'node:path';
 import { type Environment, expandHome, variable } from '@deskwire/runtime/environment';
 import { SetupError } from '@deskwire/runtime/text-file';
-import { hostNameOf, parseRange, type Range } from '../http/addresses.ts';
+import { hostNameOf, parseRange, type Range } from './addresses.ts';
 import type { SavedHttp, Transport } from './sections.ts';
 
 export interface HttpFlags {

@@ -1,15 +1,15 @@
 import { join, resolve } from 'node:path';
+import { MAX_ELEMENTS } from '@deskwire/protocol';
 import { type Environment, expandHome, homeFolder, isSwitchedOn, variable } from '@deskwire/runtime/environment';
 import { type Log, openLog } from '@deskwire/runtime/log';
 import { didYouMean } from '@deskwire/runtime/suggest';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { readTomlFile, table } from '@deskwire/runtime/toml-file';
 import { z } from 'zod';
+import { besideConfig, defaultConfigFile, inheritedFolder, namedConfigFile } from './config-file.ts';
 import { Host, type HostSettings, hostSettings } from './hosts.ts';
-import { besideConfig, defaultConfigFile, inheritedFolder, namedConfigFile } from './paths.ts';
 import { type SavedHttp, sections, type Transport } from './sections.ts';
 import { type ToolChoice, toolChoice, type ToolFlags } from './tool-choice.ts';
-import { type TreeSettings, treeSettings } from './tree-settings.ts';
 
 export interface Settings {
   /** The config file that was read, or where one would be. */
@@ -114,3 +114,23 @@ export function serverLog({ home, debug }: Pick<Settings, 'home' | 'debug'>, qui
 }
 
 export const SILENT_LOG: Log = { error() {}, warn() {}, info() {}, debug() {} };
+
+export interface TreeSettings {
+  maxElements: number;
+  /** Programs whose controls are never read. */
+  excludeProcesses: string[];
+  profile: boolean;
+}
+
+export function treeSettings(env: Environment): TreeSettings {
+  const found = variable(env, 'MAX_TREE_ELEMENTS');
+  const wanted = Number(found?.value ?? 500);
+  if (!Number.isInteger(wanted) || wanted < 1)
+    throw new SetupError(`${found?.name} is "${found?.value}". Set it to a whole number from 1 to ${MAX_ELEMENTS}.`);
+  const names = (variable(env, 'EXCLUDE_PROCESSES')?.value ?? '').split(/[,;]/).map((name) => name.trim());
+  return {
+    maxElements: Math.min(wanted, MAX_ELEMENTS),
+    excludeProcesses: names.filter(Boolean),
+    profile: isSwitchedOn(env, 'PROFILE_SNAPSHOT'),
+  };
+}

@@ -6,8 +6,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type ErrorCode, Fault } from '@deskwire/protocol';
 import pLimit from 'p-limit';
 import { ToolError } from '../replies/reply.ts';
-import { type LeaseRequest, HOSTS_TOOL, type HostSession } from './seat.ts';
-import { type ProbeResult, type Status, StatusProbe } from './survey.ts';
+import { HOSTS_TOOL, type HostSession, type LeaseRequest } from './host-session.ts';
+import { type ProbeResult, type Status, StatusProbe } from './probe.ts';
 
 /** The pause between two looks at one of `hosts` hosts. It grows, so that all together get about 200 calls a second. */
 export const pollInterval = (hosts: number): number => Math.max(500, 5 * hosts) * (0.5 + Math.random());

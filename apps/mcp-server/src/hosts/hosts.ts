@@ -10,7 +10,7 @@ import type { Settings } from '../config/settings.ts';
 import { invalid, ToolError } from '../replies/reply.ts';
 import { quote, someOf } from '../replies/text.ts';
 import { Host } from './host.ts';
-import { hasLocalDesktop, localAgentCommand } from './local.ts';
+import { hasLocalDesktop, localAgentCommand } from './local/agent.ts';
 
 export const LOCAL_HOST = 'local';
 

@@ -4,7 +4,7 @@ import { type PairingCode, parseCode } from '@deskwire/protocol/link/pairing-cod
 import { VERSION } from '@deskwire/runtime/environment';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { wordFault } from '../replies/faults.ts';
-import { inWsl } from '../wsl/wslpath.ts';
+import { inWsl } from './wsl/wslpath.ts';
 
 const REDEEM_MS = 20_000;
 

@@ -1,11 +1,9 @@
 // The words for every fault: what failed, on what, and what to do next.
-import { type Sent, type Facts, Fault, type Reason } from '@deskwire/protocol';
+import { type Facts, Fault, type Reason, type Sent } from '@deskwire/protocol';
 import { area, dialogName, place, point, valueChanges, windowName, windowRef, windowRefs } from './describe.ts';
-import { LEASE_WORDING } from './lease-faults.ts';
+import { LEASE_WORDING, POLICY_WORDING, STOP_WORDING } from './guard-faults.ts';
 import type { RefOf } from './nodes.ts';
-import { POLICY_WORDING } from './policy-faults.ts';
 import { ToolError } from './reply.ts';
-import { STOP_WORDING } from './stop-faults.ts';
 import { SYSTEM_WORDING } from './system-faults.ts';
 import { bare, escapeControls, quote } from './text.ts';
 import { UI_WORDING, type Wording } from './ui-faults.ts';

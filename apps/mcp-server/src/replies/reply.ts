@@ -1,4 +1,5 @@
-import type { Effect, ErrorCode } from '@deskwire/protocol';
+import { type Effect, type ErrorCode, MAX_IMAGE_BYTES } from '@deskwire/protocol';
+import { count } from './text.ts';
 import type { Lines, Verdict } from './verdict.ts';
 
 export interface Image {
@@ -76,4 +77,24 @@ export interface ToolOutput {
   timed?: boolean;
   /** The call failed after all, with more to show than an error has room for. The first line starts with this code. */
   failed?: ErrorCode;
+}
+
+export const MAX_IMAGES = 4;
+
+/**
+ * The last images that fit in one reply. Together they are no larger than one may be, since Claude Desktop drops a
+ * result of over 1 MB, and by then the actions have run.
+ */
+export function lastImages(images: readonly Image[]): { image?: Image; moreImages: Image[]; note?: string } {
+  let room = MAX_IMAGE_BYTES;
+  const kept = images
+    .slice(-MAX_IMAGES)
+    .toReversed()
+    .filter(({ bytes }) => (room -= bytes.length) >= 0)
+    .toReversed();
+  const [image, ...moreImages] = kept;
+  const dropped = images.length - kept.length;
+  if (dropped === 0) return { image, moreImages };
+  const limit = `a reply holds the last ${MAX_IMAGES}, within ${MAX_IMAGE_BYTES / 1000} kB in all`;
+  return { image, moreImages, note: `[${count(dropped, 'earlier image')} left out: ${limit}.]` };
 }

@@ -3,13 +3,13 @@
 import type { Effect, Locator, MethodName, Params, Progress, Result, StepOf, UiNode } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
 import type { Settings } from '../config/settings.ts';
-import { HostSessions } from '../hosts/seats.ts';
-import { RefTable } from '../refs/table.ts';
+import { HostSessions } from '../hosts/host-sessions.ts';
 import type { Failure, ToolOutput } from '../replies/reply.ts';
-import { CallActivity } from '../steps/footprint.ts';
-import { Recording } from '../steps/recording.ts';
-import { Toolbox } from '../toolbox.ts';
+import { CallActivity } from './activity.ts';
+import { Recording } from './recording.ts';
+import { RefTable } from './refs.ts';
 import type { Tool } from './tool.ts';
+import { Toolbox } from './toolbox.ts';
 
 /** What the client that called a tool can do for it. */
 export interface ClientFeatures {

@@ -1,9 +1,9 @@
 // All that the server knows about a tool. Batch, flows, profiles, recording and fan-out read these traits, and never ask
 // for a tool's name. Built-in tools are made by `defineTool`, and those of profiles and plugins declare the same traits.
-import type { Verdict } from '../replies/verdict.ts';
 import type { ToolOutput } from '../replies/reply.ts';
-import type { RecordingTraits } from '../steps/recording.ts';
+import type { Verdict } from '../replies/verdict.ts';
 import type { StepContext } from './context.ts';
+import type { RecordingTraits } from './recording.ts';
 
 /** Arguments as a client or a flow wrote them, before they have been validated. */
 export type Fields = Record<string, unknown>;

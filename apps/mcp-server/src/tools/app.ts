@@ -5,11 +5,11 @@ import { invalid, type ToolOutput } from '../replies/reply.ts';
 import { count, quote } from '../replies/text.ts';
 import { type Statement, stating, unchecked, unverified, verified } from '../replies/verdict.ts';
 import type { ToolContext } from '../session/context.ts';
+import { recordChanges } from '../session/recording.ts';
 import { type Fields, OPERATES, type Tool } from '../session/tool.ts';
-import { recordChanges } from '../steps/recording.ts';
 import { defineTool, readsIn } from './define-tool.ts';
-import { pair, toPoint, windowQuery } from './locations.ts';
 import { inFlowWindow, PLAIN_STEP, textArgument } from './step-traits.ts';
+import { pair, toPoint, windowQuery } from './targets.ts';
 
 const LAUNCH_MS = 45_000;
 

@@ -1,13 +1,19 @@
 import type { ValueChange } from '@deskwire/protocol';
 import { z } from 'zod';
 import { invalid, ToolError, type ToolOutput } from '../replies/reply.ts';
-import { stepRange, stepsReply, type StepSummary, summaryOf } from '../replies/steps.ts';
 import { bare, count } from '../replies/text.ts';
 import { type Verdict, weakest } from '../replies/verdict.ts';
+import { NOT_RECORDED } from '../session/recording.ts';
+import { stepRange, stepsReply, type StepSummary, summaryOf } from '../session/step-replies.ts';
+import {
+  aboutStep,
+  BRIEF_WAIT_MS,
+  changedAfterwards,
+  review,
+  type StepResult,
+  StepRunner,
+} from '../session/step-runner.ts';
 import { OPERATES, type Tool } from '../session/tool.ts';
-import { NOT_RECORDED } from '../steps/recording.ts';
-import { BRIEF_WAIT_MS, changedAfterwards, review } from '../steps/review.ts';
-import { aboutStep, type StepResult, StepRunner } from '../steps/stepper.ts';
 import { fromJson } from './arguments.ts';
 import { defineSessionTool } from './define-tool.ts';
 import { COMPOSITE_STEP } from './step-traits.ts';

@@ -1,10 +1,10 @@
 // Turns a tool's record into a `Tool`: it reads the arguments, routes the call and translates paths.
 import { z } from 'zod';
 import { isSeveral } from '../hosts/hosts.ts';
+import { forWindows } from '../hosts/wsl/paths.ts';
 import { OneHostOnly, type ToolOutput } from '../replies/reply.ts';
 import type { StepContext, ToolContext } from '../session/context.ts';
 import type { FanOutKind, Fields, InputSchema, Tool } from '../session/tool.ts';
-import { forWindows } from '../wsl/paths.ts';
 import { advertise, readArguments } from './arguments.ts';
 
 type Args<Shape extends z.ZodRawShape> = z.infer<z.ZodObject<Shape>>;

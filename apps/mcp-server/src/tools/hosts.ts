@@ -1,20 +1,20 @@
 import { Fault, LONGEST_LEASE_SECONDS } from '@deskwire/protocol';
 import { z } from 'zod';
 import { acquireOne, isFree } from '../hosts/acquire.ts';
+import { HOSTS_TOOL, type HostSession } from '../hosts/host-session.ts';
+import type { HostSessions } from '../hosts/host-sessions.ts';
 import { isSeveral } from '../hosts/hosts.ts';
-import { HOSTS_TOOL, type HostSession } from '../hosts/seat.ts';
-import type { HostSessions } from '../hosts/seats.ts';
-import { type ProbeResult, type Status, StatusProbe } from '../hosts/survey.ts';
+import { hostLine, obstacles, tally } from '../hosts/listing.ts';
+import { type ProbeResult, type Status, StatusProbe } from '../hosts/probe.ts';
 import { wordError } from '../replies/faults.ts';
-import { hostLine, obstacles, tally } from '../replies/host-list.ts';
 import { invalid, ToolError, type ToolOutput } from '../replies/reply.ts';
 import { count, quote, someOf } from '../replies/text.ts';
 import { type Lines, stating, statingAll, unchecked, unverified, verified, worded } from '../replies/verdict.ts';
 import type { HostsContext } from '../session/context.ts';
-import { NOT_RECORDED } from '../steps/recording.ts';
+import { NOT_RECORDED } from '../session/recording.ts';
+import { fitting } from './arguments.ts';
 import { defineSessionTool } from './define-tool.ts';
 import { PLAIN_STEP } from './step-traits.ts';
-import { fitting } from './system/modes.ts';
 
 const LIST_ROOM = 16_000;
 const REFUSAL_ROOM = 2000;

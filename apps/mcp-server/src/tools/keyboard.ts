@@ -5,14 +5,13 @@ import { invalid } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
 import { typeVerdict, typingMs } from '../replies/typing.ts';
 import { stating, unchecked } from '../replies/verdict.ts';
+import { recordChanges } from '../session/recording.ts';
 import { OPERATES, type Tool } from '../session/tool.ts';
-import { recordChanges } from '../steps/recording.ts';
 import { draftAct, EFFECTS_MS, runAct } from './act.ts';
 import { parseShortcut } from './chords.ts';
 import { defineTool } from './define-tool.ts';
-import { pair, shot, toPlace, windowQuery } from './locations.ts';
 import { inFlowWindow, textArgument, WINDOW_STEP } from './step-traits.ts';
-import { label, scopeOf } from './targets.ts';
+import { label, pair, scopeOf, shot, toPlace, windowQuery } from './targets.ts';
 
 const window = windowQuery.describe('Title, handle or process; default last used');
 

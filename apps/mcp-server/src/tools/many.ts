@@ -1,18 +1,18 @@
 import { MAX_STEPS, MAX_TEXT_LENGTH, type Place } from '@deskwire/protocol';
 import { z } from 'zod';
-import { refNumber } from '../refs/table.ts';
 import { busyLine, place } from '../replies/describe.ts';
 import { invalid } from '../replies/reply.ts';
 import { count } from '../replies/text.ts';
 import { typeVerdict, typingMs } from '../replies/typing.ts';
 import { type Statement, stating, unchecked, unverified, verified, weakest, worded } from '../replies/verdict.ts';
 import type { ToolContext } from '../session/context.ts';
+import { recordChanges } from '../session/recording.ts';
+import { refNumber } from '../session/refs.ts';
 import { OPERATES, type Tool } from '../session/tool.ts';
-import { recordChanges } from '../steps/recording.ts';
 import { defineTool } from './define-tool.ts';
 import { type } from './keyboard.ts';
-import { pair, shot, toPoint } from './locations.ts';
 import { WINDOW_STEP } from './step-traits.ts';
+import { pair, shot, toPoint } from './targets.ts';
 
 function requireSome<T>(tool: string, items: T[]): T[] {
   if (items.length === 0) throw invalid(`${tool} needs locs or labels.`);

@@ -1,17 +1,15 @@
 import { fitBudget, type Params, type Result, type UiNode } from '@deskwire/protocol';
 import { z } from 'zod';
 import { windowLines } from '../replies/describe.ts';
-import { gapLines, treeLines } from '../replies/nodes.ts';
+import { diffTree, gapLines, treeLines } from '../replies/nodes.ts';
 import { MAX_REPLY_CHARACTERS } from '../replies/text.ts';
-import { diffTree } from '../replies/tree-diff.ts';
 import type { ToolContext } from '../session/context.ts';
+import { NOT_RECORDED } from '../session/recording.ts';
 import { READ_ONLY } from '../session/tool.ts';
-import { NOT_RECORDED } from '../steps/recording.ts';
 import { defineTool } from './define-tool.ts';
-import { windowQuery } from './locations.ts';
 import { caption, LISTED_WINDOWS, pictureInput } from './observe.ts';
 import { READING_STEP } from './step-traits.ts';
-import { scopeOf, target, toTarget } from './targets.ts';
+import { scopeOf, target, toTarget, windowQuery } from './targets.ts';
 
 const HINT = 'Some controls were left out: Read pages through a list, Find searches it, and target shows one part.';
 /** Room for the lines around the tree, such as late effects. */

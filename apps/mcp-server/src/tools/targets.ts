@@ -1,11 +1,12 @@
 // Naming a control: by ref, by name and by type.
-import type { Target } from '@deskwire/protocol';
+import { type Place, Point, type Target } from '@deskwire/protocol';
 import { didYouMean } from '@deskwire/runtime/suggest';
 import { z } from 'zod';
-import { refNumber } from '../refs/table.ts';
 import { invalid } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
 import type { ToolContext } from '../session/context.ts';
+import { refNumber } from '../session/refs.ts';
+import { fromShot } from './shots.ts';
 
 /** Each type of UI Automation, with the everyday words for it. */
 // biome-ignore format: compact
@@ -60,4 +61,26 @@ export function scopeOf(
   window: string | undefined,
 ): { window: string | undefined; exclude: string[] } {
   return { window, exclude: settings.tree.excludeProcesses };
+}
+
+export const pair = z.array(z.int()).length(2);
+
+export const shot = z.string().optional().describe('Screenshot id, to use its pixels');
+
+export const windowQuery = z.string().max(2000).optional();
+
+/** The desktop pixel that a pair of coordinates stands for. */
+export function toPoint(context: ToolContext, [x = 0, y = 0]: readonly number[], shotId?: string): Point {
+  if (!Point.safeParse({ x, y }).success)
+    throw invalid(`(${x},${y}) is on no display. DisplayInventory lists their bounds.`);
+  return shotId === undefined ? { x, y } : fromShot(context.host(), shotId, { x, y });
+}
+
+/** A label wins over a location, as it is the more exact. */
+export function toPlace(
+  context: ToolContext,
+  args: { loc?: number[]; label?: number; shot?: string },
+): Place | undefined {
+  if (args.label !== undefined) return context.locatorOf(args.label);
+  return args.loc && toPoint(context, args.loc, args.shot);
 }

@@ -8,12 +8,11 @@ import { invalid, ToolError, type ToolOutput } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
 import { stating, unchecked, verified } from '../replies/verdict.ts';
 import type { ToolContext } from '../session/context.ts';
+import { NOT_RECORDED } from '../session/recording.ts';
 import { type Fields, READ_ONLY, type Tool } from '../session/tool.ts';
-import { NOT_RECORDED } from '../steps/recording.ts';
 import { defineTool } from './define-tool.ts';
-import { windowQuery } from './locations.ts';
 import { inFlowWindow, PLAIN_STEP, textArgument } from './step-traits.ts';
-import { scopeOf } from './targets.ts';
+import { scopeOf, windowQuery } from './targets.ts';
 
 type Condition = Params<'ui.wait'>['condition'];
 

@@ -1,7 +1,7 @@
 import { loadSettings, type Settings } from '@deskwire/mcp-server/config/settings';
 import { Hosts } from '@deskwire/mcp-server/hosts/hosts';
-import { builtInCatalog } from '@deskwire/mcp-server/catalog';
-import { Session } from '@deskwire/mcp-server/session';
+import { builtInCatalog } from '@deskwire/mcp-server/automation/catalog';
+import { Session } from '@deskwire/mcp-server/session/session';
 import { MemoryAgent, SILENT } from './agent.ts';
 import type { MemoryDesktop } from './desktop.ts';
 

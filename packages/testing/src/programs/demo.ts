@@ -1,8 +1,8 @@
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative, resolve, win32 } from 'node:path';
-import { findUser } from '@deskwire/mcp-server/wsl/windows-side';
-import { inWsl } from '@deskwire/mcp-server/wsl/wslpath';
+import { findUser } from '@deskwire/mcp-server/hosts/wsl/windows-side';
+import { inWsl } from '@deskwire/mcp-server/hosts/wsl/wslpath';
 import { runCommand } from '@deskwire/runtime/command';
 import { homeFolder } from '@deskwire/runtime/environment';
 import { SetupError } from '@deskwire/runtime/text-file';

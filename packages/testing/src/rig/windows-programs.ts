@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
-import { download, type Release } from '@deskwire/mcp-server/windows/download';
+import { download, type Release } from '@deskwire/mcp-server/cli/node-download/download';
 import { ROOT } from '../checkout.ts';
 import { cached } from './cache.ts';
 import { run, which } from './commands.ts';

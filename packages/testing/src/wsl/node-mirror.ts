@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { zip } from '@deskwire/mcp-server/bundle/zip';
-import { NODE_VERSION } from '@deskwire/mcp-server/windows/requirements';
+import { zip } from '@deskwire/mcp-server/cli/bundle/write';
+import { NODE_VERSION } from '@deskwire/mcp-server/hosts/local/agent-files';
 
 export interface NodeMirror extends Disposable {
   /** The variable that sends Deskwire to it. */

@@ -1,15 +1,15 @@
 import { type FileEntry, type Params, type Result, SYSTEM_LIMITS } from '@deskwire/protocol';
 import { z } from 'zod';
-import { serverFiles } from '../../config/server-files.ts';
 import type { ToolOutput } from '../../replies/reply.ts';
 import { byteCount, pathName } from '../../replies/system-faults.ts';
 import { bare, count, quote } from '../../replies/text.ts';
 import { type Lines, stating, unchecked, verified, verifiedIf } from '../../replies/verdict.ts';
 import type { ToolContext } from '../../session/context.ts';
-import { recordChanges } from '../../steps/recording.ts';
+import { recordChanges } from '../../session/recording.ts';
+import { fitting, needed, refuseUnused } from '../arguments.ts';
 import { defineTool, readsIn } from '../define-tool.ts';
 import { PLAIN_STEP } from '../step-traits.ts';
-import { fitting, needed, refuseUnused } from './modes.ts';
+import { serverFiles } from '../transfer/confinement.ts';
 
 const QUICK_MS = 60_000;
 const LONG_MS = 25 * 60_000;

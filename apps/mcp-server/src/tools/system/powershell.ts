@@ -1,11 +1,11 @@
 import { type Printed, SYSTEM_LIMITS } from '@deskwire/protocol';
 import { z } from 'zod';
 import { ToolError } from '../../replies/reply.ts';
+import { recordChanges } from '../../session/recording.ts';
 import { OPERATES } from '../../session/tool.ts';
-import { recordChanges } from '../../steps/recording.ts';
+import { ROOM } from '../arguments.ts';
 import { defineTool } from '../define-tool.ts';
 import { PLAIN_STEP } from '../step-traits.ts';
-import { ROOM } from './modes.ts';
 
 /** For PowerShell to start, and for the tree to be ended. */
 const MARGIN_MS = 45_000;

@@ -4,10 +4,10 @@ import { invalid } from '../../replies/reply.ts';
 import { byteCount, PROTECTIONS } from '../../replies/system-faults.ts';
 import { bare, quote } from '../../replies/text.ts';
 import { type Statement, statingAll, unverified, verified } from '../../replies/verdict.ts';
-import { recordChanges } from '../../steps/recording.ts';
+import { recordChanges } from '../../session/recording.ts';
+import { fitting, needed, refuseUnused } from '../arguments.ts';
 import { defineTool, readsIn } from '../define-tool.ts';
 import { PLAIN_STEP } from '../step-traits.ts';
-import { fitting, needed, refuseUnused } from './modes.ts';
 
 type Ending = Result<'process.kill'>['processes'][number];
 

@@ -5,10 +5,10 @@ import { pathName } from '../../replies/system-faults.ts';
 import { count, quote } from '../../replies/text.ts';
 import { stating, verifiedIf } from '../../replies/verdict.ts';
 import type { ToolContext } from '../../session/context.ts';
-import { recordChanges } from '../../steps/recording.ts';
+import { recordChanges } from '../../session/recording.ts';
+import { fitting, needed, refuseUnused, ROOM } from '../arguments.ts';
 import { defineTool, readsIn } from '../define-tool.ts';
 import { PLAIN_STEP, textArgument } from '../step-traits.ts';
-import { fitting, needed, refuseUnused, ROOM } from './modes.ts';
 import {
   describeValue,
   encodeValue,

@@ -1,14 +1,13 @@
 import { z } from 'zod';
-import { quote } from '../../replies/text.ts';
+import { escapeControls, quote } from '../../replies/text.ts';
 import type { ToolContext } from '../../session/context.ts';
+import { NOT_RECORDED } from '../../session/recording.ts';
 import { READ_ONLY } from '../../session/tool.ts';
-import { NOT_RECORDED } from '../../steps/recording.ts';
-import { excerpt } from '../../web/excerpt.ts';
-import type { Page } from '../../web/page.ts';
+import { ROOM } from '../arguments.ts';
 import { defineTool } from '../define-tool.ts';
 import { PLAIN_STEP } from '../step-traits.ts';
-import { readBrowserTab } from './browser-tab.ts';
-import { ROOM } from './modes.ts';
+import { scopeOf } from '../targets.ts';
+import type { Page } from '../web/page.ts';
 
 const SAMPLED_CHARACTERS = 60_000;
 const SUMMARY_INSTRUCTIONS =
@@ -38,7 +37,7 @@ export const scrape = defineTool({
   async run({ url, query, use_dom: useDom, use_sampling: useSampling }, context) {
     const page = useDom
       ? await readBrowserTab(context)
-      : await (await import('../../web/page.ts')).loadPage(url, context.signal);
+      : await (await import('../web/page.ts')).loadPage(url, context.signal);
     const source = `${page.title ? `${quote(page.title)} at ` : ''}${quote(page.url, 500)}`;
     if (page.markdown.trim() === '')
       return { lines: [`${source} has no text. If scripts draw it, open it in a browser and pass use_dom=true.`] };
@@ -57,3 +56,39 @@ export const scrape = defineTool({
     };
   },
 });
+
+const MAX_LINES = 5000;
+
+/** The text of the browser's open tab. Its address is the tab's own, whatever the caller took it to be. */
+export async function readBrowserTab(context: ToolContext): Promise<Page> {
+  const request = { ...scopeOf(context, undefined), dom: true, offset: 0, limit: MAX_LINES };
+  const { node, rows, total = 0, continued } = await context.call('ui.read', request, 30_000);
+  const markdown = rows.map((row, index) => escapeControls(row.join(' | ')) + (continued.includes(index) ? '' : '\n'));
+  return { title: node.name, url: node.value || 'the open tab', markdown: markdown.join(''), cut: rows.length < total };
+}
+
+const GAP = '[…]';
+const LONGEST_PART = 2000;
+
+/** As much of a page as fits: its start, or with a query the parts that mention it most, in their own order. */
+export function excerpt(text: string, query: string | undefined, room: number): string {
+  if (text.length <= room) return text;
+  const words = [...new Set(query?.toLowerCase().match(/[\p{L}\p{N}]{2,}/gu))].slice(0, 32);
+  if (words.length === 0) return text.slice(0, room);
+  const parts = text.split(/\n{2,}/).flatMap((block) => block.match(new RegExp(`[^]{1,${LONGEST_PART}}`, 'g')) ?? []);
+  const lower = parts.map((part) => part.toLowerCase());
+  // A word that is everywhere says little about where to look.
+  const weights = words.map((word) => 1 / Math.max(1, lower.filter((part) => part.includes(word)).length));
+  const own = lower.map((part) =>
+    words.reduce((sum, word, at) => sum + (part.includes(word) ? (weights[at] ?? 0) : 0), 0),
+  );
+  // What follows a matching heading is usually the answer.
+  const ranked = parts
+    .map((part, at) => ({ part, at, score: (own[at] ?? 0) + (own[at - 1] ?? 0) / 2 }))
+    .toSorted((a, b) => b.score - a.score || a.at - b.at);
+  let left = room;
+  const kept = ranked.filter(({ part }) => (left -= part.length + GAP.length + 4) >= 0).toSorted((a, b) => a.at - b.at);
+  return kept
+    .map(({ part, at }, index) => (at === (kept[index - 1]?.at ?? -1) + 1 ? part : `${GAP}\n\n${part}`))
+    .join('\n\n');
+}

@@ -1,14 +1,13 @@
 import { z } from 'zod';
-import { serverFiles } from '../../config/server-files.ts';
 import { invalid } from '../../replies/reply.ts';
 import { byteCount, pathName } from '../../replies/system-faults.ts';
 import { count } from '../../replies/text.ts';
 import { stating, verified } from '../../replies/verdict.ts';
-import { recordChanges } from '../../steps/recording.ts';
-import { localAccess } from '../../transfer/confinement.ts';
-import { download, upload } from '../../transfer/copy.ts';
+import { recordChanges } from '../../session/recording.ts';
 import { defineTool } from '../define-tool.ts';
 import { PLAIN_STEP } from '../step-traits.ts';
+import { localAccess, serverFiles } from '../transfer/confinement.ts';
+import { download, upload } from '../transfer/copy.ts';
 
 export const transferTool = defineTool({
   name: 'Transfer',

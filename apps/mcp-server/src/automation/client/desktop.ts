@@ -1,0 +1,64 @@
+// The typed client's methods, over any way of running a step.
+import { ToolError } from '../../replies/reply.ts';
+import type { CallOptions, Desktop, ErrorCode, Reply } from './api.ts';
+
+export interface Request {
+  tool: string;
+  args: Record<string, unknown>;
+}
+
+export interface Answer {
+  reply: Reply;
+  code: ErrorCode | undefined;
+}
+
+export interface Setting {
+  host: string | undefined;
+  /** The names of the built-in tools. */
+  tools: readonly string[];
+}
+
+export function methodName(tool: string): string {
+  return tool.charAt(0).toLowerCase() + tool.slice(1);
+}
+
+export function toPublic(error: unknown): unknown {
+  return error instanceof ToolError ? new DeskwireError(error.code, `${error.code}: ${error.message}`) : error;
+}
+
+export function createDesktop(
+  { host, tools }: Setting,
+  run: (request: Request, signal: AbortSignal | undefined) => Promise<Answer>,
+): Desktop {
+  async function call(tool: string, args: Record<string, unknown> = {}, options: CallOptions = {}): Promise<Reply> {
+    let answer: Answer;
+    try {
+      answer = await run({ tool, args }, options.signal);
+    } catch (error) {
+      throw toPublic(error);
+    }
+    const { reply, code } = answer;
+    if (code) throw new DeskwireError(code, reply.text, reply);
+    if (reply.unverified && !options.allowUnverified) throw new DeskwireError('CheckFailed', reply.text, reply);
+    return reply;
+  }
+  const runFlow: Desktop['runFlow'] = (name, params, options) => call('Flow', { mode: 'run', name, params }, options);
+  const methods = Object.fromEntries(tools.map((tool) => [methodName(tool), call.bind(undefined, tool)]));
+  // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- their types are generated from the same records
+  return { ...methods, host, call, runFlow } as Desktop;
+}
+
+export class DeskwireError extends Error {
+  override readonly name: string = 'DeskwireError';
+  declare readonly reply: Reply | undefined;
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    reply?: Reply,
+  ) {
+    super(message);
+    // A test runner prints an error's properties, and an image is a great many numbers.
+    Object.defineProperty(this, 'reply', { value: reply });
+  }
+}

@@ -1,0 +1,105 @@
+// What a run may show. Its texts are masked, and it keeps a picture only of a screen that is known to hold no secret.
+// Both go by what crossed the link, never by how a reply was worded.
+import { MAX_ELEMENTS } from '@deskwire/protocol';
+import type { CallActivity } from '../../session/activity.ts';
+import type { StepContext, ToolContext } from '../../session/context.ts';
+import { scopeOf } from '../../tools/targets.ts';
+import { eachText, resembles, type Secrets } from './secrets.ts';
+
+const LOOKING_MS = 30_000;
+/** A tree has only the start of a value. One of this length goes on, so its control is read whole. */
+const MAYBE_CUT = 200;
+const MOST_READ = 30;
+const MOST_LINES = 5000;
+
+/** The keys under which the agent gives what it read back after typing, and what a control or a script holds. */
+const READ_BACK = ['excerpt', 'shown'];
+const CONTENT = ['value', 'verified', 'found'];
+const OUTPUT = ['text', 'rows', 'head'];
+
+const TYPED = 'a secret was put on this host outside a password field, and may still be on its screen';
+
+/** One host's screen. A run of many cases keeps it from one to the next, since a secret stays where it was typed. */
+export interface Screen {
+  /** Why no more pictures of it are kept. */
+  exposed?: string | undefined;
+}
+
+export class SecretGuard {
+  constructor(
+    readonly secrets: Secrets,
+    /** The secret parameters of this run, and what steps have saved of them. */
+    private readonly own: Map<string, string>,
+    private readonly screen: Screen,
+  ) {}
+
+  get names(): Iterable<string> {
+    return this.own.keys();
+  }
+
+  /** Follows a step that uses these names. Call the result when it has ended: it says whether the host gave a secret. */
+  follow(activity: CallActivity, names: readonly string[]): () => boolean {
+    const { secrets, own, screen } = this;
+    const used = names.flatMap((name) => own.get(name) || []);
+    let echoed = false;
+    const learn = (text: string, key: string): void => {
+      const near = (some: Iterable<string>): boolean => [...some].some((secret) => resembles(text, secret));
+      const isVariant = READ_BACK.includes(key)
+        ? used.length > 0
+        : (CONTENT.includes(key) && near(screen.exposed ? own.values() : used)) || (OUTPUT.includes(key) && near(used));
+      if (isVariant) secrets.addVariant(text);
+      echoed ||= secrets.isIn(text);
+    };
+    if (!secrets.none) activity.onFacts = (facts) => eachText(facts, learn);
+    return () => {
+      if (used.length > 0 && activity.showedText) activity.set('showedSecret');
+      if (activity.showedSecret) screen.exposed ??= TYPED;
+      return echoed;
+    };
+  }
+
+  saved(name: string, value: string): void {
+    if (this.secrets.isIn(value)) this.own.set(name, value);
+  }
+
+  /** Why a picture that has just been taken cannot be kept, if it cannot. */
+  async whyWithheld(context: StepContext): Promise<string | undefined> {
+    const { screen } = this;
+    if (screen.exposed !== undefined || this.secrets.none) return screen.exposed;
+    try {
+      const shown = await this.isShown(context);
+      if (shown === undefined) return 'the screen holds too much text to be searched for secrets';
+      if (shown) screen.exposed = "a program has shown a secret on this host's screen";
+      return screen.exposed;
+    } catch (error) {
+      return `the screen could not be searched for secrets (${context.explain(error).code})`;
+    }
+  }
+
+  private async isShown(context: ToolContext): Promise<boolean | undefined> {
+    const holdsOne = (facts: unknown): boolean => {
+      let found = false;
+      eachText(
+        facts,
+        (text, key) => (found ||= /^(title|name|value|rows|headers)$/.test(key) && this.secrets.isIn(text)),
+      );
+      return found;
+    };
+    const scope = scopeOf(context, 'all');
+    const tree = await context.call(
+      'ui.snapshot',
+      { ...scope, budget: MAX_ELEMENTS, dom: false, words: false },
+      LOOKING_MS,
+    );
+    if (holdsOne(tree)) return true;
+    const long = tree.nodes.filter(({ value = '', offscreen }) => !offscreen && value.length >= MAYBE_CUT);
+    if (long.length > MOST_READ || tree.gaps.some(({ why }) => why === 'size' || why === 'time')) return undefined;
+    for (const { locator } of long) {
+      const params = { ...scopeOf(context, undefined), target: { locator }, dom: false, offset: 0, limit: MOST_LINES };
+      const text = await context.call('ui.read', params, LOOKING_MS);
+      if (holdsOne(text)) return true;
+      if ((text.total ?? Infinity) > text.rows.length) return undefined;
+    }
+    return false;
+  }
+}

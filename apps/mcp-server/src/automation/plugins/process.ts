@@ -1,0 +1,128 @@
+// One run of a plugin's process, seen from the server.
+import { type ChildProcess, spawn } from 'node:child_process';
+import { Socket } from 'node:net';
+import { join } from 'node:path';
+import type { Log } from '@deskwire/runtime/log';
+import { packageFolder } from '../../hosts/local/agent-files.ts';
+import { ToolError, type ToolOutput } from '../../replies/reply.ts';
+import type { Answer, Request, Setting } from '../client/desktop.ts';
+import { type Message, Peer } from '../client/peer.ts';
+import { toPath } from './define.ts';
+import type { Listing } from './records.ts';
+
+export type PluginHandlers = {
+  load(file: string): Promise<Listing[]>;
+  /** With no `setting` it only checks the arguments. */
+  run(
+    params: { call: number; name: string; given: Record<string, unknown>; setting: Setting | undefined },
+    signal: AbortSignal,
+  ): Promise<ToolOutput>;
+  ping(nothing: undefined): undefined;
+};
+
+export type ServerHandlers = {
+  step(params: { call: number; request: Request }, signal: AbortSignal): Promise<Answer>;
+  stray(params: { name: string; place: string | undefined }): void;
+};
+
+const HELD_CHARACTERS = 20_000;
+/** A program that it left running may hold stderr open. */
+const DRAINING_MS = 500;
+
+const living = new Set<ChildProcess>();
+// One that is stuck in a loop would not notice that the server has gone.
+process.on('exit', () => living.forEach((child) => child.kill('SIGKILL')));
+
+function syntaxProblem(printed: string): string | undefined {
+  const [, file, line, message = ''] =
+    /^((?:file:|\/|[A-Za-z]:\\).*):(\d+)\r?\n[^]*?^SyntaxError: (.*)/m.exec(printed) ?? [];
+  if (file === undefined) return undefined;
+  const fix = /outside a module|token 'export'/.test(message) ? 'Name the file .mjs' : 'Correct that line';
+  return `${toPath(file)}:${line}: ${message.trim()}. ${fix}, and start again.`;
+}
+
+/** It never keeps the server alive: whoever waits for it has a timer that does. */
+export class PluginProcess {
+  readonly peer: Peer<PluginHandlers>;
+  ended = false;
+  private loaded = false;
+  /** Its stderr while it loads. A syntax error is read from there, and told without Node's own stack. */
+  private held: string | undefined = '';
+  private readonly child: ChildProcess;
+
+  constructor(
+    private readonly file: string,
+    private readonly log: Log,
+    step: ServerHandlers['step'],
+  ) {
+    const child = spawn(process.execPath, [join(packageFolder(), 'apps', 'mcp-server', 'dist', 'plugin-process.js')], {
+      stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+      serialization: 'advanced',
+      windowsHide: true,
+    });
+    const handlers: ServerHandlers = {
+      step,
+      // Its message may hold what a caller typed, so that is on stderr only.
+      stray: ({ name, place = file }) =>
+        log.error(`${place}: nothing caught an error of the plugin (${name}). It goes on. Is an await missing?`),
+    };
+    this.child = child;
+    this.peer = new Peer((message) => child.send(message, () => undefined), handlers);
+    living.add(child);
+    child.stdout?.on('data', (bytes: Buffer) => process.stderr.write(bytes));
+    child.stderr?.setEncoding('utf8').on('data', (text: string) => {
+      if (this.held === undefined) process.stderr.write(text);
+      else this.held = (this.held + text).slice(-HELD_CHARACTERS);
+    });
+    for (const stream of [child.stdout, child.stderr]) if (stream instanceof Socket) stream.unref();
+    child.on('message', (message: Message) => this.peer.receive(message));
+    child.on('error', (error) => this.stop(`the plugin ${file} cannot be run (${error.message}).`));
+    child.once('exit', (status, signal) => {
+      const why = `the plugin ${file} ended its process (${signal ?? `status ${status}`}).`;
+      if (this.loaded) return this.stop(why);
+      const stop = (): void => {
+        const problem = syntaxProblem(this.held ?? '');
+        if (problem) this.held = undefined;
+        this.stop(problem ?? `${why} It must not exit while it is imported.`);
+      };
+      child.once('close', stop);
+      setTimeout(stop, DRAINING_MS).unref();
+    });
+    child.unref();
+    child.channel?.unref();
+  }
+
+  async load(ms: number): Promise<Listing[]> {
+    const late = `${this.file} was not imported within ${ms / 1000} s. Move slow work from the top of the file into run.`;
+    const timer = setTimeout(() => this.stop(late), ms);
+    try {
+      const listings = await this.peer.ask('load', this.file);
+      this.loaded = true;
+      return listings;
+    } catch (error) {
+      this.stop('the plugin did not load.');
+      throw error;
+    } finally {
+      clearTimeout(timer);
+      if (this.held) process.stderr.write(this.held);
+      this.held = undefined;
+    }
+  }
+
+  /** Ends it, unless it answers in time. */
+  async probe(ms: number): Promise<void> {
+    const timer = setTimeout(() => this.stop(`the plugin ${this.file} was stuck, and has been ended.`), ms);
+    await this.peer.ask('ping', undefined).catch(() => undefined);
+    clearTimeout(timer);
+  }
+
+  private stop(why: string): void {
+    if (this.ended) return;
+    this.ended = true;
+    this.child.kill('SIGKILL');
+    living.delete(this.child);
+    const message = this.loaded ? `${why} The next call starts it again.` : why;
+    if (this.loaded) this.log.error(message);
+    this.peer.end(new ToolError('InternalError', message));
+  }
+}

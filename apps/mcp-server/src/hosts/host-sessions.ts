@@ -1,0 +1,93 @@
+import type { Effect } from '@deskwire/protocol';
+import type { Host } from './host.ts';
+import { HostSession, type LeaseHolder } from './host-session.ts';
+import type { Hosts } from './hosts.ts';
+
+/** No agent gives this id to a lease. */
+const ENDED = 'ended';
+
+/** One client's place in the fleet: its seat on each host that it has used, and its default. */
+export class HostSessions {
+  private readonly hostSessions = new Map<string, HostSession>();
+  private who: string | undefined;
+  private used: string | undefined;
+  /** The hosts acquired since the last `use` and not released, the latest last. */
+  private acquired: string[] = [];
+  private closed = false;
+
+  constructor(
+    readonly hosts: Hosts,
+    private readonly holder: LeaseHolder,
+  ) {}
+
+  /** Whether this client is a command, which ends after one call. */
+  get isCommand(): boolean {
+    return this.holder.client === '';
+  }
+
+  defaultName(): string | undefined {
+    return this.acquired.at(-1) ?? this.used ?? this.hosts.defaultName();
+  }
+
+  choose(requested: string | undefined): HostSession {
+    return this.on(this.hosts.choose(requested ?? this.defaultName()));
+  }
+
+  select(spec: string): HostSession[] {
+    return this.hosts.select(spec).map((name) => this.choose(name));
+  }
+
+  /** Those with a lease that it has not released, whether or not it has lost it. */
+  leased(): HostSession[] {
+    return [...this.hostSessions.values()]
+      .filter(({ caller }) => caller.lease !== undefined)
+      .map((hostSession) => this.on(this.hosts.find(hostSession.host.name) ?? hostSession.host));
+  }
+
+  use(name: string): void {
+    this.used = name;
+    this.acquired = [];
+  }
+
+  noteAcquired(name: string): void {
+    this.noteReleased(name);
+    this.acquired.push(name);
+  }
+
+  noteReleased(name: string): void {
+    this.acquired = this.acquired.filter((other) => other !== name);
+  }
+
+  introduce(who: string | undefined): void {
+    if (who === undefined || who === this.who) return;
+    this.who = who;
+    for (const { caller } of this.hostSessions.values()) caller.who = who;
+  }
+
+  /** What was streamed since this was last called, by host. */
+  takeEffects(): [string, Effect[]][] {
+    const taken: [string, Effect[]][] = [];
+    for (const { host, caller } of this.hostSessions.values()) {
+      const effects = caller.takeEffects();
+      if (effects.length > 0) taken.push([host.name, effects]);
+    }
+    return taken;
+  }
+
+  close(): void {
+    this.closed = true;
+    for (const hostSession of this.hostSessions.values()) hostSession.close();
+  }
+
+  private on(host: Host): HostSession {
+    const before = this.hostSessions.get(host.name);
+    if (before?.host === host) return before;
+    const hostSession = new HostSession(host, this.holder);
+    hostSession.caller.who = this.who;
+    // The client believes that it holds this name, and must not change another machine in that belief.
+    if (before?.caller.lease !== undefined) hostSession.caller.lease = ENDED;
+    if (this.closed) hostSession.close();
+    this.hostSessions.set(host.name, hostSession);
+    return hostSession;
+  }
+}

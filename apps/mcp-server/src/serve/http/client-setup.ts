@@ -1,0 +1,42 @@
+// Every account on a machine can reach its loopback ports, so a server there has a key even when it was given none.
+import { join } from 'node:path';
+import { formatAddress } from '@deskwire/protocol';
+import { writePrivateFile } from '@deskwire/runtime/private-file';
+import { readTextFile } from '@deskwire/runtime/text-file';
+import { isLoopback, isWildcard, machineNames } from '../../config/addresses.ts';
+import type { HttpSettings } from '../../config/http-settings.ts';
+import { newSecret } from './authentication.ts';
+import { bindAddresses } from './listener.ts';
+
+/** It is a file of its own, since a config may be shared, read-only or under version control. */
+export function defaultKeyFile(home: string): string {
+  return join(home, 'http.key');
+}
+
+export function readDefaultKey(home: string): string | undefined {
+  return readTextFile(defaultKeyFile(home))?.trim() || undefined;
+}
+
+export function makeDefaultKey(home: string): string {
+  const key = newSecret();
+  writePrivateFile(defaultKeyFile(home), `${key}\n`);
+  return key;
+}
+
+/** Beyond loopback a server with no credential is refused instead, since its user has TLS to decide on too. */
+export async function needsDefaultKey(http: HttpSettings): Promise<boolean> {
+  if (http.authKey !== undefined || http.oauth || http.allowUnauthenticated || http.allowInsecureRemote) return false;
+  return (await bindAddresses(http.host)).every(isLoopback);
+}
+
+/** What a client's config needs in order to reach a server with these settings. */
+export function httpEntry({ transport, host, port, tls }: HttpSettings, key: string): object {
+  const reachable = isWildcard(host) ? (machineNames()[0] ?? 'localhost') : host;
+  const [type, path] = transport === 'sse' ? ['sse', '/sse'] : ['http', '/mcp'];
+  const url = `${tls ? 'https' : 'http'}://${formatAddress({ host: reachable, port })}${path}`;
+  return { type, url, headers: { Authorization: `Bearer ${key}` } };
+}
+
+export function clientConfig(entry: object): string {
+  return JSON.stringify({ mcpServers: { deskwire: entry } }, undefined, 2);
+}
