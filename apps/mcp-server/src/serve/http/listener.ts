@@ -1,6 +1,6 @@
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type RequestListener, type Server, type ServerResponse } from 'node:http';
+import { createServer, IncomingMessage, type Server, type ServerOptions, ServerResponse } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
 import type { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
@@ -8,6 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { formatAddress } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
 import { errorCode, SetupError } from '@deskwire/runtime/text-file';
+import type { Express } from 'express';
 import type { Limits } from './limits.ts';
 import type { Identity } from './tls.ts';
 
@@ -32,8 +33,17 @@ export async function bindAddresses(host: string): Promise<string[]> {
   }
 }
 
+/** Express swaps the prototype of each request and response, which slows V8 down, unless they are made with that one. */
+function classesFor(app: Express): Pick<ServerOptions, 'IncomingMessage' | 'ServerResponse'> {
+  class AppRequest extends IncomingMessage {}
+  class AppResponse<Request extends IncomingMessage> extends ServerResponse<Request> {}
+  app.request = Object.setPrototypeOf(AppRequest.prototype, app.request);
+  app.response = Object.setPrototypeOf(AppResponse.prototype, app.response);
+  return { IncomingMessage: AppRequest, ServerResponse: AppResponse };
+}
+
 interface ListenerOptions {
-  onRequest: RequestListener;
+  app: Express;
   onUpgrade?: (request: IncomingMessage, socket: Duplex, head: Buffer) => void;
   identity?: Identity;
   limits: Pick<Limits, 'headersMs' | 'requestMs' | 'connections' | 'connectionsPerAddress'>;
@@ -46,7 +56,11 @@ export class HttpListener {
   private readonly sockets = new Map<string, Set<Socket>>();
   private readonly responses = new Set<ServerResponse>();
 
-  constructor(private readonly options: ListenerOptions) {}
+  private readonly classes;
+
+  constructor(private readonly options: ListenerOptions) {
+    this.classes = classesFor(options.app);
+  }
 
   /** Returns the port, which all the addresses share. */
   async listen(addresses: readonly string[], wanted: number): Promise<number> {
@@ -80,8 +94,9 @@ export class HttpListener {
   }
 
   private newServer(): Server {
-    const { onRequest, onUpgrade, identity, limits } = this.options;
+    const { app, onUpgrade, identity, limits } = this.options;
     const options = {
+      ...this.classes,
       headersTimeout: limits.headersMs,
       requestTimeout: limits.requestMs,
       connectionsCheckingInterval: limits.headersMs / 4,
@@ -96,7 +111,7 @@ export class HttpListener {
     return server.on('request', (request, response) => {
       this.responses.add(response);
       response.once('close', () => this.responses.delete(response));
-      onRequest(request, response);
+      app(request, response);
     });
   }
 

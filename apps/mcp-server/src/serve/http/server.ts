@@ -81,9 +81,9 @@ export async function startHttp(
   router.all('/metrics', allowMethods('GET'), authenticate, monitor.serve);
   if (oauth) router.use(oauthRouter(oauth));
   const hint = `This server speaks MCP over ${http.transport} at ${mcpPath}.`;
-  const onRequest = createApp(router, { hint, errorBody, limits, log });
+  const app = createApp(router, { hint, errorBody, limits, log });
 
-  const listener = new HttpListener({ onRequest, identity, limits, log });
+  const listener = new HttpListener({ app, identity, limits, log });
   const port = await listener.listen(addresses, http.port);
   for (const risk of risks(http, exposed, identity)) log.warn(risk);
   const sweeper = setInterval(() => mcp.clients.sweep(), SWEEP_MS).unref();

@@ -110,8 +110,8 @@ export async function startWall(options: WallOptions): Promise<Wall> {
   }
 
   const hint = 'Open the address that "deskwire watch" printed.';
-  const onRequest = createApp(pageRouter(folder), { hint, errorBody: (message) => message, limits: HTTP_LIMITS, log });
-  const listener = new HttpListener({ onRequest, onUpgrade, limits: HTTP_LIMITS, log });
+  const app = createApp(pageRouter(folder), { hint, errorBody: (message) => message, limits: HTTP_LIMITS, log });
+  const listener = new HttpListener({ app, onUpgrade, limits: HTTP_LIMITS, log });
   const port = await listener.listen([ADDRESS], options.port);
   return { url: `http://${ADDRESS}:${port}/#token=${token}`, close: () => listener.close() };
 }
