@@ -1,13 +1,15 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type AuditFlags, auditTable, fetchAudit } from '@deskwire/mcp-server/cli/audit';
-import { parseSince } from '@deskwire/mcp-server/cli/commands/audit';
-import { Caller, Link } from '@deskwire/protocol';
+import { parseSince } from '@deskwire/mcp-server/commands/audit';
+import { Caller, Link, type Params } from '@deskwire/protocol';
 import type { Chord } from '@deskwire/protocol/model';
 import type { MemoryHost } from '@deskwire/testing/memory/host';
-import { targetOf } from '@deskwire/win-agent/guards/audit/targets';
 import { expect, onTestFinished } from 'vitest';
 import { test } from './harness.ts';
+import { auditTarget } from '@deskwire/win-agent/guards/audit/audit';
+import { METHODS } from '@deskwire/win-agent/methods/index';
+import type { ServedMethod } from '@deskwire/win-agent/methods/method';
 
 const SOON = { timeoutMs: 20_000 };
 const SECRET = 'hunter2';
@@ -24,6 +26,9 @@ async function entries(host: MemoryHost, flags: AuditFlags = {}) {
   const fetched = await fetchAudit(connect(host), flags);
   return fetched.entries.map(({ entry }) => entry).filter(({ method }) => method !== 'audit.read');
 }
+
+const targetOf = <M extends ServedMethod>(method: M, params: Params<M>) =>
+  auditTarget<M>({ traits: METHODS[method], params });
 
 test('calls, refusals and pauses are logged, and a change before it starts', async ({ host, desktop, run }) => {
   desktop.open(`*${SECRET} - Editor`, { process: 'editor.exe' });

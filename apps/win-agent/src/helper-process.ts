@@ -2,10 +2,10 @@
 import { Lender } from './system/clipboard-loan.ts';
 import { systemClock } from './model/clock.ts';
 import { loadWindows } from './native/load.ts';
-import { helperJobs } from './service/workers/helper-jobs.ts';
-import { serveParent } from './service/workers/serve-parent.ts';
+import { helperJobs } from './service/workers/helpers.ts';
+import { serveParent } from './service/workers/subprocess.ts';
 
-await serveParent(async () => {
+serveParent(async () => {
   const native = await loadWindows();
   const lender = new Lender(() => new native.ClipboardWindow(), systemClock);
   return { jobs: helperJobs(native, lender), finish: () => lender.finish() };

@@ -1,9 +1,9 @@
 // Entry point of the disposable process that presses controls.
 import { loadWindows } from './native/load.ts';
 import { pressJobs } from './service/workers/presser.ts';
-import { serveParent } from './service/workers/serve-parent.ts';
+import { serveParent } from './service/workers/subprocess.ts';
 
-await serveParent(async () => {
+serveParent(async () => {
   await loadWindows();
   const { desktop } = await import('./controls/desktop.ts');
   return { jobs: pressJobs(() => desktop.openUi()) };

@@ -2,18 +2,18 @@
 import { isRunning } from '@deskwire/runtime/in-use';
 import { systemClock } from './model/clock.ts';
 import { loadWindows } from './native/load.ts';
-import { serveParent } from './service/workers/serve-parent.ts';
+import { serveParent } from './service/workers/subprocess.ts';
 import { Shells } from './system/shell/shells.ts';
-import { systemJobs } from './service/workers/system-jobs.ts';
+import { systemJobs } from './service/workers/system.ts';
 
 const agent = process.ppid;
 
-await serveParent(async () => {
+serveParent(async () => {
   const native = await loadWindows();
   const shells = new Shells(native);
   // It ends with the agent all the same, so that nothing keeps the agent's files from being upgraded or removed.
   return {
-    jobs: systemJobs(native, systemClock, shells),
+    jobs: systemJobs({ native, clock: systemClock, shells }),
     finish: () => shells.outlastPrograms(() => isRunning(agent)),
   };
 });

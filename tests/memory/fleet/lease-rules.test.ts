@@ -3,7 +3,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Call } from '@deskwire/protocol';
 import { SILENT } from '@deskwire/testing/memory/agent';
-import { guarded } from '@deskwire/win-agent/guards/guard';
+import { METHODS } from '@deskwire/win-agent/methods/index';
+import { callContext } from '@deskwire/win-agent/service/dispatcher';
 import { Leases } from '@deskwire/win-agent/guards/leases';
 import { expect } from 'vitest';
 import { type Box, test } from './harness.ts';
@@ -16,21 +17,18 @@ const lost = { reason: 'leaseLost' };
 function agentOn({ home, desktop }: Box) {
   const { clock } = desktop;
   const leases = new Leases({ home, log: SILENT, clock, desktop });
-  const handlers = guarded({}, [leases]);
   return {
     pass: (seconds: number) => (clock.time += 1000 * seconds),
     holder: () => leases.status(by('')).lease?.who,
     busy: () => leases.status(by('')).busy?.who,
-    acquire: async (call: Call) => (await handlers['lease.acquire']!({ seconds: 60 }, call)).lease,
-    renew: async (client: string, lease: string) => handlers['lease.renew']!({ lease }, by(client)),
-    release: async (client: string, lease?: string) =>
-      (await handlers['lease.release']!({ lease }, by(client))).released,
-    look: (call: Call) => leases.gate('displays.list', {}, call, async () => ({ displays: [] })),
+    acquire: async (call: Call) => (await leases.acquire(call, { seconds: 60 })).lease,
+    renew: async (client: string, lease: string) => leases.renew(by(client), lease),
+    release: async (client: string, lease?: string) => leases.release(by(client), lease),
+    look: (call: Call) =>
+      leases.gate(callContext('displays.list', {}, call, METHODS['displays.list']), async () => ({ displays: [] })),
     change: (call: Call, until?: Promise<unknown>) =>
       leases.gate(
-        'keys.press',
-        { chords: [], repeat: 1 },
-        call,
+        callContext('keys.press', { chords: [], repeat: 1 }, call, METHODS['keys.press']),
         async () => (await until, { busy: false, effects: [] }),
       ),
   };

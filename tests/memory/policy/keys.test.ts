@@ -1,18 +1,16 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { builtInCatalog, builtInTools as tools } from '@deskwire/mcp-server/automation/catalog';
-import { Hosts } from '@deskwire/mcp-server/hosts/hosts';
-import { Session } from '@deskwire/mcp-server/session/session';
+import { builtInTools as tools } from '@deskwire/mcp-server/automation/built-in-tools';
 import { Caller, type Handlers, Link, Listener } from '@deskwire/protocol';
 import { Fault, isMethod, methods, TOOL_NAMES, type ToolName, VIEW_TOOLS } from '@deskwire/protocol/model';
-import { SILENT } from '@deskwire/testing/memory/agent';
 import type { MemoryHost } from '@deskwire/testing/memory/host';
 import { addKey, changePolicy, keyFileIn, policyInForce, readKeys } from '@deskwire/win-agent/service/key-store';
-import { withGuards } from '@deskwire/win-agent/service/dispatcher';
 import { PairingCodes } from '@deskwire/win-agent/service/pairing-codes';
-import type { Policy } from '@deskwire/win-agent/guards/policy/policy';
-import { refusal } from '@deskwire/win-agent/guards/policy/rules';
+import type { Policy } from '@deskwire/win-agent/model/call';
 import { expect, onTestFinished } from 'vitest';
 import { test } from '../harness.ts';
+import type { Right } from '@deskwire/win-agent/guards/guard';
+import { refusal } from '@deskwire/win-agent/guards/policy-guard';
+import { isServed, METHODS } from '@deskwire/win-agent/methods/index';
 
 const loc = [200, 200];
 const SOON = { timeoutMs: 20_000 };
@@ -108,27 +106,19 @@ test('each desktop tool ends alone as it does with no limits, and view-only allo
   }
 });
 
-test('each system tool gets through alone, and with no other tool', async ({ host, desktop }) => {
-  const { home } = host.agent;
-  const inner: Handlers = {};
+test('each system tool gets through alone, and with no other tool', async ({ host, run }) => {
+  const stubs: Handlers = {};
   for (const method of Object.keys(methods).filter(isMethod))
-    inner[method] = () => Promise.reject(new Fault('internal', { detail: 'reached its handler' }));
-  const { handlers } = withGuards(inner, { home, log: SILENT, clock: desktop.clock, desktop });
-  const listener = new Listener({ software: 'test', credentials: () => readKeys(home), handlers });
-  const addresses = [await listener.listen({ host: '127.0.0.1', port: 0 })];
-  const settings = { ...host.settings, hosts: new Map([['memory', { addresses, key: host.agent.key }]]) };
-  const hosts = new Hosts(settings, SILENT);
-  onTestFinished(() => hosts.close().finally(() => listener.close()));
-  const session = new Session('client', hosts, settings, SILENT, builtInCatalog(settings.tools));
-  const options = { signal: new AbortController().signal };
+    stubs[method] = () => Promise.reject(new Fault('internal', { detail: 'reached its handler' }));
+  host.agent.stop();
+  await host.agent.start(stubs);
   for (const tool of TOOL_NAMES.filter((name) => name in SYSTEM_USES)) {
     for (const [allowed, reply] of [
       [[tool], /reached its handler/],
       [allBut(tool), /^PolicyDenied: key "test" may use only /],
     ] as const) {
       limit(host, { tools: [...allowed] });
-      for (const input of SYSTEM_USES[tool] ?? [])
-        expect((await session.run(tool, input, options)).text).toMatch(reply);
+      for (const input of SYSTEM_USES[tool] ?? []) expect(await run(tool, input)).toMatch(reply);
     }
   }
 });
@@ -183,7 +173,7 @@ test('watching needs a tool that takes pictures', async ({ host }) => {
   await expect(watch()).rejects.toMatchObject({ reason: 'toolDenied' });
 });
 
-test('the audit log, and a method with no rule, are closed to a limited key', () => {
+test('the audit log is closed to a limited key, and a method with no record to every key', async ({ host }) => {
   const policies: Policy[] = [
     {},
     { view_only: true },
@@ -191,10 +181,13 @@ test('the audit log, and a method with no rule, are closed to a limited key', ()
     { hidden_programs: ['a'] },
     { folders: [] },
   ];
-  // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- methods that may be added later
-  const allowed = (method: string) => policies.map((policy) => !refusal('key', policy, method as 'host.status', {}));
-  expect(allowed('audit.anything')).toEqual([true, false, false, false, true]);
-  expect(allowed('new.method')).toEqual([true, false, false, false, false]);
+  const allowed = policies.map((policy) => !refusal('key', policy, METHODS['audit.read'].needs as Right));
+  expect(allowed).toEqual([true, false, false, false, true]);
+  // A method cannot lack a rule, since one with no record is not served at all.
+  expect(Object.keys(methods).filter((name) => !isServed(name))).toEqual(['pairing.redeem']);
+  await expect(direct(host).call('pairing.redeem', { client: 'me' }, SOON)).rejects.toMatchObject({
+    code: 'Unsupported',
+  });
 });
 
 test('a file that breaks, empties or goes never widens a live link', async ({ host, desktop, run }) => {

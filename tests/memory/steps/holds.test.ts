@@ -1,8 +1,7 @@
-import { Caller, HOLD_MS, Link, Listener } from '@deskwire/protocol';
+import { Caller, HOLD_MS, Link } from '@deskwire/protocol';
 import type { MemoryHost } from '@deskwire/testing/memory/host';
-import { addKey, changePolicy, readKeys } from '@deskwire/win-agent/service/key-store';
-import { withGuards } from '@deskwire/win-agent/service/dispatcher';
-import type { Policy } from '@deskwire/win-agent/guards/policy/policy';
+import { addKey, changePolicy } from '@deskwire/win-agent/service/key-store';
+import type { Policy } from '@deskwire/win-agent/model/call';
 import { expect, onTestFinished, vi } from 'vitest';
 import { test, typedIn } from '../harness.ts';
 
@@ -67,11 +66,8 @@ test('a key with no tool for the desktop cannot hold it by a change of another k
     'shell.run': () => ({ exitCode: 0, stdout: nothing, stderr: nothing }),
     'clipboard.set': () => ({ matches: true }),
   };
-  const log = { error() {}, warn() {}, info() {}, debug() {} };
-  const { handlers } = withGuards(inner, { home, log, clock: desktop.clock, desktop });
-  const agent = new Listener({ software: 'test', credentials: () => readKeys(home), handlers });
-  onTestFinished(() => agent.close());
-  const address = await agent.listen({ host: '127.0.0.1', port: 0 });
+  host.agent.stop();
+  const { address } = await host.agent.start(inner);
   const script = { command: '1', timeoutMs: 1000 };
   await typist(host, 'eve', key, address).caller.call('shell.run', script, { timeoutMs: 20_000, hold: 'h' });
   const { caller } = typist(host, 'bob', host.agent.key, address);

@@ -1,10 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Caller, Fault, Listener, WATCH_LIMITS, type WatchEntry } from '@deskwire/protocol';
-import { MemoryAgent, SILENT } from '@deskwire/testing/memory/agent';
+import { type Caller, Fault, WATCH_LIMITS, type WatchEntry } from '@deskwire/protocol';
+import { MemoryAgent } from '@deskwire/testing/memory/agent';
 import { BLANKED_GREY } from '@deskwire/win-agent/model/frame';
-import { addKey, readKeys } from '@deskwire/win-agent/service/key-store';
-import { withGuards } from '@deskwire/win-agent/service/dispatcher';
+import { addKey } from '@deskwire/win-agent/service/key-store';
 import sharp from 'sharp';
 import { expect, vi } from 'vitest';
 import { test } from '../harness.ts';
@@ -240,12 +239,9 @@ test('no key is sent contents, values or scripts, and a limited one no paths eit
   const printed = { head: 'SECRET', omitted: 0, tail: '' };
   const script = () => ({ exitCode: 3, stdout: printed, stderr: printed });
   const inner = { 'file.write': refuse, 'registry.set': refuse, 'shell.run': script, 'app.start': refuse };
-  const { desktop, home } = agent;
+  const { home } = agent;
   const keys = [{}, { view_only: true }, { folders: ['C:\\Work'] }].map((limits, at) => addKey(home, `k${at}`, limits));
-  const { handlers } = withGuards(inner, { home, desktop, clock: desktop.clock, log: SILENT });
-  const listener = new Listener({ software: 'test', credentials: () => readKeys(home), handlers });
-  using _listening = { [Symbol.dispose]: () => listener.close() };
-  agent.address = await listener.listen(agent.address);
+  await agent.start(inner);
   await using owner = callerOf(agent, keys[0]);
   await using viewer = callerOf(agent, keys[1]);
   await using confined = callerOf(agent, keys[2]);

@@ -7,7 +7,7 @@ import { openSite, plainHome } from '../service/site.ts';
 import { type Home } from '../guards/guard.ts';
 import { changesFrom } from './policy-flags.ts';
 import type { PolicyFlags } from './flags.ts';
-import { describePolicy } from '../guards/policy/policy.ts';
+import { describePolicy } from '../service/policy-schema.ts';
 import { addKey, changePolicy, keyFileIn, LOCAL, policyInForce, readKeys, removeKey } from '../service/key-store.ts';
 
 /** Keys can be prepared on any system, though an agent runs only on Windows. */

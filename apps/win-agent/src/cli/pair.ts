@@ -13,7 +13,7 @@ import { closeFirewall, openFirewall } from './firewall.ts';
 import { savedAddress } from '../service/settings.ts';
 import { changesFrom } from './policy-flags.ts';
 import type { PolicyFlags } from './flags.ts';
-import { describePolicy } from '../guards/policy/policy.ts';
+import { describePolicy } from '../service/policy-schema.ts';
 
 export interface PairFlags extends Partial<Address>, PolicyFlags {
   /** What the code names, instead of this machine's own names and addresses. */

@@ -1,11 +1,12 @@
 import { SetupError } from '@deskwire/runtime/text-file';
 import type { PolicyFlags } from './flags.ts';
-import { Policy } from '../guards/policy/policy.ts';
+import type { Policy } from '../model/call.ts';
+import { PolicySchema } from '../service/policy-schema.ts';
 
 /** The limits that flags speak of. One that they lift is there as `undefined`. */
 export function changesFrom(flags: PolicyFlags): Policy {
   const { viewOnly, tools, folder, hide } = flags;
-  const parsed = Policy.safeParse({ tools, folders: folder, hidden_programs: hide });
+  const parsed = PolicySchema.safeParse({ tools, folders: folder, hidden_programs: hide });
   if (!parsed.success) throw new SetupError(parsed.error.issues.map(({ message }) => `${message}.`).join('\n'));
   const { data } = parsed;
   return {

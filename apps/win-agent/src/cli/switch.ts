@@ -1,5 +1,5 @@
 import { SetupError } from '@deskwire/runtime/text-file';
-import { Trail } from '../guards/audit/audit-log.ts';
+import { AuditLog } from '../guards/audit/audit-log.ts';
 import { ask } from '../service/pipe-client.ts';
 import { openSite } from '../service/site.ts';
 import type { Role } from '../model/panel.ts';
@@ -20,7 +20,7 @@ export async function flip(op: Role): Promise<void> {
     const log = { error: complain, warn: complain };
     if (!(await new PauseFile(home, log).write(op === 'pause' ? { how: 'command', since: Date.now() } : undefined)))
       throw new SetupError(`No agent is running, and the ${op} could not be saved for the next one.`);
-    await new Trail({ home, log }).record({ who: '(command)', method: `control.${op}`, outcome: 'ok' });
+    await new AuditLog({ home, log }).record({ who: '(command)', method: `control.${op}`, outcome: 'ok' });
     // One that was just starting may have read the file before that.
     running = await tellAgent();
   }

@@ -1,74 +1,69 @@
-// The dispatcher. Looking is answered here, so it never waits behind an action; acting takes its turn in the queue.
-import type { Call, Handlers } from '@deskwire/protocol';
-import { type ActionName, type Effect, Fault, type Params, type Result, type Sent } from '@deskwire/protocol/model';
-import { type Photographer, photographerAt } from './capture/capturer.ts';
-import { takeScreenshot, type WindowPrinter } from './capture/screenshot.ts';
-import type { Note } from './action.ts';
+// The agent's own side of the desktop. Actions, and looks at controls, take turns in one queue and run as tasks. Lists of
+// windows and pictures are answered beside that queue, so they never wait for an action.
+import { type ActionName, type Effect, Fault, type MethodName, type Result, type Sent } from '@deskwire/protocol/model';
+import { type CallContext, hiddenPrograms } from '../model/call.ts';
 import type { Clock } from '../model/clock.ts';
-import type { Inspection, Outcome, Performer } from './task-runner.ts';
 import type { Desktop } from '../model/desktop.ts';
-import { Queue } from './queue.ts';
-import { sessionState } from '../model/session.ts';
+import { isOrdinary } from '../model/windows.ts';
+import type { Briefing, Note } from './action.ts';
+import type { Photographer } from './capture/capturer.ts';
+import { takeScreenshot, type WindowPrinter } from './capture/screenshot.ts';
 import type { Acted, Client } from './effects/client.ts';
 import { Clients } from './effects/clients.ts';
 import type { Scene } from './effects/scene.ts';
-import { isHandsOff } from '../guards/hands-off.ts';
-import { hiddenPrograms } from './windows/hidden.ts';
 import { waitFor } from './lookup/wait.ts';
+import { Queue } from './queue.ts';
+import type { Outcome, Performer } from './task-runner.ts';
 import { closeWindows, isWhateverIsInFront, matchWindows } from './windows/resolve.ts';
-import { isOrdinary } from '../model/windows.ts';
 
 const MAX_LISTED_WINDOWS = 500;
 const REVIEW_INTERVAL_MS = 50;
 
-export interface AgentParts {
+export interface CoordinatorParts {
   desktop: Desktop;
   clock: Clock;
   performer: Performer;
   print: WindowPrinter;
-  photographer?: Photographer;
-  desktopStatus(): Result<'agent.status'>['desktop'];
+  photographer: Photographer;
   onError(error: unknown): void;
 }
 
-function windowList({ windows, foreground }: Scene): Result<'windows.list'> {
-  const listed = windows.filter((window) => isOrdinary(window) || window.kind === 'menu' || window === foreground);
-  return { windows: listed.slice(0, MAX_LISTED_WINDOWS), foreground: foreground?.handle ?? 0 };
-}
-
 /** Notes that the client is about to read these facts, unless it has stopped waiting for them. */
-function replying(client: Client, call: Call, ...facts: unknown[]): void {
+function replying(client: Client, call: CallContext, ...facts: unknown[]): void {
   call.memo = client.memo;
   if (call.signal.aborted) return;
   for (const part of facts) client.dialogs.report(part);
 }
 
-export function createAgent(parts: AgentParts): Handlers {
-  const { desktop, clock, performer, print, photographer = photographerAt(desktop) } = parts;
-  const clients = new Clients(
-    desktop,
-    () => clock.now(),
-    (error) => parts.onError(error),
-  );
-  const actions = new Queue();
-  // One picture at a time bounds the memory that they take.
-  const pictures = new Queue();
+/** Gives the list of windows for a reply that shows it. */
+function listed(
+  client: Client,
+  call: CallContext,
+  { windows, foreground }: Scene,
+  only = windows.filter((window) => isOrdinary(window) || window.kind === 'menu' || window === foreground),
+): Result<'windows.list'> {
+  const list = { windows: only.slice(0, MAX_LISTED_WINDOWS), foreground: foreground?.handle ?? 0 };
+  replying(client, call, list);
+  return list;
+}
 
-  /** Late effects go out before the reply to any call. */
-  function caughtUp(call: Call): { client: Client; scene: Scene } {
-    const client = clients.of(call);
-    const scene = client.scene();
-    client.catchUp(scene);
-    return { client, scene };
+export class Coordinator {
+  private readonly clients: Clients;
+  private readonly tasks = new Queue();
+  /** One picture at a time bounds the memory that they take. */
+  private readonly pictures = new Queue();
+
+  constructor(private readonly parts: CoordinatorParts) {
+    this.clients = new Clients(parts.desktop, parts.clock, (error) => parts.onError(error));
   }
 
-  function act<M extends ActionName>(
-    method: M,
-    params: Params<M>,
-    call: Call,
+  /** Runs an action, and adds its effects to its result or its fault. */
+  act<M extends ActionName>(
+    call: CallContext<M>,
     { opensOthers = true, sought }: Partial<Pick<Acted, 'opensOthers' | 'sought'>> = {},
   ): Promise<Outcome<M> & { effects: Effect[] }> {
-    return actions.run(call.signal, async () => {
+    const { clients } = this;
+    return this.tasks.run(call.signal, async () => {
       const client = clients.of(call);
       const briefing = client.briefing(call, clients.begin(client));
       client.forgetTyping();
@@ -88,8 +83,7 @@ export function createAgent(parts: AgentParts): Handlers {
         return effects;
       };
       try {
-        const options = { briefing, signal: call.signal, timeoutMs: call.deadline - performance.now(), note };
-        const outcome = await performer.perform(method, params, options);
+        const outcome = await this.perform(call, briefing, note);
         return { ...outcome, effects: finish(outcome, false) };
       } catch (error) {
         const fault = Fault.from(error);
@@ -98,25 +92,100 @@ export function createAgent(parts: AgentParts): Handlers {
     });
   }
 
-  /** Reading controls takes its turn in the queue too, but changes nothing and has no effects. */
-  function inspect<M extends Inspection>(
-    method: M,
-    params: Params<M>,
-    call: Call,
+  /** Runs a task that reads controls. It changes nothing, and so has no effects. */
+  async look<M extends MethodName>(call: CallContext<M>): Promise<Outcome<M>> {
+    return (await this.inspect(call)).outcome;
+  }
+
+  async snapshot(call: CallContext<'ui.snapshot'>): Promise<Result<'ui.snapshot'>> {
+    const { outcome, scene } = await this.inspect(call);
+    return { ...outcome, ...listed(this.clients.of(call), call, scene) };
+  }
+
+  /** Takes a turn in the queue for each look, so that others can act while it waits. */
+  async waitFor(call: CallContext<'ui.wait'>): Promise<Result<'ui.wait'>> {
+    const { params } = call;
+    const visible = (): Desktop => this.clients.of(call).sight();
+    const result = await waitFor(visible, this.parts.clock, params, call, () => this.look(call));
+    const { client, scene } = this.caughtUp(call);
+    client.saw(scene);
+    const { window, met, node } = result;
+    const { lost } = client.briefing(call, scene);
+    const awaited = params.condition === 'active_window' && !isWhateverIsInFront(params.window ?? params.text ?? '');
+    if (met && window && (awaited || node)) client.learn(call, { named: window.handle });
+    // Text that turns up in whatever is in front does not make that the window for keys.
+    if (met && window && (awaited || params.window !== undefined || lost === undefined)) {
+      client.aimAt(window);
+      client.learn(call, { target: window });
+    }
+    replying(client, call, result);
+    return result;
+  }
+
+  /** The dialogs that it finds reach a reply only if they fail the steps, so the client does not yet know of them. */
+  async review(call: CallContext<'ui.review'>): Promise<Result<'ui.review'>> {
+    const { clock } = this.parts;
+    for (const end = clock.now() + call.params.waitMs; ; await clock.sleep(REVIEW_INTERVAL_MS, call.signal)) {
+      const { outcome } = await this.inspect(call, { reported: false });
+      if (!outcome.blocked?.busy || clock.now() >= end) return outcome;
+    }
+  }
+
+  displays(call: CallContext): Result<'displays.list'> {
+    // Listing the windows is most of this call, and a client that has never acted has no late effects.
+    if (Number.isFinite(this.clients.of(call).sinceAction)) this.caughtUp(call);
+    return { displays: this.parts.desktop.screen.displays() };
+  }
+
+  windows(call: CallContext<'windows.list'>): Result<'windows.list'> {
+    const { window: query } = call.params;
+    const { client, scene } = this.caughtUp(call);
+    client.saw(scene);
+    if (!query?.trim()) return listed(client, call, scene);
+    const open = client.sight().windows;
+    const matches = matchWindows(open, query);
+    return listed(client, call, scene, matches.length > 0 ? matches : closeWindows(open, query));
+  }
+
+  screenshot(call: CallContext<'screen.capture'>): Promise<Result<'screen.capture'>> {
+    const { print, photographer } = this.parts;
+    return this.pictures.run(call.signal, async () => {
+      await photographer.ready(call.signal);
+      const { client, scene } = this.caughtUp(call);
+      const means = { print, photographer, hidden: hiddenPrograms(call) };
+      const picture = await takeScreenshot(client.sight(), means, scene, call.params, call.signal);
+      // A window that drew itself was seen whole, as if it were in front.
+      client.saw(
+        picture.cover?.drawn && picture.window ? { ...scene, windows: [picture.window, ...scene.windows] } : scene,
+      );
+      if (picture.window) client.aimAt(picture.window);
+      return { ...picture, ...listed(client, call, scene) };
+    });
+  }
+
+  /** Late effects go out before the reply to any call. */
+  private caughtUp(call: CallContext): { client: Client; scene: Scene } {
+    const client = this.clients.of(call);
+    const scene = client.scene();
+    client.catchUp(scene);
+    return { client, scene };
+  }
+
+  private inspect<M extends MethodName>(
+    call: CallContext<M>,
+    { reported = true } = {},
   ): Promise<{ outcome: Outcome<M>; scene: Scene }> {
-    return actions.run(call.signal, async () => {
-      const { client, scene } = caughtUp(call);
-      const briefing = { ...client.briefing(call, scene), view: [], open: scene.windows, handsOff: isHandsOff(call) };
+    return this.tasks.run(call.signal, async () => {
+      const { client, scene } = this.caughtUp(call);
+      const briefing = { ...client.briefing(call, scene), view: [], open: scene.windows, handsOff: call.readOnly };
       const note = (news: Note): void => {
         if (call.run?.aside) return;
         client.learn(call, news);
         if ('target' in news) client.aimAt(news.target);
       };
-      const options = { briefing, signal: call.signal, timeoutMs: call.deadline - performance.now(), note };
       try {
-        const outcome = await performer.perform(method, params, options);
-        // What a review finds is for the steps, and reaches a reply only when it fails them.
-        replying(client, call, method === 'ui.review' ? undefined : outcome);
+        const outcome = await this.perform(call, briefing, note);
+        replying(client, call, reported ? outcome : undefined);
         return { outcome, scene };
       } catch (error) {
         const fault = Fault.from(error);
@@ -129,98 +198,17 @@ export function createAgent(parts: AgentParts): Handlers {
     });
   }
 
-  /** Gives the list of windows for a reply that shows it. */
-  function listed(client: Client, call: Call, scene: Scene): Result<'windows.list'> {
-    const list = windowList(scene);
-    replying(client, call, list);
-    return list;
+  private perform<M extends MethodName>(
+    call: CallContext<M>,
+    briefing: Briefing,
+    note: (news: Note) => void,
+  ): Promise<Outcome<M>> {
+    const { method, params, signal, deadline } = call;
+    return this.parts.performer.perform(method, params, {
+      briefing,
+      signal,
+      note,
+      timeoutMs: deadline - performance.now(),
+    });
   }
-
-  return {
-    'ui.snapshot': async (params, call) => {
-      const { outcome, scene } = await inspect('ui.snapshot', params, call);
-      return { ...outcome, ...listed(clients.of(call), call, scene) };
-    },
-    'ui.find': async (params, call) => (await inspect('ui.find', params, call)).outcome,
-    'ui.locate': async (params, call) => (await inspect('ui.locate', params, call)).outcome,
-    'ui.read': async (params, call) => (await inspect('ui.read', params, call)).outcome,
-    'ui.wait': async (params, call) => {
-      const result = await waitFor(
-        () => clients.of(call).sight(),
-        clock,
-        params,
-        call,
-        async () => (await inspect('ui.wait', params, call)).outcome,
-      );
-      const { client, scene } = caughtUp(call);
-      client.saw(scene);
-      const { window, met, node } = result;
-      const { lost } = client.briefing(call, scene);
-      const awaited = params.condition === 'active_window' && !isWhateverIsInFront(params.window ?? params.text ?? '');
-      if (met && window && (awaited || node)) client.learn(call, { named: window.handle });
-      // Text that turns up in whatever is in front does not make that the window for keys.
-      if (met && window && (awaited || params.window !== undefined || lost === undefined)) {
-        client.aimAt(window);
-        client.learn(call, { target: window });
-      }
-      replying(client, call, result);
-      return result;
-    },
-    'ui.review': async (params, call) => {
-      for (const end = clock.now() + params.waitMs; ; await clock.sleep(REVIEW_INTERVAL_MS, call.signal)) {
-        const { outcome } = await inspect('ui.review', params, call);
-        if (!outcome.blocked?.busy || clock.now() >= end) return outcome;
-      }
-    },
-    'ui.act': (params, call) =>
-      act('ui.act', params, call, { opensOthers: params.action !== 'set_value' && params.action !== 'type' }),
-    'ui.selectMany': (params, call) => act('ui.selectMany', params, call, { opensOthers: false }),
-    'ui.editMany': (params, call) => act('ui.editMany', params, call, { opensOthers: false }),
-    'agent.status': () => ({
-      session: sessionState(desktop.sessionFacts()),
-      agent: { pid: process.pid, residentBytes: process.memoryUsage.rss() },
-      desktop: parts.desktopStatus(),
-    }),
-    'displays.list': (_, call) => {
-      // Listing the windows is most of this call, and a client that has never acted has no late effects.
-      if (Number.isFinite(clients.of(call).sinceAction)) caughtUp(call);
-      return { displays: desktop.screen.displays() };
-    },
-    'windows.list': ({ window: query }, call) => {
-      const { client, scene } = caughtUp(call);
-      client.saw(scene);
-      if (!query?.trim()) return listed(client, call, scene);
-      const open = client.sight().windows;
-      const matches = matchWindows(open, query);
-      const windows = matches.length > 0 ? matches : closeWindows(open, query);
-      replying(client, call, windows);
-      return { ...windowList(scene), windows: windows.slice(0, MAX_LISTED_WINDOWS) };
-    },
-    'screen.capture': (params, call) =>
-      pictures.run(call.signal, async () => {
-        await photographer.ready(call.signal);
-        const { client, scene } = caughtUp(call);
-        const means = { print, photographer, hidden: hiddenPrograms(call) };
-        const picture = await takeScreenshot(client.sight(), means, scene, params, call.signal);
-        // A window that drew itself was seen whole, as if it were in front.
-        client.saw(
-          picture.cover?.drawn && picture.window ? { ...scene, windows: [picture.window, ...scene.windows] } : scene,
-        );
-        if (picture.window) client.aimAt(picture.window);
-        return { ...picture, ...listed(client, call, scene) };
-      }),
-    'app.launch': (params, call) => act('app.launch', params, call, { sought: params.name }),
-    'app.start': (params, call) => act('app.start', params, call, { sought: params.executable }),
-    'window.arrange': (params, call) =>
-      act('window.arrange', params, call, {
-        opensOthers: false,
-        sought: params.action === 'switch' ? params.window : undefined,
-      }),
-    'pointer.click': (params, call) => act('pointer.click', params, call),
-    'pointer.move': (params, call) => act('pointer.move', params, call),
-    'pointer.scroll': (params, call) => act('pointer.scroll', params, call, { opensOthers: false }),
-    'keys.type': (params, call) =>
-      act('keys.type', params, call, { opensOthers: params.enter || /[\r\n]$/.test(params.text) }),
-    'keys.press': (params, call) => act('keys.press', params, call),
-  };
 }

@@ -1,38 +1,26 @@
 import { Fault } from '@deskwire/protocol/model';
+import pLimit from 'p-limit';
 
 const MAX_WAITING = 256;
 
-/** Runs jobs one at a time, in order. A job that is aborted while it waits never starts. */
+/** Runs jobs one at a time, in order. A job that is aborted while it waits fails at once, and never starts. */
 export class Queue {
+  private readonly limit = pLimit(1);
   private readonly waiting = new Set<() => void>();
-  private busy = false;
 
-  async run<T>(signal: AbortSignal, job: () => Promise<T>): Promise<T> {
-    if (this.busy) await this.turn(signal);
-    this.busy = true;
-    try {
-      if (signal.aborted) throw neverStarted(signal);
-      return await job();
-    } finally {
-      const [next] = this.waiting;
-      this.busy = next !== undefined;
-      next?.();
-    }
-  }
-
-  private turn(signal: AbortSignal): Promise<void> {
-    if (signal.aborted) return Promise.reject(neverStarted(signal));
-    if (this.waiting.size >= MAX_WAITING)
-      return Promise.reject(new Fault('limit', { what: 'waiting calls', limit: MAX_WAITING }));
+  run<T>(signal: AbortSignal, job: () => Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
+      if (signal.aborted) throw neverStarted(signal);
+      if (this.waiting.size >= MAX_WAITING) throw new Fault('limit', { what: 'waiting calls', limit: MAX_WAITING });
       const leave = (): void => {
-        this.waiting.delete(leave);
-        signal.removeEventListener('abort', leave);
-        if (signal.aborted) reject(neverStarted(signal));
-        else resolve();
+        if (this.waiting.delete(leave)) reject(neverStarted(signal));
       };
       this.waiting.add(leave);
       signal.addEventListener('abort', leave);
+      void this.limit(async () => {
+        signal.removeEventListener('abort', leave);
+        if (this.waiting.delete(leave)) await job().then(resolve, reject);
+      });
     });
   }
 }

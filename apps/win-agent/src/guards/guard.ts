@@ -1,58 +1,72 @@
-// What stands between the link and the handlers. Every call passes each guard's gate in turn.
-import type { Call, Handlers, MethodName, Params, Result } from '@deskwire/protocol';
-import { isMethod, schemas } from '@deskwire/protocol/model';
+// The guards stand between the link and the methods. They know a method only by the traits in its record.
+import type { MethodName, Params, Result } from '@deskwire/protocol';
+import type { ControlInfo, ToolName, WatchEntry, WindowInfo } from '@deskwire/protocol/model';
 import type { Log } from '@deskwire/runtime/log';
+import type { CallContext } from '../model/call.ts';
 import type { Clock } from '../model/clock.ts';
 import type { Desktop } from '../model/desktop.ts';
-import type { Camera } from '../desktop/capture/camera.ts';
 
-/** It throws to refuse. The call that it passes on may be another, as one with a signal of its own is. */
-export type Gate = <M extends MethodName>(
-  method: M,
-  params: Params<M>,
-  call: Call,
-  next: (call: Call) => Promise<Result<M>>,
-) => Promise<Result<M>>;
+/** What a key's policy must allow. A list of tools means any one of them. */
+export type Right =
+  | readonly ToolName[]
+  /** Even a key whose policy cannot be read has this. */
+  | 'anyLink'
+  | 'anyKey'
+  | 'notViewOnly'
+  | 'allTools'
+  | 'allToolsAndWindows';
+
+/** How many of a method's calls the audit log records. `sampled` is once a minute for each client. */
+export interface AuditLevel {
+  successes: 'each' | 'sampled' | 'none';
+  failures: 'each' | 'sampled';
+}
+
+/** All that the wall may learn of a call, beside its name. */
+export interface Subject {
+  action?: string;
+  characters?: number;
+  path?: string;
+  window?: WindowInfo;
+  control?: ControlInfo;
+}
+
+export type Ending = Pick<WatchEntry, 'outcome' | 'code' | 'detail' | 'status'>;
+
+/** The result is undefined while the call runs, and when it has failed. */
+export type Describe<M extends MethodName, T> = (params: Params<M>, result: Result<M> | undefined) => T;
+
+export interface MethodTraits<M extends MethodName> {
+  /** It goes by the parameters, since the name of the tool is only the server's word. */
+  needs: Right | ((params: Params<M>) => Right);
+  /** Changes to the desktop or the system are fenced by leases and the stop switch. Holds fence only the desktop. */
+  changes: 'nothing' | 'desktop' | 'system' | 'lease' | 'pause';
+  /** Whether a call counts as using the host, which extends its client's lease. */
+  renewsLease: boolean;
+  audit: AuditLevel;
+  /** The words of the audit log's `target`. They must hold nothing that was typed, and so no window's title. */
+  auditTarget: Describe<M, (string | false | undefined)[]>;
+  /**
+   * `work` is listed and marks the host as in use. So is a `lookup`, until the next call of its step takes its place. A
+   * `piece` of a longer job is listed only if it fails, and `administration` is listed but is no work.
+   */
+  wall: 'work' | 'lookup' | 'piece' | 'administration' | 'hidden';
+  wallSubject: Describe<M, Subject>;
+  /** For a method whose result can say that it did not work. */
+  wallEnding?: (result: Result<M>) => Ending;
+}
+
+export interface GuardedCall<M extends MethodName> extends CallContext<M> {
+  readonly traits: MethodTraits<M>;
+}
+
+/** It throws to refuse the call. */
+export type Gate = <M extends MethodName>(call: GuardedCall<M>, next: () => Promise<Result<M>>) => Promise<Result<M>>;
 
 export interface Guard {
   gate: Gate;
-  /** Its own methods, which pass every gate as the others do. */
-  handlers?: Handlers;
-  status?(call: Call): Partial<Result<'host.status'>>;
-}
-
-export interface GuardParts {
-  home: Home;
-  log: Log;
-  clock: Clock;
-  desktop: Desktop;
-  /** Without one, pictures for watchers are made in this process. */
-  camera?: Pick<Camera, 'next'>;
-}
-
-/** Whether a method can change the machine, as opposed to looking at it or saying who may use it. */
-export function changesHost(method: MethodName): boolean {
-  if (/^(lease|control)\./.test(method)) return false;
-  // A chunk may be sent twice, but it is still written.
-  return schemas[method].mutating || method === 'transfer.write';
-}
-
-/** The first guard is the outermost. */
-export function guarded(inner: Handlers, guards: readonly Guard[]): Handlers {
-  const all: Handlers = Object.assign({}, inner, ...guards.map(({ handlers }) => handlers));
-  const result: Handlers = {};
-  // oxlint-disable-next-line typescript/no-unnecessary-type-parameters -- it pairs the handler with its parameters
-  function wrap<M extends MethodName>(method: M): void {
-    const handler: Handlers[M] = all[method];
-    if (!handler) return;
-    const from = async (index: number, params: Params<M>, call: Call): Promise<Result<M>> => {
-      const guard = guards[index];
-      return guard ? guard.gate(method, params, call, (next) => from(index + 1, params, next)) : handler(params, call);
-    };
-    Object.assign(result, { [method]: (params: Params<M>, call: Call) => from(0, params, call) });
-  }
-  Object.keys(all).filter(isMethod).forEach(wrap);
-  return result;
+  /** Its part of the answer to `host.status`. */
+  status?(call: Pick<CallContext, 'client' | 'key'>): Partial<Result<'host.status'>>;
 }
 
 /** The folder with an agent's keys, settings and logs. */
@@ -60,4 +74,15 @@ export interface Home {
   folder: string;
   /** Writes a file that holds secrets. */
   write(file: string, content: string): void;
+}
+
+export interface GuardParts {
+  home: Home;
+  log: Log;
+  clock: Clock;
+  desktop: Desktop;
+}
+
+export function changesHost({ changes }: Pick<MethodTraits<MethodName>, 'changes'>): boolean {
+  return changes === 'desktop' || changes === 'system';
 }

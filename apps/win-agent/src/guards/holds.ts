@@ -1,9 +1,9 @@
 // While a run of steps holds the desktop, every other action on it waits, the same client's too.
-import type { Call, Handlers, MethodName, Result } from '@deskwire/protocol';
-import { Fault, HOLD_MS, isAction } from '@deskwire/protocol/model';
+import type { Call, Result } from '@deskwire/protocol';
+import { Fault, HOLD_MS } from '@deskwire/protocol/model';
 import { neverStarted } from '../desktop/queue.ts';
+import { Condition } from '../model/clock.ts';
 import type { Gate, Guard, GuardParts } from './guard.ts';
-import { keepHandsOff, mayHold } from './hands-off.ts';
 
 /** An action gives up waiting while it would still have had time to run. */
 const LONGEST_WAIT_MS = 15_000;
@@ -18,10 +18,6 @@ interface Hold {
   ends: number;
 }
 
-function usesDesktop(method: MethodName): boolean {
-  return isAction(method) || method === 'clipboard.set';
-}
-
 function idOf(client: string, hold: string): string {
   return JSON.stringify([client, hold]);
 }
@@ -29,37 +25,28 @@ function idOf(client: string, hold: string): string {
 export class Holds implements Guard {
   private held: Hold | undefined;
   private readonly lost = new Set<string>();
-  private readonly waiting = new Set<() => void>();
+  private readonly released = new Condition();
 
-  readonly handlers: Handlers = {
-    'hold.renew': ({ hold }, { client }) => {
-      if (this.held?.id === idOf(client, hold)) this.held.ends = this.parts.clock.now() + HOLD_MS;
-      return {};
-    },
-    'hold.release': ({ hold }, { client }) => {
-      if (this.held?.id === idOf(client, hold)) this.release();
-      return {};
-    },
-  };
-
-  readonly gate: Gate = async (method, _params, call, next) => {
-    const id = call.hold === undefined || !mayHold(call) ? undefined : idOf(call.client, call.hold);
-    if (id === undefined && !usesDesktop(method)) {
-      if (this.current()) keepHandsOff(call);
-      return next(call);
+  readonly gate: Gate = async (call, next) => {
+    // Whoever could not act at the moment cannot keep others from acting.
+    const id = call.hold !== undefined && call.mayHold && !call.readOnly ? idOf(call.client, call.hold) : undefined;
+    if (id === undefined && call.traits.changes !== 'desktop') {
+      call.readOnly ||= this.current() !== undefined;
+      return next();
     }
     if (id !== undefined && this.lost.has(id)) throw new Fault('holdLost', {});
     const giveUp = performance.now() + Math.min(LONGEST_WAIT_MS, 0.75 * (call.deadline - performance.now()));
     for (let other = this.current(); other && other.id !== id; other = this.current()) {
       if (performance.now() >= giveUp) throw new Fault('inUse', { key: other.key, who: other.who });
-      await this.news(call, Math.min(LOOK_AGAIN_MS, giveUp - performance.now()));
+      await this.released.wait(Math.min(LOOK_AGAIN_MS, giveUp - performance.now()), call.signal);
+      if (call.signal.aborted) throw neverStarted(call.signal);
     }
     if (this.held && this.held.id !== id) this.takeOver(this.held);
-    if (id === undefined) return next(call);
+    if (id === undefined) return next();
     const hold = (this.held ??= { id, key: call.key, who: call.who, running: 0, ends: 0 });
     hold.running += 1;
     try {
-      return await next(call);
+      return await next();
     } finally {
       hold.running -= 1;
       hold.ends = this.parts.clock.now() + HOLD_MS;
@@ -67,6 +54,14 @@ export class Holds implements Guard {
   };
 
   constructor(private readonly parts: GuardParts) {}
+
+  renew({ client }: Call, hold: string): void {
+    if (this.held?.id === idOf(client, hold)) this.held.ends = this.parts.clock.now() + HOLD_MS;
+  }
+
+  release({ client }: Call, hold: string): void {
+    if (this.held?.id === idOf(client, hold)) this.end();
+  }
 
   status(): Pick<Result<'host.status'>, 'working'> {
     const held = this.current();
@@ -82,26 +77,11 @@ export class Holds implements Guard {
   private takeOver({ id }: Hold): void {
     const [oldest] = this.lost.add(id);
     if (oldest !== undefined && this.lost.size > REMEMBERED_LOSSES) this.lost.delete(oldest);
-    this.release();
+    this.end();
   }
 
-  private release(): void {
+  private end(): void {
     this.held = undefined;
-    for (const wake of this.waiting) wake();
-  }
-
-  private async news({ signal }: Call, ms: number): Promise<void> {
-    await new Promise<void>((resolve) => {
-      const wake = (): void => {
-        clearTimeout(timer);
-        signal.removeEventListener('abort', wake);
-        this.waiting.delete(wake);
-        resolve();
-      };
-      const timer = setTimeout(wake, Math.max(1, ms));
-      signal.addEventListener('abort', wake);
-      this.waiting.add(wake);
-    });
-    if (signal.aborted) throw neverStarted(signal);
+    this.released.notifyAll();
   }
 }

@@ -1,10 +1,9 @@
 // One client at a time may hold the host. Its lease ends a term after its last call, and never during one, so a call
 // that was let in is never overtaken: a new holder gets the host only when every change by others has ended.
 import { randomBytes } from 'node:crypto';
-import type { Call, Handlers, Params, Result } from '@deskwire/protocol';
+import type { Call, Params, Result } from '@deskwire/protocol';
 import { type Facts, Fault } from '@deskwire/protocol/model';
 import { changesHost, type Gate, type Guard, type GuardParts } from './guard.ts';
-import { keepHandsOff } from './hands-off.ts';
 import { type Lease, LeaseFile } from './lease-file.ts';
 
 /** How long a new holder waits for the changes that others have under way. */
@@ -21,31 +20,15 @@ export class Leases implements Guard {
   private readonly file: LeaseFile;
   private sweeper: NodeJS.Timeout | undefined;
 
-  readonly handlers: Handlers = {
-    'lease.acquire': (params, call) => this.acquire(params, call),
-    'lease.renew': ({ lease }, call) => {
-      this.admit({ ...call, lease });
-      this.extend(call);
-      return {};
-    },
-    'lease.release': ({ lease }, { client }) => {
-      const held = this.current();
-      const released = held?.client === client && (lease ?? held.id) === held.id;
-      if (released) this.set(undefined);
-      return { released };
-    },
-  };
-
-  readonly gate: Gate = async (method, _params, call, next) => {
-    // Asking who holds a host, or for the host, is no use of it.
-    if (method === 'host.status' || method.startsWith('lease.')) return next(call);
-    if (changesHost(method)) {
+  readonly gate: Gate = async (call, next) => {
+    if (!call.traits.renewsLease) return next();
+    if (changesHost(call.traits)) {
       this.admit(call);
       this.changing.set(call, this.parts.clock.now());
-    } else if ((this.current()?.client ?? call.client) !== call.client) keepHandsOff(call);
+    } else if ((this.current()?.client ?? call.client) !== call.client) call.readOnly = true;
     this.extend(call);
     try {
-      return await next(call);
+      return await next();
     } finally {
       this.extend(call);
       this.changing.delete(call);
@@ -58,7 +41,20 @@ export class Leases implements Guard {
     this.hold(this.file.read());
   }
 
-  status({ client }: Call): Pick<Result<'host.status'>, 'lease' | 'busy'> {
+  renew(call: Call, lease: string): void {
+    this.admit({ client: call.client, lease });
+    this.extend(call);
+  }
+
+  /** Returns whether the client held it. */
+  release({ client }: Call, lease: string | undefined): boolean {
+    const held = this.current();
+    const released = held?.client === client && (lease ?? held.id) === held.id;
+    if (released) this.set(undefined);
+    return released;
+  }
+
+  status({ client }: Pick<Call, 'client'>): Pick<Result<'host.status'>, 'lease' | 'busy'> {
     const held = this.current();
     if (held) return { lease: { ...this.describe(held), yours: held.client === client } };
     const longAgo = this.parts.clock.now() - LONG_CHANGE_MS;
@@ -103,9 +99,9 @@ export class Leases implements Guard {
     this.file.write(lease);
   }
 
-  private async acquire(
-    { seconds, lease: proposed, fresh }: Params<'lease.acquire'>,
+  async acquire(
     { client, key, who, signal }: Call,
+    { seconds, lease: proposed, fresh }: Params<'lease.acquire'>,
   ): Promise<{ lease: string }> {
     const { clock } = this.parts;
     signal.throwIfAborted();

@@ -1,16 +1,13 @@
 // Puts the agent together, in the process that has claimed the session.
 import { watchFile } from 'node:fs';
 import { join } from 'node:path';
-import { type Address, type Call, type Credential, formatAddress, Listener } from '@deskwire/protocol';
-import { VERSION } from '@deskwire/runtime/environment';
+import { type Address, type Credential, formatAddress, Listener } from '@deskwire/protocol';
+import { homeFolder, VERSION } from '@deskwire/runtime/environment';
 import { type Log, openLog } from '@deskwire/runtime/log';
 import { errorCode } from '@deskwire/runtime/text-file';
-import { createAgent } from '../desktop/coordinator.ts';
-import { keyFileIn, readKeys } from './key-store.ts';
+import { keyFileIn, policyInForce, readKeys } from './key-store.ts';
 import { systemClock } from '../model/clock.ts';
 import { sessionState } from '../model/session.ts';
-import { doctorHandlers } from './workers/doctor.ts';
-import { withGuards } from './dispatcher.ts';
 import { loadWindows } from '../native/load.ts';
 import { PairingCodes } from './pairing-codes.ts';
 import { keepListening, listenOn } from './listening.ts';
@@ -20,9 +17,15 @@ import { printHelper } from './workers/helpers.ts';
 import { PictureProcess } from './workers/pictures.ts';
 import { chooseHotkeys } from '../guards/stop-switch/hotkeys.ts';
 import { DesktopPanel } from '../guards/stop-switch/panel.ts';
-import { systemHandlers } from './workers/system.ts';
 import { localCredential, PipeServer } from './pipe-server.ts';
 import { explainNative, type Site } from './site.ts';
+import { Coordinator } from '../desktop/coordinator.ts';
+import { Guards } from '../guards/guards.ts';
+import type { Agent } from '../methods/method.ts';
+import { placesOf } from '../system/files/paths.ts';
+import { createTransfers } from '../system/transfers.ts';
+import { createDispatcher } from './dispatcher.ts';
+import { SystemWorkers } from './workers/system.ts';
 
 const KEY_WATCH_MS = 2000;
 const RETRY_MS = 15_000;
@@ -44,22 +47,6 @@ async function persist(attempt: () => Promise<unknown>, onFirstFailure?: (error:
   });
 }
 
-/** For asking the guards what they would tell a client on this machine. */
-function ownCall({ name }: Credential): Call {
-  return {
-    client: name,
-    key: name,
-    tool: undefined,
-    who: undefined,
-    lease: undefined,
-    memo: undefined,
-    signal: new AbortController().signal,
-    deadline: Infinity,
-    progress: () => undefined,
-    notify: () => false,
-  };
-}
-
 /** Without `address` it runs in the background, and listens on the network only if pairing has turned that on. */
 export async function startAgent(site: Site, { address, debug }: { address?: Address; debug: boolean }): Promise<void> {
   const { home } = site;
@@ -73,22 +60,29 @@ export async function startAgent(site: Site, { address, debug }: { address?: Add
   const local = localCredential(home);
   // A file that has become unreadable lets nobody new in, but ends no link: it may be in the middle of an edit.
   const keys = (): Credential[] | undefined => logged(log, () => readKeys(home));
-  const { handlers, stopSwitch } = withGuards(
-    {
-      ...systemHandlers({ native, home: home.folder, origins: () => listener.origins() }),
-      ...doctorHandlers(),
-      ...createAgent({
-        desktop,
-        clock: systemClock,
-        performer,
-        print: printHelper(),
-        photographer: pictures,
-        desktopStatus: () => performer.process.status(),
-        onError: (error) => log.error(`Watching for effects failed: ${String(error)}`),
-      }),
-    },
-    { home, log, clock: systemClock, desktop, camera: pictures },
-  );
+  // A server or an earlier agent of this user keeps its keys in the usual places, wherever this agent's are.
+  const ownFolders = [...new Set([home.folder, homeFolder(process.env), homeFolder({})])];
+  const guards = new Guards({ home, log, clock: systemClock, desktop }, (key) => policyInForce(home, key));
+  const { stopSwitch } = guards;
+  const agent: Agent = {
+    guards,
+    native,
+    camera: pictures,
+    transfers: createTransfers(placesOf(native.desktopFolder), ownFolders),
+    desktop: new Coordinator({
+      desktop,
+      clock: systemClock,
+      performer,
+      print: printHelper(),
+      photographer: pictures,
+      onError: (error) => log.error(`Watching for effects failed: ${String(error)}`),
+    }),
+    status: () => ({
+      session: sessionState(desktop.sessionFacts()),
+      agent: { pid: process.pid, residentBytes: process.memoryUsage.rss() },
+      desktop: performer.status(),
+    }),
+  };
   const hotkeys = chooseHotkeys(logged(log, () => savedHotkeys(home)) ?? {});
   const panel = site.hasDesktop
     ? new DesktopPanel({ stopSwitch, hotkeys, log, wakeThread: native.wakeThread })
@@ -98,7 +92,7 @@ export async function startAgent(site: Site, { address, debug }: { address?: Add
   const listener: Listener = new Listener({
     software: `deskwire-agent ${VERSION}`,
     credentials: () => [...(keys() ?? []), ...(logged(log, () => codes.credentials()) ?? [])],
-    handlers,
+    handlers: createDispatcher(agent, new SystemWorkers(ownFolders, () => listener.origins())),
     onLink: ({ peer, key, closed }) =>
       log.info(`Link from ${peer}${key ? ` with key ${key}` : ''} ${closed ? `ended: ${closed}` : 'is up'}.`),
     onCall: ({ key, method, ms, fault }) =>
@@ -116,7 +110,7 @@ export async function startAgent(site: Site, { address, debug }: { address?: Add
     replaceable: !address && !site.guarded,
     reload,
     stopSwitch,
-    lease: async () => (await handlers['host.status']?.({}, ownCall(local)))?.lease,
+    lease: () => guards.leases.status({ client: local.name }).lease,
     report: () => ({
       version: VERSION,
       pid: process.pid,

@@ -1,37 +1,48 @@
-import { release } from 'node:os';
-import type { Handlers } from '@deskwire/protocol';
-import { VERSION } from '@deskwire/runtime/environment';
-import { Audit } from '../guards/audit/audit.ts';
-import { Trail } from '../guards/audit/audit-log.ts';
-import { sessionState } from '../model/session.ts';
-import { Policies } from '../guards/policy/policies.ts';
-import { StopSwitch } from '../guards/stop-switch/stop-switch.ts';
-import { Watch } from '../guards/watch/watch.ts';
-import { type Guard, type GuardParts, guarded } from '../guards/guard.ts';
-import { Holds } from '../guards/holds.ts';
-import { Leases } from '../guards/leases.ts';
+// Turns the method records into the link's handlers. Each call passes the guards, and then runs where its record says.
+import type { Call, Handlers, Params, Result } from '@deskwire/protocol';
+import type { GuardedCall } from '../guards/guard.ts';
+import { isServed, METHODS } from '../methods/index.ts';
+import type { Agent, Method, Methods, ServedMethod, Worker } from '../methods/method.ts';
+import type { CallContext } from '../model/call.ts';
 
-/** The handlers as the link may call them. */
-export function withGuards(inner: Handlers, parts: GuardParts): { handlers: Handlers; stopSwitch: StopSwitch } {
-  const trail = new Trail(parts);
-  const stopSwitch = new StopSwitch(parts, trail);
-  // The two that record come first, so that they see what the others refuse.
-  const guards: Guard[] = [
-    new Audit(parts, trail),
-    new Watch(parts),
-    new Policies(parts),
-    stopSwitch,
-    new Leases(parts),
-    new Holds(parts),
-    stopSwitch.indicator,
-  ];
-  const status: Handlers = {
-    'host.status': (_, call) =>
-      guards.reduce((known, guard) => ({ ...known, ...guard.status?.(call) }), {
-        session: sessionState(parts.desktop.sessionFacts()),
-        version: VERSION,
-        windows: release(),
-      }),
+export interface Workers {
+  run<M extends ServedMethod>(worker: Worker, call: CallContext<M>): Promise<Result<M>>;
+}
+
+export function callContext<M extends ServedMethod>(
+  method: M,
+  params: Params<M>,
+  call: Call,
+  traits: Method<M>,
+): GuardedCall<M> {
+  const controller = new AbortController();
+  return {
+    ...call,
+    method,
+    params,
+    traits,
+    signal: AbortSignal.any([call.signal, controller.signal]),
+    abort: (reason) => controller.abort(reason),
+    policy: () => ({}),
+    readOnly: false,
+    mayHold: true,
   };
-  return { handlers: guarded({ ...inner, ...status }, guards), stopSwitch };
+}
+
+export function createDispatcher(agent: Agent, workers: Workers, methods: Methods<ServedMethod> = METHODS): Handlers {
+  async function dispatch<M extends ServedMethod>(name: M, params: Params<M>, received: Call): Promise<Result<M>> {
+    const method: Method<M> = methods[name];
+    const call = callContext(name, params, received, method);
+    try {
+      return await agent.guards.pass(call, async () =>
+        method.runsIn === 'agent' || method.runsIn === 'desktop'
+          ? method.run(call, agent)
+          : workers.run(method.runsIn, call),
+      );
+    } finally {
+      received.memo = call.memo;
+    }
+  }
+  const names = Object.keys(methods).filter(isServed);
+  return Object.fromEntries(names.map((name) => [name, dispatch.bind(undefined, name)]));
 }

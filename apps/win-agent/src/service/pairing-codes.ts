@@ -6,7 +6,8 @@ import { readTomlFile, table } from '@deskwire/runtime/toml-file';
 import { z } from 'zod';
 import { addKey, freeKeyName } from './key-store.ts';
 import type { Home } from '../guards/guard.ts';
-import { POLICY_FIELDS, type Policy } from '../guards/policy/policy.ts';
+import { POLICY_FIELDS } from './policy-schema.ts';
+import { type Policy } from '../model/call.ts';
 
 const KEPT_CODES = 64;
 

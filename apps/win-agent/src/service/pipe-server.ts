@@ -19,7 +19,7 @@ export interface Controls {
   replaceable: boolean;
   stopSwitch: StopSwitch;
   report(): Report;
-  lease(): Promise<Report['lease']>;
+  lease(): Report['lease'];
   reload(): void;
   pair(address: Address, seconds: number): Promise<Report['pairing']>;
   exit(why: string): void;
@@ -76,7 +76,7 @@ export class PipeServer {
         controls.reload();
         return reply();
       case 'status':
-        return reply({ lease: await controls.lease() });
+        return reply({ lease: controls.lease() });
       case 'pause':
         await controls.stopSwitch.pause('command');
         return reply();

@@ -1,22 +1,24 @@
 // The agent's end of transfers. The bytes stay in this process, whose file calls are all asynchronous: passing them to
 // a child would cost more than the link does.
 import { basename, join } from 'node:path';
-import type { Call, Handlers } from '@deskwire/protocol';
-import { free } from '@deskwire/protocol/free';
+import type { Params, Result } from '@deskwire/protocol';
 import { Fault, SYSTEM_LIMITS } from '@deskwire/protocol/model';
 import { canonical, diskFault, entryAt } from '@deskwire/protocol/transfer/disk';
 import { checkName, packManifest, scan, totalBytes, unpackManifest } from '@deskwire/protocol/transfer/manifest';
 import { nameProblem } from '@deskwire/protocol/transfer/names';
 import { Receiver } from '@deskwire/protocol/transfer/receiver';
 import { Sender } from '@deskwire/protocol/transfer/sender';
-import { favourSpeed } from '@deskwire/runtime/heap';
+import type { CallContext } from '../model/call.ts';
 import { endsInSlash, type Places, resolvePath } from './files/paths.ts';
 import { type Bounds, Fence } from './files/path-guard.ts';
 
 /** A transfer that nobody asks about for this long lets go of its files. */
 const IDLE_MS = 120_000;
 
-export type BoundsOf = (params: Pick<Bounds, 'serverFiles'>, call: Call) => Bounds;
+type Step = 'offer' | 'seek' | 'read' | 'digest' | 'begin' | 'write' | 'commit' | 'close';
+export type Transfers = {
+  [S in Step]: (params: Params<`transfer.${S}`>, call: CallContext) => Promise<Result<`transfer.${S}`>>;
+};
 
 type End = Sender | Receiver;
 
@@ -25,14 +27,14 @@ async function longName(folder: string, name: string): Promise<string> {
   return (await entryAt(path))?.isDirectory() ? basename(await canonical(path)) : name;
 }
 
-export function transferHandlers(places: Places, boundsOf: BoundsOf): Handlers {
-  const open = new Map<string, { end: End; users: number; idle: NodeJS.Timeout; speed: Disposable }>();
+/** `own` are the agent's folders, which no transfer may reach. */
+export function createTransfers(places: Places, own: readonly string[]): Transfers {
+  const open = new Map<string, { end: End; users: number; idle: NodeJS.Timeout }>();
 
   async function close(id: string, discard: boolean): Promise<void> {
     const entry = open.get(id);
     open.delete(id);
     clearTimeout(entry?.idle);
-    entry?.speed[Symbol.dispose]();
     await entry?.end.close(discard).catch(() => undefined);
   }
 
@@ -44,7 +46,7 @@ export function transferHandlers(places: Places, boundsOf: BoundsOf): Handlers {
     const idle = setTimeout(() => void (open.get(id)?.users === 0 && close(id, false)), IDLE_MS).unref();
     // An offer that was repeated after a drop may have opened it meanwhile.
     void close(id, false);
-    open.set(id, { end, users: 0, idle, speed: favourSpeed() });
+    open.set(id, { end, users: 0, idle });
     return end;
   }
 
@@ -75,8 +77,8 @@ export function transferHandlers(places: Places, boundsOf: BoundsOf): Handlers {
 
   const nothing = (): Record<string, never> => ({});
   return {
-    async 'transfer.offer'({ id, path: given, serverFiles }, call) {
-      const { path, fence } = await enter(given, boundsOf({ serverFiles }, call));
+    async offer({ id, path: given, serverFiles }, call) {
+      const { path, fence } = await enter(given, { own, serverFiles, folders: call.policy().folders });
       const isOwn = fence.ownBelow(path).length > 0 ? fence.isOwn : () => false;
       const found = await scan(path, isOwn, call.signal).catch((error: unknown) => Promise.reject(diskFault(error)));
       const strays = [...(await fence.strays(path, found.manifest)).keys()];
@@ -94,15 +96,15 @@ export function transferHandlers(places: Places, boundsOf: BoundsOf): Handlers {
       await close(id, true);
       return { ...offer, whole };
     },
-    'transfer.seek': ({ id, offset }, { signal }) =>
+    seek: ({ id, offset }, { signal }) =>
       use(id, (end) => end instanceof Sender && end.seek(offset, signal).then(nothing)),
-    'transfer.read': ({ id, offset, length }, { signal }) =>
+    read: ({ id, offset, length }, { signal }) =>
       use(id, (end) => end instanceof Sender && end.read(offset, length, signal, (data) => ({ data }))),
-    'transfer.digest': ({ id }, { signal }) =>
+    digest: ({ id }, { signal }) =>
       use(id, (end) => end instanceof Sender && end.digest(signal).then((sha256) => ({ sha256 }))),
 
-    async 'transfer.begin'({ id, path: given, whole, serverFiles, ...rest }, call) {
-      const bounds = boundsOf({ serverFiles }, call);
+    async begin({ id, path: given, whole, serverFiles, ...rest }, call) {
+      const bounds = { own, serverFiles, folders: call.policy().folders };
       const { path, fence } = await enter(given, bounds);
       // The name may be added to the path, and may be a short one that stands for the agent's folder or one above it.
       const name = rest.name.includes('~') && !nameProblem(rest.name) ? await longName(path, rest.name) : rest.name;
@@ -123,13 +125,10 @@ export function transferHandlers(places: Places, boundsOf: BoundsOf): Handlers {
       await close(id, true);
       return { path: target, received };
     },
-    async 'transfer.write'({ id, offset, data }, { signal }) {
-      await use(id, (end) => end instanceof Receiver && end.write(offset, data, signal));
-      free(data);
-      return {};
-    },
-    'transfer.commit': ({ id, sha256 }, { signal }) =>
+    write: ({ id, offset, data }, { signal }) =>
+      use(id, (end) => end instanceof Receiver && end.write(offset, data, signal).then(nothing)),
+    commit: ({ id, sha256 }, { signal }) =>
       use(id, (end) => end instanceof Receiver && end.commit(sha256, signal).then(nothing)),
-    'transfer.close': ({ id, discard }) => close(id, discard).then(nothing),
+    close: ({ id, discard }) => close(id, discard).then(nothing),
   };
 }

@@ -11,6 +11,7 @@ import { HIDDEN_TITLE } from '../windows/resolve.ts';
 import { isOrdinary, isOwnedBy, refresh } from '../../model/windows.ts';
 import { KnownDialogs } from './known-dialogs.ts';
 import { changes, type Scene, takeScene } from './scene.ts';
+import type { Clock } from '../../model/clock.ts';
 
 /** After an action: how long every change is reported, and a launched program's or a dialog's window is followed. */
 const WATCH_MS = 30_000;
@@ -54,7 +55,7 @@ export class Client {
 
   constructor(
     private readonly whole: Desktop,
-    private readonly now: () => number,
+    private readonly clock: Clock,
     trail: WindowInfo[],
   ) {
     this.desktop = whole;
@@ -86,7 +87,7 @@ export class Client {
   }
 
   get sinceAction(): number {
-    return this.last ? this.now() - this.last.at : Number.POSITIVE_INFINITY;
+    return this.last ? this.clock.now() - this.last.at : Number.POSITIVE_INFINITY;
   }
 
   get watching(): boolean {
@@ -166,7 +167,7 @@ export class Client {
   /** Gives the effects of the action that has just ended. */
   end(scene: Scene, acted: Acted): Effect[] {
     this.acting = false;
-    this.last = { ...acted, at: this.now(), followable: !acted.failed };
+    this.last = { ...acted, at: this.clock.now(), followable: !acted.failed };
     if (acted.target) this.aimAt(acted.target);
     else if (acted.sought !== undefined) [this.trail, this.lost] = [[], acted.sought];
     const effects = this.advance(scene, true);

@@ -1,6 +1,6 @@
-import type { Call } from '@deskwire/protocol';
+import type { Clock } from '../../model/clock.ts';
 import type { Desktop } from '../../model/desktop.ts';
-import { hiddenPrograms } from '../windows/hidden.ts';
+import { type CallContext, hiddenPrograms } from '../../model/call.ts';
 import { Client } from './client.ts';
 import { type Scene, takeScene } from './scene.ts';
 
@@ -14,13 +14,13 @@ export class Clients {
 
   constructor(
     private readonly desktop: Desktop,
-    private readonly now: () => number,
+    private readonly clock: Clock,
     private readonly onError: (error: unknown) => void,
   ) {}
 
   /** The caller's record, with its effects now going to the link that it called on. */
-  of(call: Call): Client {
-    const client = this.known.get(call.client) ?? new Client(this.desktop, this.now, call.memo ?? []);
+  of(call: CallContext): Client {
+    const client = this.known.get(call.client) ?? new Client(this.desktop, this.clock, call.memo ?? []);
     client.notify = (effects) => call.notify(effects);
     client.hiddenNow = () => hiddenPrograms(call);
     this.known.delete(call.client);

@@ -1,15 +1,8 @@
 // Programs whose windows a key may neither read nor operate.
-import type { Call } from '@deskwire/protocol';
 import { enclose, intersect, type Rect, type WindowInfo } from '@deskwire/protocol/model';
 import { type Capture, paintOver } from '../../model/frame.ts';
 import type { Desktop, Layer, WindowList } from '../../model/desktop.ts';
 import { isHiddenProgram, ownersOf } from '../../model/windows.ts';
-import { policyOf } from '../../guards/policy/policy.ts';
-
-/** As the policy stands now, so a call that lasts should ask again. */
-export function hiddenPrograms(call: Call): readonly string[] {
-  return policyOf(call).hidden_programs ?? [];
-}
 
 /** A hidden program's own window, or one that another process shows for it, such as a file picker. */
 export function isHiddenWindow(windows: WindowList, hidden: readonly string[], window: WindowInfo): boolean {

@@ -15,7 +15,7 @@ interface TrailParts {
   log: Pick<Log, 'error' | 'warn'>;
 }
 
-export type Happening = Omit<AuditEntry, 'version' | 'time' | 'id'> & { id?: string };
+export type AuditEvent = Omit<AuditEntry, 'version' | 'time' | 'id'> & { id?: string };
 
 export function newEntryId(): string {
   return randomBytes(9).toString('base64url');
@@ -28,7 +28,7 @@ export function tame(text: string, longest = LONGEST_FIELD): string {
 }
 
 /** The audit log's files. */
-export class Trail {
+export class AuditLog {
   readonly file: string;
   private readonly lines: LineFile;
 
@@ -47,7 +47,7 @@ export class Trail {
   }
 
   /** Gives the cause if the line was not written. */
-  record({ id = newEntryId(), ...rest }: Happening): Promise<string | undefined> {
+  record({ id = newEntryId(), ...rest }: AuditEvent): Promise<string | undefined> {
     const entry = { version: 1, time: new Date().toISOString(), id, ...rest };
     return this.lines.append(
       JSON.stringify(entry, (name, value: unknown) =>

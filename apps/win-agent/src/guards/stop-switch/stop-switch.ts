@@ -1,11 +1,11 @@
-import type { Call, Handlers, MethodName } from '@deskwire/protocol';
+import type { Call, MethodName } from '@deskwire/protocol';
 import { Fault, isAction, type Paused } from '@deskwire/protocol/model';
-import type { Trail } from '../audit/audit-log.ts';
+import type { AuditLog } from '../audit/audit-log.ts';
 import { changesHost, type Gate, type Guard, type GuardParts } from '../guard.ts';
-import { keepHandsOff } from '../hands-off.ts';
 import { presses } from './hotkeys.ts';
 import { type Hotkey } from '../../model/panel.ts';
 import { PauseFile } from './pause-file.ts';
+import type { CallContext } from '../../model/call.ts';
 
 /** For this long after a change, a hotkey or a command may be that change's doing, and so cannot resume. */
 const QUIET_MS = 2000;
@@ -25,51 +25,36 @@ function mayHaveStarted(method: MethodName, fault: Fault): boolean {
 
 export class StopSwitch implements Guard {
   private state: Paused | undefined;
-  private readonly changes = new Map<AbortController, { call: Call; running: Promise<unknown> }>();
-  private readonly admitted = new WeakSet<AbortSignal>();
+  /** The changes under way. One is `admitted` once it has passed every guard. */
+  private readonly changes = new Map<CallContext, { running?: Promise<unknown>; admitted?: true }>();
   private lastChange = -Infinity;
   private panel: Panel | undefined;
   private readonly file: PauseFile;
 
-  readonly handlers: Handlers = {
-    'control.pause': async (_, { key, who }) => {
-      await this.pause('link', who ? `${who} (key ${key})` : `key ${key}`);
-      return {};
-    },
-    'control.resume': async () => {
-      await this.resume('link');
-      return {};
-    },
-  };
-
-  readonly gate: Gate = async (method, params, call, next) => {
-    if (this.state) keepHandsOff(call);
-    if (!changesHost(method)) return next(call);
+  readonly gate: Gate = async (call, next) => {
+    const { method, params } = call;
+    call.readOnly ||= this.state !== undefined;
+    if (!changesHost(call.traits)) return next();
     if (this.state) throw new Fault('paused', { ...this.state, interrupted: false });
     const hotkey = this.panel?.pauseHotkey;
     if (hotkey && 'chords' in params && params.chords.some((chord) => presses(chord, hotkey)))
       throw new Fault('reservedChord', { hotkey: hotkey.name });
-    const stop = new AbortController();
-    const relay = (): void => stop.abort(call.signal.reason);
-    if (call.signal.aborted) relay();
-    call.signal.addEventListener('abort', relay);
-    const inner = { ...call, signal: stop.signal };
-    const running = next(inner);
-    this.changes.set(stop, { call: inner, running });
+    const change: { running?: Promise<unknown> } = {};
+    this.changes.set(call, change);
+    const running = next();
+    change.running = running;
     try {
       return await running;
     } catch (error) {
       const fault = Fault.from(error);
-      const cause: unknown = stop.signal.reason;
+      const cause: unknown = call.signal.reason;
       // A process that ignored the pause and was replaced reports a timeout.
       if (!(cause instanceof Fault && 'interrupted' in cause.facts) || !/^(paused|timeout)$/.test(fault.reason))
         throw error;
       const paused = new Fault('paused', { ...cause.facts, interrupted: mayHaveStarted(method, fault) });
       throw Object.assign(paused, { sent: fault.sent, effects: fault.effects });
     } finally {
-      call.signal.removeEventListener('abort', relay);
-      call.memo = inner.memo;
-      this.changes.delete(stop);
+      this.changes.delete(call);
       this.lastChange = this.parts.clock.now();
       this.announce();
     }
@@ -77,18 +62,19 @@ export class StopSwitch implements Guard {
 
   /** The last gate. The indicator is about calls that no lease has refused, and that wait for no hold. */
   readonly indicator: Guard = {
-    gate: (method, _params, call, next) => {
-      if (method === 'screen.capture' && this.panel) return this.panel.outOfPicture(() => next(call));
-      if (!changesHost(method)) return next(call);
-      this.admitted.add(call.signal);
-      setImmediate(() => this.announce());
-      return next(call);
+    gate: (call, next) => {
+      const change = this.changes.get(call);
+      if (change) {
+        change.admitted = true;
+        setImmediate(() => this.announce());
+      }
+      return next();
     },
   };
 
   constructor(
     private readonly parts: GuardParts,
-    private readonly trail: Trail,
+    private readonly auditLog: AuditLog,
   ) {
     this.file = new PauseFile(parts.home, parts.log);
     this.state = this.file.read();
@@ -107,10 +93,15 @@ export class StopSwitch implements Guard {
     this.announce();
   }
 
+  /** Takes a picture that does not show the indicator. */
+  outOfPicture<T>(capture: () => Promise<T>): Promise<T> {
+    return this.panel ? this.panel.outOfPicture(capture) : capture();
+  }
+
   /** It holds from the moment of the call, and resolves once what was running has ended. */
   async pause(how: Paused['how'], by?: string): Promise<void> {
     const paused = this.state ?? { how, by, since: Date.now() };
-    for (const stop of this.changes.keys()) stop.abort(new Fault('paused', { ...paused, interrupted: true }));
+    for (const call of this.changes.keys()) call.abort(new Fault('paused', { ...paused, interrupted: true }));
     if (!this.state) this.turn(paused, how);
     await Promise.allSettled([...[...this.changes.values()].map(({ running }) => running), this.file.write(paused)]);
   }
@@ -136,11 +127,11 @@ export class StopSwitch implements Guard {
 
   /** What comes over a link has passed the audit log's own gate. */
   private record(method: string, how: Paused['how'], ending: { outcome: string; reason?: string }): void {
-    if (how !== 'link') void this.trail.record({ who: `(${how})`, method, ...ending });
+    if (how !== 'link') void this.auditLog.record({ who: `(${how})`, method, ...ending });
   }
 
   private announce(): void {
-    const oldest = [...this.changes.values()].find(({ call }) => this.admitted.has(call.signal));
-    this.panel?.update(oldest?.call);
+    const [oldest] = [...this.changes].find(([, { admitted }]) => admitted) ?? [];
+    this.panel?.update(oldest);
   }
 }

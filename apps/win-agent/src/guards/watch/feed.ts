@@ -14,10 +14,10 @@ import {
 } from '@deskwire/protocol/model';
 import type { WindowList } from '../../model/desktop.ts';
 import { isHiddenProgram, ownersOf } from '../../model/windows.ts';
-import type { Policy } from '../policy/policy.ts';
-import type { Subject } from './subjects.ts';
+import type { Policy } from '../../model/call.ts';
+import type { Ending, Subject } from '../guard.ts';
+import { Condition } from '../../model/clock.ts';
 
-export type Ending = Pick<WatchEntry, 'outcome' | 'code' | 'detail' | 'status'>;
 export type Heading = Pick<WatchEntry, 'id' | 'at' | 'key' | 'who' | 'tool' | 'method' | 'ms' | keyof Ending>;
 
 /** Whose a window is. By the time that it is read, it and its owners may have closed. */
@@ -72,7 +72,7 @@ function entryFor(policy: Policy, { heading, subject, origin, effects }: Kept): 
 export class Feed {
   private readonly epoch = newId();
   private readonly kept = new Map<string, Kept>();
-  private readonly waiting = new Set<() => void>();
+  private readonly added = new Condition();
   private count = 0;
 
   constructor(private readonly windows: WindowList) {}
@@ -111,7 +111,8 @@ export class Feed {
     const [epoch, number] = cursor.split(':');
     const fresh = epoch !== this.epoch;
     const after = fresh ? 0 : Number(number) || 0;
-    if (!fresh && after >= this.count) await this.news(waitMs, signal);
+    if (!fresh && after >= this.count) await this.added.wait(waitMs, signal);
+    signal.throwIfAborted();
     const found = [...this.kept.values()].filter((kept) => kept.number > after).slice(0, WATCH_LIMITS.entriesAtOnce);
     const now = policy();
     const entries = found
@@ -126,7 +127,7 @@ export class Feed {
     this.kept.set(entry.heading.id, { ...entry, number: this.count });
     const [oldest] = this.kept.keys();
     if (oldest !== undefined && this.kept.size > WATCH_LIMITS.entries) this.kept.delete(oldest);
-    for (const wake of this.waiting) wake();
+    this.added.notifyAll();
   }
 
   private originOf(window: WindowInfo): Origin {
@@ -134,21 +135,5 @@ export class Feed {
       programs: [window, ...ownersOf(this.windows, window)].map(({ process }) => process),
       namesOthers: window.hung || window.kind === 'taskbar',
     };
-  }
-
-  private async news(waitMs: number, signal: AbortSignal): Promise<void> {
-    signal.throwIfAborted();
-    await new Promise<void>((resolve) => {
-      const wake = (): void => {
-        clearTimeout(timer);
-        this.waiting.delete(wake);
-        signal.removeEventListener('abort', wake);
-        resolve();
-      };
-      const timer = setTimeout(wake, waitMs);
-      this.waiting.add(wake);
-      signal.addEventListener('abort', wake);
-    });
-    signal.throwIfAborted();
   }
 }

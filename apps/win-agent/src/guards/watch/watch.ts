@@ -1,29 +1,18 @@
-// Shows the screen and every client's calls to whoever watches. The latest calls are always kept, so that a watcher who
-// comes later sees them too. Nothing is captured without one.
-import type { Call, Handlers } from '@deskwire/protocol';
+// Shows every client's calls to whoever watches. The latest are always kept, so that a watcher who comes later sees them too.
+import type { Call } from '@deskwire/protocol';
 import {
   type Effect,
   Effects,
   Fault,
   isAction,
-  type MethodName,
   type Params,
   type Result,
   WATCH_LIMITS,
 } from '@deskwire/protocol/model';
-import type { Gate, Guard, GuardParts } from '../guard.ts';
-import { hiddenPrograms } from '../../desktop/windows/hidden.ts';
-import { policyOf } from '../policy/policy.ts';
-import { Camera } from '../../desktop/capture/camera.ts';
-import { type Ending, Feed, type Heading, newId } from './feed.ts';
+import type { Ending, Gate, Guard, GuardParts, Subject } from '../guard.ts';
+import { Feed, type Heading, newId } from './feed.ts';
 import { LateEffects } from './late.ts';
-import { type Subject, subjectOf } from './subjects.ts';
 
-const ROUTINE = /^((watch|hold)\.|(host|agent)\.status$|lease\.renew$|ui\.review$)/;
-/** The pieces of a transfer, which are of interest only when one fails. */
-const PIECE = /^transfer\.(seek|read|digest|write|close)$/;
-/** These say who may use the host, and are no work on it. */
-const ADMINISTRATIVE = /^(lease|control|audit|pairing)\./;
 /** Most calls would end between two of the wall's questions about the host's state. */
 const WORKING_MS = 1500;
 
@@ -37,15 +26,6 @@ interface Step {
   waiting: boolean;
 }
 
-/** Some calls that ran to their end did not work, and their results say so. */
-function endingOf(method: MethodName, result: object): Ending {
-  if ('met' in result && !result.met) return { outcome: 'failed', code: 'Timeout' };
-  if (!method.startsWith('shell.')) return { outcome: 'done' };
-  const status = 'exitCode' in result ? result.exitCode : undefined;
-  if (typeof status !== 'number') return { outcome: 'failed', code: 'Timeout' };
-  return status === 0 ? { outcome: 'done' } : { outcome: 'failed', status };
-}
-
 function markedAs({ outcome, code }: Params<'watch.mark'>): Ending {
   if (outcome === 'waiting') return WAITING;
   if (outcome === 'passed') return { outcome: 'done', detail: undefined, code: undefined, status: undefined };
@@ -53,44 +33,34 @@ function markedAs({ outcome, code }: Params<'watch.mark'>): Ending {
 }
 
 export class Watch implements Guard {
-  private readonly camera: Pick<Camera, 'next'>;
-  private readonly feed: Feed;
+  readonly feed: Feed;
   private readonly late: LateEffects;
   private readonly steps = new Map<string, Step>();
   private readonly running = new Set<Call>();
   private lastWork: (Pick<Call, 'key' | 'who'> & { at: number }) | undefined;
 
-  readonly handlers: Handlers = {
-    'watch.frame': (params, call) => this.camera.next(params, () => hiddenPrograms(call), call.signal),
-    'watch.entries': (params, call) => this.feed.read(params, () => policyOf(call), call.signal),
-    'watch.mark': (params, call) => {
-      this.mark(params, call);
-      return {};
-    },
-  };
-
-  readonly gate: Gate = async (method, params, call, next) => {
+  readonly gate: Gate = async (call, next) => {
+    const { method, params, traits, client, key, who, tool } = call;
     this.overhear(call);
-    if (ROUTINE.test(method)) return next(call);
-    const { client, key, who, tool } = call;
+    if (traits.wall === 'hidden') return next();
     const started = performance.now();
-    const whole = !PIECE.test(method);
-    const step = whole ? this.stepFor(call, method) : undefined;
+    const whole = traits.wall !== 'piece';
+    const step = whole ? this.stepFor(call, traits.wall === 'lookup' ? 'lookup' : 'call') : undefined;
     const { id, at } = step ?? { id: newId(), at: Date.now() };
     const put = (ending: Ending, result?: Result<typeof method>, effects: readonly Effect[] = []): void => {
       const ms = ending.outcome === 'running' ? undefined : Math.round(performance.now() - started);
       // The server says how a step that has had to wait ends.
       const shown = step?.waiting && ending.detail === undefined ? WAITING : ending;
-      this.put({ id, at, key, who, tool, method, ms, ...shown }, () => subjectOf(method, params, result), effects);
+      this.put({ id, at, key, who, tool, method, ms, ...shown }, () => traits.wallSubject(params, result), effects);
     };
     if (whole) put({ outcome: 'running' });
     if (isAction(method)) this.late.begin(client);
-    if (!ADMINISTRATIVE.test(method)) this.running.add(call);
+    if (traits.wall !== 'administration') this.running.add(call);
     let effects: Effect[] | undefined;
     try {
-      const result = await next(call);
+      const result = await next();
       effects = 'effects' in result ? Effects.safeParse(result.effects).data : undefined;
-      if (whole) put(endingOf(method, result), result, effects);
+      if (whole) put(traits.wallEnding?.(result) ?? { outcome: 'done' }, result, effects);
       return result;
     } catch (error) {
       const fault = Fault.from(error);
@@ -106,7 +76,6 @@ export class Watch implements Guard {
   };
 
   constructor(private readonly parts: GuardParts) {
-    this.camera = parts.camera ?? new Camera(parts.desktop);
     this.feed = new Feed(parts.desktop.windows);
     this.late = new LateEffects(parts.clock);
   }
@@ -118,21 +87,22 @@ export class Watch implements Guard {
   }
 
   /** A client's name includes its key's, so no key reaches the steps of another. */
-  private stepFor({ client, step }: Call, method: MethodName): Step | undefined {
+  private stepFor({ client, step }: Call, by: 'call' | 'lookup' | 'mark'): Step | undefined {
     if (step === undefined) return undefined;
     const name = JSON.stringify([client, step]);
     const before = this.steps.get(name);
-    const continued = before && (before.lookup || before.waiting || method === 'watch.mark');
+    const continued = before && (before.lookup || before.waiting || by === 'mark');
     const now = continued ? before : { id: newId(), at: Date.now(), lookup: false, waiting: false };
-    now.lookup = method === 'ui.locate';
+    now.lookup = by === 'lookup';
     this.steps.delete(name);
     const [oldest] = this.steps.set(name, now).keys();
     if (oldest !== undefined && this.steps.size > WATCH_LIMITS.entries) this.steps.delete(oldest);
     return now;
   }
 
-  private mark(params: Params<'watch.mark'>, call: Call): void {
-    const step = this.stepFor(call, 'watch.mark');
+  /** Adds what only the server knows of one of its steps, such as a failed check. */
+  mark(call: Call, params: Params<'watch.mark'>): void {
+    const step = this.stepFor(call, 'mark');
     if (!step) return;
     step.waiting = params.outcome === 'waiting';
     const ending = markedAs(params);
@@ -151,7 +121,7 @@ export class Watch implements Guard {
     }
   }
 
-  /** The call itself is changed, since a handler's `memo` would be lost on a copy. */
+  /** Listens in on the late effects that go to this client. */
   private overhear(call: Call): void {
     const notify = call.notify.bind(call);
     call.notify = (effects) => {

@@ -1,54 +1,98 @@
-import { join } from 'node:path';
-import type { Params } from '@deskwire/protocol/model';
+// The desktop process, which does the tasks of the desktop's methods.
+import { Fault, type MethodName, type Params, type Result } from '@deskwire/protocol/model';
 import type { Log } from '@deskwire/runtime/log';
-import type { ActionOptions, Briefing, Note } from '../../desktop/action.ts';
-import type { Outcome, Performer, Task } from '../../desktop/task-runner.ts';
+import { Action, type ActionOptions, type Briefing, type Note } from '../../desktop/action.ts';
+import type { Means } from '../../desktop/actions/interaction.ts';
+import { ClickSpacer } from '../../desktop/input/click-spacer.ts';
+import { Launcher } from '../../desktop/launch/launcher.ts';
+import type { Outcome, Performer } from '../../desktop/task-runner.ts';
+import { veiled } from '../../desktop/windows/restricted-desktop.ts';
+import { METHODS } from '../../methods/index.ts';
+import type { Method, Methods, TaskServices } from '../../methods/method.ts';
+import type { Clock } from '../../model/clock.ts';
 import type { Desktop } from '../../model/desktop.ts';
-import type { Job } from './messages.ts';
+import type { Programs } from '../../model/programs.ts';
+import { requireUsableSession } from '../../model/session.ts';
 import { Subprocess } from './subprocess.ts';
 import { Watchdog } from './watchdog.ts';
+
+/** A note with only its memory is the process's sign of life. */
+type DesktopNote = Note | { residentBytes: number };
 
 export type DesktopJobs = {
   perform(
     /** `deadline` is on the wall clock, which the two processes share. */
-    input: { method: Task; params: Params<Task>; briefing: Briefing; deadline: number },
-    job: Job,
+    input: { method: MethodName; params: Params<MethodName>; briefing: Briefing; deadline: number },
+    signal: AbortSignal,
+    note: (note: DesktopNote) => void,
   ): Promise<unknown>;
 };
+
+/** Runs tasks in this process. */
+export class Operator implements Performer {
+  private readonly services: TaskServices;
+
+  constructor(
+    private readonly desktop: Desktop,
+    private readonly clock: Clock,
+    { programs, ...helpers }: Omit<Means, 'spacer'> & { programs: Programs },
+  ) {
+    this.services = { ...helpers, spacer: new ClickSpacer(clock.now()), launcher: new Launcher(programs) };
+  }
+
+  async perform<M extends MethodName>(name: M, params: Params<M>, options: ActionOptions): Promise<Outcome<M>> {
+    const methods: Partial<Methods<MethodName>> = METHODS;
+    const method: Method<M> | undefined = methods[name];
+    if (method?.runsIn !== 'desktop') throw new Fault('unknownMethod', { method: name });
+    requireUsableSession(this.desktop);
+    using action = new Action(veiled(this.desktop, options.briefing.hidden ?? []), this.clock, options);
+    const outcome = await method.task(action, params, this.services);
+    const changed = action.verified.afterInput('busy' in outcome && outcome.busy === true);
+    return changed.length > 0 ? { ...outcome, changed } : outcome;
+  }
+}
 
 /** The agent's side of the desktop process, which it replaces whenever that is stuck or dies. */
 export class DesktopProcess implements Performer {
   readonly process: Subprocess<DesktopJobs>;
+  private residentBytes = 0;
 
   constructor(
     private readonly desktop: Desktop,
     log: Log,
   ) {
     this.process = new Subprocess({
-      script: join(import.meta.dirname, 'desktop-process.js'),
+      script: 'desktop-process.js',
       onLost: ({ midJob, why }) => {
         log.warn(`Replacing the desktop process (${why}).`);
-        if (midJob) desktop.input.releaseAll();
         // One that dies while idle is replaced by the next call instead, so that a fault cannot become a loop.
-        if (midJob)
-          this.process
-            .start()
-            .catch((error: unknown) => log.error(`The desktop process did not start: ${String(error)}`));
+        if (!midJob) return;
+        desktop.input.releaseAll();
+        this.process
+          .start()
+          .catch((error: unknown) => log.error(`The desktop process did not start: ${String(error)}`));
       },
     });
   }
 
-  async perform<M extends Task>(method: M, params: Params<M>, options: ActionOptions): Promise<Outcome<M>> {
+  /** Its memory is as of its last task. */
+  status(): Result<'agent.status'>['desktop'] {
+    const { pid } = this.process;
+    return pid === undefined ? undefined : { pid, residentBytes: this.residentBytes };
+  }
+
+  async perform<M extends MethodName>(method: M, params: Params<M>, options: ActionOptions): Promise<Outcome<M>> {
     const { briefing, signal, timeoutMs, note } = options;
     using watchdog = new Watchdog(this.desktop, briefing.hidden ?? [], () => this.process.abandon());
-    const hear = (news: Note | undefined): void => {
-      watchdog.hear(news && 'target' in news ? news.target : undefined);
-      if (news) note(news);
+    const onNote = (news: DesktopNote): void => {
+      watchdog.hear('target' in news ? news.target : undefined);
+      if ('residentBytes' in news) this.residentBytes = news.residentBytes;
+      else note(news);
     };
     try {
       const input = { method, params, briefing, deadline: Date.now() + timeoutMs };
       // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the pairing of method and result does not cross processes
-      return (await this.process.run('perform', input, { signal, note: hear })) as Outcome<M>;
+      return (await this.process.run('perform', input, { signal, onNote })) as Outcome<M>;
     } catch (error) {
       throw watchdog.fault ?? error;
     }

@@ -1,18 +1,19 @@
 // The parent's side of the helper processes. Each kind of work has its own, so that one that is stuck costs no other.
-import { join } from 'node:path';
 import { Fault } from '@deskwire/protocol/model';
 import type { WindowPrinter } from '../../desktop/capture/screenshot.ts';
 import type { ClipboardLender } from '../../model/clipboard.ts';
-import type { ProgramFiles, Programs } from '../../model/programs.ts';
-import type { HelperJobs } from './helper-jobs.ts';
+import type { ProgramFiles, Programs, ShellRequest, StartMenuEntry } from '../../model/programs.ts';
 import { type RunOptions, Subprocess } from './subprocess.ts';
+import { encodePicture, type Picture, type PictureRequest } from '../../desktop/capture/encode.ts';
+import type { Lender } from '../../system/clipboard-loan.ts';
+import type { Native } from '../../native/load.ts';
 
 const IDLE_MS = 60_000;
 const ANSWER_MS = 5000;
 const PRINT_MS = 2000;
 
 function helper(): Subprocess<HelperJobs> {
-  return new Subprocess({ script: join(import.meta.dirname, 'helper-process.js'), idleMs: IDLE_MS });
+  return new Subprocess({ script: 'helper-process.js', idleMs: IDLE_MS });
 }
 
 async function within<T>(
@@ -57,4 +58,31 @@ export function printHelper(): WindowPrinter {
   const printer = helper();
   return (handle, request, signal) =>
     within(PRINT_MS, signal, (options) => printer.run('print', { handle, request }, options)).catch(() => undefined);
+}
+
+export type HelperJobs = {
+  lend(text: string, signal: AbortSignal): Promise<void>;
+  expectRead(input: undefined): Promise<void>;
+  wasRead(input: undefined): Promise<boolean>;
+  endLoan(mayStillPaste: boolean): ReturnType<Lender['end']>;
+  startMenu(input: undefined): StartMenuEntry[];
+  open(request: ShellRequest): number | undefined;
+  print(input: { handle: number; request: PictureRequest }): Promise<Picture | undefined>;
+};
+
+/** Work that needs a window, a single-threaded apartment or another program's goodwill. */
+export function helperJobs(native: Native, lender: Lender): HelperJobs {
+  return {
+    lend: (text, signal) => lender.lend(text, signal),
+    expectRead: () => lender.expectRead(),
+    wasRead: () => lender.wasRead(),
+    endLoan: (mayStillPaste) => lender.end(mayStillPaste),
+    startMenu: native.listStartMenu,
+    open: native.shellOpen,
+    async print({ handle, request }) {
+      using frame = native.printWindow(handle, request.area);
+      // Windows that draw with the GPU may report success and draw nothing.
+      return frame && !frame.blank ? await encodePicture(frame, request) : undefined;
+    },
+  };
 }

@@ -1,12 +1,10 @@
 // Screenshots and watchers' pictures are made in a process of their own. Copying a large screen then holds up no other
 // call, a fault in the encoder does not end the agent, and the encoder's memory goes back once nobody is looking.
-import { join } from 'node:path';
 import { Fault, type Params, type Result } from '@deskwire/protocol/model';
 import type { Picture } from '../../desktop/capture/encode.ts';
 import { type Order, type Photographer, photographerAt } from '../../desktop/capture/capturer.ts';
 import type { Desktop } from '../../model/desktop.ts';
 import { Camera } from '../../desktop/capture/camera.ts';
-import type { Job } from './messages.ts';
 import { Subprocess } from './subprocess.ts';
 
 /** A model may think for minutes between two screenshots. */
@@ -16,8 +14,11 @@ const POLICY_MS = 1000;
 
 export type PictureJobs = {
   start(input: undefined): void;
-  shoot(order: Order, job: Job): Promise<Picture>;
-  watch(input: { params: Params<'watch.frame'>; hidden: readonly string[] }, job: Job): Promise<Result<'watch.frame'>>;
+  shoot(order: Order, signal: AbortSignal): Promise<Picture>;
+  watch(
+    input: { params: Params<'watch.frame'>; hidden: readonly string[] },
+    signal: AbortSignal,
+  ): Promise<Result<'watch.frame'>>;
 };
 
 /** The child's side. */
@@ -25,8 +26,8 @@ export function pictureJobs(desktop: Desktop): PictureJobs {
   const [photographer, camera] = [photographerAt(desktop), new Camera(desktop)];
   return {
     start: () => undefined,
-    shoot: (order, { signal }) => photographer.shoot(order, signal),
-    watch: ({ params, hidden }, { signal }) => camera.next(params, () => hidden, signal),
+    shoot: (order, signal) => photographer.shoot(order, signal),
+    watch: ({ params, hidden }, signal) => camera.next(params, () => hidden, signal),
   };
 }
 
@@ -45,7 +46,7 @@ async function despiteLoss<T>(signal: AbortSignal, job: () => Promise<T>): Promi
 export class PictureProcess implements Photographer {
   constructor(
     private readonly process: Pick<Subprocess<PictureJobs>, 'run' | 'started'> = new Subprocess({
-      script: join(import.meta.dirname, 'picture-process.js'),
+      script: 'picture-process.js',
       idleMs: IDLE_MS,
       youngMegabytes: 1,
     }),

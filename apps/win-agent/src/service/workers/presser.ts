@@ -1,22 +1,22 @@
 // Invoke, and MSAA's default action, return only when the program's handler does, which for a modal dialog is when it
 // closes. So a helper process makes the call, and is ended if it is still waiting once the dialog is up.
-import { join } from 'node:path';
 import { Fault, type Locator } from '@deskwire/protocol/model';
 import type { Ui } from '../../model/element.ts';
 import type { Press, Presser } from '../../desktop/actions/interaction.ts';
-import type { Job } from './messages.ts';
 import { Subprocess } from './subprocess.ts';
 
 const IDLE_MS = 60_000;
 /** A call that takes longer has been delivered, whatever its handler is doing. */
 const DELIVERED_MS = 1500;
 
-export type PressJobs = { press(input: { locator: Locator; press: Press }, job: Job): Promise<void> };
+export type PressJobs = {
+  press(input: { locator: Locator; press: Press }, signal: AbortSignal, note: (note: 'calling') => void): Promise<void>;
+};
 
 /** The helper's side. */
 export function pressJobs(openUi: () => Ui): PressJobs {
   return {
-    async press({ locator, press }, { note, signal }) {
+    async press({ locator, press }, signal, note) {
       using ui = openUi();
       const element = ui.locate(locator);
       const same =
@@ -34,15 +34,15 @@ export function pressJobs(openUi: () => Ui): PressJobs {
 }
 
 export function presserProcess(): Presser {
-  const helper = new Subprocess<PressJobs>({ script: join(import.meta.dirname, 'press-process.js'), idleMs: IDLE_MS });
+  const helper = new Subprocess<PressJobs>({ script: 'press-process.js', idleMs: IDLE_MS });
   return async (locator, press, action) => {
     const { windows } = action.desktop;
     let calling: number | undefined;
     let outcome: { error?: unknown } | undefined;
-    const note = (): void => {
+    const onNote = (): void => {
       calling = action.clock.now();
     };
-    helper.run('press', { locator, press }, { signal: action.signal, note }).then(
+    helper.run('press', { locator, press }, { signal: action.signal, onNote }).then(
       () => (outcome = {}),
       (error: unknown) => (outcome = { error }),
     );

@@ -1,14 +1,23 @@
 // A child process for work that can block in a native call. Nothing rescues a thread from such a call, but a process
 // can be ended and replaced.
-import { type ChildProcess, fork } from 'node:child_process';
-import { Fault } from '@deskwire/protocol/model';
+import { fork } from 'node:child_process';
+import { join } from 'node:path';
+import { Fault, type WireFault } from '@deskwire/protocol/model';
+import { type AskOptions, type Errors, type Handlers, processPeer, SupervisedChild } from '@deskwire/runtime/rpc';
 import { neverStarted } from '../../desktop/queue.ts';
-import type { FromChild, Jobs, ToChild } from './messages.ts';
 
 /** How long an aborted job has to end by itself. */
 const GRACE_MS = 1000;
 
+const FAULTS: Errors = {
+  encode: (error) => Fault.from(error).toWire(),
+  decode: (wire: WireFault) => Fault.fromWire(wire),
+  neverSent: neverStarted,
+  unsendable: (error) => Fault.from(error),
+};
+
 export interface SubprocessOptions {
+  /** The name of its entry point, beside the agent's own. */
   script: string;
   /** Lets the process go after this long without a job. */
   idleMs?: number;
@@ -18,30 +27,20 @@ export interface SubprocessOptions {
   onLost?: (lost: { midJob: boolean; why: string }) => void;
 }
 
-export interface RunOptions {
-  signal: AbortSignal;
-  note?: (note: never) => void;
-}
+export type RunOptions = AskOptions & { signal: AbortSignal };
 
-interface Pending {
-  note: RunOptions['note'];
-  resolve(output: unknown): void;
-  reject(fault: Fault): void;
-}
+type Starting = { ready(nothing: undefined): void };
 
-interface Instance {
-  child: ChildProcess;
+interface Instance<Jobs extends Handlers> {
+  child: SupervisedChild<Jobs>;
   ready: Promise<void>;
-  pending: Map<number, Pending>;
   started: boolean;
-  stuck: boolean;
+  jobs: number;
 }
 
-export class Subprocess<J extends Jobs> {
-  private instance: Instance | undefined;
-  private nextId = 0;
+export class Subprocess<Jobs extends Handlers> {
+  private instance: Instance<Jobs> | undefined;
   private idle: NodeJS.Timeout | undefined;
-  private residentBytes = 0;
 
   constructor(private readonly options: SubprocessOptions) {}
 
@@ -49,10 +48,8 @@ export class Subprocess<J extends Jobs> {
     return this.instance?.started ?? false;
   }
 
-  /** Its memory is as of its last job. */
-  status(): { pid: number; residentBytes: number } | undefined {
-    const pid = this.instance?.child.pid;
-    return pid === undefined ? undefined : { pid, residentBytes: this.residentBytes };
+  get pid(): number | undefined {
+    return this.instance?.child.process.pid;
   }
 
   start(): Promise<void> {
@@ -62,106 +59,98 @@ export class Subprocess<J extends Jobs> {
 
   /** The process finishes what it must and exits by itself. */
   release(): void {
-    const child = this.instance?.child;
+    const process = this.instance?.child.process;
     this.instance = undefined;
-    if (child?.connected) child.disconnect();
+    if (process?.connected) process.disconnect();
   }
 
   /** Ends the process at once, whatever it is doing. */
   end(): void {
-    const child = this.instance?.child;
+    this.instance?.child.kill('ended');
     this.instance = undefined;
-    child?.kill('SIGKILL');
   }
 
   /** Replaces the process, as when a job has not ended in time. */
   abandon(): void {
-    if (!this.instance) return;
-    this.instance.stuck = true;
-    this.instance.child.kill('SIGKILL');
+    this.instance?.child.kill('stuck');
   }
 
-  async run<N extends keyof J & string>(
-    name: N,
-    input: Parameters<J[N]>[0],
-    { signal, note }: RunOptions,
-  ): Promise<Awaited<ReturnType<J[N]>>> {
+  async run<Name extends keyof Jobs>(
+    name: Name,
+    input: Parameters<Jobs[Name]>[0],
+    options: RunOptions,
+  ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
+    const { signal } = options;
     clearTimeout(this.idle);
-    this.instance ??= this.spawn();
-    const { instance } = this;
-    const id = this.nextId++;
-    let sent = false;
-    let grace: NodeJS.Timeout | undefined;
-    const outcome = new Promise<unknown>((resolve, reject) => instance.pending.set(id, { note, resolve, reject }));
-    const tell = (message: ToChild): void => void instance.child.send(message, () => undefined);
-    const abort = (): void => {
-      if (!sent) return instance.pending.get(id)?.reject(neverStarted(signal));
-      tell({ t: 'abort', id, fault: Fault.from(signal.reason).toWire() });
-      grace = setTimeout(() => {
-        instance.stuck = true;
-        instance.child.kill('SIGKILL');
-      }, GRACE_MS);
-    };
+    const instance = (this.instance ??= this.spawn());
+    let grace: Disposable | undefined;
+    let onAbort = (): void => undefined;
+    const abort = (): void => onAbort();
     signal.addEventListener('abort', abort);
+    instance.jobs += 1;
     try {
-      if (!signal.aborted) await Promise.race([instance.ready, outcome]);
-      if (signal.aborted) throw neverStarted(signal);
-      sent = true;
-      tell({ t: 'run', id, name, input });
-      // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the child is this same build
-      return (await outcome) as Awaited<ReturnType<J[N]>>;
+      if (!signal.aborted) await Promise.race([instance.ready, new Promise<void>((resolve) => (onAbort = resolve))]);
+      onAbort = () => (grace = instance.child.killAfter(GRACE_MS, 'stuck'));
+      return await instance.child.peer.ask(name, input, options);
     } finally {
       signal.removeEventListener('abort', abort);
-      clearTimeout(grace);
-      instance.pending.delete(id);
+      grace?.[Symbol.dispose]();
+      instance.jobs -= 1;
       const { idleMs } = this.options;
-      if (idleMs !== undefined && instance.pending.size === 0)
-        this.idle = setTimeout(() => this.release(), idleMs).unref();
+      if (idleMs !== undefined && instance.jobs === 0) this.idle = setTimeout(() => this.release(), idleMs).unref();
     }
   }
 
-  private spawn(): Instance {
-    // Detached, so that when the parent is killed the child can still release keys and put the clipboard back.
-    const child = fork(this.options.script, {
+  private spawn(): Instance<Jobs> {
+    const { script, youngMegabytes = 4, onLost } = this.options;
+    // It is detached, so that when the parent is killed it can still release keys and put the clipboard back.
+    const process = fork(join(import.meta.dirname, script), {
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
       detached: true,
       // A child does one thing at a time, and needs neither four threads for V8 nor 32 MB for young objects.
-      execArgv: [`--max-semi-space-size=${this.options.youngMegabytes ?? 4}`, '--v8-pool-size=1'],
+      execArgv: [`--max-semi-space-size=${youngMegabytes}`, '--v8-pool-size=1'],
     });
-    const pending = new Map<number, Pending>();
-    const ready = new Promise<void>((resolve, reject) => {
-      const end = (why: string): void => {
-        const current = this.instance?.child === child;
-        if (current) this.instance = undefined;
-        if (!instance.started)
-          return reject(new Fault('internal', { detail: `${this.options.script} did not start (${why})` }));
-        if (current) this.options.onLost?.({ midJob: pending.size > 0, why: instance.stuck ? 'stuck' : why });
-        const fault = instance.stuck
-          ? new Fault('timeout', { stage: 'stuck' })
-          : new Fault('outcomeUnknown', { why: 'crashed' });
-        for (const job of pending.values()) job.reject(fault);
-      };
-      child.on('error', (error) => end(error.message)).once('exit', (code, signal) => end(`exit ${code ?? signal}`));
-      child.on('message', (message: FromChild) => {
-        if (message.t !== 'ready') return this.receive(message, pending.get(message.id));
-        this.residentBytes = message.residentBytes ?? 0;
-        instance.started = !message.fault;
-        if (!message.fault) return resolve();
-        reject(Fault.fromWire(message.fault));
-        if (this.instance?.child === child) this.release();
-      });
+    const child: SupervisedChild<Starting> = new SupervisedChild(process, {}, FAULTS, (how) => {
+      const current = this.instance === instance;
+      if (current) this.instance = undefined;
+      if (!instance.started) return new Fault('internal', { detail: `${script} did not start (${how})` });
+      if (current) onLost?.({ midJob: instance.jobs > 0, why: child.killedFor ?? how });
+      return child.killedFor === 'stuck'
+        ? new Fault('timeout', { stage: 'stuck' })
+        : new Fault('outcomeUnknown', { why: 'crashed' });
     });
-    const instance: Instance = { child, ready, pending, started: false, stuck: false };
-    ready.catch(() => undefined);
+    const ready = child.peer.ask('ready', undefined).then(() => void (instance.started = true));
+    // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- it offers its jobs once it is ready
+    const instance: Instance<Jobs> = {
+      child: child as unknown as SupervisedChild<Jobs>,
+      ready,
+      started: false,
+      jobs: 0,
+    };
+    ready.catch(() => this.instance === instance && this.release());
     return instance;
   }
+}
 
-  private receive(message: Exclude<FromChild, { t: 'ready' }>, job: Pending | undefined): void {
-    // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the child is this same build
-    if (message.t === 'note') return job?.note?.(message.note as never);
-    this.residentBytes = message.residentBytes;
-    if (message.fault) job?.reject(Fault.fromWire(message.fault));
-    else job?.resolve(message.output);
-  }
+/** The child's side. It does the parent's jobs, and exits when the parent lets go or dies. */
+export function serveParent(start: () => Promise<{ jobs: Handlers; finish?: () => Promise<void> }>): void {
+  // Programs are launched from child processes, and with this variable an Electron app would start with no window.
+  delete process.env.ELECTRON_RUN_AS_NODE;
+  let finish: (() => Promise<void>) | undefined;
+  const handlers: Handlers = {
+    async ready() {
+      const started = await start();
+      finish = started.finish;
+      Object.assign(handlers, started.jobs);
+    },
+  };
+  const peer = processPeer(process, handlers, FAULTS);
+  process.once('disconnect', () => {
+    // Ending each job in the ordinary way releases whatever it holds down.
+    void peer
+      .end(new Fault('cancelled', {}))
+      .then(() => finish?.())
+      .then(() => process.exit(0));
+  });
 }

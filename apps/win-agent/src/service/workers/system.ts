@@ -1,34 +1,42 @@
-// The system tools. None takes a turn in the desktop queue. Each kind of work has a child process of its own, started
-// on first use, so that a dead network share or a frozen clipboard owner costs neither the agent nor the other kinds.
+// The worker processes of the system tools. Each starts on first use.
 import { hostname } from 'node:os';
-import { join } from 'node:path';
-import type { Call, Handlers, Origin, Progress } from '@deskwire/protocol';
+import type { Origin, Params, Result } from '@deskwire/protocol';
 import { Fault } from '@deskwire/protocol/model';
 import { tidy } from '@deskwire/protocol/transfer/disk';
-import { homeFolder } from '@deskwire/runtime/environment';
-import { placesOf } from '../../system/files/paths.ts';
-import type { Bounds } from '../../system/files/path-guard.ts';
-import { hiddenPrograms } from '../../desktop/windows/hidden.ts';
-import { policyOf } from '../../guards/policy/policy.ts';
-import { type RunOptions, Subprocess } from './subprocess.ts';
-import { type BoundsOf, transferHandlers } from '../../system/transfers.ts';
-import type { Bounded, SystemJobs } from './system-jobs.ts';
-import type { Native } from '../../native/load.ts';
+import { METHODS } from '../../methods/index.ts';
+import type { Method, ServedMethod, Worker } from '../../methods/method.ts';
+import { type CallContext, hiddenPrograms } from '../../model/call.ts';
+import type { JobLimits, JobNote, SystemJob } from '../../system/job.ts';
 import type { Lifelines } from '../../system/processes.ts';
+import type { Workers } from '../dispatcher.ts';
+import { Subprocess } from './subprocess.ts';
 
-const IDLE_MS = 60_000;
-/** For this long after a command, the next one finds PowerShell started. */
-const SHELL_IDLE_MS = 30 * 60_000;
+/** The shell's worker stays longest, so that the next command finds PowerShell started. */
+const IDLE_MS: Record<Worker, number> = {
+  shell: 30 * 60_000,
+  files: 60_000,
+  state: 60_000,
+  clipboard: 60_000,
+  doctor: 5000,
+};
 
-export interface SystemParts {
-  native: Native;
-  /** The agent's own folder. */
-  home: string;
-  origins(): Origin[];
-}
+type SystemJobs = {
+  run<M extends ServedMethod>(
+    input: { method: M; params: Params<M>; limits: JobLimits },
+    signal: AbortSignal,
+    note: (note: JobNote) => void,
+  ): unknown;
+};
 
-function child(idleMs = IDLE_MS): Subprocess<SystemJobs> {
-  return new Subprocess({ script: join(import.meta.dirname, 'system-process.js'), idleMs });
+/** The worker's side. */
+export function systemJobs(shared: Pick<SystemJob, 'native' | 'clock' | 'shells'>): SystemJobs {
+  return {
+    run({ method: name, params, limits }, signal, note) {
+      const method: Method<typeof name> = METHODS[name];
+      if (!('job' in method)) throw new Fault('unknownMethod', { method: name });
+      return method.job(params, { ...shared, limits, signal, note });
+    },
+  };
 }
 
 function lifelines(origins: readonly Origin[]): Lifelines {
@@ -36,52 +44,35 @@ function lifelines(origins: readonly Origin[]): Lifelines {
   return { agent: process.pid, servers: here.map(({ pid }) => pid), wsl: origins.some(({ wsl }) => wsl) };
 }
 
-/** A copy cannot be interrupted, only ended with its process, which then leaves it behind half made. */
-async function sweeping<T>({ signal }: Call, job: (options: RunOptions) => Promise<T>): Promise<T> {
-  let staging: string | undefined;
-  try {
-    return await job({ signal, note: (path: string) => (staging = path) });
-  } catch (error) {
-    if (staging !== undefined) await tidy(staging);
-    throw Fault.from(error);
-  }
-}
+export class SystemWorkers implements Workers {
+  private readonly processes: Partial<Record<Worker, Subprocess<SystemJobs>>> = {};
 
-export function systemHandlers(parts: SystemParts): Handlers {
-  const { native } = parts;
-  const [shell, files, state, clipboard] = [child(SHELL_IDLE_MS), child(), child(), child()];
-  // A server or an earlier agent of this user keeps its keys in the usual places, wherever this agent's are.
-  const own = [...new Set([parts.home, homeFolder(process.env), homeFolder({})])];
-  const boundsOf: BoundsOf = ({ serverFiles }, call) => ({ own, serverFiles, folders: policyOf(call).folders });
-  const bounded = <P extends Pick<Bounds, 'serverFiles'>>(params: P, call: Call): P & Bounded => ({
-    ...params,
-    bounds: boundsOf(params, call),
-  });
-  return {
-    ...transferHandlers(placesOf(native.desktopFolder), boundsOf),
-    'shell.run': (params, call) =>
-      shell.run('shell.run', params, { signal: call.signal, note: (progress: Progress) => call.progress(progress) }),
-    'file.read': (params, call) => files.run('file.read', bounded(params, call), { signal: call.signal }),
-    'file.write': (params, call) => files.run('file.write', bounded(params, call), { signal: call.signal }),
-    'file.list': (params, call) => files.run('file.list', bounded(params, call), { signal: call.signal }),
-    'file.info': (params, call) => files.run('file.info', bounded(params, call), { signal: call.signal }),
-    'file.copy': (params, call) => sweeping(call, (options) => files.run('file.copy', bounded(params, call), options)),
-    'file.move': (params, call) => sweeping(call, (options) => files.run('file.move', bounded(params, call), options)),
-    'file.delete': (params, call) => files.run('file.delete', bounded(params, call), { signal: call.signal }),
-    // One value of a local hive is read in microseconds, and waits for no other program.
-    'registry.get': native.getRegistryValue,
-    'registry.list': (params, { signal }) => state.run('registry.list', params, { signal }),
-    'registry.set': (params, { signal }) => state.run('registry.set', params, { signal }),
-    'registry.delete': (params, { signal }) => state.run('registry.delete', params, { signal }),
-    'process.list': (params, { signal }) => state.run('process.list', params, { signal }),
-    'process.kill': (params, call) =>
-      state.run(
-        'process.kill',
-        { ...params, lifelines: lifelines(parts.origins()), hidden: hiddenPrograms(call) },
-        { signal: call.signal },
-      ),
-    'notification.show': (params, { signal }) => state.run('notification.show', params, { signal }),
-    'clipboard.get': (params, { signal }) => clipboard.run('clipboard.get', params, { signal }),
-    'clipboard.set': (params, { signal }) => clipboard.run('clipboard.set', params, { signal }),
-  };
+  /** `own` are the agent's folders, and `origins` gives the servers that are linked to it. */
+  constructor(
+    private readonly own: readonly string[],
+    private readonly origins: () => Origin[],
+  ) {}
+
+  async run<M extends ServedMethod>(worker: Worker, call: CallContext<M>): Promise<Result<M>> {
+    const { method, params, signal } = call;
+    const process = (this.processes[worker] ??= new Subprocess({
+      script: 'system-process.js',
+      idleMs: IDLE_MS[worker],
+    }));
+    const { folders } = call.policy();
+    const limits = { own: this.own, folders, hidden: hiddenPrograms(call), lifelines: lifelines(this.origins()) };
+    let staging: string | undefined;
+    const onNote = (note: JobNote): void => {
+      if ('staging' in note) staging = note.staging;
+      else call.progress(note);
+    };
+    try {
+      // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the pairing of method and result does not cross processes
+      return (await process.run('run', { method, params, limits }, { signal, onNote })) as Result<M>;
+    } catch (error) {
+      // A copy cannot be interrupted, only ended with its process, which then leaves it behind half made.
+      if (staging !== undefined) await tidy(staging);
+      throw error;
+    }
+  }
 }

@@ -1,10 +1,10 @@
-// What one key may do, under the names that its section of agent-keys.toml uses.
+// Checks and describes a key's policy, as it is given in agent-keys.toml or by flags.
 import { win32 } from 'node:path';
-import type { Call } from '@deskwire/protocol';
 import { TOOL_NAMES } from '@deskwire/protocol/model';
 import { didYouMean } from '@deskwire/runtime/suggest';
 import { z } from 'zod';
-import { isFullPath } from '../../system/files/paths.ts';
+import { isFullPath } from '../system/files/paths.ts';
+import type { Policy } from '../model/call.ts';
 
 const MAX_ENTRIES = 200;
 
@@ -43,8 +43,7 @@ export const POLICY_FIELDS = {
   folders: listOf(Folder),
   hidden_programs: listOf(Program),
 };
-export const Policy = z.object(POLICY_FIELDS);
-export type Policy = z.infer<typeof Policy>;
+export const PolicySchema = z.object(POLICY_FIELDS);
 
 /** A phrase for each limit. */
 export function describePolicy({ view_only, tools, folders, hidden_programs: hidden }: Policy): string[] {
@@ -56,15 +55,4 @@ export function describePolicy({ view_only, tools, folders, hidden_programs: hid
     listed('folders', folders),
     hidden?.length ? listed('hidden', hidden) : undefined,
   ].filter((phrase) => phrase !== undefined);
-}
-
-const POLICY = Symbol('policy');
-
-/** It is a property of the call, so that a copy of the call has it too. */
-export function attachPolicy(call: Call, current: () => Policy): void {
-  Object.assign(call, { [POLICY]: current });
-}
-
-export function policyOf(call: Call & { [POLICY]?: () => Policy }): Policy {
-  return call[POLICY]?.() ?? {};
 }

@@ -1,0 +1,83 @@
+// The methods that read and operate controls.
+import type { MethodName } from '@deskwire/protocol';
+import { act } from '../desktop/actions/act.ts';
+import { editMany, selectMany } from '../desktop/actions/many.ts';
+import { review } from '../desktop/actions/review.ts';
+import { locate } from '../desktop/lookup/locate.ts';
+import { find } from '../desktop/lookup/lookup.ts';
+import { probe } from '../desktop/lookup/probe.ts';
+import { read } from '../desktop/lookup/read.ts';
+import { snapshot } from '../desktop/lookup/snapshot.ts';
+import { control, inside } from './describing.ts';
+import { ACTION, type Methods, NAME_ONLY, WORK } from './method.ts';
+
+const LOOK = { ...WORK, changes: 'nothing', runsIn: 'desktop' } as const;
+
+export const controlMethods: Methods<Extract<MethodName, `ui.${string}`>> = {
+  'ui.snapshot': {
+    ...LOOK,
+    ...NAME_ONLY,
+    needs: ['Snapshot'],
+    run: (call, { desktop }) => desktop.snapshot(call),
+    task: snapshot,
+  },
+  'ui.find': { ...LOOK, ...NAME_ONLY, needs: ['Find'], run: (call, { desktop }) => desktop.look(call), task: find },
+  'ui.read': {
+    ...LOOK,
+    needs: ({ dom, target }) => (dom && !target ? ['Read', 'Scrape'] : ['Read']),
+    auditTarget: ({ target }) => [control(target)],
+    wallSubject: () => ({}),
+    run: (call, { desktop }) => desktop.look(call),
+    task: read,
+  },
+  'ui.locate': {
+    ...LOOK,
+    needs: ({ text }) => (text ? ['Read'] : ['Find', 'Snapshot', 'Read', 'Act']),
+    auditTarget: (_, result) => [control(undefined, result), inside(result?.window)],
+    wall: 'lookup',
+    wallSubject: (_, result) => ({ window: result?.window, control: result?.node }),
+    run: (call, { desktop }) => desktop.look(call),
+    task: locate,
+  },
+  'ui.wait': {
+    ...LOOK,
+    needs: ['WaitFor'],
+    auditTarget: () => [],
+    wallSubject: ({ condition }, result) => ({ action: condition, window: result?.window }),
+    wallEnding: ({ met }) => (met ? { outcome: 'done' } : { outcome: 'failed', code: 'Timeout' }),
+    run: (call, { desktop }) => desktop.waitFor(call),
+    task: probe,
+  },
+  'ui.review': {
+    ...LOOK,
+    ...NAME_ONLY,
+    needs: ['Act', 'App', 'Click', 'Type', 'Shortcut', 'MultiEdit', 'MultiSelect', 'Find', 'Read', 'WaitFor'],
+    wall: 'hidden',
+    run: (call, { desktop }) => desktop.review(call),
+    task: review,
+  },
+  'ui.act': {
+    ...ACTION,
+    needs: ({ action, via }) => (action === 'set_value' && via === 'uia' ? ['Act', 'Type'] : ['Act']),
+    auditTarget: ({ action, target }, result) => [action, control(target, result), inside(result?.window)],
+    wallSubject: ({ action }, result) => ({ action, window: result?.window, control: result?.node }),
+    run: (call, { desktop }) => desktop.act(call, { opensOthers: !['set_value', 'type'].includes(call.params.action) }),
+    task: (action, params, services) => act(action, services, params),
+  },
+  'ui.selectMany': {
+    ...ACTION,
+    needs: ['MultiSelect'],
+    auditTarget: ({ places }, result) => [`${places.length} places`, inside(result?.clicks[0]?.hit.window)],
+    wallSubject: (_, result) => ({ window: result?.clicks[0]?.hit.window }),
+    run: (call, { desktop }) => desktop.act(call, { opensOthers: false }),
+    task: (action, params, services) => selectMany(action, services, params),
+  },
+  'ui.editMany': {
+    ...ACTION,
+    needs: ['MultiEdit'],
+    auditTarget: ({ fields }, result) => [`${fields.length} fields`, inside(result?.fields[0]?.window)],
+    wallSubject: (_, result) => ({ window: result?.fields[0]?.window }),
+    run: (call, { desktop }) => desktop.act(call, { opensOthers: false }),
+    task: (action, params, services) => editMany(action, services, params),
+  },
+};

@@ -1,0 +1,59 @@
+import type { Progress } from '@deskwire/protocol';
+import { diskFault } from '@deskwire/protocol/transfer/disk';
+import type { Clock } from '../model/clock.ts';
+import type { Native } from '../native/load.ts';
+import { type Bounds, Fence } from './files/path-guard.ts';
+import { placesOf, resolvePath } from './files/paths.ts';
+import { Relocator } from './files/relocate.ts';
+import type { Lifelines } from './processes.ts';
+import type { Shells } from './shell/shells.ts';
+
+/** What a call may not touch. Only the agent knows it, so it goes along with each job. */
+export interface JobLimits extends Omit<Bounds, 'serverFiles'> {
+  hidden: readonly string[];
+  lifelines: Lifelines;
+}
+
+/** `staging` is a half-made copy, which the agent removes if the process is lost. */
+export type JobNote = Progress | { staging: string };
+
+/** One call of a system tool, in the worker process that may block on a disk, a share or another program. */
+export interface SystemJob {
+  native: Native;
+  clock: Clock;
+  shells: Shells;
+  limits: JobLimits;
+  signal: AbortSignal;
+  note: (note: JobNote) => void;
+}
+
+type OnDisk = Pick<Bounds, 'serverFiles'> & { path: string };
+
+/** Runs `work` on the full path, once that is known to be within bounds. It also gets the agent's folders below that path. */
+export async function onFile<P extends OnDisk, R>(
+  params: P,
+  { native, limits }: SystemJob,
+  work: (resolved: P, ownBelow: string[]) => Promise<R>,
+  link?: 'itself',
+): Promise<R> {
+  const places = placesOf(native.desktopFolder);
+  const path = resolvePath(params.path, places);
+  try {
+    const fence = await Fence.around({ ...limits, serverFiles: params.serverFiles }, places);
+    return await work({ ...params, path }, fence.ownBelow(await fence.enter(path, link)));
+  } catch (error) {
+    throw diskFault(error, path);
+  }
+}
+
+export async function relocating<R>(
+  { serverFiles }: OnDisk,
+  { native, limits, signal, note }: SystemJob,
+  work: (relocator: Relocator) => Promise<R>,
+): Promise<R> {
+  const places = placesOf(native.desktopFolder);
+  const fence = await Fence.around({ ...limits, serverFiles }, places);
+  return work(new Relocator(native, places, fence, signal, (staging) => note({ staging }))).catch((error: unknown) =>
+    Promise.reject(diskFault(error)),
+  );
+}
