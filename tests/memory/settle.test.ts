@@ -7,7 +7,7 @@ import { expect, test } from 'vitest';
 function setUp() {
   const desktop = new MemoryDesktop();
   const window = desktop.open('Editor');
-  const options = { briefing: { view: [] }, signal: new AbortController().signal, timeoutMs: 20_000, note() {} };
+  const options = { clientState: { view: [] }, signal: new AbortController().signal, timeoutMs: 20_000, note() {} };
   return { desktop, window, clock: desktop.clock, action: new Action(desktop, desktop.clock, options) };
 }
 

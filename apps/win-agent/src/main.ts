@@ -3,7 +3,6 @@
 import { DEFAULT_PORT } from '@deskwire/protocol/link/address';
 import { examples, parsePort, runCommand, subcommand } from '@deskwire/runtime/command';
 import { isSwitchedOn, VERSION } from '@deskwire/runtime/environment';
-import { keepHeapSmall } from '@deskwire/runtime/heap';
 import { Command, Option } from 'commander';
 import { addAddress, parseHost, parseTime, type PolicyFlags, withLifts, withLimits } from './cli/flags.ts';
 import type { PairFlags } from './cli/pair.ts';
@@ -140,9 +139,5 @@ subcommand(
   'for a server to run: join stdin and stdout to the agent, starting it if need be',
   'deskwire hosts add vm --ssh me@vm    (runs "ssh me@vm deskwire-agent.cmd attach")',
 ).action(async () => (await import('./cli/attach.ts')).attach());
-
-program.hook('preAction', (_, command) => {
-  if (['serve', 'run'].includes(command.name())) keepHeapSmall();
-});
 
 await runCommand(program);

@@ -1,6 +1,6 @@
 // Entry point of the disposable process that presses controls.
 import { loadWindows } from './native/load.ts';
-import { pressJobs } from './service/workers/presser.ts';
+import { pressJobs } from './service/workers/invoker.ts';
 import { serveParent } from './service/workers/subprocess.ts';
 
 serveParent(async () => {

@@ -20,8 +20,8 @@ export function refNumber(text: string): number | undefined {
 }
 
 /** A key that is the same for a control each time that it is seen. */
-function identityOf({ source, host, path, pid, started, type, automationId, name, word }: Locator): string {
-  return JSON.stringify([pid, started, source, source === 'uia' ? 0 : host, path, type, automationId, name, word]);
+function identityOf({ source, unique, host, path, pid, started, type, automationId, name, word }: Locator): string {
+  return JSON.stringify([pid, started, source, unique ? 0 : host, path, type, automationId, name, word]);
 }
 
 /** One client's refs, across hosts. A control that is seen again keeps its number. */

@@ -16,7 +16,7 @@ export const desktop: Desktop = {
   controls: classicControls,
   input: inputDevice,
   screen,
-  openUi: (handsOff = false) => new WindowsUi(handsOff),
+  openUi: (readOnly = false) => new WindowsUi(readOnly),
   sessionFacts,
   processParents,
 };

@@ -8,13 +8,14 @@ import { windowCommands } from '../native/window-commands.ts';
 import { windowList } from '../native/windows.ts';
 import { type Address, Arena, type Element, type Ui } from '../model/element.ts';
 import { isField, isPassive } from '../model/control-types.ts';
-import { disconnectWhenIdle, uiaClient } from './uia/client.ts';
-import { UiaElement } from './uia/element.ts';
-import { UiaNode } from './uia/node.ts';
+import { disconnectWhenIdle } from './uia/client.ts';
+import { UIA, UiaElement } from './uia/element.ts';
 import { isOrdinary } from '../model/windows.ts';
 import { Context } from './context.ts';
-import { traitsOf } from './traits.ts';
-import { WindowElement } from './window-element.ts';
+import { traitsOf } from './window/traits.ts';
+import { WindowElement, WINDOWS } from './window/element.ts';
+import { CLASSIC_ITEMS } from './classic/host.ts';
+import { MSAA } from './msaa/element.ts';
 
 const ANSWER_MS = 200;
 const BROWSER = /^(Chrome_WidgetWin_\d|MozillaWindowClass)$/;
@@ -22,12 +23,14 @@ const RENDERER = 'Chrome_RenderWidgetHostHWND';
 /** Chromium takes a request for this object as the sign that a screen reader is present. */
 const SCREEN_READER_PROBE = 1;
 
-/** The three sources as one tree. */
+const SOURCES = new Map(Object.entries({ window: WINDOWS, item: CLASSIC_ITEMS, msaa: MSAA, uia: UIA }));
+
+/** All of the sources as one tree. */
 export class WindowsUi implements Ui {
   private readonly context: Context;
 
-  constructor(handsOff: boolean) {
-    this.context = new Context(new Arena(handsOff));
+  constructor(readOnly: boolean) {
+    this.context = new Context(new Arena(readOnly));
   }
 
   root({ handle }: WindowInfo): WindowElement {
@@ -55,22 +58,9 @@ export class WindowsUi implements Ui {
     return user32.IsWindowVisible(address.host) ? this.recall(address) : undefined;
   }
 
-  recall({ source, host, path }: Address): Element | undefined {
-    if (!user32.IsWindow(host)) return undefined;
-    const window = new WindowElement(this.context, host);
-    if (source === 'window') return window;
-    if (source === 'item') return window.item(path);
-    if (source === 'msaa') {
-      const [objectId = 0, first, ...rest] = path;
-      const root = window.sources.accessible(objectId);
-      const start = first === undefined ? root : root?.childAt(first, objectId === uia.OBJID_CLIENT ? window : root);
-      return rest.reduce((element, index) => element?.childAt(index), start);
-    }
-    const { arena } = this.context;
-    const client = uiaClient();
-    const root = client?.fromHandle(arena, host, 'identity');
-    const raw = root && path.length > 0 ? client?.byRuntimeId(arena, root, path) : undefined;
-    return client && raw && new UiaElement(new UiaNode(client, arena, raw), host);
+  recall(address: Address): Element | undefined {
+    if (!user32.IsWindow(address.host)) return undefined;
+    return SOURCES.get(address.source)?.recall(address, new WindowElement(this.context, address.host), this.context);
   }
 
   at(window: WindowInfo, point: Point): Element | undefined {
@@ -80,7 +70,7 @@ export class WindowsUi implements Ui {
     if (element === host) return host.isRoot() ? undefined : host;
     // The caption or icon inside a button stands for the button.
     const parent = element.type === 'Text' || element.type === 'Image' ? element.parent() : undefined;
-    return parent && !isPassive(parent.type) && !isField(parent.type) && parent.address.source !== 'window'
+    return parent && !isPassive(parent.type) && !isField(parent.type) && !(parent instanceof WindowElement)
       ? parent
       : element;
   }
@@ -88,10 +78,7 @@ export class WindowsUi implements Ui {
   atAsSeenBy(like: Element, point: Point): Element | undefined {
     const window = windowList.at(point);
     if (!window) return undefined;
-    if (like instanceof UiaElement) {
-      const node = like.node.sibling(like.node.client.fromPoint(this.context.arena, point));
-      return node && new UiaElement(node, like.address.host);
-    }
+    if (like.hitTest) return like.hitTest(point);
     // A drop-down list or a menu is a window of its own, with nothing over its items.
     if (window.handle !== rootOf(like.address.host)) return undefined;
     const host = new WindowElement(this.context, deepestWindowAt(window.handle, point));

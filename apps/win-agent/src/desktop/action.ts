@@ -1,5 +1,13 @@
 import type { StepOf } from '@deskwire/protocol';
-import { Fault, type Sent, type WindowInfo } from '@deskwire/protocol/model';
+import {
+  type ActionName,
+  Fault,
+  type MethodName,
+  type Params,
+  type Result,
+  type Sent,
+  type WindowInfo,
+} from '@deskwire/protocol/model';
 import { requireShown } from './windows/restricted-desktop.ts';
 import type { Ui } from '../model/element.ts';
 import { type VerifiedValue, VerifiedValues } from './actions/verified-values.ts';
@@ -14,7 +22,7 @@ export interface Run extends StepOf {
 }
 
 /** What the agent knows about the client that an action is for. */
-export interface Briefing {
+export interface ClientState {
   /** The window that the client is working in. */
   working?: WindowInfo;
   /** That window once it has closed, or what the client failed to launch or switch to, until it names another. */
@@ -30,7 +38,7 @@ export interface Briefing {
   /** For a call that only looks: the windows as its turn came, which spares listing them again. */
   open?: WindowInfo[];
   /** The look may not even make a list scroll. */
-  handsOff?: boolean;
+  readOnly?: boolean;
   /** The programs that its key may neither read nor operate. */
   hidden?: readonly string[];
 }
@@ -46,7 +54,7 @@ export type Note =
   | { verified: VerifiedValue[] };
 
 export interface ActionOptions {
-  briefing: Briefing;
+  clientState: ClientState;
   signal: AbortSignal;
   timeoutMs: number;
   note: (note: Note) => void;
@@ -54,7 +62,7 @@ export interface ActionOptions {
 
 /** One action under way: its desktop, client, deadline and cancellation. All of its input goes through `send`. */
 export class Action implements Disposable {
-  readonly briefing: Briefing;
+  readonly clientState: ClientState;
   readonly signal: AbortSignal;
   readonly note: (note: Note) => void;
   readonly verified: VerifiedValues;
@@ -67,7 +75,7 @@ export class Action implements Disposable {
     readonly clock: Clock,
     options: ActionOptions,
   ) {
-    this.briefing = options.briefing;
+    this.clientState = options.clientState;
     this.signal = options.signal;
     // Every action names its target before it touches it.
     this.note = (news) => {
@@ -75,20 +83,20 @@ export class Action implements Disposable {
       if ('named' in news) this.known.add(news.named);
       options.note(news);
     };
-    this.known = new Set(options.briefing.known);
+    this.known = new Set(options.clientState.known);
     this.verified = new VerifiedValues(this);
     this.deadline = clock.now() + options.timeoutMs;
   }
 
   /** The controls. Their elements last until the action ends. */
   get ui(): Ui {
-    this.opened ??= this.desktop.openUi(this.briefing.handsOff);
+    this.opened ??= this.desktop.openUi(this.clientState.readOnly);
     return this.opened;
   }
 
   /** The windows among which to look one up. */
   get listing(): WindowList {
-    const { open } = this.briefing;
+    const { open } = this.clientState;
     const { windows } = this.desktop;
     if (!open) return windows;
     return {
@@ -133,4 +141,16 @@ export class Action implements Disposable {
     lastCheck?.();
     this.desktop.input.send(events);
   }
+}
+
+// A task is the part of a method that can block on another program. On Windows it runs in the desktop process.
+
+/** A method's result, before the agent adds what it knows itself. */
+export type TaskResult<M extends MethodName> = Omit<
+  Result<M>,
+  M extends ActionName ? 'effects' : 'windows' | 'foreground' | 'elapsedMs'
+>;
+
+export interface TaskRunner {
+  perform<M extends MethodName>(method: M, params: Params<M>, options: ActionOptions): Promise<TaskResult<M>>;
 }

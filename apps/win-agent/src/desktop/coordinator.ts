@@ -5,15 +5,14 @@ import { type CallContext, hiddenPrograms } from '../model/call.ts';
 import type { Clock } from '../model/clock.ts';
 import type { Desktop } from '../model/desktop.ts';
 import { isOrdinary } from '../model/windows.ts';
-import type { Briefing, Note } from './action.ts';
-import type { Photographer } from './capture/capturer.ts';
+import type { ClientState, Note, TaskResult, TaskRunner } from './action.ts';
+import type { Capturer } from './capture/capturer.ts';
 import { takeScreenshot, type WindowPrinter } from './capture/screenshot.ts';
 import type { Acted, Client } from './effects/client.ts';
 import { Clients } from './effects/clients.ts';
-import type { Scene } from './effects/scene.ts';
+import type { DesktopState } from './effects/desktop-state.ts';
 import { waitFor } from './lookup/wait.ts';
 import { Queue } from './queue.ts';
-import type { Outcome, Performer } from './task-runner.ts';
 import { closeWindows, isWhateverIsInFront, matchWindows } from './windows/resolve.ts';
 
 const MAX_LISTED_WINDOWS = 500;
@@ -22,9 +21,9 @@ const REVIEW_INTERVAL_MS = 50;
 export interface CoordinatorParts {
   desktop: Desktop;
   clock: Clock;
-  performer: Performer;
+  tasks: TaskRunner;
   print: WindowPrinter;
-  photographer: Photographer;
+  capturer: Capturer;
   onError(error: unknown): void;
 }
 
@@ -39,7 +38,7 @@ function replying(client: Client, call: CallContext, ...facts: unknown[]): void 
 function listed(
   client: Client,
   call: CallContext,
-  { windows, foreground }: Scene,
+  { windows, foreground }: DesktopState,
   only = windows.filter((window) => isOrdinary(window) || window.kind === 'menu' || window === foreground),
 ): Result<'windows.list'> {
   const list = { windows: only.slice(0, MAX_LISTED_WINDOWS), foreground: foreground?.handle ?? 0 };
@@ -49,7 +48,7 @@ function listed(
 
 export class Coordinator {
   private readonly clients: Clients;
-  private readonly tasks = new Queue();
+  private readonly queue = new Queue();
   /** One picture at a time bounds the memory that they take. */
   private readonly pictures = new Queue();
 
@@ -61,11 +60,11 @@ export class Coordinator {
   act<M extends ActionName>(
     call: CallContext<M>,
     { opensOthers = true, sought }: Partial<Pick<Acted, 'opensOthers' | 'sought'>> = {},
-  ): Promise<Outcome<M> & { effects: Effect[] }> {
+  ): Promise<TaskResult<M> & { effects: Effect[] }> {
     const { clients } = this;
-    return this.tasks.run(call.signal, async () => {
+    return this.queue.run(call.signal, async () => {
       const client = clients.of(call);
-      const briefing = client.briefing(call, clients.begin(client));
+      const clientState = client.clientState(call, clients.begin(client));
       client.forgetTyping();
       const acted: Acted = { target: undefined, launched: undefined, opensOthers, sought, failed: false };
       let sent: Sent | undefined;
@@ -83,7 +82,7 @@ export class Coordinator {
         return effects;
       };
       try {
-        const outcome = await this.perform(call, briefing, note);
+        const outcome = await this.perform(call, clientState, note);
         return { ...outcome, effects: finish(outcome, false) };
       } catch (error) {
         const fault = Fault.from(error);
@@ -93,7 +92,7 @@ export class Coordinator {
   }
 
   /** Runs a task that reads controls. It changes nothing, and so has no effects. */
-  async look<M extends MethodName>(call: CallContext<M>): Promise<Outcome<M>> {
+  async look<M extends MethodName>(call: CallContext<M>): Promise<TaskResult<M>> {
     return (await this.inspect(call)).outcome;
   }
 
@@ -110,7 +109,7 @@ export class Coordinator {
     const { client, scene } = this.caughtUp(call);
     client.saw(scene);
     const { window, met, node } = result;
-    const { lost } = client.briefing(call, scene);
+    const { lost } = client.clientState(call, scene);
     const awaited = params.condition === 'active_window' && !isWhateverIsInFront(params.window ?? params.text ?? '');
     if (met && window && (awaited || node)) client.learn(call, { named: window.handle });
     // Text that turns up in whatever is in front does not make that the window for keys.
@@ -148,12 +147,12 @@ export class Coordinator {
   }
 
   screenshot(call: CallContext<'screen.capture'>): Promise<Result<'screen.capture'>> {
-    const { print, photographer } = this.parts;
+    const { print, capturer } = this.parts;
     return this.pictures.run(call.signal, async () => {
-      await photographer.ready(call.signal);
+      await capturer.ready(call.signal);
       const { client, scene } = this.caughtUp(call);
-      const means = { print, photographer, hidden: hiddenPrograms(call) };
-      const picture = await takeScreenshot(client.sight(), means, scene, call.params, call.signal);
+      const services = { print, capturer, hidden: hiddenPrograms(call) };
+      const picture = await takeScreenshot(client.sight(), services, scene, call.params, call.signal);
       // A window that drew itself was seen whole, as if it were in front.
       client.saw(
         picture.cover?.drawn && picture.window ? { ...scene, windows: [picture.window, ...scene.windows] } : scene,
@@ -164,7 +163,7 @@ export class Coordinator {
   }
 
   /** Late effects go out before the reply to any call. */
-  private caughtUp(call: CallContext): { client: Client; scene: Scene } {
+  private caughtUp(call: CallContext): { client: Client; scene: DesktopState } {
     const client = this.clients.of(call);
     const scene = client.scene();
     client.catchUp(scene);
@@ -174,17 +173,22 @@ export class Coordinator {
   private inspect<M extends MethodName>(
     call: CallContext<M>,
     { reported = true } = {},
-  ): Promise<{ outcome: Outcome<M>; scene: Scene }> {
-    return this.tasks.run(call.signal, async () => {
+  ): Promise<{ outcome: TaskResult<M>; scene: DesktopState }> {
+    return this.queue.run(call.signal, async () => {
       const { client, scene } = this.caughtUp(call);
-      const briefing = { ...client.briefing(call, scene), view: [], open: scene.windows, handsOff: call.readOnly };
+      const clientState = {
+        ...client.clientState(call, scene),
+        view: [],
+        open: scene.windows,
+        readOnly: call.readOnly,
+      };
       const note = (news: Note): void => {
         if (call.run?.aside) return;
         client.learn(call, news);
         if ('target' in news) client.aimAt(news.target);
       };
       try {
-        const outcome = await this.perform(call, briefing, note);
+        const outcome = await this.perform(call, clientState, note);
         replying(client, call, reported ? outcome : undefined);
         return { outcome, scene };
       } catch (error) {
@@ -200,12 +204,12 @@ export class Coordinator {
 
   private perform<M extends MethodName>(
     call: CallContext<M>,
-    briefing: Briefing,
+    clientState: ClientState,
     note: (news: Note) => void,
-  ): Promise<Outcome<M>> {
+  ): Promise<TaskResult<M>> {
     const { method, params, signal, deadline } = call;
-    return this.parts.performer.perform(method, params, {
-      briefing,
+    return this.parts.tasks.perform(method, params, {
+      clientState,
       signal,
       note,
       timeoutMs: deadline - performance.now(),

@@ -1,11 +1,10 @@
 // The record of one method: the traits that the guards read, and where and how it runs.
 import type { MethodName, Params, Result } from '@deskwire/protocol';
-import type { Action } from '../desktop/action.ts';
-import type { Means } from '../desktop/actions/interaction.ts';
+import type { Action, TaskResult } from '../desktop/action.ts';
+import type { InputServices } from '../desktop/actions/interaction.ts';
 import type { Camera } from '../desktop/capture/camera.ts';
 import type { Coordinator } from '../desktop/coordinator.ts';
 import type { Launcher } from '../desktop/launch/launcher.ts';
-import type { Outcome } from '../desktop/task-runner.ts';
 import type { AuditLevel, MethodTraits } from '../guards/guard.ts';
 import type { Guards } from '../guards/guards.ts';
 import type { CallContext } from '../model/call.ts';
@@ -30,7 +29,7 @@ export interface Agent {
 }
 
 /** What a task has at hand in the desktop process. */
-export interface TaskServices extends Means {
+export interface TaskServices extends InputServices {
   launcher: Launcher;
 }
 
@@ -43,7 +42,7 @@ type Placement<M extends MethodName> =
   | {
       runsIn: 'desktop';
       run(call: CallContext<M>, agent: Agent): Promise<Result<M>>;
-      task(action: Action, params: Params<M>, services: TaskServices): Promise<Outcome<M>>;
+      task(action: Action, params: Params<M>, services: TaskServices): Promise<TaskResult<M>>;
     }
   | { runsIn: Worker; job(params: Params<M>, job: SystemJob): Awaitable<Result<M>> };
 

@@ -90,7 +90,7 @@ export interface Desktop {
   /** Present when a policy hides some windows from the client. */
   hides?(window: WindowInfo): boolean;
   /** For the desktop process only. */
-  openUi(handsOff?: boolean): Ui;
+  openUi(readOnly?: boolean): Ui;
   sessionFacts(): SessionFacts;
   /** Each running process's id, with its parent's. */
   processParents(): Map<number, number>;

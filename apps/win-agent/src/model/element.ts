@@ -1,11 +1,27 @@
-// One control, whichever of the three sources it comes from. An element lives only as long as the call that found it.
+// One control, whichever source it comes from. An element lives only as long as the call that found it.
 import type { ElementState, Locator, Point, Rect, ScrollPosition, WindowInfo } from '@deskwire/protocol/model';
 
 /** `visible` is what is on screen. `all` adds what is scrolled away, up to `MAX_ROWS` for each list. */
 export type Reach = 'visible' | 'all';
 export const MAX_ROWS = 500;
 
-export type Address = Pick<Locator, 'source' | 'host' | 'path' | 'word'>;
+export type Address = Pick<Locator, 'source' | 'host' | 'path' | 'unique' | 'word'>;
+
+/** How the controls of one source behave. Code above `controls/` goes by these, and never by which source it is. */
+export interface SourceTraits {
+  /** Which controls stay the same one when their name changes. Any other address may pass to another control. */
+  keepsIdentity: 'all' | 'texts' | 'none';
+  /** The controls of a row may be reused for another row when a list scrolls or is sorted. */
+  recyclesRows: boolean;
+  /** It calls a control on screen, and gives its whole rectangle, though a scrolling container has clipped it away. */
+  ignoresClipping: boolean;
+  /** A control may be drawn in a popup, though it is listed under the control that opened that. */
+  drawsInPopups: boolean;
+  /** A scrolling panel brings a control into view when it gets the focus. */
+  scrollsOnFocus: boolean;
+  /** Its labels and frames let a click through to what lies under them. */
+  labelsPassClicks: boolean;
+}
 
 export interface Children {
   items: Element[];
@@ -14,7 +30,7 @@ export interface Children {
 }
 
 /** Lets a source leave out what a search has no use for, before it asks anything more about it. */
-export interface Sieve {
+export interface ControlFilter {
   /** For a control with no value and no children. */
   drops(name: string, automationId: string): boolean;
   /** For a window in which nothing was found a moment ago. */
@@ -105,6 +121,7 @@ export interface Abilities {
 
 export interface Element {
   readonly address: Address;
+  readonly source: SourceTraits;
   readonly type: string;
   readonly name: string;
   readonly automationId: string;
@@ -120,7 +137,7 @@ export interface Element {
   /** The abilities that may not return until a dialog closes. */
   readonly blocking?: readonly ('invoke' | 'toggle' | 'select' | 'expand' | 'edit')[];
   parent(): Element | undefined;
-  children?(reach: Reach, sieve?: Sieve): Children;
+  children?(reach: Reach, filter?: ControlFilter): Children;
   /** The items with this whole name, however long the list is. */
   itemsNamed?(name: string): Element[];
   /** The selected items' names. */
@@ -138,6 +155,8 @@ export interface Element {
   /** The words that are on screen. */
   words?(limit: number): Word[];
   scrollPosition?(horizontal: boolean): ScrollPosition | undefined;
+  /** The control at a point of the screen, for a source that has a hit test of its own. */
+  hitTest?(point: Point): Element | undefined;
   /** The place to click, when it is not just anywhere inside. */
   hotspot?(purpose: 'toggle' | 'expand'): Point | undefined;
   /** For a control that can tell: it has the focus, and has handled both the press and the release of a click. */
@@ -167,9 +186,8 @@ export interface Ui extends Disposable {
   wakePage(window: WindowInfo): boolean;
 }
 
-export function keyOf({ source, host, path, word }: Address): string {
-  // A runtime id is unique on the whole desktop, whichever window it was reached through.
-  return `${source} ${source === 'uia' ? '' : host} ${path.join('.')} ${word?.index ?? ''}`;
+export function keyOf({ source, host, path, unique, word }: Address): string {
+  return `${source} ${unique ? '' : host} ${path.join('.')} ${word?.index ?? ''}`;
 }
 
 /** Computes a value on first use. */
@@ -185,8 +203,8 @@ export function lazy<T>(compute: () => T): () => T {
 export class Arena implements Disposable {
   private readonly held: Disposable[] = [];
 
-  /** With `handsOff`, nothing that the call opens may be changed. */
-  constructor(readonly handsOff = false) {}
+  /** With `readOnly`, nothing that the call opens may be changed. */
+  constructor(readonly readOnly = false) {}
 
   keep<T extends Disposable | undefined>(resource: T): T {
     if (resource) this.held.push(resource);

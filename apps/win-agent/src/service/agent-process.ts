@@ -53,8 +53,8 @@ export async function startAgent(site: Site, { address, debug }: { address?: Add
   const native = await loadWindows().catch(explainNative);
   const { desktop } = await import('../controls/desktop.ts');
   const log = openLog({ file: join(home.folder, 'logs', 'agent.log'), debug });
-  const performer = new DesktopProcess(desktop, log);
-  await performer.process.start().catch(explainNative);
+  const tasks = new DesktopProcess(desktop, log);
+  await tasks.process.start().catch(explainNative);
   const pictures = new PictureProcess();
   const codes = new PairingCodes(home);
   const local = localCredential(home);
@@ -72,15 +72,15 @@ export async function startAgent(site: Site, { address, debug }: { address?: Add
     desktop: new Coordinator({
       desktop,
       clock: systemClock,
-      performer,
+      tasks,
       print: printHelper(),
-      photographer: pictures,
+      capturer: pictures,
       onError: (error) => log.error(`Watching for effects failed: ${String(error)}`),
     }),
     status: () => ({
       session: sessionState(desktop.sessionFacts()),
       agent: { pid: process.pid, residentBytes: process.memoryUsage.rss() },
-      desktop: performer.status(),
+      desktop: tasks.status(),
     }),
   };
   const hotkeys = chooseHotkeys(logged(log, () => savedHotkeys(home)) ?? {});

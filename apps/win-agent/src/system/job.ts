@@ -2,16 +2,16 @@ import type { Progress } from '@deskwire/protocol';
 import { diskFault } from '@deskwire/protocol/transfer/disk';
 import type { Clock } from '../model/clock.ts';
 import type { Native } from '../native/load.ts';
-import { type Bounds, Fence } from './files/path-guard.ts';
+import { type Bounds, PathGuard } from './files/path-guard.ts';
 import { placesOf, resolvePath } from './files/paths.ts';
 import { Relocator } from './files/relocate.ts';
-import type { Lifelines } from './processes.ts';
+import type { ProtectedProcesses } from './processes.ts';
 import type { Shells } from './shell/shells.ts';
 
 /** What a call may not touch. Only the agent knows it, so it goes along with each job. */
 export interface JobLimits extends Omit<Bounds, 'serverFiles'> {
   hidden: readonly string[];
-  lifelines: Lifelines;
+  protectedProcesses: ProtectedProcesses;
 }
 
 /** `staging` is a half-made copy, which the agent removes if the process is lost. */
@@ -39,8 +39,8 @@ export async function onFile<P extends OnDisk, R>(
   const places = placesOf(native.desktopFolder);
   const path = resolvePath(params.path, places);
   try {
-    const fence = await Fence.around({ ...limits, serverFiles: params.serverFiles }, places);
-    return await work({ ...params, path }, fence.ownBelow(await fence.enter(path, link)));
+    const guard = await PathGuard.around({ ...limits, serverFiles: params.serverFiles }, places);
+    return await work({ ...params, path }, guard.ownBelow(await guard.enter(path, link)));
   } catch (error) {
     throw diskFault(error, path);
   }
@@ -52,8 +52,8 @@ export async function relocating<R>(
   work: (relocator: Relocator) => Promise<R>,
 ): Promise<R> {
   const places = placesOf(native.desktopFolder);
-  const fence = await Fence.around({ ...limits, serverFiles }, places);
-  return work(new Relocator(native, places, fence, signal, (staging) => note({ staging }))).catch((error: unknown) =>
+  const guard = await PathGuard.around({ ...limits, serverFiles }, places);
+  return work(new Relocator(native, places, guard, signal, (staging) => note({ staging }))).catch((error: unknown) =>
     Promise.reject(diskFault(error)),
   );
 }

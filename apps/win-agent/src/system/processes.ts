@@ -6,7 +6,7 @@ import { isHiddenProgram } from '../model/windows.ts';
 import type { ProcessRow, ProcessTable } from '../model/programs.ts';
 
 /** What the links to this agent depend on. */
-export interface Lifelines {
+export interface ProtectedProcesses {
   agent: number;
   servers: number[];
   wsl: boolean;
@@ -55,7 +55,11 @@ function lineage(rows: readonly ProcessRow[], pid: number): Set<ProcessRow> {
   return line;
 }
 
-export function protectionOf(rows: readonly ProcessRow[], row: ProcessRow, links: Lifelines): Protection | undefined {
+export function protectionOf(
+  rows: readonly ProcessRow[],
+  row: ProcessRow,
+  links: ProtectedProcesses,
+): Protection | undefined {
   if (CRITICAL.test(stem(row.name))) return 'critical';
   // The agent's children are its own parts. Programs that it launches are their children.
   if (lineage(rows, links.agent).has(row) || [...lineage(rows, row.pid)][1]?.pid === links.agent) return 'agent';
@@ -93,9 +97,9 @@ export async function killProcesses(
     name,
     pid,
     force,
-    lifelines,
+    protectedProcesses,
     hidden = [],
-  }: Params<'process.kill'> & { lifelines: Lifelines; hidden?: readonly string[] },
+  }: Params<'process.kill'> & { protectedProcesses: ProtectedProcesses; hidden?: readonly string[] },
 ): Promise<Result<'process.kill'>> {
   if (name === undefined && pid === undefined) throw new Fault('badParams', { detail: 'a name or a pid is needed' });
   const rows = table.rows();
@@ -112,7 +116,7 @@ export async function killProcesses(
   const group = { force, ending: false };
   const processes = await Promise.all(
     matches.map(async (row) => {
-      const protection = protectionOf(rows, row, lifelines);
+      const protection = protectionOf(rows, row, protectedProcesses);
       const ending = protection ? { outcome: protection } : await end(table, clock, row, group);
       return { pid: row.pid, name: row.name, ...ending };
     }),

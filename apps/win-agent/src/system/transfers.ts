@@ -10,7 +10,7 @@ import { Receiver } from '@deskwire/protocol/transfer/receiver';
 import { Sender } from '@deskwire/protocol/transfer/sender';
 import type { CallContext } from '../model/call.ts';
 import { endsInSlash, type Places, resolvePath } from './files/paths.ts';
-import { type Bounds, Fence } from './files/path-guard.ts';
+import { type Bounds, PathGuard } from './files/path-guard.ts';
 
 /** A transfer that nobody asks about for this long lets go of its files. */
 const IDLE_MS = 120_000;
@@ -69,19 +69,19 @@ export function createTransfers(places: Places, own: readonly string[]): Transfe
     for (const [id, { end }] of open) if (end instanceof Receiver && end.target === target) await close(id, false);
   }
 
-  async function enter(given: string, bounds: Bounds): Promise<{ path: string; fence: Fence }> {
-    const fence = await Fence.around(bounds, places);
+  async function enter(given: string, bounds: Bounds): Promise<{ path: string; guard: PathGuard }> {
+    const guard = await PathGuard.around(bounds, places);
     const named = resolvePath(given, places);
-    return { fence, path: await fence.enter(named).catch((error: unknown) => Promise.reject(diskFault(error, named))) };
+    return { guard, path: await guard.enter(named).catch((error: unknown) => Promise.reject(diskFault(error, named))) };
   }
 
   const nothing = (): Record<string, never> => ({});
   return {
     async offer({ id, path: given, serverFiles }, call) {
-      const { path, fence } = await enter(given, { own, serverFiles, folders: call.policy().folders });
-      const isOwn = fence.ownBelow(path).length > 0 ? fence.isOwn : () => false;
+      const { path, guard } = await enter(given, { own, serverFiles, folders: call.policy().folders });
+      const isOwn = guard.ownBelow(path).length > 0 ? guard.isOwn : () => false;
       const found = await scan(path, isOwn, call.signal).catch((error: unknown) => Promise.reject(diskFault(error)));
-      const strays = [...(await fence.strays(path, found.manifest)).keys()];
+      const strays = [...(await guard.strays(path, found.manifest)).keys()];
       const kept = found.manifest.filter(({ name }) => !strays.some((stray) => `${name}/`.startsWith(`${stray}/`)));
       const manifest = await packManifest(kept);
       await start(id, async () => new Sender(path, kept));
@@ -105,14 +105,14 @@ export function createTransfers(places: Places, own: readonly string[]): Transfe
 
     async begin({ id, path: given, whole, serverFiles, ...rest }, call) {
       const bounds = { own, serverFiles, folders: call.policy().folders };
-      const { path, fence } = await enter(given, bounds);
+      const { path, guard } = await enter(given, bounds);
       // The name may be added to the path, and may be a short one that stands for the agent's folder or one above it.
       const name = rest.name.includes('~') && !nameProblem(rest.name) ? await longName(path, rest.name) : rest.name;
-      const permit = fence.ownBelow(path).length > 0 ? fence.permit : () => undefined;
+      const permit = guard.ownBelow(path).length > 0 ? guard.permit : () => undefined;
       const delivery = { ...rest, name, path, inside: endsInSlash(given), permit };
       if (bounds.folders) {
         if (delivery.inside) checkName(name);
-        const strays = await fence.strays(
+        const strays = await guard.strays(
           delivery.inside ? join(path, name) : path,
           await unpackManifest(rest.manifest),
         );

@@ -8,7 +8,9 @@ export const Locator = z.object({
   window: z.number(),
   pid: z.int(),
   started: z.number(),
-  source: z.enum(['window', 'item', 'uia', 'msaa']),
+  source: z.string().max(32),
+  /** Its path is unique on the whole desktop, whichever window it was reached through. */
+  unique: z.boolean().optional(),
   /** The window that the source is asked about. */
   host: z.number(),
   /** A runtime id, an item's identity, or child indexes. */

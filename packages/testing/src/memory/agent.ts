@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { type Address, Fault, type Handlers, Listener } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
 import { Camera } from '@deskwire/win-agent/desktop/capture/camera';
-import { photographerAt } from '@deskwire/win-agent/desktop/capture/capturer';
+import { localCapturer } from '@deskwire/win-agent/desktop/capture/capturer';
 import { Coordinator } from '@deskwire/win-agent/desktop/coordinator';
 import type { Home } from '@deskwire/win-agent/guards/guard';
 import { Guards } from '@deskwire/win-agent/guards/guards';
@@ -15,7 +15,7 @@ import { sessionState } from '@deskwire/win-agent/model/session';
 import { createDispatcher } from '@deskwire/win-agent/service/dispatcher';
 import { addKey, policyInForce, readKeys } from '@deskwire/win-agent/service/key-store';
 import { plainHome } from '@deskwire/win-agent/service/site';
-import { Operator } from '@deskwire/win-agent/service/workers/desktop';
+import { LocalTaskRunner } from '@deskwire/win-agent/service/workers/desktop';
 import { MemoryDesktop } from './desktop.ts';
 import type { CallContext } from '@deskwire/win-agent/model/call';
 
@@ -71,17 +71,17 @@ export class MemoryAgent implements Disposable {
     const clipboard = { lend: absent, expectRead: absent, wasRead: absent, end: absent };
     const files = { kindOf: absent, registeredPath: absent, create: absent, watch: absent };
     const programs = { files, variable: absent, startMenu: absent, open: absent };
-    const performer = new Operator(desktop, clock, { clipboard, presser: absent, programs });
-    const photographer = photographerAt(desktop);
+    const tasks = new LocalTaskRunner(desktop, clock, { clipboard, invoker: absent, programs });
+    const capturer = localCapturer(desktop);
     const guards = new Guards({ home, log: SILENT, clock, desktop }, (key) => policyInForce(home, key));
     const agent: Agent = {
       guards,
       desktop: new Coordinator({
         desktop,
         clock,
-        performer,
+        tasks,
         print: async () => undefined,
-        photographer,
+        capturer,
         onError: rethrow,
       }),
       camera: new Camera(desktop),

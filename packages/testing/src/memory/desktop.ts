@@ -71,6 +71,15 @@ function passwordField(window: Element): Element {
   return element;
 }
 
+const SOURCE = {
+  keepsIdentity: 'all',
+  recyclesRows: false,
+  ignoresClipping: false,
+  drawsInPopups: false,
+  scrollsOnFocus: false,
+  labelsPassClicks: false,
+} as const;
+
 const BOUNDS = { left: 0, top: 0, right: 800, bottom: 600 };
 
 export class MemoryDesktop implements Desktop {
@@ -187,6 +196,7 @@ export class MemoryDesktop implements Desktop {
     const root = ({ handle, title, rect, enabled }: WindowInfo): Element => {
       const element = {
         address: { source: 'window' as const, host: handle, path: [] },
+        source: SOURCE,
         type: 'Window',
         name: title,
         automationId: '',

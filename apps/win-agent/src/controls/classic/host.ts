@@ -12,6 +12,18 @@ import type { RemoteMemory } from '../../native/remote-memory.ts';
 import { owned } from '../../native/resources.ts';
 import { type Abilities, type Element, lazy } from '../../model/element.ts';
 import { ask } from './messages.ts';
+import type { ControlSource } from '../source.ts';
+
+/** The rows, tabs and buttons inside classic controls, which are asked about by window messages. */
+export const CLASSIC_ITEMS: ControlSource = {
+  keepsIdentity: 'texts',
+  recyclesRows: false,
+  ignoresClipping: false,
+  drawsInPopups: true,
+  scrollsOnFocus: false,
+  labelsPassClicks: false,
+  recall: ({ path }, window) => window.item(path),
+};
 
 /** What one kind of classic control adds to the element of its window. */
 export type Behaviour = Partial<
@@ -137,6 +149,7 @@ export class Host {
         return parts.again();
       },
       address: { source: 'item', host: this.handle, path },
+      source: CLASSIC_ITEMS,
       type,
       name,
       automationId: '',

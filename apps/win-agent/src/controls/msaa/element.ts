@@ -18,14 +18,30 @@ import {
 } from '../../model/element.ts';
 import { isRowKey, KEY_COLUMNS, MAX_COLUMNS, pageOfRows, UNREADABLE_CELL } from '../../model/rows.ts';
 import type { Accessible } from './accessible.ts';
+import type { ControlSource } from '../source.ts';
 
 /** Each child costs several calls into its program, so of a long list only a screenful is read. */
 const SCREENFUL = 40;
 /** Child windows are listed as windows; the rest carry nothing to operate. */
 const SKIPPED = new Set(['Window', 'ScrollBar', 'TitleBar', 'Thumb', 'Separator']);
 
+export const MSAA: ControlSource = {
+  keepsIdentity: 'none',
+  recyclesRows: true,
+  ignoresClipping: false,
+  drawsInPopups: false,
+  scrollsOnFocus: false,
+  labelsPassClicks: false,
+  recall({ path: [objectId = 0, first, ...rest] }, window) {
+    const root = window.sources.accessible(objectId);
+    const start = first === undefined ? root : root?.childAt(first, objectId === uia.OBJID_CLIENT ? window : root);
+    return rest.reduce((element, index) => element?.childAt(index), start);
+  },
+};
+
 /** Its path is the window's object id, then the index of each child on the way down. */
 export class MsaaElement implements Element {
+  readonly source = MSAA;
   readonly automationId = '';
   readonly blocking = ['invoke', 'toggle', 'select', 'expand', 'edit'] as const;
   readonly state = lazy((): ElementState => {

@@ -1,4 +1,4 @@
-import { Fault, isRow, type ScrollPosition, sizeOf } from '@deskwire/protocol/model';
+import { Fault, isRow, type Point, type ScrollPosition, sizeOf } from '@deskwire/protocol/model';
 import { IUIAutomationElement } from '../../native/declarations/automation.ts';
 import { uia } from '../../native/declarations/automation-constants.ts';
 import { receivePlain, Variant } from '../../native/variant.ts';
@@ -17,11 +17,12 @@ import {
 } from '../../model/element.ts';
 import { isField } from '../../model/control-types.ts';
 import { abilitiesOf } from './abilities.ts';
-import { answered, propertyId, type RawElement } from './client.ts';
+import { answered, propertyId, type RawElement, uiaClient } from './client.ts';
 import { itemsNamed, selectedNames, tableOf } from './items.ts';
-import type { UiaNode } from './node.ts';
+import { UiaNode } from './node.ts';
 import { isPassword, scrollPercent, stateOf } from './state.ts';
 import { documentText, visibleWords } from './text.ts';
+import type { ControlSource } from '../source.ts';
 
 const TYPES = new Map<number, string>(
   Object.entries(uia).flatMap(([name, id]) =>
@@ -42,7 +43,23 @@ function labelOf(node: UiaNode): string | undefined {
   return typeof name === 'string' ? name : undefined;
 }
 
+export const UIA: ControlSource = {
+  keepsIdentity: 'texts',
+  recyclesRows: true,
+  ignoresClipping: true,
+  drawsInPopups: true,
+  scrollsOnFocus: false,
+  labelsPassClicks: false,
+  recall({ host, path }, _window, { arena }) {
+    const client = uiaClient();
+    const root = client?.fromHandle(arena, host, 'identity');
+    const raw = root && path.length > 0 ? client?.byRuntimeId(arena, root, path) : undefined;
+    return client && raw && new UiaElement(new UiaNode(client, arena, raw), host);
+  },
+};
+
 export class UiaElement implements Element {
+  readonly source = UIA;
   readonly address: Address;
   readonly type: string;
   readonly automationId: string;
@@ -62,9 +79,14 @@ export class UiaElement implements Element {
     private readonly above?: Element,
     private readonly reread = false,
   ) {
-    this.address = { source: 'uia', host, path: node.numbers('RuntimeId') };
+    this.address = { source: 'uia', host, path: node.numbers('RuntimeId'), unique: true };
     this.type = TYPES.get(node.number('ControlType') ?? 0) ?? 'Custom';
     this.automationId = node.string('AutomationId') ?? '';
+  }
+
+  hitTest(point: Point): UiaElement | undefined {
+    const node = this.node.sibling(this.node.client.fromPoint(this.node.arena, point));
+    return node && new UiaElement(node, this.address.host);
   }
 
   get name(): string {

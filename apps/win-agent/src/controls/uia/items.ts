@@ -18,7 +18,7 @@ function realized(owner: UiaNode, raw: RawElement | undefined): UiaNode | undefi
   )
     return node;
   const placeholder = bare?.pattern('VirtualizedItem');
-  if (placeholder && owner.arena.handsOff) throw new Fault('wouldScroll', {});
+  if (placeholder && owner.arena.readOnly) throw new Fault('wouldScroll', {});
   placeholder?.Realize();
   return bare?.refreshed();
 }

@@ -1,6 +1,6 @@
 // Actions whose goal is a state that can be read back: toggled, expanded, selected.
 import { type ElementState, Fault } from '@deskwire/protocol/model';
-import type { Check, Doing } from './interaction.ts';
+import type { Check, Interaction } from './interaction.ts';
 import { heldValue } from './held-value.ts';
 import { equals } from '../lookup/lookup.ts';
 import { normalizeName } from '../lookup/names.ts';
@@ -23,12 +23,12 @@ function checking(
   return [() => judge(branch.element.again()?.state()), judge(branch.element.state())];
 }
 
-export async function toggle(doing: Doing): Promise<Check | undefined> {
-  const { action, request } = doing;
-  let { branch } = doing;
+export async function toggle(interaction: Interaction): Promise<Check | undefined> {
+  const { action, request } = interaction;
+  let { branch } = interaction;
   const start = branch.element.state().toggle;
   // A control whose state cannot be read can be flipped, but not set.
-  if (!start && (request.value !== undefined || branch.element.type !== 'CheckBox')) throw doing.cannot();
+  if (!start && (request.value !== undefined || branch.element.type !== 'CheckBox')) throw interaction.cannot();
   const goal = request.value ?? (start === 'on' ? 'off' : 'on');
   let result: Check | undefined;
   // A control with three states may pass through the third on the way.
@@ -39,61 +39,76 @@ export async function toggle(doing: Doing): Promise<Check | undefined> {
       return { ...now, reached: now.found !== before.found };
     };
     const ways = {
-      input: () => doing.click(branch, { spot: 'toggle' }),
-      pattern: doing.byPattern(branch.element.abilities().toggle, branch, 'toggle'),
+      input: () => interaction.click(branch, { spot: 'toggle' }),
+      pattern: interaction.byPattern(branch.element.abilities().toggle, branch, 'toggle'),
     };
-    result = await doing.attempt({ ...ways, check: moved }, before);
-    doing.recheck = check;
+    result = await interaction.attempt({ ...ways, check: moved }, before);
+    interaction.recheck = check;
     result = result && { ...result, reached: result.found === goal };
     const passing = result?.found === 'mixed' || before.found === 'mixed';
-    if (!result || result.reached || !passing || result.found === before.found || !doing.undisturbed) break;
+    if (!result || result.reached || !passing || result.found === before.found || !interaction.undisturbed) break;
     branch = reread(action, branch);
   }
-  doing.verify(branch, 'toggle', result);
+  interaction.verify(branch, 'toggle', result);
   return result;
 }
 
-export function expand(doing: Doing, open: boolean, branch = doing.branch): Promise<Check | undefined> {
+export function expand(
+  interaction: Interaction,
+  open: boolean,
+  branch = interaction.branch,
+): Promise<Check | undefined> {
   const { element } = branch;
   const { expand: ability } = element.abilities();
   // A click on a menu item that opens nothing runs its command, and a click to close what may be closed opens it.
   const known = element.state().expanded !== undefined;
-  if (!known && !(open && (ability || element.type === 'ComboBox'))) throw doing.cannot();
+  if (!known && !(open && (ability || element.type === 'ComboBox'))) throw interaction.cannot();
   const word = (expanded: boolean | undefined): string | undefined =>
     expanded === undefined ? undefined : expanded ? 'expanded' : 'collapsed';
   const [check, before] = checking(branch, word(open) ?? '', (state) => word(state.expanded));
   async function input(): Promise<void> {
-    await doing.click(branch, element.type === 'TreeItem' ? {} : { spot: 'expand' });
+    await interaction.click(branch, element.type === 'TreeItem' ? {} : { spot: 'expand' });
     // A click on a tree item only selects it, and where its arrow is cannot be known.
     if (element.type !== 'TreeItem' || check().reached) return;
-    await (await doing.keyboard()).press([open ? 'right' : 'left']);
-    await doing.settle();
+    await (await interaction.keyboard()).press([open ? 'right' : 'left']);
+    await interaction.settle();
   }
   // The middle of a split button or an expander is something else than its arrow.
   const opensOnClick = ['ComboBox', 'MenuItem', 'TreeItem'].includes(element.type);
-  const pattern = doing.byPattern(ability && (() => ability(open)), branch, 'expand');
-  return doing.attempt({ input: opensOnClick ? input : undefined, pattern, check }, before);
+  const pattern = interaction.byPattern(ability && (() => ability(open)), branch, 'expand');
+  return interaction.attempt({ input: opensOnClick ? input : undefined, pattern, check }, before);
 }
 
-function selectItem(doing: Doing, item: Branch, check: () => Check, before: Check): Promise<Check | undefined> {
+function selectItem(
+  interaction: Interaction,
+  item: Branch,
+  check: () => Check,
+  before: Check,
+): Promise<Check | undefined> {
   const { select, invoke } = item.element.abilities();
-  const pattern = select ? doing.byPattern(select, item, 'select') : doing.byPattern(invoke, item, 'invoke');
-  return doing.attempt({ input: () => doing.click(item), pattern, check }, before);
+  const pattern = select
+    ? interaction.byPattern(select, item, 'select')
+    : interaction.byPattern(invoke, item, 'invoke');
+  return interaction.attempt({ input: () => interaction.click(item), pattern, check }, before);
 }
 
 /** Choosing a tab, a menu's item or a tree's is a way of getting somewhere, not a value for a form to submit. */
-function verifySelection(doing: Doing, item: Branch, result: Check | undefined): Check | undefined {
-  if (['RadioButton', 'ListItem'].includes(item.element.type)) doing.verify(item, 'selection', result);
+function verifySelection(interaction: Interaction, item: Branch, result: Check | undefined): Check | undefined {
+  if (['RadioButton', 'ListItem'].includes(item.element.type)) interaction.verify(item, 'selection', result);
   return result;
 }
 
-async function optionsOf(doing: Doing, container: Branch, value: string): Promise<{ options: Branch[]; more: number }> {
+async function optionsOf(
+  interaction: Interaction,
+  container: Branch,
+  value: string,
+): Promise<{ options: Branch[]; more: number }> {
   const root = leaf(container.element, container.window, container.label);
   await grow(
-    doing.action,
+    interaction.action,
     root,
     { reach: 'all' },
-    container.element.type === 'MenuItem' ? doing.action.ui.popups(container.window) : [],
+    container.element.type === 'MenuItem' ? interaction.action.ui.popups(container.window) : [],
   );
   const options = flatten(root.children).filter(({ element }) => isOption(element.type));
   const listed = equals(options, { name: value }).length > 0;
@@ -106,8 +121,12 @@ async function optionsOf(doing: Doing, container: Branch, value: string): Promis
   return { options: [...options, ...distant], more: root.omitted ?? 0 };
 }
 
-function choose(doing: Doing, { options, more }: { options: Branch[]; more: number }, value: string): Branch | Fault {
-  const { action, branch } = doing;
+function choose(
+  interaction: Interaction,
+  { options, more }: { options: Branch[]; more: number },
+  value: string,
+): Branch | Fault {
+  const { action, branch } = interaction;
   const whole = options.filter((option) => normalizeName(nameOf(option)) === normalizeName(value));
   const [only, ...others] = whole.length > 0 ? whole : equals(options, { name: value });
   if (only && others.length === 0) return only;
@@ -125,13 +144,17 @@ function choose(doing: Doing, { options, more }: { options: Branch[]; more: numb
   });
 }
 
-export async function select(doing: Doing): Promise<Check | undefined> {
-  const { action, request, branch } = doing;
+export async function select(interaction: Interaction): Promise<Check | undefined> {
+  const { action, request, branch } = interaction;
   const selected = (state: ElementState): string | undefined =>
     state.selected === undefined ? undefined : state.selected ? 'selected' : 'not selected';
   if (request.value === undefined) {
-    if (!isOption(branch.element.type) && !branch.element.abilities().select) throw doing.cannot();
-    return verifySelection(doing, branch, await selectItem(doing, branch, ...checking(branch, 'selected', selected)));
+    if (!isOption(branch.element.type) && !branch.element.abilities().select) throw interaction.cannot();
+    return verifySelection(
+      interaction,
+      branch,
+      await selectItem(interaction, branch, ...checking(branch, 'selected', selected)),
+    );
   }
   const { value } = request;
   const { type } = branch.element;
@@ -139,22 +162,22 @@ export async function select(doing: Doing): Promise<Check | undefined> {
   const current = type === 'ComboBox' ? heldValue(branch.element, 'choice') : undefined;
   if (current !== undefined && normalizeName(current) === normalizeName(value)) {
     const already = { expected: current, found: current, reached: true };
-    doing.verify(branch, 'choice', already);
+    interaction.verify(branch, 'choice', already);
     return already;
   }
 
   // A classic combo box knows its options while closed, so a miss there opens nothing.
-  let option = choose(doing, await optionsOf(doing, branch, value), value);
+  let option = choose(interaction, await optionsOf(interaction, branch, value), value);
   const unknown = option instanceof Fault && 'options' in option.facts && option.facts.options.length === 0;
   const opens =
     drops &&
     branch.element.state().expanded !== true &&
     (unknown || (!(option instanceof Fault) && request.via !== 'uia'));
   const close = async (): Promise<unknown> =>
-    opens && branch.element.again()?.state().expanded && expand(doing, false, reread(action, branch));
+    opens && branch.element.again()?.state().expanded && expand(interaction, false, reread(action, branch));
   if (opens) {
-    await expand(doing, true);
-    option = choose(doing, await optionsOf(doing, reread(action, branch), value), value);
+    await expand(interaction, true);
+    option = choose(interaction, await optionsOf(interaction, reread(action, branch), value), value);
   }
   if (option instanceof Fault) {
     await close();
@@ -171,10 +194,10 @@ export async function select(doing: Doing): Promise<Check | undefined> {
     type === 'ComboBox'
       ? [shown, { expected, found: current, reached: false }]
       : checking(option, 'selected', selected);
-  const result = await selectItem(doing, option, check, before);
-  if (doing.undisturbed) await close();
-  if (type === 'ComboBox') doing.verify(branch, 'choice', result, current);
-  else verifySelection(doing, option, result);
-  doing.recheck = check;
+  const result = await selectItem(interaction, option, check, before);
+  if (interaction.undisturbed) await close();
+  if (type === 'ComboBox') interaction.verify(branch, 'choice', result, current);
+  else verifySelection(interaction, option, result);
+  interaction.recheck = check;
   return result && type !== 'ComboBox' && result.reached ? { expected, found: expected, reached: true } : result;
 }

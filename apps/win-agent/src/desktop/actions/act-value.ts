@@ -9,7 +9,7 @@ import { difference } from '../input/read-back.ts';
 import { visit } from '../input/submitting.ts';
 import { typeText } from '../input/typing.ts';
 import { requireOperable } from '../windows/readiness.ts';
-import type { Check, Doing } from './interaction.ts';
+import type { Check, Interaction } from './interaction.ts';
 import type { Messages } from '../../model/element.ts';
 import { heldValue } from './held-value.ts';
 import { type Branch, isFault, leaf, nameOf, toNode } from '../lookup/walk.ts';
@@ -27,106 +27,118 @@ export function fieldIn(branch: Branch): Branch {
   return inner ? leaf(inner, window, nameOf(branch)) : branch;
 }
 
-async function byKeys(doing: Doing, branch: Branch, text: string, clear: boolean): Promise<Put> {
+async function byKeys(interaction: Interaction, branch: Branch, text: string, clear: boolean): Promise<Put> {
   // Pasted line breaks and tabs stay text. As keys they would press the default button or move the focus.
   const method = /[\r\n\t]/.test(text) ? 'paste' : 'auto';
   const typing = { text, clear, method, at: { branch }, caret: 'end', enter: false } as const;
-  const result = await typeText(doing.action, doing.means, typing);
-  doing.used('input');
-  doing.busy = result.busy;
+  const result = await typeText(interaction.action, interaction.services, typing);
+  interaction.used('input');
+  interaction.busy = result.busy;
   return result;
 }
 
 /** Tells the program all that a person's typing would: that the field is entered, each character, and that it is left. */
 async function byMessages(
-  doing: Doing,
+  interaction: Interaction,
   branch: Branch,
   messages: Messages,
   text: string,
   clear: boolean,
 ): Promise<Put> {
-  const { action } = doing;
+  const { action } = interaction;
   const { element, window, label } = branch;
   action.verified.forget(element);
   await visit(action, window, messages.enter());
   action.verified.requireUnchangedOnLeaving(window);
   requireOperable(action.desktop, window);
   const filling = { text: normalizeBreaks(text), clear, caret: 'end', method: 'auto', label } as const;
-  const filled = await fill(action, new PostedKeys(action, window, messages), doing.means.clipboard, element, filling);
-  doing.used('uia');
-  doing.busy = filled.busy;
-  if (!doing.undisturbed || messages.isTransient()) return filled;
+  const filled = await fill(
+    action,
+    new PostedKeys(action, window, messages),
+    interaction.services.clipboard,
+    element,
+    filling,
+  );
+  interaction.used('uia');
+  interaction.busy = filled.busy;
+  if (!interaction.undisturbed || messages.isTransient()) return filled;
   await visit(action, window, messages.leave());
-  return changedSince(doing, filled);
+  return changedSince(interaction, filled);
 }
 
 /** Reads a verified text again. */
-export function changedSince({ action }: Doing, put: Put): Put {
+export function changedSince({ action }: Interaction, put: Put): Put {
   const [change] = action.verified.takeChanges([put.holder?.address]);
   return change ? { ...put, readBack: { ...difference(change.verified, change.found), later: true } } : put;
 }
 
 /** The provider stores the text, and its program may never hear of it. So a match is no proof, though a mismatch is. */
-async function byValuePattern(doing: Doing, branch: Branch, text: string): Promise<ReadBack> {
+async function byValuePattern(interaction: Interaction, branch: Branch, text: string): Promise<ReadBack> {
   const { setValue } = branch.element.abilities();
-  const set = doing.byPattern(setValue && (() => setValue(text)), branch);
-  if (!set) throw doing.cannot();
+  const set = interaction.byPattern(setValue && (() => setValue(text)), branch);
+  if (!set) throw interaction.cannot();
   await set();
   const field = branch.element.field?.();
   if (!field || field.password) return { outcome: 'unread', why: field ? 'password' : 'noText' };
-  const result = await readBack(doing.action, field, () => normalizeBreaks(text));
+  const result = await readBack(interaction.action, field, () => normalizeBreaks(text));
   return result.outcome === 'match' ? { outcome: 'unread', why: 'noText', unproven: 'written' } : result;
 }
 
-async function withoutInput(doing: Doing, branch: Branch, text: string, clear: boolean): Promise<Put | undefined> {
+async function withoutInput(
+  interaction: Interaction,
+  branch: Branch,
+  text: string,
+  clear: boolean,
+): Promise<Put | undefined> {
   const { element } = branch;
   const messages = element.messages?.();
-  if (messages) return byMessages(doing, branch, messages, text, clear);
-  const open = doing.byPattern(element.abilities().edit, branch, 'edit');
+  if (messages) return byMessages(interaction, branch, messages, text, clear);
+  const open = interaction.byPattern(element.abilities().edit, branch, 'edit');
   if (!open) return undefined;
   // Asked to edit a cell whose editor is open, WinForms commits the editor's text without validating it.
-  if (editorOver(doing.action, branch, 'messages')) {
-    await doing.beforePattern(branch, false);
-    doing.used('uia');
+  if (editorOver(interaction.action, branch, 'messages')) {
+    await interaction.beforePattern(branch, false);
+    interaction.used('uia');
   } else await open();
   const filling = { text, clear, caret: 'end', method: 'auto' } as const;
-  return fillCell(doing.action, undefined, doing.means.clipboard, branch, filling);
+  return fillCell(interaction.action, undefined, interaction.services.clipboard, branch, filling);
 }
 
-export async function putText(doing: Doing, given: string, replace: boolean): Promise<Put> {
-  const { via } = doing.request;
-  const branch = fieldIn(doing.branch);
+export async function putText(interaction: Interaction, given: string, replace: boolean): Promise<Put> {
+  const { via } = interaction.request;
+  const branch = fieldIn(interaction.branch);
   const { element, window } = branch;
   if (element.state().readOnly)
     throw new Fault('readOnly', { window, control: { type: element.type, name: nameOf(branch), enabled: true } });
   // Keys for a button or a list would press or choose things.
-  if (!element.field?.() && !['Edit', 'Document', 'Pane', 'Custom'].includes(element.type)) throw doing.cannot();
+  if (!element.field?.() && !['Edit', 'Document', 'Pane', 'Custom'].includes(element.type)) throw interaction.cannot();
   const whole = (): string => {
     const earlier = replace ? '' : heldValue(element, 'text');
-    if (earlier === undefined) throw doing.cannot();
+    if (earlier === undefined) throw interaction.cannot();
     return (element.cell?.() && compareCell(element, '').outcome === 'match' ? '' : earlier) + given;
   };
   // A cell's editor opens on its whole text.
   const [text, clear] = element.cell?.() ? [whole(), true] : [given, replace];
   if (via === 'uia') {
-    const put = await withoutInput(doing, branch, text, clear);
-    return put ?? { readBack: await byValuePattern(doing, branch, whole()), holder: undefined };
+    const put = await withoutInput(interaction, branch, text, clear);
+    return put ?? { readBack: await byValuePattern(interaction, branch, whole()), holder: undefined };
   }
   try {
-    return await byKeys(doing, branch, text, clear);
+    return await byKeys(interaction, branch, text, clear);
   } catch (error) {
-    const put = via === 'auto' && isFault(error, 'outOfReach') && (await withoutInput(doing, branch, text, clear));
+    const put =
+      via === 'auto' && isFault(error, 'outOfReach') && (await withoutInput(interaction, branch, text, clear));
     if (put) return put;
     throw error;
   }
 }
 
 /** Steps towards a value with the keyboard, learning the size of each kind of step from what it does. */
-async function stepTo(doing: Doing, keyboard: Keyboard, goal: number, read: () => number): Promise<void> {
+async function stepTo(interaction: Interaction, keyboard: Keyboard, goal: number, read: () => number): Promise<void> {
   const pressTimes = async (key: string, times: number): Promise<number> => {
     const before = read();
     await keyboard.send(Array.from({ length: times }, () => keyboard.chord([key])).flat());
-    await doing.settle();
+    await interaction.settle();
     return (read() - before) / times;
   };
   for (const keys of [
@@ -145,14 +157,14 @@ async function stepTo(doing: Doing, keyboard: Keyboard, goal: number, read: () =
   }
 }
 
-export async function setRange(doing: Doing): Promise<Check | undefined> {
-  const { action, branch, request } = doing;
+export async function setRange(interaction: Interaction): Promise<Check | undefined> {
+  const { action, branch, request } = interaction;
   const { element, window } = branch;
   const goal = Number(request.value);
   const { range, readOnly } = element.state();
   const box = fieldIn(branch);
   const typed = box !== branch || (element.type === 'Spinner' && element.field?.() !== undefined);
-  if (!range && !typed) throw doing.cannot();
+  if (!range && !typed) throw interaction.cannot();
   if (readOnly)
     throw new Fault('readOnly', { window, control: { type: element.type, name: nameOf(branch), enabled: true } });
   if (goal < (range?.min ?? goal) || goal > (range?.max ?? goal))
@@ -166,14 +178,14 @@ export async function setRange(doing: Doing): Promise<Check | undefined> {
   const { focus, setRange: set } = element.abilities();
   if (typed && (request.via !== 'uia' || !set || box.element.messages?.())) {
     const digits = goal.toLocaleString('en', { useGrouping: false, maximumFractionDigits: 20 });
-    const { readBack: result } = await putText(doing, digits.replace('.', decimalSeparator()), true);
+    const { readBack: result } = await putText(interaction, digits.replace('.', decimalSeparator()), true);
     const shown = (): Check => {
       const now = box.element.again();
       const text = now && heldValue(now, 'text');
       const position = element.again()?.state().range?.value;
       return { ...judge(position ?? numberIn(text ?? '')), found: position?.toString() ?? text };
     };
-    doing.recheck = shown;
+    interaction.recheck = shown;
     if (result.outcome === 'unread') return judge(undefined);
     return result.outcome === 'match' ? judge(goal) : { ...shown(), reached: false };
   }
@@ -181,28 +193,28 @@ export async function setRange(doing: Doing): Promise<Check | undefined> {
   const valueOf = (now: Branch['element'] | undefined): number | undefined => now?.state().range?.value;
   const check = (): Check => judge(valueOf(element.again()));
   async function byStepping(): Promise<void> {
-    const keyboard = await doing.keyboard();
-    await doing.beforePattern(branch, false, true);
+    const keyboard = await interaction.keyboard();
+    await interaction.beforePattern(branch, false, true);
     focus?.();
     if (!(await action.until(500, () => element.again()?.state().focused, 20)))
       throw new Fault('outOfReach', { node: toNode(action, branch) });
-    doing.used('input');
-    await stepTo(doing, keyboard, goal, () => valueOf(element.again()) ?? goal);
+    interaction.used('input');
+    await stepTo(interaction, keyboard, goal, () => valueOf(element.again()) ?? goal);
   }
-  const pattern = doing.byPattern(set && (() => set(goal)));
+  const pattern = interaction.byPattern(set && (() => set(goal)));
   const input = focus && element.type === 'Slider' ? byStepping : undefined;
-  let result = await doing.attempt({ input, pattern, check }, judge(valueOf(element)));
+  let result = await interaction.attempt({ input, pattern, check }, judge(valueOf(element)));
   // Steps may be too coarse for the value. The pattern is then the drag that a person would make, and tells the program so.
   if (
     result?.reached === false &&
     request.via === 'auto' &&
     pattern &&
-    !doing.via.includes('uia') &&
-    doing.undisturbed
+    !interaction.via.includes('uia') &&
+    interaction.undisturbed
   ) {
     await pattern();
-    result = await doing.awaitGoal(check);
+    result = await interaction.awaitGoal(check);
   }
-  doing.verify(branch, 'range', result, valueOf(element)?.toString());
+  interaction.verify(branch, 'range', result, valueOf(element)?.toString());
   return result;
 }

@@ -20,12 +20,12 @@ export type Press = NonNullable<Element['blocking']>[number];
 export type Check = NonNullable<Result<'ui.act'>['check']>;
 
 /** Makes a call that may not return until a dialog closes, from a process that can be left behind. */
-export type Presser = (locator: Locator, press: Press, action: Action) => Promise<void>;
+export type Invoker = (locator: Locator, press: Press, action: Action) => Promise<void>;
 
-export interface Means {
+export interface InputServices {
   spacer: ClickSpacer;
   clipboard: ClipboardLender;
-  presser: Presser;
+  invoker: Invoker;
 }
 
 interface Ways {
@@ -35,7 +35,7 @@ interface Ways {
   check?: () => Check;
 }
 
-export class Doing {
+export class Interaction {
   readonly via: ('input' | 'uia')[] = [];
   busy = false;
   /** Reads its result back once more. */
@@ -45,7 +45,7 @@ export class Doing {
 
   constructor(
     readonly action: Action,
-    readonly means: Means,
+    readonly services: InputServices,
     readonly request: Params<'ui.act'>,
     readonly branch: Branch,
   ) {}
@@ -76,7 +76,12 @@ export class Doing {
       spot,
     }: { button?: 'left' | 'right'; clicks?: number; spot?: 'toggle' | 'expand' } = {},
   ): Promise<void> {
-    await press(this.action, this.means.spacer, { at: { branch, spot }, button, clicks, enters: this.via.length > 0 });
+    await press(this.action, this.services.spacer, {
+      at: { branch, spot },
+      button,
+      clicks,
+      enters: this.via.length > 0,
+    });
     this.used('input');
     await this.settle();
   }
@@ -107,7 +112,7 @@ export class Doing {
       // A provider may do the work and then report a failure.
       this.action.note({ sent: { count: 1, total: 1, unit: 'steps' } });
       if (press && branch.element.blocking?.includes(press))
-        await this.means.presser(locatorOf(this.action, branch), press, this.action);
+        await this.services.invoker(locatorOf(this.action, branch), press, this.action);
       else call();
       this.used('uia');
       await this.settle();

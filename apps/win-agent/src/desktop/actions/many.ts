@@ -1,13 +1,12 @@
 // MultiSelect and MultiEdit. Every ref is checked before the first input goes out.
 import type { Params, Place } from '@deskwire/protocol/model';
-import type { Action } from '../action.ts';
-import type { Outcome } from '../task-runner.ts';
+import type { Action, TaskResult } from '../action.ts';
 import { settle } from '../effects/settle.ts';
 import { describeHit, requireOnScreen } from '../input/aim.ts';
 import { press, spotFor } from '../input/pointer.ts';
 import { difference } from '../input/read-back.ts';
 import { typeText } from '../input/typing.ts';
-import type { Means } from './interaction.ts';
+import type { InputServices } from './interaction.ts';
 import type { Address } from '../../model/element.ts';
 import { relocate } from '../lookup/lookup.ts';
 
@@ -20,9 +19,9 @@ function checkAll(action: Action, places: readonly Place[]): void {
 
 export async function selectMany(
   action: Action,
-  { spacer }: Means,
+  { spacer }: InputServices,
   { places, ctrl }: Params<'ui.selectMany'>,
-): Promise<Outcome<'ui.selectMany'>> {
+): Promise<TaskResult<'ui.selectMany'>> {
   checkAll(action, places);
   const clicked = [];
   let busy = false;
@@ -51,20 +50,20 @@ export async function selectMany(
 
 export async function editMany(
   action: Action,
-  means: Means,
+  services: InputServices,
   { fields }: Params<'ui.editMany'>,
-): Promise<Outcome<'ui.editMany'>> {
+): Promise<TaskResult<'ui.editMany'>> {
   checkAll(
     action,
     fields.map(({ at }) => at),
   );
-  const results: Outcome<'ui.editMany'>['fields'] = [];
+  const results: TaskResult<'ui.editMany'>['fields'] = [];
   const holders: (Address | undefined)[] = [];
   const progress = (): void => action.note({ sent: { count: results.length, total: fields.length, unit: 'fields' } });
   for (const { at, text } of fields) {
     const method = /[\r\n\t]/.test(text) ? 'paste' : 'auto';
     try {
-      const { window, control, readBack, holder } = await typeText(action, means, {
+      const { window, control, readBack, holder } = await typeText(action, services, {
         text,
         at: spotFor(action, at),
         clear: true,

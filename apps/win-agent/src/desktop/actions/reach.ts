@@ -50,10 +50,9 @@ function* ancestorsOf(element: Element, levels: number): Generator<Element> {
     yield above;
 }
 
-/** WPF calls a control on screen, and gives its whole rectangle, though a scrolling container has clipped it away. */
 export function isOutOfView(element: Element): boolean {
   const { rect, offscreen } = element.state();
-  if (offscreen || !rect || element.address.source !== 'uia') return offscreen === true;
+  if (offscreen || !rect || !element.source.ignoresClipping) return offscreen === true;
   for (const above of ancestorsOf(element, FAR_LEVELS)) {
     // What these open lies outside them.
     if (['ComboBox', 'Menu', 'MenuItem'].includes(above.type)) break;
@@ -91,8 +90,7 @@ async function scrollTowards(
 
 export async function scrollByPattern(action: Action, start: Branch): Promise<Branch> {
   const { scrollIntoView, focus } = start.element.abilities();
-  // A scrolling panel shows the child window that gets the focus.
-  const direct = scrollIntoView ?? (start.element.address.source === 'window' ? focus : undefined);
+  const direct = scrollIntoView ?? (start.element.source.scrollsOnFocus ? focus : undefined);
   if (direct) {
     await action.pause();
     direct();
@@ -141,8 +139,7 @@ function relation(target: Element, hit: Element | undefined): 'same' | 'inside' 
     passive &&= isPassive(above.type);
   }
   for (const above of ancestorsOf(target, FAR_LEVELS)) if (keyOf(above.address) === keyOf(hit.address)) return 'behind';
-  // Labels and frames let clicks through to the window under them.
-  return hit.address.source === 'window' && ['Text', 'Group', 'Image'].includes(hit.type) ? 'behind' : 'other';
+  return hit.source.labelsPassClicks && ['Text', 'Group', 'Image'].includes(hit.type) ? 'behind' : 'other';
 }
 
 function isOwnPopup(found: WindowInfo, window: WindowInfo): boolean {
@@ -153,10 +150,11 @@ async function exposedPoint(action: Action, branch: Branch, points: Point[]): Pr
   const { desktop, ui } = action;
   const { element, window } = branch;
   const host = ui.windowOf(element);
-  const mayBeInPopup = element.address.source === 'uia' || element.address.source === 'item';
   const reaches = (found: WindowInfo | undefined): boolean =>
     found !== undefined &&
-    (found.handle === host || found.handle === window.handle || (mayBeInPopup && isOwnPopup(found, window)));
+    (found.handle === host ||
+      found.handle === window.handle ||
+      (element.source.drawsInPopups && isOwnPopup(found, window)));
   const exposed = (): Point[] => points.filter((point) => reaches(desktop.windows.at(point)));
   if (exposed().length === 0 && points[0]) await uncover(action, window, points[0]);
 
@@ -179,8 +177,7 @@ async function exposedPoint(action: Action, branch: Branch, points: Point[]): Pr
 /** One hit test saves asking about every container above it. */
 function isPlainlyVisible({ ui }: Action, element: Element): boolean {
   const { rect, offscreen } = element.state();
-  const hit =
-    rect && !offscreen && element.address.source === 'uia' ? ui.atAsSeenBy(element, centreOf(rect)) : undefined;
+  const hit = rect && !offscreen && element.source.ignoresClipping ? ui.atAsSeenBy(element, centreOf(rect)) : undefined;
   return hit !== undefined && keyOf(hit.address) === keyOf(element.address);
 }
 

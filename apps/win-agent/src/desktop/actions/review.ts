@@ -16,10 +16,10 @@ function windowsNamed({ listing }: Action, query: string | undefined): WindowInf
 }
 
 export async function review(action: Action, request: Params<'ui.review'>): Promise<Result<'ui.review'>> {
-  const { listing, desktop, briefing } = action;
+  const { listing, desktop, clientState } = action;
   const isShown = (window: WindowInfo): boolean => isOrdinary(window) && !desktop.hides?.(window);
   const named = windowsNamed(action, request.window);
-  const worked = briefing.run?.windows ?? [];
+  const worked = clientState.run?.windows ?? [];
   // A flow whose steps have had no window yet may be waiting for any of several namesakes to get past a dialog.
   const own = (worked.length > 0 && named.length > 1 ? worked : [...worked, ...named]).filter(isShown);
   const programs = new Set(own.map(({ pid }) => pid));
@@ -38,13 +38,14 @@ export async function review(action: Action, request: Params<'ui.review'>): Prom
       const modal = open.some(({ enabled }) => !enabled);
       // A tool palette is an owned window too, but it asks nothing.
       const asks =
-        modal || (!briefing.run?.openAtStart.includes(window.handle) && Boolean(content?.text && content.buttons[0]));
+        modal ||
+        (!clientState.run?.openAtStart.includes(window.handle) && Boolean(content?.text && content.buttons[0]));
       const isFlowWindow = named.some(({ handle }) => handle === window.handle);
       return { window, content, expected: action.knows(window.handle) || isFlowWindow || !asks };
     });
   // A run that works in a modal dialog is not blocked by the window behind that.
   const latest = current.findLast((window) => worked.some(({ handle }) => handle === window.handle));
-  const worksInDialog = latest?.enabled === true && briefing.run?.openAtStart.includes(latest.handle) === true;
+  const worksInDialog = latest?.enabled === true && clientState.run?.openAtStart.includes(latest.handle) === true;
   const blocker = busy ?? (worksInDialog ? undefined : waiting);
   return {
     dialogs,

@@ -70,7 +70,7 @@ export class VerifiedValues {
   private input: { window: WindowInfo; submits: boolean; group: string | undefined } | undefined;
 
   constructor(private readonly action: Action) {
-    this.values = action.briefing.verified ?? [];
+    this.values = action.clientState.verified ?? [];
   }
 
   get isEmpty(): boolean {
@@ -79,12 +79,12 @@ export class VerifiedValues {
 
   /** Hands them back to the agent. */
   save(): void {
-    if (this.values !== this.action.briefing.verified && (this.action.briefing.verified?.length || !this.isEmpty))
+    if (this.values !== this.action.clientState.verified && (this.action.clientState.verified?.length || !this.isEmpty))
       this.action.note({ verified: [...this.values] });
   }
 
   add(element: Element, about: Omit<VerifiedValue, 'address' | 'group'>): void {
-    const { run } = this.action.briefing;
+    const { run } = this.action.clientState;
     const [address, group] = [element.address, groupOf(element)];
     const { value, given, earlier } = about;
     const texts = { value: brief(value), given: given && brief(given), earlier: earlier && brief(earlier) };
@@ -143,7 +143,7 @@ export class VerifiedValues {
 
   /** Refuses input for a window in which a value has changed. That tells the client, so it is refused only once. */
   requireUnchanged(window: WindowInfo, submits: boolean): void {
-    const { run } = this.action.briefing;
+    const { run } = this.action.clientState;
     // A change that the client has read of holds back only what could submit it.
     const matters = ({ pressed, told }: VerifiedValue): boolean =>
       submits || (!pressed && (told === undefined || told === run?.id));
@@ -165,7 +165,7 @@ export class VerifiedValues {
   /** Gives what the call's input has changed, and what its step has accepted. */
   afterInput(wasBusy: boolean): ValueChange[] {
     const { input, action } = this;
-    const accepts = Boolean(action.briefing.run?.accept?.length);
+    const accepts = Boolean(action.clientState.run?.accept?.length);
     const own = accepts ? this.values : input ? this.of(input.window) : [];
     // The input has gone out, so a program that cannot be read now must not make the call fail.
     const found = wasBusy ? undefined : this.changedIfAnswering(own);
@@ -178,7 +178,7 @@ export class VerifiedValues {
       ...news.filter((value) => this.isAccepted(value)),
       ...own.filter((value) => this.isAcceptedByName(value)),
     ]);
-    const told = action.briefing.run?.id ?? true;
+    const told = action.clientState.run?.id ?? true;
     this.values = this.values.map((value) =>
       untold.some(({ address }) => address === value.address) ? { ...value, told, focused: false } : value,
     );
@@ -200,7 +200,7 @@ export class VerifiedValues {
 
   /** What has changed among the values that nothing has submitted. */
   review(): ValueChange[] {
-    const { run } = this.action.briefing;
+    const { run } = this.action.clientState;
     const own = this.values.filter(
       ({ pressed, window }) => !pressed && run?.windows.some(({ handle }) => handle === window.handle),
     );
@@ -258,15 +258,15 @@ export class VerifiedValues {
     this.accepted.push(...changed.filter((value) => this.isAccepted(value)).map(toChange));
     const changes = changed.filter((value) => !this.isAccepted(value)).map(toChange);
     if (changes.length > 0)
-      throw new Fault('valueChanged', { changes, inFlow: this.action.briefing.run?.flow === true });
+      throw new Fault('valueChanged', { changes, inFlow: this.action.clientState.run?.flow === true });
   }
 
   private isAccepted(value: VerifiedValue): boolean {
-    return this.action.briefing.run?.accept?.includes('*') === true || this.isAcceptedByName(value);
+    return this.action.clientState.run?.accept?.includes('*') === true || this.isAcceptedByName(value);
   }
 
   private isAcceptedByName({ control: { name, automationId } }: VerifiedValue): boolean {
-    return (this.action.briefing.run?.accept ?? []).some(
+    return (this.action.clientState.run?.accept ?? []).some(
       (given) => normalizeName(given) === normalizeName(name) || given.toLowerCase() === automationId?.toLowerCase(),
     );
   }

@@ -3,21 +3,21 @@ import type { Desktop } from '../../model/desktop.ts';
 import { captureFor } from '../windows/hidden.ts';
 import { encodePicture, type Picture, type PictureRequest } from './encode.ts';
 
-export interface Order extends PictureRequest {
+export interface CaptureRequest extends PictureRequest {
   /** What there is of the screen in `area`. */
   parts: readonly Rect[];
   /** The programs to blank. */
   hidden: readonly string[];
 }
 
-export interface Photographer {
+export interface Capturer {
   /** After this, `shoot` copies the screen without delay, so the picture shows the windows as they were just listed. */
   ready(signal: AbortSignal): Promise<void>;
-  shoot(order: Order, signal: AbortSignal): Promise<Picture>;
+  shoot(order: CaptureRequest, signal: AbortSignal): Promise<Picture>;
 }
 
 /** One that works in this process. */
-export function photographerAt(desktop: Desktop): Photographer {
+export function localCapturer(desktop: Desktop): Capturer {
   return {
     ready: () => Promise.resolve(),
     async shoot(order) {

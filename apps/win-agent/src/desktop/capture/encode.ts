@@ -1,5 +1,4 @@
 import { createRequire } from 'node:module';
-import { free } from '@deskwire/protocol/free';
 import {
   MAX_IMAGE_BYTES,
   MAX_IMAGE_PATCHES,
@@ -54,18 +53,11 @@ export function fit({ width, height }: Size, scale: number): Size {
   }
 }
 
-/** Unlike sharp's own buffers, this one can be freed. */
-async function bytesOf(image: Sharp): Promise<Buffer> {
-  const { data } = await image.toUint8Array();
-  return Buffer.from(data.buffer, data.byteOffset, data.length);
-}
-
 /** PNG while that fits the cap, since it keeps text sharp; then JPEG. */
 async function compress(image: Sharp): Promise<Pick<Picture, 'bytes' | 'format'> | undefined> {
   for (const quality of [undefined, ...JPEG_QUALITIES]) {
-    const bytes = await bytesOf(quality ? image.jpeg({ quality }) : image.png({ compressionLevel: 3 }));
+    const bytes = await (quality ? image.jpeg({ quality }) : image.png({ compressionLevel: 3 })).toBuffer();
     if (bytes.length <= MAX_IMAGE_BYTES) return { bytes, format: quality ? 'jpeg' : 'png' };
-    free(bytes);
   }
   return undefined;
 }
@@ -76,10 +68,9 @@ export async function encodePicture(frame: Frame, { area, scale, marks }: Pictur
   for (let size = fit(frame, scale); ; size = fit(size, 0.8)) {
     const image = open(frame).resize(size.width, size.height, { fit: 'fill' });
     const { blank } = frame;
-    const marked = marks && { ...size, blank, rgb: await bytesOf(image.raw()) };
+    const marked = marks && { ...size, blank, rgb: await image.raw().toBuffer() };
     if (marked) drawMarks(marked, area, marks);
     const compressed = await compress(marked ? open(marked) : image);
-    if (marked) free(marked.rgb);
     if (compressed) return { ...compressed, size, blank };
   }
 }

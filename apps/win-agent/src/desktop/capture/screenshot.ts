@@ -10,12 +10,12 @@ import {
 } from '@deskwire/protocol/model';
 import type { Desktop } from '../../model/desktop.ts';
 import { requireUsableSession } from '../../model/session.ts';
-import type { Scene } from '../effects/scene.ts';
+import type { DesktopState } from '../effects/desktop-state.ts';
 import { requireShown } from '../windows/restricted-desktop.ts';
 import { findWindow, isEveryWindow } from '../windows/resolve.ts';
 import { isOrdinary } from '../../model/windows.ts';
 import type { Picture, PictureRequest } from './encode.ts';
-import type { Photographer } from './capturer.ts';
+import type { Capturer } from './capturer.ts';
 
 type Request = Params<'screen.capture'>;
 
@@ -48,7 +48,7 @@ function visibleParts(
 }
 
 /** The window's own dialogs and menus belong in its picture; another program's window does not. */
-function coverOf(scene: Scene, window: WindowInfo, area: Rect): WindowInfo | undefined {
+function coverOf(scene: DesktopState, window: WindowInfo, area: Rect): WindowInfo | undefined {
   const above = scene.windows.slice(
     0,
     Math.max(
@@ -65,8 +65,8 @@ function coverOf(scene: Scene, window: WindowInfo, area: Rect): WindowInfo | und
 
 export async function takeScreenshot(
   desktop: Desktop,
-  { print, photographer, hidden }: { print: WindowPrinter; photographer: Photographer; hidden: readonly string[] },
-  scene: Scene,
+  { print, capturer, hidden }: { print: WindowPrinter; capturer: Capturer; hidden: readonly string[] },
+  scene: DesktopState,
   request: Request,
   signal: AbortSignal,
 ): Promise<Omit<Result<'screen.capture'>, 'windows' | 'foreground'>> {
@@ -93,6 +93,6 @@ export async function takeScreenshot(
 
   const by = window && coverOf(scene, window, area);
   const printed = window && by && !window.hung ? await print(window.handle, wanted, signal) : undefined;
-  const picture = printed ?? (await photographer.shoot({ ...wanted, parts, hidden }, signal));
+  const picture = printed ?? (await capturer.shoot({ ...wanted, parts, hidden }, signal));
   return { ...picture, area, cursor, displays, window, cover: by && { by, drawn: printed !== undefined } };
 }

@@ -3,14 +3,14 @@
 // terminal in which its user approves the next call, and not a window that steals the focus.
 import type { Call } from '@deskwire/protocol';
 import type { Effect, WindowInfo } from '@deskwire/protocol/model';
-import type { Briefing, Note } from '../action.ts';
+import type { ClientState, Note } from '../action.ts';
 import type { Desktop } from '../../model/desktop.ts';
-import { veiled } from '../windows/restricted-desktop.ts';
+import { restricted } from '../windows/restricted-desktop.ts';
 import type { VerifiedValue } from '../actions/verified-values.ts';
 import { HIDDEN_TITLE } from '../windows/resolve.ts';
 import { isOrdinary, isOwnedBy, refresh } from '../../model/windows.ts';
 import { KnownDialogs } from './known-dialogs.ts';
-import { changes, type Scene, takeScene } from './scene.ts';
+import { changes, type DesktopState, desktopState } from './desktop-state.ts';
 import type { Clock } from '../../model/clock.ts';
 
 /** After an action: how long every change is reported, and a launched program's or a dialog's window is followed. */
@@ -45,11 +45,11 @@ export class Client {
   hiddenNow: () => readonly string[] = () => [];
   private hidden: readonly string[] = [];
   private desktop: Desktop;
-  private lost: Briefing['lost'];
+  private lost: ClientState['lost'];
   private typedInto: number | undefined;
   private verified: VerifiedValue[] = [];
   private view: WindowInfo[] = [];
-  private baseline: Scene | undefined;
+  private baseline: DesktopState | undefined;
   private undelivered: Effect[] = [];
   private last: (Acted & { at: number; followable: boolean }) | undefined;
 
@@ -66,7 +66,7 @@ export class Client {
   sight(): Desktop {
     const hidden = this.hiddenNow();
     if (hidden.join('/') === this.hidden.join('/')) return this.desktop;
-    const desktop = veiled(this.whole, hidden);
+    const desktop = restricted(this.whole, hidden);
     const isShown = (window: WindowInfo): boolean => !desktop.hides?.(window);
     this.hidden = hidden;
     this.desktop = desktop;
@@ -76,14 +76,14 @@ export class Client {
     if (typeof lost === 'object' && !isShown(lost)) this.lost = { ...lost, title: HIDDEN_TITLE };
     this.verified = this.verified.filter(({ window }) => isShown(window));
     this.undelivered = this.undelivered.filter(({ window }) => isShown(window));
-    this.baseline &&= takeScene(desktop);
+    this.baseline &&= desktopState(desktop);
     return desktop;
   }
 
   /** The present scene as it may see it. `whole` spares listing the windows again for each client. */
-  scene(whole?: Scene): Scene {
+  scene(whole?: DesktopState): DesktopState {
     const desktop = this.sight();
-    return whole && desktop === this.whole ? whole : takeScene(desktop);
+    return whole && desktop === this.whole ? whole : desktopState(desktop);
   }
 
   get sinceAction(): number {
@@ -99,7 +99,7 @@ export class Client {
     return typeof this.lost === 'object' ? [this.lost] : this.trail;
   }
 
-  briefing({ run, told = [] }: Call, { windows }: Scene): Briefing {
+  clientState({ run, told = [] }: Call, { windows }: DesktopState): ClientState {
     this.sight();
     // What an earlier flow left in a form is no concern of this one, whose steps will replace it.
     if (run?.flow) this.verified = this.verified.filter(({ flow }) => flow === undefined || flow === run.id);
@@ -136,7 +136,7 @@ export class Client {
   }
 
   /** Notes that a reply shows the client this scene, along with any effects before it. */
-  saw(scene: Scene): void {
+  saw(scene: DesktopState): void {
     this.view = scene.windows;
   }
 
@@ -146,14 +146,14 @@ export class Client {
   }
 
   /** Streams whatever has changed since the client was last told. */
-  catchUp(scene: Scene): void {
+  catchUp(scene: DesktopState): void {
     if (this.acting) return;
     this.undelivered = [...this.undelivered, ...this.advance(scene, false)].slice(-MAX_EFFECTS);
     if (this.undelivered.length > 0 && this.notify([...this.undelivered]))
       this.dialogs.stream(this.undelivered.splice(0));
   }
 
-  begin(scene: Scene): void {
+  begin(scene: DesktopState): void {
     this.catchUp(scene);
     this.baseline = scene;
     this.acting = true;
@@ -165,7 +165,7 @@ export class Client {
   }
 
   /** Gives the effects of the action that has just ended. */
-  end(scene: Scene, acted: Acted): Effect[] {
+  end(scene: DesktopState, acted: Acted): Effect[] {
     this.acting = false;
     this.last = { ...acted, at: this.clock.now(), followable: !acted.failed };
     if (acted.target) this.aimAt(acted.target);
@@ -175,7 +175,7 @@ export class Client {
     return effects;
   }
 
-  private advance(scene: Scene, immediate: boolean): Effect[] {
+  private advance(scene: DesktopState, immediate: boolean): Effect[] {
     const all = this.baseline ? changes(this.baseline, scene) : [];
     const programs = new Set([...this.trail.map(({ pid }) => pid), this.last?.launched, this.last?.target?.pid]);
     const opened = new Set(all.filter(({ kind }) => kind === 'opened').map(({ window }) => window.handle));

@@ -2,7 +2,7 @@ import type { Clock } from '../../model/clock.ts';
 import type { Desktop } from '../../model/desktop.ts';
 import { type CallContext, hiddenPrograms } from '../../model/call.ts';
 import { Client } from './client.ts';
-import { type Scene, takeScene } from './scene.ts';
+import { type DesktopState, desktopState } from './desktop-state.ts';
 
 const MAX_CLIENTS = 256;
 const EAGER_MS = 2000;
@@ -31,8 +31,8 @@ export class Clients {
   }
 
   /** Starts an action. Whatever the others' actions brought up is settled first, since what follows is not theirs. */
-  begin(actor: Client): Scene {
-    const scene = takeScene(this.desktop);
+  begin(actor: Client): DesktopState {
+    const scene = desktopState(this.desktop);
     for (const other of this.watchers().filter((client) => client !== actor)) {
       other.catchUp(other.scene(scene));
       other.stopFollowing();
@@ -56,7 +56,7 @@ export class Clients {
 
   private look(): void {
     try {
-      const scene = takeScene(this.desktop);
+      const scene = desktopState(this.desktop);
       for (const client of this.watchers()) client.catchUp(client.scene(scene));
     } catch (error) {
       this.onError(error);

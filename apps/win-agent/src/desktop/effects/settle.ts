@@ -4,7 +4,7 @@ import type { WindowInfo } from '@deskwire/protocol/model';
 import type { Action } from '../action.ts';
 import type { Caret, Element, TextField } from '../../model/element.ts';
 import { requireResponding } from '../windows/readiness.ts';
-import { changes, type Scene, takeScene } from './scene.ts';
+import { changes, type DesktopState, desktopState } from './desktop-state.ts';
 
 const SLOW_ANSWER_MS = 4;
 const QUIET_MS = 30;
@@ -19,14 +19,14 @@ const EAGER_ROUNDS = 4;
 export async function settle(action: Action, window: WindowInfo | undefined, longestMs = LONGEST_MS): Promise<boolean> {
   const { desktop, clock } = action;
   const end = clock.now() + longestMs;
-  let scene: Scene | undefined;
+  let scene: DesktopState | undefined;
   let active = 0;
   for (;;) {
     const asked = clock.now();
     const open = window !== undefined && desktop.windows.get(window.handle) !== undefined;
     const answered = !open || desktop.commands.responds(window.handle, Math.max(end - asked, 2 * QUIET_MS));
     const looked = clock.now();
-    const next = takeScene(desktop);
+    const next = desktopState(desktop);
     if (!scene || looked - asked > SLOW_ANSWER_MS || !answered || changes(scene, next).length > 0) active = looked;
     scene = next;
     if (looked - active >= QUIET_MS) return false;

@@ -95,8 +95,8 @@ export function hitTest(desktop: Desktop, at: Point): Aim {
  * A bare point means what the client last saw there. When that was its working window and another program has come
  * over it since, the client cannot have meant the newcomer.
  */
-function intendedWindow({ desktop, briefing }: Action, at: Point, found: WindowInfo): WindowInfo | undefined {
-  const { view, working } = briefing;
+function intendedWindow({ desktop, clientState }: Action, at: Point, found: WindowInfo): WindowInfo | undefined {
+  const { view, working } = clientState;
   const seen = view.find(({ rect, state }) => state !== 'minimized' && contains(rect, at));
   if (!working || seen?.handle !== working.handle || found.pid === working.pid) return undefined;
   const window = refresh(desktop.windows, working);

@@ -1,6 +1,5 @@
 import { Fault, type Hit, type Params, type Place, type Point, type WindowInfo } from '@deskwire/protocol/model';
-import type { Action } from '../action.ts';
-import type { Outcome } from '../task-runner.ts';
+import type { Action, TaskResult } from '../action.ts';
 import type { Button, InputEvent } from '../../model/desktop.ts';
 import { settle } from '../effects/settle.ts';
 import type { Element } from '../../model/element.ts';
@@ -102,7 +101,7 @@ export async function click(
   action: Action,
   spacer: ClickSpacer,
   params: Params<'pointer.click'>,
-): Promise<Outcome<'pointer.click'>> {
+): Promise<TaskResult<'pointer.click'>> {
   const { target, hit } = await press(action, spacer, { ...params, at: spotFor(action, params.at) });
   markSent(action, 1, 1);
   const busy = await settle(action, target.window);
@@ -137,7 +136,7 @@ async function drag(
   from: Point,
   to: Point,
   durationMs: number,
-): Promise<Outcome<'pointer.move'>> {
+): Promise<TaskResult<'pointer.move'>> {
   const { desktop } = action;
   requireOnScreen(desktop, to);
   await spacer.before(action, from, 'left');
@@ -192,7 +191,7 @@ export async function move(
   action: Action,
   spacer: ClickSpacer,
   params: Params<'pointer.move'>,
-): Promise<Outcome<'pointer.move'>> {
+): Promise<TaskResult<'pointer.move'>> {
   const { from, durationMs } = params;
   const to = spotFor(action, params.to);
   if (from) requireOnScreen(action.desktop, from);
@@ -220,7 +219,7 @@ function scrollerOf(element: Element | undefined, horizontal: boolean, levels = 
 export async function scroll(
   action: Action,
   { at, direction, notches }: Params<'pointer.scroll'>,
-): Promise<Outcome<'pointer.scroll'>> {
+): Promise<TaskResult<'pointer.scroll'>> {
   const { input } = action.desktop;
   const target = await aimAt(action, at ? spotFor(action, at) : cursorOf(action), 'wheel');
   const { window } = target;
@@ -231,7 +230,7 @@ export async function scroll(
     action.verified.forget(target.element);
   const horizontal = direction === 'left' || direction === 'right';
   const scroller = ifProviderAnswers(() => scrollerOf(target.element ?? action.ui.root(window), horizontal));
-  const position = (): Outcome<'pointer.scroll'>['before'] =>
+  const position = (): TaskResult<'pointer.scroll'>['before'] =>
     ifProviderAnswers(() => scroller?.again()?.scrollPosition?.(horizontal));
   const before = scroller?.scrollPosition?.(horizontal);
   const hit = describeHit(scroller && scroller.type !== 'Window' ? { ...target, element: scroller } : target);

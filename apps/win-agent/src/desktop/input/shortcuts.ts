@@ -1,6 +1,5 @@
 import { type Chord, Fault, MEDIA_KEYS, type Params } from '@deskwire/protocol/model';
-import type { Action } from '../action.ts';
-import type { Outcome } from '../task-runner.ts';
+import type { Action, TaskResult } from '../action.ts';
 import { awaitIntake, settle } from '../effects/settle.ts';
 import { windowFor } from '../windows/dialogs.ts';
 import { ifProviderAnswers } from './aim.ts';
@@ -27,7 +26,7 @@ export function isSystemChord(chord: Chord): boolean {
 
 /** Win with an arrow is the system's chord, but it moves the window in front. */
 function needsWindow(chord: Chord, action: Action): boolean {
-  const { working, lost } = action.briefing;
+  const { working, lost } = action.clientState;
   const snaps = has(chord, 'left', 'right', 'up', 'down') && !has(chord, 'ctrl', 'rctrl');
   return !isSystemChord(chord) || (snaps && (working ?? lost) !== undefined);
 }
@@ -67,7 +66,7 @@ async function pressInForm(action: Action, keyboard: Keyboard, chord: Chord): Pr
 export async function pressChords(
   action: Action,
   { chords, repeat, window: query }: Params<'keys.press'>,
-): Promise<Outcome<'keys.press'>> {
+): Promise<TaskResult<'keys.press'>> {
   const { windows, input } = action.desktop;
   const [first = []] = chords;
   const aimed = Boolean(query?.trim()) || needsWindow(first, action);
@@ -75,7 +74,7 @@ export async function pressChords(
   // Every key is looked up before the first is pressed.
   for (const chord of chords) chordEvents(chord, input, target?.handle ?? windows.foreground());
   const isOneEnter = repeat === 1 && chords.length === 1 && first.length === 1 && has(first, ...ENTER);
-  const followsText = isOneEnter && action.briefing.typedInto === target?.handle;
+  const followsText = isOneEnter && action.clientState.typedInto === target?.handle;
   let keyboard = target && (await Keyboard.lock(action, target, followsText));
   let inFront = windows.foreground();
 

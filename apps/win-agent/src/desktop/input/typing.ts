@@ -1,8 +1,7 @@
 // Type: finds the field that the keys will reach, fills it, and presses Enter only when the text is in place.
 import { Fault, intersect, type Params, type WindowInfo } from '@deskwire/protocol/model';
 import type { ClipboardLender } from '../../model/clipboard.ts';
-import type { Action } from '../action.ts';
-import type { Outcome } from '../task-runner.ts';
+import type { Action, TaskResult } from '../action.ts';
 import { settle, settleFocus } from '../effects/settle.ts';
 import type { Element } from '../../model/element.ts';
 import { type Branch, leaf, toNode } from '../lookup/walk.ts';
@@ -80,7 +79,7 @@ export async function typeText(
   action: Action,
   { spacer, clipboard: lender }: { spacer: ClickSpacer; clipboard: ClipboardLender },
   request: Typing,
-): Promise<Outcome<'keys.type'> & Pick<Filled, 'holder'>> {
+): Promise<TaskResult<'keys.type'> & Pick<Filled, 'holder'>> {
   const { at, clear } = request;
   const whole = normalizeBreaks(request.text);
   const { keyboard, clicked } = at
@@ -100,7 +99,7 @@ export async function typeText(
     ? describeControl(cell.element, cell.label)
     : control && describeControl(control, aimed?.label);
   const admit = !at && isUnseenDialog(action, window) ? textOnly(action, window) : undefined;
-  if (admit && !/^[^\n\t]/.test(whole) && action.briefing.typedInto !== window.handle)
+  if (admit && !/^[^\n\t]/.test(whole) && action.clientState.typedInto !== window.handle)
     throw unseenDialog(action, window);
   admit?.(control);
   if (described && field?.readOnly && (request.text !== '' || clear))

@@ -2,7 +2,7 @@
 import { win32 } from 'node:path';
 import { FIRST_CRASH_CODE, type WindowInfo } from '@deskwire/protocol/model';
 import type { Action } from '../action.ts';
-import type { Scene } from '../effects/scene.ts';
+import type { DesktopState } from '../effects/desktop-state.ts';
 import { fold, isOrdinary, programName } from '../../model/windows.ts';
 import type { Running } from '../../model/programs.ts';
 
@@ -14,7 +14,7 @@ const CONSOLE_HOST = /^(cmd|conhost|openconsole|windowsterminal)\.exe$/i;
 export interface Launch {
   program: string;
   running: Running | undefined;
-  before: Scene & { processes: ReadonlyMap<number, number> };
+  before: DesktopState & { processes: ReadonlyMap<number, number> };
   waitMs: number;
 }
 

@@ -1,10 +1,9 @@
 import { win32 } from 'node:path';
 import { Fault, type Params, type WindowInfo } from '@deskwire/protocol/model';
 import { nearest } from '@deskwire/runtime/suggest';
-import type { Action } from '../action.ts';
-import type { Outcome } from '../task-runner.ts';
+import type { Action, TaskResult } from '../action.ts';
 import { sessionState } from '../../model/session.ts';
-import { takeScene } from '../effects/scene.ts';
+import { desktopState } from '../effects/desktop-state.ts';
 import { settle } from '../effects/settle.ts';
 import { fold, isHiddenProgram, refresh } from '../../model/windows.ts';
 import { textOf } from '../../model/element.ts';
@@ -44,7 +43,7 @@ export class Launcher {
 
   constructor(private readonly programs: Programs) {}
 
-  async launch(action: Action, { name }: Params<'app.launch'>): Promise<Outcome<'app.launch'>> {
+  async launch(action: Action, { name }: Params<'app.launch'>): Promise<TaskResult<'app.launch'>> {
     const cached = this.menu && action.clock.now() - this.menu.at < MENU_CACHE_MS ? this.menu.entries : undefined;
     const direct = !isBareName(name) || isExecutable(name) ? locate(this.programs, name) : undefined;
     // A miss in the cached list may be a program that has just been installed.
@@ -62,7 +61,7 @@ export class Launcher {
     return this.run(action, entry.name, { target: entry.target, cwd }, LAUNCH_WINDOW_MS);
   }
 
-  async start(action: Action, { executable, args, cwd }: Params<'app.start'>): Promise<Outcome<'app.start'>> {
+  async start(action: Action, { executable, args, cwd }: Params<'app.start'>): Promise<TaskResult<'app.start'>> {
     const { programs } = this;
     const folder = cwd === undefined ? undefined : win32.resolve(homeOf(programs), toWindowsPath(cwd, programs));
     if (folder !== undefined && programs.files.kindOf(folder) !== 'folder')
@@ -123,11 +122,11 @@ export class Launcher {
     program: string,
     request: ShellRequest,
     waitMs: number,
-  ): Promise<Outcome<'app.launch'>> {
+  ): Promise<TaskResult<'app.launch'>> {
     const names = [program, request.target].map((path) => win32.basename(path).replace(/\.lnk$/i, ''));
-    const hidden = names.find((name) => isHiddenProgram(action.briefing.hidden ?? [], name));
+    const hidden = names.find((name) => isHiddenProgram(action.clientState.hidden ?? [], name));
     if (hidden !== undefined) throw new Fault('hiddenProgram', { program: hidden });
-    const before = { ...takeScene(action.desktop), processes: action.desktop.processParents() };
+    const before = { ...desktopState(action.desktop), processes: action.desktop.processParents() };
     using running = await this.spawn(action, request);
     action.note({ sent: { count: 1, total: 1, unit: 'steps' } });
     if (running) action.note({ launched: running.pid });

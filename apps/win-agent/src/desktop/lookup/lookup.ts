@@ -11,8 +11,8 @@ import {
 } from '@deskwire/protocol/model';
 import type { Action } from '../action.ts';
 import { requireReachable } from '../windows/readiness.ts';
-import { type Element, keyOf, type Reach, type Sieve } from '../../model/element.ts';
-import { NameSieve, type Rank, rankOf, RANKS } from './names.ts';
+import { type Element, keyOf, type Reach, type ControlFilter } from '../../model/element.ts';
+import { NameFilter, type Rank, rankOf, RANKS } from './names.ts';
 import { requireWalkable, type Scope, survey, windowsFor, withDialogs } from './survey.ts';
 import { isPassive } from '../../model/control-types.ts';
 import { type Branch, flatten, leaf, nameOf, rowName, toNode } from './walk.ts';
@@ -111,9 +111,9 @@ export async function gather(
   windows: WindowInfo[],
   reach: Reach,
   exclude: readonly string[],
-  { name, sieve }: { name?: string; sieve?: Sieve } = {},
+  { name, filter }: { name?: string; filter?: ControlFilter } = {},
 ): Promise<{ branches: Branch[]; gaps: Gap[] }> {
-  const { roots, gaps } = await survey(action, windows, reach, exclude, sieve);
+  const { roots, gaps } = await survey(action, windows, reach, exclude, filter);
   const branches = flatten(roots);
   if (name === undefined) return { branches, gaps };
   const known = new Set(branches.map(({ element }) => keyOf(element.address) + element.name));
@@ -130,18 +130,18 @@ export async function gather(
 export async function find(action: Action, request: Params<'ui.find'>): Promise<Result<'ui.find'>> {
   const { offscreen, limit, name } = request;
   const searched = withDialogs(action, windowsFor(action, request.window, 'look'));
-  const look = (sieve?: Sieve): ReturnType<typeof gather> =>
+  const look = (filter?: ControlFilter): ReturnType<typeof gather> =>
     gather(action, searched, offscreen ? 'all' : 'visible', request.exclude, {
       name: offscreen ? name : undefined,
-      sieve,
+      filter,
     });
   const among = (branches: Branch[], worst: Rank): Ranked[] =>
     best(ranked(branches, request, worst).filter(({ branch }) => offscreen || !branch.element.state().offscreen));
-  const sieve = new NameSieve(request, 'part', true);
-  let { branches, gaps } = await look(sieve);
+  const filter = new NameFilter(request, 'part', true);
+  let { branches, gaps } = await look(filter);
   let matches = among(branches, 'value');
   // Only a miss needs every control, to say what comes nearest.
-  if (matches.length === 0 && sieve.dropped) {
+  if (matches.length === 0 && filter.dropped) {
     ({ branches, gaps } = await look());
     matches = among(branches, 'value');
   }
@@ -203,8 +203,8 @@ async function named(
   purpose: 'act' | 'look',
 ): Promise<Branch> {
   const windows = withDialogs(action, windowsFor(action, scope.window, purpose));
-  const sieve = new NameSieve({ name }, 'automationId', false);
-  let { branches, gaps } = await gather(action, windows, 'visible', scope.exclude, { sieve });
+  const filter = new NameFilter({ name }, 'automationId', false);
+  let { branches, gaps } = await gather(action, windows, 'visible', scope.exclude, { filter });
   let matches = equals(branches, { name, type });
   if (matches.every(({ element }) => isPassive(element.type))) {
     ({ branches, gaps } = await gather(action, windows, 'all', scope.exclude, { name }));
@@ -218,7 +218,7 @@ async function named(
   if (only && others.length > 0)
     throw new Fault('elementAmbiguous', { query: name, matches: nodes([only, ...others]) });
   // To a single call, the OK in a dialog that it has not heard of is not the OK that it means.
-  if (only && action.briefing.run) action.note({ named: only.window.handle });
+  if (only && action.clientState.run) action.note({ named: only.window.handle });
   if (only) return only;
   const [window] = windows;
   if (!window) throw new Fault('noForeground', {});
@@ -243,7 +243,7 @@ export async function resolveTarget(
   if (name !== undefined) {
     const here = scope.window?.trim()
       ? windowsFor(action, scope.window, purpose)
-      : [action.briefing.working ?? branch.window];
+      : [action.clientState.working ?? branch.window];
     const { branches } = await gather(action, here, 'visible', scope.exclude);
     const rivals = ranked(branches, { name, type }, 'exact').filter(
       (match) => !isPassive(match.branch.element.type) && keyOf(match.branch.element.address) !== keyOf(locator),

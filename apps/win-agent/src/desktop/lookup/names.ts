@@ -1,6 +1,6 @@
 import { nearest } from '@deskwire/runtime/suggest';
 import { fold } from '../../model/windows.ts';
-import type { Sieve } from '../../model/element.ts';
+import type { ControlFilter } from '../../model/element.ts';
 
 /** Access keys as East Asian programs write them, `保存(S)`, and whatever trails a label. */
 const TRAILING = /(?:\s*(?:\.\.\.|:|\([a-z0-9]\)))+$/;
@@ -44,7 +44,7 @@ export function rankOf(query: string, control: Named, worst: Rank = 'close'): Ra
 }
 
 /** Keeps the controls that could answer to a name or an id, down to the rank `worst`. */
-export class NameSieve implements Sieve {
+export class NameFilter implements ControlFilter {
   /** Whether the tree that went through it lacks anything. */
   dropped = false;
 

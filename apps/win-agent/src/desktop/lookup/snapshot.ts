@@ -28,11 +28,11 @@ export async function surveyPage(
   { window: query, exclude }: Pick<Request, 'window' | 'exclude'>,
   reach: 'visible' | 'all',
 ): Promise<Survey> {
-  const { ui, desktop, briefing } = action;
+  const { ui, desktop, clientState } = action;
   const browsers = desktop.windows.all().filter((other) => other.kind === 'app' && ui.isBrowser(other));
   const [window] = query?.trim()
     ? windowsFor(action, query, 'look')
-    : [browsers.find(({ handle }) => handle === briefing.working?.handle) ?? browsers[0]];
+    : [browsers.find(({ handle }) => handle === clientState.working?.handle) ?? browsers[0]];
   if (!window) throw new Fault('noDocument', {});
   const { roots, gaps } = await survey(action, [window], reach, exclude);
   const page = roots[0] && pageIn(roots[0]);

@@ -5,7 +5,7 @@ import { noteNamed } from '../windows/dialogs.ts';
 import { requireReachable } from '../windows/readiness.ts';
 import { findWindow, foregroundWindow, isEveryWindow, targetWindow } from '../windows/resolve.ts';
 import { isOrdinary, programName } from '../../model/windows.ts';
-import type { Reach, Sieve } from '../../model/element.ts';
+import type { Reach, ControlFilter } from '../../model/element.ts';
 import { type Branch, flatten, grow, isFault, leaf, type Search } from './walk.ts';
 
 const PAGE_MS = 2000;
@@ -51,14 +51,14 @@ export async function survey(
   windows: readonly WindowInfo[],
   reach: Reach,
   exclude: readonly string[],
-  sieve?: Sieve,
+  filter?: ControlFilter,
 ): Promise<Survey> {
   const whole: Survey = { roots: [], gaps: [] };
   for (const window of windows) {
     if (windows.length > 1 && action.desktop.hides?.(window)) continue;
     try {
       requireWalkable(action, window, exclude);
-      const { roots, gaps } = await surveyOne(action, window, { reach, sieve });
+      const { roots, gaps } = await surveyOne(action, window, { reach, filter });
       whole.roots.push(...roots);
       whole.gaps.push(...gaps);
     } catch (error) {
@@ -80,10 +80,10 @@ export function windowsFor(action: Action, query: string | undefined, purpose: '
       .all()
       .filter((window) => isOrdinary(window) && window.state !== 'minimized' && !action.desktop.hides?.(window));
   // A look may go to whatever is in front, but that does not become the window for keys.
-  if (!query?.trim() && purpose === 'look' && action.briefing.lost !== undefined) return [foregroundWindow(windows)];
+  if (!query?.trim() && purpose === 'look' && action.clientState.lost !== undefined) return [foregroundWindow(windows)];
   const window = query?.trim()
     ? findWindow(windows, query, purpose)
-    : targetWindow(windows, action.briefing, undefined);
+    : targetWindow(windows, action.clientState, undefined);
   noteNamed(action, query, window);
   action.note({ target: window });
   return [window];

@@ -1,6 +1,6 @@
 import { Fault, type Gap, isRow, type Locator, type UiNode, type WindowInfo } from '@deskwire/protocol/model';
 import type { Action } from '../action.ts';
-import { type Element, keyOf, type Reach, type Sieve } from '../../model/element.ts';
+import { type Element, keyOf, type Reach, type ControlFilter } from '../../model/element.ts';
 import { isField, isOption } from '../../model/control-types.ts';
 
 const MAX_NODES = 10_000;
@@ -24,7 +24,7 @@ export interface Branch {
 
 export interface Search {
   reach: Reach;
-  sieve?: Sieve;
+  filter?: ControlFilter;
 }
 
 export function leaf(element: Element, window: WindowInfo, label?: string): Branch {
@@ -64,13 +64,14 @@ function labelled(branches: Branch[]): Branch[] {
 export async function grow(
   action: Action,
   root: Branch,
-  { reach, sieve }: Search,
+  { reach, filter }: Search,
   extra: readonly Element[] = [],
 ): Promise<Gap[]> {
   const end = action.clock.now() + WALK_MS;
   const seen = new Set([keyOf(root.element.address)]);
+  // A provider that gives its controls no ids has none that could be told from another.
   const isNew = ({ address }: Element): boolean =>
-    (address.source === 'uia' && address.path.length === 0) || seen.size < seen.add(keyOf(address)).size;
+    (address.unique === true && address.path.length === 0) || seen.size < seen.add(keyOf(address)).size;
   const gap = (why: Gap['why']): Gap[] => [{ why, window: root.window.title }];
   let paused = action.clock.now();
   let level = [root];
@@ -82,7 +83,7 @@ export async function grow(
         await action.pause();
         paused = action.clock.now();
       }
-      const { items = [], omitted, estimated } = branch.element.children?.(reach, sieve) ?? {};
+      const { items = [], omitted, estimated } = branch.element.children?.(reach, filter) ?? {};
       const children = items
         .filter((element) => isNew(element) && !action.ui.hides?.(element, root.window))
         .map((element) => ({ ...leaf(element, root.window), parent: branch }));
@@ -115,12 +116,11 @@ function rowAround({ element, parent }: Branch): Locator['row'] {
   return undefined;
 }
 
-/** A window's handle is its identity. Anything else can be recycled, so its name counts unless it has an id. */
-function nameIsIdentity({ address, type, automationId }: Element): boolean {
-  if (address.source === 'window') return false;
-  return (
-    isOption(type) || (automationId === '' && !(address.source !== 'msaa' && (type === 'Text' || type === 'Document')))
-  );
+/** An address that can be recycled means the same control only while the name is the same, unless it has an id. */
+function nameIsIdentity({ source: { keepsIdentity }, type, automationId }: Element): boolean {
+  if (keepsIdentity === 'all') return false;
+  const isText = type === 'Text' || type === 'Document';
+  return isOption(type) || (automationId === '' && !(isText && keepsIdentity === 'texts'));
 }
 
 export function locatorOf(action: Action, branch: Branch): Locator {
@@ -135,7 +135,7 @@ export function locatorOf(action: Action, branch: Branch): Locator {
     automationId,
     name: nameIsIdentity(element) ? element.name.slice(0, PREVIEW) : undefined,
     label,
-    row: address.source === 'uia' || address.source === 'msaa' ? rowAround(branch) : undefined,
+    row: element.source.recyclesRows ? rowAround(branch) : undefined,
   };
 }
 

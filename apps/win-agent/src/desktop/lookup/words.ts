@@ -8,6 +8,7 @@ export function asElement(holder: Element, { text, rect }: Word, index: number):
   const word = { index, text };
   return {
     address: { ...holder.address, word },
+    source: holder.source,
     type: 'Text',
     name: text,
     automationId: '',

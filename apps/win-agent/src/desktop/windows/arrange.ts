@@ -8,8 +8,7 @@ import {
   sizeOf,
   type WindowInfo,
 } from '@deskwire/protocol/model';
-import type { Action } from '../action.ts';
-import type { Outcome } from '../task-runner.ts';
+import type { Action, TaskResult } from '../action.ts';
 import { settle } from '../effects/settle.ts';
 import { requireKnown, windowFor } from './dialogs.ts';
 import { bringForward, requireOperable, requireReachable, requireResponding, STATE_CHANGE_MS } from './readiness.ts';
@@ -17,7 +16,7 @@ import { blockingDialog } from './resolve.ts';
 import { isOrdinary, refresh } from '../../model/windows.ts';
 
 type Request = Params<'window.arrange'>;
-type Done = Pick<Outcome<'window.arrange'>, 'reached' | 'wanted'> & { dialog?: WindowInfo };
+type Done = Pick<TaskResult<'window.arrange'>, 'reached' | 'wanted'> & { dialog?: WindowInfo };
 
 const CLOSE_MS = 3000;
 
@@ -87,7 +86,7 @@ function carryOut(action: Action, window: WindowInfo, request: Request): Promise
   return show(action, window, request.action);
 }
 
-export async function arrange(action: Action, request: Request): Promise<Outcome<'window.arrange'>> {
+export async function arrange(action: Action, request: Request): Promise<TaskResult<'window.arrange'>> {
   const { windows, controls } = action.desktop;
   const before = windowFor(action, request.window);
   action.note({ target: before });

@@ -15,7 +15,7 @@ export function isDialog(open: readonly WindowInfo[], window: WindowInfo): boole
 
 /** The window that an action is for. A caller that names a dialog thereby shows that it knows of it. */
 export function windowFor(action: Action, query: string | undefined): WindowInfo {
-  const window = targetWindow(action.desktop.windows, action.briefing, query);
+  const window = targetWindow(action.desktop.windows, action.clientState, query);
   noteNamed(action, query, window);
   return window;
 }
@@ -28,9 +28,9 @@ export function isUnseenDialog(action: Action, window: WindowInfo): boolean {
   return !action.knows(window.handle) && isDialog(action.listing.all(), window);
 }
 
-export function unseenDialog({ desktop, briefing }: Action, window: WindowInfo): Fault {
+export function unseenDialog({ desktop, clientState }: Action, window: WindowInfo): Fault {
   const content = desktop.controls.dialogContent(window.handle);
-  return new Fault('unseenDialog', { window, content, inSteps: briefing.run !== undefined });
+  return new Fault('unseenDialog', { window, content, inSteps: clientState.run !== undefined });
 }
 
 export function requireKnown(action: Action, window: WindowInfo): void {

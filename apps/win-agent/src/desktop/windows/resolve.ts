@@ -1,6 +1,6 @@
 import { Fault, type WindowInfo } from '@deskwire/protocol/model';
 import { nearest } from '@deskwire/runtime/suggest';
-import type { Briefing } from '../action.ts';
+import type { ClientState } from '../action.ts';
 import type { WindowList } from '../../model/desktop.ts';
 import { fold, isOrdinary, isOwnedBy, programName, refresh } from '../../model/windows.ts';
 
@@ -74,7 +74,11 @@ export function findWindow(windows: WindowList, query: string, purpose: 'act' | 
 }
 
 /** The window that an action is for: the named one, else the working one. Only a new client gets the foreground. */
-export function targetWindow(windows: WindowList, { working, lost }: Briefing, query: string | undefined): WindowInfo {
+export function targetWindow(
+  windows: WindowList,
+  { working, lost }: ClientState,
+  query: string | undefined,
+): WindowInfo {
   if (query?.trim()) return findWindow(windows, query, 'act');
   if (typeof lost === 'string') throw new Fault('noWorkingWindow', { wanted: lost });
   if (lost) throw new Fault('windowGone', { window: lost });

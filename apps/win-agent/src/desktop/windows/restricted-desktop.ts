@@ -12,7 +12,7 @@ export function requireShown(desktop: Pick<Desktop, 'hides'>, window: WindowInfo
   if (window && desktop.hides?.(window)) throw new Fault('hiddenProgram', { program: window.process });
 }
 
-function veiledWindows(windows: WindowList, hides: Test): WindowList {
+function restrictedWindows(windows: WindowList, hides: Test): WindowList {
   const mask = <W extends WindowInfo | undefined>(window: W): W =>
     hides(window) ? { ...window, title: HIDDEN_TITLE } : window;
   return {
@@ -23,7 +23,7 @@ function veiledWindows(windows: WindowList, hides: Test): WindowList {
   };
 }
 
-function veiledCommands({ commands, windows }: Desktop, hides: Test): WindowCommands {
+function restrictedCommands({ commands, windows }: Desktop, hides: Test): WindowCommands {
   const shown = (handle: number): number => {
     requireShown({ hides }, windows.get(handle));
     return handle;
@@ -41,7 +41,7 @@ function veiledCommands({ commands, windows }: Desktop, hides: Test): WindowComm
   };
 }
 
-function veiledUi(ui: Ui, windows: WindowList, hides: Test): Ui {
+function restrictedUi(ui: Ui, windows: WindowList, hides: Test): Ui {
   const shown = (window: WindowInfo): WindowInfo => {
     requireShown({ hides }, window);
     return window;
@@ -89,15 +89,15 @@ function reachedBy(events: readonly InputEvent[], windows: WindowList): (WindowI
 }
 
 /** With nothing hidden, it is the desktop itself. */
-export function veiled(desktop: Desktop, hidden: readonly string[]): Desktop {
+export function restricted(desktop: Desktop, hidden: readonly string[]): Desktop {
   if (hidden.length === 0) return desktop;
   const { windows, controls, input, screen } = desktop;
   const hides: Test = (window) =>
     window !== undefined && (window.title === HIDDEN_TITLE || isHiddenWindow(windows, hidden, window));
   return {
     hides,
-    windows: veiledWindows(windows, hides),
-    commands: veiledCommands(desktop, hides),
+    windows: restrictedWindows(windows, hides),
+    commands: restrictedCommands(desktop, hides),
     controls: {
       focused: (handle) => (hides(windows.get(handle)) ? undefined : controls.focused(handle)),
       dialogContent: (handle) => (hides(windows.get(handle)) ? undefined : controls.dialogContent(handle)),
@@ -114,7 +114,7 @@ export function veiled(desktop: Desktop, hidden: readonly string[]): Desktop {
       keyFor: (character, window) => input.keyFor(character, window),
     },
     screen: { displays: () => screen.displays(), capture: (area, parts) => captureFor(desktop, hidden, area, parts) },
-    openUi: (handsOff) => veiledUi(desktop.openUi(handsOff), windows, hides),
+    openUi: (readOnly) => restrictedUi(desktop.openUi(readOnly), windows, hides),
     sessionFacts: () => desktop.sessionFacts(),
     processParents: () => desktop.processParents(),
   };

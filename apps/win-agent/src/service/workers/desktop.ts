@@ -1,12 +1,18 @@
 // The desktop process, which does the tasks of the desktop's methods.
 import { Fault, type MethodName, type Params, type Result } from '@deskwire/protocol/model';
 import type { Log } from '@deskwire/runtime/log';
-import { Action, type ActionOptions, type Briefing, type Note } from '../../desktop/action.ts';
-import type { Means } from '../../desktop/actions/interaction.ts';
+import {
+  Action,
+  type ActionOptions,
+  type ClientState,
+  type Note,
+  type TaskResult,
+  type TaskRunner,
+} from '../../desktop/action.ts';
+import type { InputServices } from '../../desktop/actions/interaction.ts';
 import { ClickSpacer } from '../../desktop/input/click-spacer.ts';
 import { Launcher } from '../../desktop/launch/launcher.ts';
-import type { Outcome, Performer } from '../../desktop/task-runner.ts';
-import { veiled } from '../../desktop/windows/restricted-desktop.ts';
+import { restricted } from '../../desktop/windows/restricted-desktop.ts';
 import { METHODS } from '../../methods/index.ts';
 import type { Method, Methods, TaskServices } from '../../methods/method.ts';
 import type { Clock } from '../../model/clock.ts';
@@ -22,30 +28,30 @@ type DesktopNote = Note | { residentBytes: number };
 export type DesktopJobs = {
   perform(
     /** `deadline` is on the wall clock, which the two processes share. */
-    input: { method: MethodName; params: Params<MethodName>; briefing: Briefing; deadline: number },
+    input: { method: MethodName; params: Params<MethodName>; clientState: ClientState; deadline: number },
     signal: AbortSignal,
     note: (note: DesktopNote) => void,
   ): Promise<unknown>;
 };
 
 /** Runs tasks in this process. */
-export class Operator implements Performer {
+export class LocalTaskRunner implements TaskRunner {
   private readonly services: TaskServices;
 
   constructor(
     private readonly desktop: Desktop,
     private readonly clock: Clock,
-    { programs, ...helpers }: Omit<Means, 'spacer'> & { programs: Programs },
+    { programs, ...helpers }: Omit<InputServices, 'spacer'> & { programs: Programs },
   ) {
     this.services = { ...helpers, spacer: new ClickSpacer(clock.now()), launcher: new Launcher(programs) };
   }
 
-  async perform<M extends MethodName>(name: M, params: Params<M>, options: ActionOptions): Promise<Outcome<M>> {
+  async perform<M extends MethodName>(name: M, params: Params<M>, options: ActionOptions): Promise<TaskResult<M>> {
     const methods: Partial<Methods<MethodName>> = METHODS;
     const method: Method<M> | undefined = methods[name];
     if (method?.runsIn !== 'desktop') throw new Fault('unknownMethod', { method: name });
     requireUsableSession(this.desktop);
-    using action = new Action(veiled(this.desktop, options.briefing.hidden ?? []), this.clock, options);
+    using action = new Action(restricted(this.desktop, options.clientState.hidden ?? []), this.clock, options);
     const outcome = await method.task(action, params, this.services);
     const changed = action.verified.afterInput('busy' in outcome && outcome.busy === true);
     return changed.length > 0 ? { ...outcome, changed } : outcome;
@@ -53,7 +59,7 @@ export class Operator implements Performer {
 }
 
 /** The agent's side of the desktop process, which it replaces whenever that is stuck or dies. */
-export class DesktopProcess implements Performer {
+export class DesktopProcess implements TaskRunner {
   readonly process: Subprocess<DesktopJobs>;
   private residentBytes = 0;
 
@@ -81,18 +87,18 @@ export class DesktopProcess implements Performer {
     return pid === undefined ? undefined : { pid, residentBytes: this.residentBytes };
   }
 
-  async perform<M extends MethodName>(method: M, params: Params<M>, options: ActionOptions): Promise<Outcome<M>> {
-    const { briefing, signal, timeoutMs, note } = options;
-    using watchdog = new Watchdog(this.desktop, briefing.hidden ?? [], () => this.process.abandon());
+  async perform<M extends MethodName>(method: M, params: Params<M>, options: ActionOptions): Promise<TaskResult<M>> {
+    const { clientState, signal, timeoutMs, note } = options;
+    using watchdog = new Watchdog(this.desktop, clientState.hidden ?? [], () => this.process.abandon());
     const onNote = (news: DesktopNote): void => {
       watchdog.hear('target' in news ? news.target : undefined);
       if ('residentBytes' in news) this.residentBytes = news.residentBytes;
       else note(news);
     };
     try {
-      const input = { method, params, briefing, deadline: Date.now() + timeoutMs };
+      const input = { method, params, clientState, deadline: Date.now() + timeoutMs };
       // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the pairing of method and result does not cross processes
-      return (await this.process.run('perform', input, { signal, onNote })) as Outcome<M>;
+      return (await this.process.run('perform', input, { signal, onNote })) as TaskResult<M>;
     } catch (error) {
       throw watchdog.fault ?? error;
     }

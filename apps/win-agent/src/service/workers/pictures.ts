@@ -2,7 +2,7 @@
 // call, a fault in the encoder does not end the agent, and the encoder's memory goes back once nobody is looking.
 import { Fault, type Params, type Result } from '@deskwire/protocol/model';
 import type { Picture } from '../../desktop/capture/encode.ts';
-import { type Order, type Photographer, photographerAt } from '../../desktop/capture/capturer.ts';
+import { type CaptureRequest, type Capturer, localCapturer } from '../../desktop/capture/capturer.ts';
 import type { Desktop } from '../../model/desktop.ts';
 import { Camera } from '../../desktop/capture/camera.ts';
 import { Subprocess } from './subprocess.ts';
@@ -14,7 +14,7 @@ const POLICY_MS = 1000;
 
 export type PictureJobs = {
   start(input: undefined): void;
-  shoot(order: Order, signal: AbortSignal): Promise<Picture>;
+  shoot(order: CaptureRequest, signal: AbortSignal): Promise<Picture>;
   watch(
     input: { params: Params<'watch.frame'>; hidden: readonly string[] },
     signal: AbortSignal,
@@ -23,10 +23,10 @@ export type PictureJobs = {
 
 /** The child's side. */
 export function pictureJobs(desktop: Desktop): PictureJobs {
-  const [photographer, camera] = [photographerAt(desktop), new Camera(desktop)];
+  const [capturer, camera] = [localCapturer(desktop), new Camera(desktop)];
   return {
     start: () => undefined,
-    shoot: (order, signal) => photographer.shoot(order, signal),
+    shoot: (order, signal) => capturer.shoot(order, signal),
     watch: ({ params, hidden }, signal) => camera.next(params, () => hidden, signal),
   };
 }
@@ -43,7 +43,7 @@ async function despiteLoss<T>(signal: AbortSignal, job: () => Promise<T>): Promi
   }
 }
 
-export class PictureProcess implements Photographer {
+export class PictureProcess implements Capturer {
   constructor(
     private readonly process: Pick<Subprocess<PictureJobs>, 'run' | 'started'> = new Subprocess({
       script: 'picture-process.js',
@@ -56,7 +56,7 @@ export class PictureProcess implements Photographer {
     if (!this.process.started) await despiteLoss(signal, () => this.process.run('start', undefined, { signal }));
   }
 
-  shoot(order: Order, signal: AbortSignal): Promise<Picture> {
+  shoot(order: CaptureRequest, signal: AbortSignal): Promise<Picture> {
     return despiteLoss(signal, () => this.process.run('shoot', order, { signal }));
   }
 

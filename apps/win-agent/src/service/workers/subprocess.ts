@@ -121,8 +121,8 @@ export class Subprocess<Jobs extends Handlers> {
         : new Fault('outcomeUnknown', { why: 'crashed' });
     });
     const ready = child.peer.ask('ready', undefined).then(() => void (instance.started = true));
-    // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- it offers its jobs once it is ready
     const instance: Instance<Jobs> = {
+      // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- it offers its jobs once it is ready
       child: child as unknown as SupervisedChild<Jobs>,
       ready,
       started: false,

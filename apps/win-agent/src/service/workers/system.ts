@@ -7,7 +7,7 @@ import { METHODS } from '../../methods/index.ts';
 import type { Method, ServedMethod, Worker } from '../../methods/method.ts';
 import { type CallContext, hiddenPrograms } from '../../model/call.ts';
 import type { JobLimits, JobNote, SystemJob } from '../../system/job.ts';
-import type { Lifelines } from '../../system/processes.ts';
+import type { ProtectedProcesses } from '../../system/processes.ts';
 import type { Workers } from '../dispatcher.ts';
 import { Subprocess } from './subprocess.ts';
 
@@ -39,7 +39,7 @@ export function systemJobs(shared: Pick<SystemJob, 'native' | 'clock' | 'shells'
   };
 }
 
-function lifelines(origins: readonly Origin[]): Lifelines {
+function protectedProcesses(origins: readonly Origin[]): ProtectedProcesses {
   const here = origins.filter(({ windowsMachine }) => windowsMachine?.toLowerCase() === hostname().toLowerCase());
   return { agent: process.pid, servers: here.map(({ pid }) => pid), wsl: origins.some(({ wsl }) => wsl) };
 }
@@ -60,7 +60,12 @@ export class SystemWorkers implements Workers {
       idleMs: IDLE_MS[worker],
     }));
     const { folders } = call.policy();
-    const limits = { own: this.own, folders, hidden: hiddenPrograms(call), lifelines: lifelines(this.origins()) };
+    const limits = {
+      own: this.own,
+      folders,
+      hidden: hiddenPrograms(call),
+      protectedProcesses: protectedProcesses(this.origins()),
+    };
     let staging: string | undefined;
     const onNote = (note: JobNote): void => {
       if ('staging' in note) staging = note.staging;

@@ -2,7 +2,7 @@
 // the dialog that it brought up has been answered, and until then every client waits. This ends such a call early.
 import { Fault, type WindowInfo } from '@deskwire/protocol/model';
 import type { Desktop } from '../../model/desktop.ts';
-import { veiled } from '../../desktop/windows/restricted-desktop.ts';
+import { restricted } from '../../desktop/windows/restricted-desktop.ts';
 import { waitingForDialog } from '../../desktop/windows/readiness.ts';
 
 const INTERVAL_MS = 250;
@@ -40,7 +40,7 @@ export class Watchdog implements Disposable {
     const now = performance.now();
     const window = target && now - heard > SILENT_MS && !this.fault ? desktop.windows.get(target.handle) : undefined;
     if (!target || !window) return;
-    if (target.enabled && !window.enabled) this.fault = waitingForDialog(veiled(desktop, this.hidden), target);
+    if (target.enabled && !window.enabled) this.fault = waitingForDialog(restricted(desktop, this.hidden), target);
     else if (desktop.commands.responds(target.handle, PING_MS)) this.answered = now;
     else if (now - Math.max(heard, this.answered) > BUSY_MS)
       this.fault = new Fault('notResponding', { window: target });

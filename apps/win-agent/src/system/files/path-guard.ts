@@ -44,21 +44,21 @@ function spellingsOf(folder: string): Promise<string[]> {
 }
 
 /** For one call. Every path that it is asked about must first go through `enter`, or lie below one that has. */
-export class Fence {
+export class PathGuard {
   private constructor(
     private readonly own: Set<string>,
     private readonly serverFiles: readonly ServerFile[],
     private readonly allowed: { named: string[]; real: string[] } | undefined,
   ) {}
 
-  static async around({ own, serverFiles = [], folders }: Bounds, places: Places): Promise<Fence> {
+  static async around({ own, serverFiles = [], folders }: Bounds, places: Places): Promise<PathGuard> {
     const ours = new Set((await Promise.all(own.map(spellingsOf))).flat());
-    if (!folders) return new Fence(ours, serverFiles, undefined);
+    if (!folders) return new PathGuard(ours, serverFiles, undefined);
     const named = folders
       .filter((folder) => isFullPath(folder, (name) => places.variable(name)))
       .map((folder) => resolvePath(folder, places));
     const real = await Promise.all(named.map((folder) => canonical(folder).catch(() => [])));
-    return new Fence(ours, serverFiles, { named, real: real.flat() });
+    return new PathGuard(ours, serverFiles, { named, real: real.flat() });
   }
 
   /** Refuses an absolute path by where it leads, and gives that place. With `link: 'itself'`, by where it lies. */

@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { Fault, type FileEntry, type Params, type Result, SYSTEM_LIMITS } from '@deskwire/protocol/model';
 import { canonical, diskFault, entryAt, hasCode, isWithin } from '@deskwire/protocol/transfer/disk';
 import { occupied, putInPlace, renamePatiently, stagingName } from '@deskwire/protocol/transfer/placing';
-import { type Fence, identity } from './path-guard.ts';
+import { type PathGuard, identity } from './path-guard.ts';
 import type { Native } from '../../native/load.ts';
 import { endsInSlash, type Places, resolvePath } from './paths.ts';
 
@@ -41,15 +41,15 @@ export class Relocator {
   constructor(
     private readonly native: Native,
     private readonly places: Places,
-    private readonly fence: Fence,
+    private readonly guard: PathGuard,
     private readonly signal: AbortSignal,
     /** Told of a copy in the making, which is litter if this process is ended. */
     private readonly staging: (path: string) => void,
   ) {}
 
   async copy(params: Params<'file.copy'>): Promise<Relocation> {
-    const source = await this.locate(await this.fence.enter(resolvePath(params.path, this.places)));
-    await this.fence.permitWhole(source.path);
+    const source = await this.locate(await this.guard.enter(resolvePath(params.path, this.places)));
+    await this.guard.permitWhole(source.path);
     const plan = await this.plan(source, params);
     await this.copyInto(plan, params.overwrite);
     return plan;
@@ -103,10 +103,10 @@ export class Relocator {
 
   private async removable(given: string): Promise<{ path: string; kind: Kind }> {
     const path = resolvePath(given, this.places);
-    const real = await this.fence.enter(path, 'itself');
+    const real = await this.guard.enter(path, 'itself');
     const target = await this.locate(path);
     await this.refuseVital(target);
-    await this.fence.permitWhole(real);
+    await this.guard.permitWhole(real);
     return target;
   }
 
@@ -119,12 +119,12 @@ export class Relocator {
   }
 
   private async plan({ path, kind }: { path: string; kind: Kind }, params: Params<'file.copy'>): Promise<Relocation> {
-    let destination = await this.fence.enter(resolvePath(params.destination, this.places));
+    let destination = await this.guard.enter(resolvePath(params.destination, this.places));
     if (endsInSlash(params.destination) || (kind !== 'folder' && (await entryAt(destination))?.isDirectory()))
       destination = join(destination, basename(path));
     if ((await liesIn(destination, path)) || (await liesIn(path, destination)))
       throw new Fault('ontoItself', { path, destination });
-    await this.fence.permitMerge(path, await this.fence.enter(destination, 'itself'));
+    await this.guard.permitMerge(path, await this.guard.enter(destination, 'itself'));
     const replaced = await occupied(destination, kind === 'folder');
     if (replaced && !params.overwrite) throw new Fault('fileExists', { path: destination });
     if (!(await entryAt(dirname(destination)))) await mkdir(dirname(destination), { recursive: true });

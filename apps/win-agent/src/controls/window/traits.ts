@@ -1,12 +1,12 @@
 // What does not change in a window's life. Asking costs a round trip each time, so it is kept between calls.
-import { type Kind, kindOf, typeOf } from './classic/kinds.ts';
-import { ask } from './classic/messages.ts';
-import { ctl } from '../native/declarations/control-constants.ts';
-import { user32 } from '../native/declarations/user32.ts';
-import { classOf } from '../native/hwnd.ts';
-import { uiaClient } from './uia/client.ts';
-import { UiaNode } from './uia/node.ts';
-import type { Context } from './context.ts';
+import { type Kind, kindOf, typeOf } from '../classic/kinds.ts';
+import { ask } from '../classic/messages.ts';
+import { ctl } from '../../native/declarations/control-constants.ts';
+import { user32 } from '../../native/declarations/user32.ts';
+import { classOf } from '../../native/hwnd.ts';
+import { uiaClient } from '../uia/client.ts';
+import { UiaNode } from '../uia/node.ts';
+import type { Context } from '../context.ts';
 
 export interface Traits {
   className: string;

@@ -3,19 +3,19 @@
 //   WinForms draws its own buttons, menus and grids, and describes them through MSAA in every .NET version;
 //   any other window is asked through UI Automation, and through MSAA when that finds nothing.
 import { sameRect } from '@deskwire/protocol/model';
-import { BEHAVIOURS } from './classic/behaviours.ts';
-import { type Behaviour, Host } from './classic/host.ts';
-import { typeOf } from './classic/kinds.ts';
-import { Accessible } from './msaa/accessible.ts';
-import { MsaaElement } from './msaa/element.ts';
-import { uia } from '../native/declarations/automation-constants.ts';
-import { controls } from '../native/declarations/controls.ts';
-import { childrenOf, rectOf } from '../native/hwnd.ts';
-import { type Children, type Element, lazy, type Reach } from '../model/element.ts';
-import { uiaClient } from './uia/client.ts';
-import { UiaElement } from './uia/element.ts';
-import { UiaNode } from './uia/node.ts';
-import type { Context } from './context.ts';
+import { BEHAVIOURS } from '../classic/behaviours.ts';
+import { type Behaviour, Host } from '../classic/host.ts';
+import { typeOf } from '../classic/kinds.ts';
+import { Accessible } from '../msaa/accessible.ts';
+import { MsaaElement } from '../msaa/element.ts';
+import { uia } from '../../native/declarations/automation-constants.ts';
+import { controls } from '../../native/declarations/controls.ts';
+import { childrenOf, rectOf } from '../../native/hwnd.ts';
+import { type Children, type Element, lazy, type Reach } from '../../model/element.ts';
+import { uiaClient } from '../uia/client.ts';
+import { UiaElement } from '../uia/element.ts';
+import { UiaNode } from '../uia/node.ts';
+import type { Context } from '../context.ts';
 import { type Traits, traitsOf } from './traits.ts';
 
 export const MENU_CLASS = '#32768';

@@ -2,7 +2,7 @@
 // closes. So a helper process makes the call, and is ended if it is still waiting once the dialog is up.
 import { Fault, type Locator } from '@deskwire/protocol/model';
 import type { Ui } from '../../model/element.ts';
-import type { Press, Presser } from '../../desktop/actions/interaction.ts';
+import type { Press, Invoker } from '../../desktop/actions/interaction.ts';
 import { Subprocess } from './subprocess.ts';
 
 const IDLE_MS = 60_000;
@@ -33,7 +33,7 @@ export function pressJobs(openUi: () => Ui): PressJobs {
   };
 }
 
-export function presserProcess(): Presser {
+export function invokerProcess(): Invoker {
   const helper = new Subprocess<PressJobs>({ script: 'press-process.js', idleMs: IDLE_MS });
   return async (locator, press, action) => {
     const { windows } = action.desktop;

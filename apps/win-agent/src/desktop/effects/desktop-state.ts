@@ -2,13 +2,13 @@ import type { ControlInfo, Effect, WindowInfo } from '@deskwire/protocol/model';
 import type { Desktop } from '../../model/desktop.ts';
 
 /** The desktop at one moment. Taking it waits for no other program. */
-export interface Scene {
+export interface DesktopState {
   windows: WindowInfo[];
   foreground: WindowInfo | undefined;
   focus: { id: number; control: ControlInfo } | undefined;
 }
 
-export function takeScene({ windows, controls }: Desktop): Scene {
+export function desktopState({ windows, controls }: Desktop): DesktopState {
   const listed = windows.all();
   const handle = windows.foreground();
   const known = listed.find((window) => window.handle === handle);
@@ -21,7 +21,7 @@ export function takeScene({ windows, controls }: Desktop): Scene {
   };
 }
 
-export function changes(before: Scene, after: Scene): Effect[] {
+export function changes(before: DesktopState, after: DesktopState): Effect[] {
   const earlier = new Map(before.windows.map((window) => [window.handle, window]));
   const later = new Set(after.windows.map(({ handle }) => handle));
   const effects: Effect[] = before.windows

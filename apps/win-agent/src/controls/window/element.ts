@@ -1,14 +1,23 @@
 // The element of one window, top-level or child.
 import { type ElementState, intersect, type Point, type Rect, type ScrollPosition } from '@deskwire/protocol/model';
-import { isEnabled, nameOf } from './classic/controls.ts';
-import { ask } from './classic/messages.ts';
-import { postedInput } from './classic/posted-input.ts';
-import { scrollPositionOf } from './classic/scrolling.ts';
-import { buddyOf, preview } from './classic/simple.ts';
-import { win } from '../native/declarations/constants.ts';
-import { user32 } from '../native/declarations/user32.ts';
-import { captionOf, descendantsOf, focusIn, hasFocusAlone, parentOf, rectOf, rootOf, styleOf } from '../native/hwnd.ts';
-import { focusChild } from '../native/window-commands.ts';
+import { isEnabled, nameOf } from '../classic/controls.ts';
+import { ask } from '../classic/messages.ts';
+import { postedInput } from '../classic/posted-input.ts';
+import { scrollPositionOf } from '../classic/scrolling.ts';
+import { buddyOf, preview } from '../classic/simple.ts';
+import { win } from '../../native/declarations/constants.ts';
+import { user32 } from '../../native/declarations/user32.ts';
+import {
+  captionOf,
+  descendantsOf,
+  focusIn,
+  hasFocusAlone,
+  parentOf,
+  rectOf,
+  rootOf,
+  styleOf,
+} from '../../native/hwnd.ts';
+import { focusChild } from '../../native/window-commands.ts';
 import {
   type Abilities,
   type Address,
@@ -17,19 +26,31 @@ import {
   lazy,
   type Messages,
   type Reach,
-  type Sieve,
+  type ControlFilter,
   type Table,
   type TextField,
   type Word,
-} from '../model/element.ts';
-import { inReadingOrder } from '../model/reading-order.ts';
-import { isField } from '../model/control-types.ts';
-import { UiaElement } from './uia/element.ts';
-import type { Context } from './context.ts';
+} from '../../model/element.ts';
+import { inReadingOrder } from '../../model/reading-order.ts';
+import { isField } from '../../model/control-types.ts';
+import type { Context } from '../context.ts';
 import { MENU_CLASS, Sources } from './sources.ts';
 import { automationIdOf, type Traits, traitsOf } from './traits.ts';
+import type { ControlSource } from '../source.ts';
+
+/** Every window is a control. What it is, and what it holds, it asks of the other sources. */
+export const WINDOWS: ControlSource = {
+  keepsIdentity: 'all',
+  recyclesRows: false,
+  ignoresClipping: false,
+  drawsInPopups: false,
+  scrollsOnFocus: true,
+  labelsPassClicks: true,
+  recall: (_address, window) => window,
+};
 
 export class WindowElement implements Element {
+  readonly source = WINDOWS;
   readonly address: Address;
   readonly traits: Traits;
   readonly style: number;
@@ -104,12 +125,12 @@ export class WindowElement implements Element {
     return this.isRoot() || this.sources.plainType === 'Text' ? own : { ...own, focus: () => focusChild(this.handle) };
   }
 
-  children(reach: Reach, sieve?: Sieve): Children {
+  children(reach: Reach, filter?: ControlFilter): Children {
     // Its children are all the other windows.
     if (this.handle === user32.GetDesktopWindow()) return { items: [] };
     const { sources } = this;
     const inside = sources.content(reach);
-    const windows = this.visibleAmong(sources.windowsBeside(inside, reach), sieve);
+    const windows = this.visibleAmong(sources.windowsBeside(inside, reach), filter);
     // WinForms stacks its controls in the order that they were added, which says nothing about reading order.
     const ordered = this.traits.winForms ? inReadingOrder(windows, (window) => window.rect()) : windows;
     const menu = sources.menuBar();
@@ -128,6 +149,7 @@ export class WindowElement implements Element {
     const state = (): ElementState => ({ rect: this.rect(), enabled: isEnabled(handle) });
     return {
       address,
+      source: WINDOWS,
       type: this.sources.plainType,
       name: nameOf(handle, traits.kind),
       automationId: '',
@@ -155,9 +177,7 @@ export class WindowElement implements Element {
           : undefined;
       return deeper ?? (inside ? element : undefined);
     };
-    const root = this.sources.uia();
-    const raw = root?.node.sibling(root.node.client.fromPoint(this.context.arena, point));
-    const direct = raw && new UiaElement(raw, this.handle);
+    const direct = this.sources.uia()?.hitTest(point);
     if (direct && direct.handle !== this.handle) return direct;
     if (direct && !this.isRoot()) return this;
     return this.sources.content('visible').items.map(within).findLast(Boolean) ?? this;
@@ -220,16 +240,16 @@ export class WindowElement implements Element {
     return shown.find((other) => traitsOf(other).kind === 'static') ?? shown.find(isButton);
   }
 
-  private visibleAmong(handles: readonly number[], sieve: Sieve | undefined): WindowElement[] {
+  private visibleAmong(handles: readonly number[], filter: ControlFilter | undefined): WindowElement[] {
     const kept: WindowElement[] = [];
     // What stands just before a field may be its label, or else keeps an earlier text from being taken for that.
     let beforeField = false;
     for (const handle of handles.toReversed()) {
-      if (sieve && !beforeField && isBystander(this.context, handle, sieve)) continue;
+      if (filter && !beforeField && isBystander(this.context, handle, filter)) continue;
       const window = new WindowElement(this.context, handle, this);
       const { kind } = window.traits;
       if (!(window.style & win.WS_VISIBLE) || kind === 'scrollbar') continue;
-      if (sieve && window.sources.seemsBlank && isChildless(handle) && sieve.dropsBlank()) continue;
+      if (filter && window.sources.seemsBlank && isChildless(handle) && filter.dropsBlank()) continue;
       beforeField = kind !== 'button' && kind !== 'static';
       kept.push(window);
     }
@@ -266,10 +286,10 @@ export class WindowElement implements Element {
 }
 
 /** A button or a text whose caption is all there is to it, and is not what is looked for. */
-function isBystander(context: Context, handle: number, sieve: Sieve): boolean {
+function isBystander(context: Context, handle: number, filter: ControlFilter): boolean {
   const { kind, winForms, groupBox } = traitsOf(handle);
   if (winForms || groupBox || (kind !== 'button' && kind !== 'static')) return false;
-  if (!sieve.drops(nameOf(handle, kind), automationIdOf(context, handle))) return false;
+  if (!filter.drops(nameOf(handle, kind), automationIdOf(context, handle))) return false;
   return kind === 'button' || isChildless(handle);
 }
 
