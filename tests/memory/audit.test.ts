@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type AuditFlags, auditTable, fetchAudit } from '@deskwire/mcp-server/cli/audit';
-import { parseSince } from '@deskwire/mcp-server/commands/audit';
+import { parseSince } from '@deskwire/mcp-server/cli/commands/audit';
 import { Caller, Link, type Params } from '@deskwire/protocol';
 import type { Chord } from '@deskwire/protocol/model';
 import type { MemoryHost } from '@deskwire/testing/memory/host';

@@ -1,5 +1,5 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { builtInTools as tools } from '@deskwire/mcp-server/automation/built-in-tools';
+import { builtInTools as tools } from '@deskwire/mcp-server/automation/catalog';
 import { Caller, type Handlers, Link, Listener } from '@deskwire/protocol';
 import { Fault, isMethod, methods, TOOL_NAMES, type ToolName, VIEW_TOOLS } from '@deskwire/protocol/model';
 import type { MemoryHost } from '@deskwire/testing/memory/host';
