@@ -14,3 +14,7 @@ export const test = base.extend<{ host: MemoryHost; desktop: MemoryDesktop; run:
 
 export const typedIn = ({ received }: MemoryWindow) =>
   received.map((event) => (event.kind === 'character' && event.down ? String.fromCharCode(event.unit) : '')).join('');
+
+/** The ref that a reply gives for a control such as `Button "Save"`, or for a later namesake of it. */
+export const refOf = (reply: string, control: string, nth = 0) =>
+  [...reply.matchAll(new RegExp(`([#e]\\d+) ${control}`, 'g'))][nth]![1]!;

@@ -6,6 +6,7 @@ import { htmlReport } from '@deskwire/mcp-server/automation/run/html';
 import { junitReport } from '@deskwire/mcp-server/automation/run/junit';
 import { DetailBudget, type Result } from '@deskwire/mcp-server/automation/run/results';
 import type { RunFlags } from '@deskwire/mcp-server/automation/run/run';
+import { Edit } from '@deskwire/testing/memory/controls';
 import { launchBrowser } from '@deskwire/testing/wall/browser';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect } from 'vitest';
@@ -151,10 +152,12 @@ test('once a secret may be on a screen, no picture of that host is kept, and the
     return { html, pictures: html.split('<img').length - 1 };
   };
   // It has gone into a password field, and is like Deskwire's own heading of a list of windows.
-  a.window.password = true;
+  const password = new Edit('Password', { password: true });
+  a.desktop.formOf(a.window.handle).add(password).focus(password);
   const safe = await report([type('${pin}'), '- Screenshot', FAIL]);
   expect([safe.pictures, a.typed]).toEqual([2, 'Windows2024!']);
-  a.window.password = false;
+  expect(password.text).toBe('Windows2024!');
+  password.remove();
 
   a.window.title = 'Editor: it has no name';
   const each = project.write('rows.csv', 'needs,pin\nEditor,first-secret\nNowhere,second-secret\n');

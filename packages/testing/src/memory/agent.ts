@@ -55,10 +55,10 @@ export class MemoryAgent implements Disposable {
   readonly home: Home = plainHome(mkdtempSync(join(tmpdir(), 'deskwire-agent-')));
   readonly key = addKey(this.home, 'test');
   address: Address = { host: '127.0.0.1', port: 0 };
-  private running: { listener: Listener; stopSwitch: StopSwitch } | undefined;
+  private running: { listener: Listener; guards: Guards } | undefined;
 
   get stopSwitch(): StopSwitch {
-    return this.running?.stopSwitch ?? rethrow(new Error('The agent is not running.'));
+    return this.running?.guards.stopSwitch ?? rethrow(new Error('The agent is not running.'));
   }
 
   /**
@@ -103,9 +103,14 @@ export class MemoryAgent implements Disposable {
     };
     const handlers = createDispatcher(agent, { run: unsupported }, stubbed(stubs));
     const listener = new Listener({ software: 'memory', credentials: () => readKeys(home), handlers });
-    this.running = { listener, stopSwitch: guards.stopSwitch };
+    this.running = { listener, guards };
     this.address = await listener.listen(this.address);
     return this;
+  }
+
+  /** Waits for the audit log's last lines, which would otherwise land in the folder while it is being removed. */
+  async flush(): Promise<void> {
+    await this.running?.guards.auditLog.files();
   }
 
   stop(): void {

@@ -1,5 +1,5 @@
-// A desktop made of plain objects, for the states that the rig cannot produce. It is a test double: the product
-// never runs on it.
+// A desktop made of plain objects, for quick tests of the agent's logic and for the states that the rig cannot
+// produce. It is a test double: the product never runs on it.
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import {
   contains,
@@ -20,17 +20,18 @@ import type {
   WindowList,
 } from '@deskwire/win-agent/model/desktop';
 import type { SessionFacts } from '@deskwire/win-agent/model/session';
-import type { Element, Ui } from '@deskwire/win-agent/model/element';
+import type { Ui } from '@deskwire/win-agent/model/element';
+import type { Control } from './controls.ts';
+import { Form } from './form.ts';
+import { memoryUi } from './ui.ts';
 
 type Way = Parameters<WindowCommands['activate']>[1];
 
 export interface MemoryWindow extends WindowInfo {
   elevated: boolean;
-  /** The type of the control that has its focus, and what it says as a dialog. */
+  /** For a window with no controls: the type of the control that has its focus, and what it says as a dialog. */
   focus?: string;
   content?: DialogContent;
-  /** Its focus is in a password field. */
-  password?: boolean;
   /** The input that reached it. */
   received: InputEvent[];
 }
@@ -58,28 +59,6 @@ export class VirtualClock implements Clock {
   }
 }
 
-function passwordField(window: Element): Element {
-  const field = { multiline: false, readOnly: false, password: true, length: () => undefined, read: () => undefined };
-  const element: Element = {
-    ...window,
-    type: 'Edit',
-    name: 'Password',
-    state: () => ({ ...window.state(), password: true, focused: true }),
-    again: () => element,
-    field: () => field,
-  };
-  return element;
-}
-
-const SOURCE = {
-  keepsIdentity: 'all',
-  recyclesRows: false,
-  ignoresClipping: false,
-  drawsInPopups: false,
-  scrollsOnFocus: false,
-  labelsPassClicks: false,
-} as const;
-
 const BOUNDS = { left: 0, top: 0, right: 800, bottom: 600 };
 
 export class MemoryDesktop implements Desktop {
@@ -106,6 +85,7 @@ export class MemoryDesktop implements Desktop {
   onSend: () => void = () => undefined;
   private pointer: Point = { x: 0, y: 0 };
   private nextHandle = 0x100;
+  private readonly forms = new Map<number, Form>();
 
   /** Opens a window in front, in a process of its own unless told otherwise. */
   open(title: string, details: Partial<MemoryWindow> = {}): MemoryWindow {
@@ -113,8 +93,31 @@ export class MemoryDesktop implements Desktop {
     const rect = { left: 100, top: 100, right: 500, bottom: 400 };
     const plain = { kind: 'app', state: 'normal', enabled: true, hung: false, elevated: false, owner: 0 } as const;
     const window = { handle, title, process: 'app.exe', pid: handle, rect, received: [], ...plain, ...details };
+    this.forms.set(window.handle, new Form(window));
     this.toFront(window);
     return window;
+  }
+
+  /** Opens a window with these controls in it, none of which has the focus yet. */
+  openForm(title: string, controls: Control[], details: Partial<MemoryWindow> = {}): [Form, MemoryWindow] {
+    const window = this.open(title, details);
+    return [this.formOf(window.handle).add(...controls), window];
+  }
+
+  /** Opens a dialog that disables its owner, and returns a function that closes it again. */
+  openModal(owner: MemoryWindow, title: string, controls: Control[]): () => void {
+    owner.enabled = false;
+    const [, dialog] = this.openForm(title, controls, { kind: 'dialog', owner: owner.handle, pid: owner.pid });
+    return () => {
+      owner.enabled = true;
+      this.close(dialog);
+    };
+  }
+
+  formOf(handle: number): Form {
+    const form = this.forms.get(handle);
+    if (!form) throw new Error(`No window has ever had the handle ${handle}.`);
+    return form;
   }
 
   toFront(window: MemoryWindow): void {
@@ -158,10 +161,20 @@ export class MemoryDesktop implements Desktop {
 
   readonly controls: Controls = {
     focused: (handle) => {
+      const control = this.forms.get(handle)?.focused;
+      if (control) {
+        const { id, type, name, enabled } = control;
+        return { id, control: { type, name, enabled, password: control.state().password } };
+      }
       const type = this.find(handle)?.focus;
       return type === undefined ? undefined : { id: handle, control: { type, name: '', enabled: true } };
     },
-    dialogContent: (handle) => this.find(handle)?.content,
+    dialogContent: (handle) => {
+      const controls = this.forms.get(handle)?.subtree().slice(1) ?? [];
+      const names = (wanted: string): string[] => controls.flatMap(({ type, name }) => (type === wanted ? name : []));
+      if (controls.length === 0) return this.find(handle)?.content;
+      return { text: names('Text').join(' '), buttons: names('Button') };
+    },
   };
 
   readonly input: InputDevice = {
@@ -171,7 +184,11 @@ export class MemoryDesktop implements Desktop {
         if ('at' in event) this.pointer = event.at;
         const window = 'at' in event ? this.under(event.at) : this.find(this.foreground);
         // As on Windows, input to an elevated window vanishes without an error.
-        if (window && !window.elevated && event.kind !== 'move') window.received.push(event);
+        if (!window || window.elevated || event.kind === 'move') continue;
+        window.received.push(event);
+        const form = this.formOf(window.handle);
+        if (event.kind === 'button' && event.down && window.enabled && form.children.length > 0) this.toFront(window);
+        form.receive(event);
       }
       this.onSend();
     },
@@ -190,37 +207,8 @@ export class MemoryDesktop implements Desktop {
     },
   };
 
-  /** Its windows have no controls but a password field: the others are tested on real programs and on the stand-in. */
   openUi(): Ui {
-    const nothing = (): undefined => undefined;
-    const root = ({ handle, title, rect, enabled }: WindowInfo): Element => {
-      const element = {
-        address: { source: 'window' as const, host: handle, path: [] },
-        source: SOURCE,
-        type: 'Window',
-        name: title,
-        automationId: '',
-        state: () => ({ rect, enabled }),
-        again: () => element,
-        abilities: () => ({}),
-        parent: nothing,
-      };
-      return element;
-    };
-    return {
-      root,
-      popups: () => [],
-      locate: nothing,
-      recall: nothing,
-      at: nothing,
-      atAsSeenBy: nothing,
-      focused: (window) => (this.find(window.handle)?.password ? passwordField(root(window)) : undefined),
-      windowOf: ({ address }) => address.host,
-      processStarted: () => 1,
-      isBrowser: () => false,
-      wakePage: () => false,
-      [Symbol.dispose]: nothing,
-    };
+    return memoryUi((handle) => this.formOf(handle));
   }
 
   sessionFacts(): SessionFacts {

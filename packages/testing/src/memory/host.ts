@@ -44,6 +44,7 @@ export class MemoryHost implements AsyncDisposable {
 
   async [Symbol.asyncDispose](): Promise<void> {
     await this.hosts.close();
+    await this.agent.flush();
     this.agent[Symbol.dispose]();
   }
 }
