@@ -1,4 +1,4 @@
-// What `import … from 'deskwire'` gives. Consumers get the types of client/api.ts, to which this holds the code.
+// The package's entry point. Consumers get the types in automation/client/api.ts, and this checks the code by them.
 import { z as zod } from 'zod';
 import type * as Api from './automation/client/api.ts';
 import { connect as open } from './automation/client/connect.ts';

@@ -12,8 +12,8 @@ export function builtInCatalog(choice: ToolChoice): Catalog {
 }
 
 /**
- * With the tools of profiles and plugins. Throws a `SetupError` for one that is broken, or for a misspelt tool. Given a
- * pace, it is a server's: it follows edits of the profiles, and every excluded tool must exist.
+ * Returns the built-in tools with those of profiles and plugins, or throws a `SetupError` if one is broken. A server
+ * passes `polling`, and then the catalog follows edits of the profiles, and every excluded tool must exist.
  */
 export async function openCatalog(settings: Settings, log: Log, polling?: Polling): Promise<Catalog> {
   if (settings.profiles.length + settings.plugins.length === 0) {

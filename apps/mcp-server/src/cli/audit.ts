@@ -18,7 +18,7 @@ export interface AuditFlags {
 }
 
 export interface Fetched {
-  /** Oldest first, and one for each call: a change's first line is kept only if it has no second. */
+  /** There is one entry for each call, oldest first. A change is logged twice, and its later line is kept. */
   entries: { entry: AuditEntry; line: string }[];
   damaged: number;
 }

@@ -104,7 +104,7 @@ function meter(amount: (done: number, total: number) => string): (progress: Prog
   };
 }
 
-/** `deskwire push` and `pull`. */
+/** Runs `deskwire push` and `deskwire pull`. */
 export async function transfer(settings: Settings, request: TransferRequest): Promise<void> {
   const amount = (done: number, total: number): string =>
     isSeveral(request.host ?? '') ? `${done} of ${total} hosts` : `${byteCount(done)} of ${byteCount(total)}`;

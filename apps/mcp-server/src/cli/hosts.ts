@@ -1,4 +1,4 @@
-// `deskwire hosts`. Each gives the text to print.
+// The subcommands of `deskwire hosts`. Each function returns the text to print.
 import { existsSync, mkdtempSync, realpathSync, unlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -36,7 +36,7 @@ export interface AddFlags extends CommonFlags {
 
 type Entry = Record<string, TomlValue>;
 
-/** Just enough of the config to mend a host in it that does not load. */
+/** Reads only as much of the config as an edit needs, so that a host with invalid settings can be repaired. */
 const Outline = z.object({
   default_host: z.string().optional(),
   hosts: z.record(z.string(), z.object({ address: z.unknown().optional(), tags: Tags.catch([]) })).default({}),
@@ -92,7 +92,7 @@ function defaultOf(settings: Settings): string | undefined {
   return settings.defaultHost ?? (names.length === 1 ? names[0] : undefined);
 }
 
-/** A code works once, so the place for its key is tried first. */
+/** A pairing code works only once, so the file for its key is tested before the code is used. */
 function checkWritable(file: string): void {
   const trial = `${existsSync(file) ? realpathSync(file) : file}.trial`;
   writePrivateFile(trial, '');
@@ -106,7 +106,7 @@ function rescue(error: unknown, name: string, entry: Entry): SetupError {
   return new SetupError(`${cause} The pairing itself worked: move the section in ${file} into the config.`);
 }
 
-/** A config that --config names may be a new one. */
+/** Creates the config if --config names a file that does not exist yet. */
 function currentSettings(flags: CommonFlags, env: Environment): Settings {
   const named = namedConfigFile(flags, env);
   if (named === undefined || existsSync(named)) return loadSettings(flags, env);

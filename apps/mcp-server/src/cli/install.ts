@@ -1,4 +1,4 @@
-// `deskwire install` and `uninstall`: a logon task for the HTTP server. Each gives the text to print.
+// `deskwire install` and `uninstall` manage a logon task for the HTTP server. Each returns the text to print.
 import { once } from 'node:events';
 import { existsSync, realpathSync } from 'node:fs';
 import { connect } from 'node:net';
@@ -45,7 +45,7 @@ function serverTask(): string {
   );
 }
 
-/** What would stop the server is said now, since the task has no window to say it in. */
+/** Reports now whatever would stop the server, since the task has no window in which to report it. */
 async function check(http: HttpSettings): Promise<string[]> {
   if (http.port === 0) throw new SetupError('clients could not find a server on port 0. Give --port a number.');
   if (http.tls) readIdentity(http.tls);
@@ -57,7 +57,7 @@ async function check(http: HttpSettings): Promise<string[]> {
   return ['The config holds no key, so whoever reaches that port can operate the desktop. "deskwire auth" makes one.'];
 }
 
-/** The flags of `serve` that add tools, with full paths. A file that would stop the server is refused now. */
+/** Returns the flags of `serve` that add tools, with full paths. It throws for a file that would stop the server. */
 export async function toolOptions(settings: Settings): Promise<string[]> {
   await openCatalog({ ...settings, tools: {} }, SILENT_LOG);
   return [
@@ -77,7 +77,7 @@ async function answers({ host, port }: Address): Promise<boolean> {
   return connected;
 }
 
-/** Task Scheduler ends only the console that it started. The server follows, which its port shows. */
+/** Task Scheduler ends only the console that it started, so this waits until the server's port has closed too. */
 async function endServer(name: string, home: string): Promise<string[]> {
   const [, host, port] = /--host (\S+) --port (\d+)/.exec(readTextFile(taskFile(name, home)) ?? '') ?? [];
   endTask(name);

@@ -14,7 +14,7 @@ export interface WatchFlags extends CommonFlags {
   port: number;
 }
 
-/** A host that leaves the config later takes only itself off the wall. */
+/** Expands `spec` term by term, so that a host which leaves the config takes only itself off the wall. */
 function stillThere(hosts: Hosts, spec: string): string[] {
   const names = spec.split(',').flatMap((term) => {
     try {

@@ -17,7 +17,7 @@ const Paths = z.object({
     .default({}),
 });
 
-/** The text of a config for use in another folder, where its relative paths would mean other files. */
+/** Returns a config's text with absolute paths, so that it means the same files when it is saved elsewhere. */
 function withAbsolutePaths(file: string): string {
   const { server, transfer, hosts = {} } = readTomlFile(file, Paths) ?? {};
   const absolute = (path: string): string => (isAbsolute(expandHome(path)) ? path : resolve(dirname(file), path));
@@ -32,37 +32,37 @@ function withAbsolutePaths(file: string): string {
   return transfer?.folders ? setToml(text, ['transfer', 'folders'], transfer.folders.map(absolute)) : text;
 }
 
-/** The config that is read, and the one that is written. They differ while only Windows-MCP's exists. */
+/** Returns the config to read and the one to write. They differ while only Windows-MCP's config exists. */
 export function configFiles(flags: { config?: string }, env: Environment): { source: string; target: string } {
   const named = namedConfigFile(flags, env);
   if (named !== undefined) return { source: named, target: named };
   return { source: defaultConfigFile(homeFolder(env)), target: join(homeFolder(env), 'config.toml') };
 }
 
-/** Rewrites the config, and gives its path. The first write of our own file starts from Windows-MCP's. */
+/** Rewrites the config and returns its path. The first write of Deskwire's own file copies Windows-MCP's. */
 export function updateConfig(flags: { config?: string }, env: Environment, edit: (text: string) => string): string {
   const { source, target } = configFiles(flags, env);
   writePrivateFile(target, edit(source === target ? (readTextFile(target) ?? '') : withAbsolutePaths(source)));
   return target;
 }
 
-/** What a path in the config `file` means. */
+/** Resolves a path that is written in the config `file`. */
 export function besideConfig(file: string, path: string): string {
   return resolve(dirname(file), expandHome(path));
 }
 
-/** The config that a flag or a variable names, if one does. */
+/** Returns the config file that a flag or a variable names, if one does. */
 export function namedConfigFile(flags: { config?: string }, env: Environment): string | undefined {
   const named = flags.config ?? variable(env, 'CONFIG')?.value;
   return named === undefined ? undefined : resolve(expandHome(named));
 }
 
-/** Where Windows-MCP keeps its config. */
+/** Returns the folder in which Windows-MCP keeps its config. */
 export function inheritedFolder(): string {
   return join(homedir(), '.windows-mcp');
 }
 
-/** Ours, or else the one that Windows-MCP left. */
+/** Returns Deskwire's own config file, or Windows-MCP's if only that one exists. */
 export function defaultConfigFile(home: string): string {
   const ours = join(home, 'config.toml');
   return [ours, join(inheritedFolder(), 'config.toml')].find((file) => existsSync(file)) ?? ours;

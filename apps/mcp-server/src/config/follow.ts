@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Settings } from './settings.ts';
 
 export const POLL_MS = 500;
-/** What a broken config lacks may be a key file, which no good config has named yet. */
+/** A broken config is read again after this many polls, since it may lack only a key file that is not watched. */
 const RETRY_POLLS = 4;
 
 export interface Polling {
@@ -22,7 +22,7 @@ export interface Following<T> extends Polling {
 
 async function stamp(files: readonly string[]): Promise<string> {
   const stamps: string[] = [];
-  // One at a time, so that hundreds of key files do not crowd out a transfer's reads.
+  // The files are checked one at a time, so that hundreds of key files do not delay a transfer's reads.
   for (const file of files) {
     const found = await stat(file).catch(() => undefined);
     stamps.push(found ? `${found.ino} ${found.size} ${found.mtimeMs} ${found.ctimeMs}` : '');

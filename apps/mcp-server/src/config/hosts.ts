@@ -8,7 +8,7 @@ import { besideConfig } from './config-file.ts';
 
 export type HostRoute =
   | { addresses: Address[]; key: string }
-  /** It runs in the config's folder. */
+  /** The command runs in the config's folder. */
   | { command: string[]; cwd: string }
   | { local: true };
 
@@ -86,7 +86,7 @@ export function hostSettings(file: string, name: string, host: Host): HostSettin
   return { ...hostRoute(file, name, host), ...(host.tags && { tags: [...new Set(host.tags)] }) };
 }
 
-/** Equal for two settings that lead to the same agent in the same way. It holds the key. */
+/** Returns a text that is equal for settings that reach the same agent in the same way. It contains the key. */
 export function routeText(host: HostSettings): string {
   return JSON.stringify({ ...host, tags: undefined });
 }

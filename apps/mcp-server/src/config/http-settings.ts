@@ -32,7 +32,7 @@ export interface HttpSettings {
   allowInsecureRemote: boolean;
   /** No key is made for a server on loopback that was given none. */
   allowUnauthenticated: boolean;
-  /** Empty lets every address in. */
+  /** An empty list lets every address in. */
   ipAllowlist: Range[];
   corsOrigins: string[];
   allowedHosts: string[];
@@ -40,10 +40,10 @@ export interface HttpSettings {
 }
 
 interface Found {
-  /** The flag, variable or key that gave it. */
+  /** The flag, variable or config key that gave the value. */
   name: string;
   value: string;
-  /** What a relative path starts from. */
+  /** The folder that a relative path starts from. */
   folder?: string;
 }
 
@@ -63,7 +63,7 @@ function entries<T>(found: Found | undefined, parse: (entry: string) => T | unde
 }
 
 function parseOrigin(text: string): string | undefined {
-  // Any scheme, since editors and browser extensions have their own.
+  // Any scheme is allowed, since editors and browser extensions have their own.
   if (!/^[a-z][a-z\d+.-]*:\/\/[^/?#@*]+\/?$/i.test(text) || !URL.canParse(text)) return undefined;
   const { protocol, host } = new URL(text);
   return `${protocol}//${host}`.toLowerCase();

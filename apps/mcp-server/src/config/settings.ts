@@ -25,7 +25,7 @@ export interface Settings {
   profiles: string[];
   plugins: string[];
   savedTransport: Transport;
-  /** As written. They are checked only when HTTP is served, so that they cannot stop a server on stdio. */
+  /** The HTTP settings as written. They are checked only when HTTP is served, so they cannot stop a stdio server. */
   savedHttp: SavedHttp;
   /** The folders that Transfer may use, when the config names them. */
   transferFolders: string[] | undefined;

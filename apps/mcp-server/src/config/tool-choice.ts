@@ -3,7 +3,7 @@ import { SetupError } from '@deskwire/runtime/text-file';
 
 export interface NameList {
   names: string[];
-  /** The flag, variable or key that gave them. */
+  /** The flag, variable or config key that gave the names. */
   source: string;
   strength: number;
 }
@@ -24,7 +24,7 @@ export interface ToolChoice {
   addedOnly?: boolean;
 }
 
-/** The strongest source comes first. */
+/** Pass the sources in order of precedence, highest first. */
 function listsOf(...sources: ({ name: string; value: string | undefined } | undefined)[]): NameList[] {
   return sources.flatMap((source, at) =>
     source?.value === undefined

@@ -1,5 +1,5 @@
-// Getting one of several hosts. Each is watched by itself and the first that is free is asked for, so a dead one holds
-// nothing up. They are asked in a random order, so that clients which start together do not all want the same one.
+// Leases one of several hosts. Each is polled on its own and the first free one is taken, so a dead host delays
+// nothing. They are tried in a random order, so that clients which start together do not compete for the same one.
 import { randomInt } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -35,7 +35,6 @@ function shuffled<T>(items: readonly T[]): T[] {
     .map(({ item }) => item);
 }
 
-/** Waiting does not help against these. */
 function isLasting({ fault, status }: ProbeResult): boolean {
   return fault ? LASTING_ERRORS.includes(fault.code) : status.viewOnly === true;
 }

@@ -9,7 +9,7 @@ import type { Host } from './host.ts';
 
 const Saved = z.object({ version: z.literal(1), lease: z.string().min(1).max(64) });
 
-/** The lease that a command acquired, so that later commands are fenced by it too. */
+/** Stores the lease that a command acquired, so that later commands are refused once that lease has ended. */
 export class CommandLease {
   private readonly file: string;
 

@@ -1,4 +1,4 @@
-// One client on one host: its calls, and its lease. A lease that has been lost stays on the caller, so the agent goes
+// One client's session on one host: its calls and its lease. A lost lease stays on the caller, so that the agent goes
 // on refusing changes until the client acquires or releases.
 import { Caller, type CallOptions, Fault, type ToolName } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
@@ -16,7 +16,7 @@ export interface LeaseTiming {
 export const LEASE_TIMING: LeaseTiming = { termSeconds: 60, renewMs: 10_000, now: () => performance.now() };
 
 export interface LeaseHolder {
-  /** Empty for a command, which has no session: then the key is the client. */
+  /** The client's id. It is empty for a command, and then the agent takes the key to be the client. */
   readonly client: string;
   readonly home: string;
   readonly log: Log;
@@ -35,7 +35,7 @@ export interface LeaseRequest {
 export const HOSTS_TOOL: ToolName = 'Hosts';
 const ASKING: CallOptions = { timeoutMs: 12_000, tool: HOSTS_TOOL };
 const TIDYING: CallOptions = { timeoutMs: 4000, tool: HOSTS_TOOL };
-/** An agent that restarts brings its lease back, so a release is owed for about as long as a reboot takes. */
+/** An agent restores its lease when it restarts, so a failed release is retried for about as long as a reboot. */
 const RELEASE_TRIES = 60;
 
 export class HostSession {
@@ -72,7 +72,7 @@ export class HostSession {
           { seconds, lease: proposed, fresh },
           { ...ASKING, signal },
         ));
-        // Nothing renews a command's lease, so it needs a long term. A first answer that is lost strands only a short one.
+        // A command's lease is never renewed, so it is extended now. It began short in case the first reply was lost.
         if (this.commandLease)
           await this.caller.call('lease.acquire', { seconds: idleSeconds, lease, fresh }, { ...ASKING, signal });
         if (signal.aborted || this.closed) throw new Fault('cancelled', {});
@@ -85,7 +85,7 @@ export class HostSession {
     });
   }
 
-  /** Gives whether the agent had a lease to end. A session lets go even when the agent cannot be told. */
+  /** Returns whether the agent had a lease to end. A session forgets its lease even if the agent is unreachable. */
   release(): Promise<boolean> {
     return this.inTurn(async () => {
       const { lease } = this.caller;

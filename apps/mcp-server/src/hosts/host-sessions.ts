@@ -3,10 +3,10 @@ import type { Host } from './host.ts';
 import { HostSession, type LeaseHolder } from './host-session.ts';
 import type { Hosts } from './hosts.ts';
 
-/** No agent gives this id to a lease. */
+/** No agent gives a lease this id, so calls that carry it are refused as if their lease had ended. */
 const ENDED = 'ended';
 
-/** One client's place in the fleet: its seat on each host that it has used, and its default. */
+/** One client's sessions on all the hosts that it has used, and its default host. */
 export class HostSessions {
   private readonly hostSessions = new Map<string, HostSession>();
   private who: string | undefined;
@@ -37,7 +37,7 @@ export class HostSessions {
     return this.hosts.select(spec).map((name) => this.choose(name));
   }
 
-  /** Those with a lease that it has not released, whether or not it has lost it. */
+  /** Returns the sessions with a lease that the client has not released, including leases that it has lost. */
   leased(): HostSession[] {
     return [...this.hostSessions.values()]
       .filter(({ caller }) => caller.lease !== undefined)
@@ -64,7 +64,7 @@ export class HostSessions {
     for (const { caller } of this.hostSessions.values()) caller.who = who;
   }
 
-  /** What was streamed since this was last called, by host. */
+  /** Returns the late effects that each host has streamed since this was last called. */
   takeEffects(): [string, Effect[]][] {
     const taken: [string, Effect[]][] = [];
     for (const { host, caller } of this.hostSessions.values()) {
@@ -84,7 +84,7 @@ export class HostSessions {
     if (before?.host === host) return before;
     const hostSession = new HostSession(host, this.holder);
     hostSession.caller.who = this.who;
-    // The client believes that it holds this name, and must not change another machine in that belief.
+    // The client's lease was on the machine that had this name before, so it must not change the new one.
     if (before?.caller.lease !== undefined) hostSession.caller.lease = ENDED;
     if (this.closed) hostSession.close();
     this.hostSessions.set(host.name, hostSession);

@@ -10,18 +10,18 @@ export function nameInId(id: string): string {
   return id.slice(0, id.lastIndexOf('#'));
 }
 
-/** One machine under one name. When the config points the name elsewhere, it is retired and another takes over. */
+/** One configured machine. When the config points its name elsewhere, it is retired and a new `Host` takes over. */
 export class Host extends EventEmitter<{ retire: [] }> {
-  /** Since when the link has been up, while it is. */
+  /** When the link came up. It is undefined while the link is down. */
   upSince: number | undefined;
   retired = false;
-  /** Why it last failed to say how it is, until it is connected again. */
+  /** The last failure to reach the host. It is cleared when the link comes up again. */
   lastFailure: { fault: Fault; at: number } | undefined;
   /** How many of this server's clients have a lease on it that is being renewed. */
   leases = 0;
   private readonly pending = new Set<Promise<unknown>>();
 
-  /** `id` is never given to another host of this server, as `name` may be. */
+  /** Unlike `name`, the `id` is never given to another host of this server. */
   constructor(
     readonly name: string,
     readonly id: string,
@@ -37,7 +37,7 @@ export class Host extends EventEmitter<{ retire: [] }> {
     link.on('down', () => (this.upSince = undefined));
   }
 
-  /** Keeps the link open until this has ended. */
+  /** Keeps the link open until `work` has ended, even if the host is being closed. */
   keepLinkOpen<T>(work: Promise<T>): Promise<T> {
     const task: Promise<unknown> = work.catch(() => undefined).finally(() => this.pending.delete(task));
     this.pending.add(task);

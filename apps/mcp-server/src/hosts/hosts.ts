@@ -14,7 +14,7 @@ import { hasLocalDesktop, localAgentCommand } from './local/agent.ts';
 
 export const LOCAL_HOST = 'local';
 
-/** Those of the config, or else this machine's own desktop where there is one. */
+/** Returns the hosts of the config, or if it has none this machine's own desktop, where there is one. */
 export function knownHosts(settings: Settings): ReadonlyMap<string, HostSettings> {
   const implicit = settings.hosts.size === 0 && settings.impliesLocal && hasLocalDesktop();
   return implicit ? new Map([[LOCAL_HOST, { local: true }]]) : settings.hosts;
@@ -46,7 +46,7 @@ function termsOf(spec: string): string[] {
     .filter(Boolean);
 }
 
-/** Whether a `host` is `a,b`, `tag:x` or `*`, however many hosts that comes to. */
+/** Whether a `host` argument has the form `a,b`, `tag:x` or `*`, however many hosts it matches. */
 export function isSeveral(spec: string): boolean {
   return /[,*]|^\s*tag:/i.test(spec);
 }
@@ -92,12 +92,12 @@ export class Hosts extends EventEmitter<{ change: [] }> {
     return [...new Set(this.names().flatMap((name) => this.tagsOf(name)))];
   }
 
-  /** Where a call goes that names no host. */
+  /** Returns the host for calls that name none. */
   defaultName(): string | undefined {
     return this.settings.defaultHost ?? (this.hosts.size === 1 ? this.names()[0] : undefined);
   }
 
-  /** The named host, else the default, else the only one. */
+  /** Returns the named host, or else the default, or else the only one. */
   choose(requested: string | undefined): Host {
     this.needSome();
     const name = requested?.trim() ?? this.defaultName();
@@ -109,7 +109,7 @@ export class Hosts extends EventEmitter<{ change: [] }> {
     throw invalid(`there is no host ${quote(name)}.${didYouMean(name.slice(0, 100), names)} ${known}`);
   }
 
-  /** The names, each once, for a list of names, `tag:x` and `*` with commas between. A term that matches none throws. */
+  /** Expands a list of names, `tag:x` and `*` into distinct host names. It throws for a term that matches none. */
   select(spec: string): string[] {
     this.needSome();
     const terms = new Set(termsOf(spec));
@@ -129,7 +129,7 @@ export class Hosts extends EventEmitter<{ change: [] }> {
     void followConfig(this.settings, { load, apply, refuse, pollMs, signal: this.closing.signal });
   }
 
-  /** A host that is reached as before keeps its link, and its calls go on. */
+  /** Applies a changed config. A host whose route is unchanged keeps its link, and its calls go on. */
   update(next: Settings): void {
     const summary = (): string => JSON.stringify([this.problem, this.settings.defaultHost, [...this.settings.hosts]]);
     const before = summary();
@@ -143,7 +143,7 @@ export class Hosts extends EventEmitter<{ change: [] }> {
     this.emit('change');
   }
 
-  /** A sentence, after a space, while the config cannot be used. */
+  /** Returns a sentence to append to a reply while the changed config cannot be used, and otherwise "". */
   caveat(): string {
     return this.problem === undefined ? '' : ` The config's last change is not in use: ${quote(this.problem, 600)}`;
   }

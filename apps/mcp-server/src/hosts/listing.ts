@@ -28,7 +28,7 @@ const UNREACHED: Record<string, string | undefined> = {
   keylessPeer: 'not an agent',
 };
 
-/** What keeps a host from being free, apart from a lease. */
+/** Returns what keeps a host from being free, apart from a lease. */
 export function obstacles({ busy, paused, viewOnly, session }: Status): string[] {
   return [
     busy && `running a call of ${holderName(busy)}`,
@@ -44,7 +44,7 @@ function state(hostSession: HostSession, probed: ProbeResult): string[] {
   if (fault?.code === 'HostBusy') return ['just taken or in use by another client'];
   if (fault) return [UNREACHED[fault.reason] ? `unreachable (${UNREACHED[fault.reason]})` : fault.code];
   const { lease } = status;
-  // Every job that uses a key is the same client to the agent.
+  // To the agent, all jobs that use one key are the same client, so `yours` alone does not prove it is this one.
   const mine = lease?.yours && hostSession.renewing;
   return [
     isFree(status) && 'free',

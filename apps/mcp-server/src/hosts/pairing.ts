@@ -39,7 +39,7 @@ function explain(fault: Fault, host: string, addresses: readonly Address[]): str
   }
 }
 
-/** Spends the code. Gives the lasting key, and the agent's name for it. */
+/** Uses up a pairing code. Returns the permanent key, and the agent's name for that key. */
 export async function redeem(host: string, { secret, addresses }: PairingCode): Promise<{ name: string; key: string }> {
   const link = new Link({ address: addresses, key: secret, software: `deskwire ${VERSION}` });
   try {

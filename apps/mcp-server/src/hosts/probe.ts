@@ -1,4 +1,4 @@
-// Asking many hosts how they are, so that those which never answer hold up neither the asking nor the answer.
+// Asks many hosts for their status, so that hosts which never answer delay neither the others nor the result.
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Fault, type Result } from '@deskwire/protocol';
@@ -12,7 +12,7 @@ export type ProbeResult =
 
 const AT_ONCE = 32;
 const STATUS_MS = 6000;
-/** A host that takes longer gives its turn to the next, and may still answer. A command is slow to start. */
+/** A host that takes longer than this frees its slot, and may still answer. A command is slow to start. */
 const TURN_MS = { address: 100, command: 1000 };
 /** A host that was silent this recently is asked again, but not waited for at length. */
 const SILENT_FOR_MS = 60_000;

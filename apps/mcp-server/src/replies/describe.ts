@@ -24,14 +24,14 @@ export function handleOf({ handle }: WindowInfo): string {
   return `0x${(handle >>> 0).toString(16).toUpperCase()}`;
 }
 
-/** Enough to tell which window is meant. */
+/** Names a window well enough for a reader to tell which is meant. */
 export function windowName({ kind, title, process }: WindowInfo): string {
   if (kind === 'taskbar' || kind === 'desktop') return `the ${kind}`;
   if (title === '') return `${kind === 'app' ? 'an untitled window' : `a ${kind}`} of ${bare(process)}`;
   return kind === 'dialog' ? `dialog ${quote(title)}` : quote(title);
 }
 
-/** Enough to name it in the next call. */
+/** Names a window with its process and handle, so that the next call can name it. */
 export function windowRef(window: WindowInfo): string {
   return `${windowName(window)} (${bare(window.process)}, handle ${handleOf(window)})`;
 }
@@ -77,7 +77,7 @@ export function dialogName(window: WindowInfo, content: DialogContent | undefine
 
 const MOST_CHANGES = 8;
 
-/** Both values of each control that has changed since it was verified. */
+/** Words the verified and the present value of each control that has changed since it was verified. */
 export function valueChanges(changes: readonly ValueChange[]): string {
   const each = changes
     .slice(0, MOST_CHANGES)

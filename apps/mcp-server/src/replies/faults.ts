@@ -34,7 +34,7 @@ function names(list: readonly string[]): string {
   return list.map((name) => quote(name)).join(', ');
 }
 
-/** What a host's command printed on stderr. The agent's own messages end with their next step. */
+/** Words what a host's command printed on stderr. The agent's own messages already say what to do next. */
 function said(detail: string): string {
   const own = /^deskwire-agent: (.+)/m.exec(detail)?.[1];
   if (own !== undefined) return `: ${escapeControls(own)}`;

@@ -1,5 +1,5 @@
-// The results of one call on several hosts, as one reply. Results are equal when they differ only in what must differ
-// from host to host: its name and address, its refs and shot, and how long something took.
+// Merges the results of one call on several hosts into one reply. Results count as equal when they differ only in what
+// must differ from host to host: its name and address, its refs and shot id, and how long something took.
 import { createHash } from 'node:crypto';
 import type { ErrorCode } from '@deskwire/protocol';
 import type { Image } from './reply.ts';
@@ -8,14 +8,14 @@ import { unchecked, unverified, type Verdict, worded } from './verdict.ts';
 
 export interface HostResult {
   name: string;
-  /** Its place among the hosts of the call. */
+  /** The host's position among the hosts of the call. */
   place: number;
   text: string;
   refs: ReadonlySet<number>;
   image?: Image;
   verdict?: Verdict;
   timed?: boolean;
-  /** These two are for a failure. */
+  /** A failure has a code, and the host's address in `where`. */
   code?: ErrorCode;
   where?: string;
 }
@@ -28,13 +28,13 @@ export interface ImageBudget {
 interface Member {
   name: string;
   place: number;
-  /** Its refs and shot, in the order of its text. */
+  /** The refs and the shot id in this host's text, in order. */
   tokens: string[];
 }
 
 interface Group {
   members: Member[];
-  /** The last to finish, whose text is shown, so that a time in it is the longest. */
+  /** The host whose text is shown. It is the last to finish, so any time in that text is the longest. */
   shown: Member;
   text: string;
   general: string;
@@ -45,7 +45,7 @@ interface Group {
 
 const SMALLEST_SHARE = 300;
 const LEFT_OUT_ROOM = 1500;
-/** Quoted text is matched first and kept, since it is the app's own. */
+/** Matches refs and shot ids. Quoted text is matched first and left alone, since it is the app's own. */
 const TOKEN = /"(?:[^"\\\n]|\\.)*"|(?<![\w#])[#e](\d+)\b|\bshot=s[0-9a-z]+$/gm;
 const TIME = /\b(after|waited|another) [\d.]+ s\b/g;
 
@@ -88,7 +88,7 @@ function section(group: Group, images: readonly Image[], room: number): string[]
   const others = alone || shown.tokens.length === 0 ? [] : members.filter((member) => member !== shown);
   return [
     `== ${someOf(namesOf([group]), room / 3)}${notes ? ` (${notes})` : ''}`,
-    // Indented, so that what a program printed cannot pass for another host's result.
+    // The text is indented, so that what a program printed cannot pass for another host's result.
     ...(alone ? group.text : group.general).split(/\r\n?|\n/).map((line) => `  ${line}`),
     ...(others.length > 0 ? [`  Those ids are for ${shown.name}. In the same order:`] : []),
     ...others.map(({ name, tokens }) => `  on ${name}: ${tokens.join(' ')}`),

@@ -26,7 +26,7 @@ function stateOf(node: UiNode): string {
     .join('');
 }
 
-/** `e3 Button "Save" at (812,430) [invoke]`, with its state. */
+/** Returns a line such as `e3 Button "Save" at (812,430) [invoke]`, followed by the control's state. */
 export function foundLine(node: UiNode, refOf: RefOf): string {
   const { rect, offscreen, patterns } = node;
   const at =
@@ -73,8 +73,8 @@ function refOf(line: string): string {
 }
 
 /**
- * What turns one snapshot's lines into another's: `- #7` has gone, `~` gives a line that changed in place, and `+` a
- * new or moved one, under the ref that it follows.
+ * Returns the differences between two snapshots' lines. `-` marks a control that has gone, `~` one that changed in
+ * place, and `+` a new or moved one, which is listed under the ref that it follows.
  */
 export function diffTree(before: readonly string[], after: readonly string[]): string[] {
   const earlier = new Map(before.map((line) => [refOf(line), line]));

@@ -10,13 +10,13 @@ export interface Image {
 export interface Reply {
   text: string;
   image?: Image;
-  /** Those after the first, from a call to several hosts. */
+  /** The images after the first. */
   moreImages?: Image[];
-  /** As in `ToolOutput`. */
+  /** One of the tool's own limits has cut `value` short. */
   value?: string;
   status?: number;
   verdict?: Verdict;
-  /** What it failed with. */
+  /** The error code of a call that failed. */
   code?: ErrorCode;
   isError: boolean;
 }
@@ -52,17 +52,17 @@ export class OneHostOnly extends ToolError {
   }
 }
 
-/** The end of a rehearsal: the arguments were good enough to be sent. */
+/** Ends a rehearsal that succeeded: the arguments were good enough to be sent to the host. */
 export class Rehearsed extends Error {}
 
 /** What a tool returns, before the session puts it into a reply. */
 export interface ToolOutput {
-  /** What was read back. Its word is put before the first line. A look has none, and neither has a failure. */
+  /** What was read back. Its word is put before the first line. Reads and failures have no verdict. */
   verdict?: Verdict;
   lines: Lines;
   /** The lines are a flow's or a plugin's own text, so the verdict's word is not put before them. */
   verbatim?: boolean;
-  /** Fewer lines that say as much, for a step that worked. */
+  /** A shorter form of `lines`, which is used when the call is a step that worked. */
   brief?: Lines;
   effects?: Effect[];
   image?: Image;
@@ -75,15 +75,15 @@ export interface ToolOutput {
   status?: number;
   /** The lines say how long the call took, so replies of several hosts that differ only in that count as equal. */
   timed?: boolean;
-  /** The call failed after all, with more to show than an error has room for. The first line starts with this code. */
+  /** Is set for a failure that has more to show than an error can hold. The first line starts with this code. */
   failed?: ErrorCode;
 }
 
 export const MAX_IMAGES = 4;
 
 /**
- * The last images that fit in one reply. Together they are no larger than one may be, since Claude Desktop drops a
- * result of over 1 MB, and by then the actions have run.
+ * Returns the last images that fit in one reply. Together they stay within the limit for one image, since Claude
+ * Desktop drops a result of over 1 MB, and by then the actions have run.
  */
 export function lastImages(images: readonly Image[]): { image?: Image; moreImages: Image[]; note?: string } {
   let room = MAX_IMAGE_BYTES;

@@ -1,14 +1,14 @@
 export const MAX_REPLY_CHARACTERS = 20_000;
 const LONGEST_NAME = 120;
 
-/** Controls, line separators and the marks that reorder text, beyond those that JSON escapes. */
+/** Matches the control characters, line separators and bidirectional marks that JSON does not escape. */
 const INVISIBLE = /[\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
 
 function escapeMark(mark: string): string {
   return `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
-/** Text from a window or a caller, cut and escaped so that it cannot end its quotes or start a line. */
+/** Quotes text from a window or a caller, cut and escaped so that it cannot end its quotes or start a line. */
 export function quote(text: string, longest = LONGEST_NAME): string {
   const characters = Array.from(text.slice(0, 2 * longest + 1));
   const kept = JSON.stringify(characters.slice(0, longest).join('').toWellFormed());
@@ -16,14 +16,14 @@ export function quote(text: string, longest = LONGEST_NAME): string {
   return characters.length > longest ? `${escaped}…` : escaped;
 }
 
-/** For text that is shown unquoted after a line number: nothing in it can start a line. Tabs stay. */
+/** Escapes text that is shown without quotes, so that nothing in it can start a line. Tabs are kept. */
 export function escapeControls(text: string): string {
   return text
     .replace(/(?!\t)\p{Cc}/gu, (mark) => (mark === '\n' ? '\\n' : escapeMark(mark)))
     .replace(INVISIBLE, escapeMark);
 }
 
-/** Quotes only what needs it. */
+/** Returns a plain word as it is, and quotes any other text. */
 export function bare(text: string): string {
   return /^[\p{L}\p{N}._-]{1,64}$/u.test(text) ? text : quote(text);
 }
@@ -32,7 +32,7 @@ export function count(number: number, noun: string): string {
   return `${number} ${noun}${number === 1 ? '' : 's'}`;
 }
 
-/** As many of the names as fit in `room` characters, and how many more there are. */
+/** Lists as many of the names as fit in `room` characters, and says how many more there are. */
 export function someOf(names: readonly string[], room: number): string {
   let left = room;
   const shown = names.filter((name, index) => (left -= name.length + 2) >= 0 || index === 0);

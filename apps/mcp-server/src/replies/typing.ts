@@ -54,7 +54,7 @@ export function typeVerdict(text: string, clear: boolean, result: Typed): Statem
     : unchecked(`${done}. ${readBack.unproven ? UNPROVEN[readBack.unproven] : UNREAD[readBack.why]}`);
 }
 
-/** The deadline for sending this text as keys. */
+/** Returns the timeout for typing this text key by key. */
 export function typingMs(keys: string): number {
   return Math.min(LIMITS.callMs, 30_000 + 40 * keys.length + 100 * keys.split(/[\n\t]/).length);
 }

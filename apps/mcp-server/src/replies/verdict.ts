@@ -27,25 +27,25 @@ export function worded({ verdict, text }: Statement): string {
   return `${VERDICT_WORDS[verdict]}: ${text}`;
 }
 
-/** The verdict and the lines of a tool's output. */
+/** Returns the verdict and lines of a tool's output, from its statement and any further lines. */
 export function stating({ verdict, text }: Statement, ...more: Lines): { verdict: Verdict; lines: Lines } {
   return { verdict, lines: [text, ...more] };
 }
 
-/** The verdict of a whole, which claims no more than any of its parts. */
+/** Combines several verdicts into one that claims no more than any of them. */
 export function weakest(verdicts: readonly (Verdict | undefined)[]): Verdict {
   if (verdicts.includes('unverified')) return 'unverified';
   return verdicts.every((verdict) => verdict === 'verified') ? 'verified' : 'result';
 }
 
-/** The output of a call that did several things. One that went wrong comes first, and so gives the whole its verdict. */
+/** Returns the output of a call that did several things. The worst statement comes first and sets the verdict. */
 export function statingAll(statements: readonly Statement[], ...more: Lines): { verdict?: Verdict; lines: Lines } {
   const order: Verdict[] = ['unverified', 'verified', 'result'];
   const [first, ...rest] = statements.toSorted((a, b) => order.indexOf(a.verdict) - order.indexOf(b.verdict));
   return first ? stating(first, ...rest.map(worded), ...more) : { lines: more };
 }
 
-/** The lines of a tool's output as they are shown, with the verdict's word in front. */
+/** Returns the lines of a tool's output as they are shown, with the verdict's word in front. */
 export function wordedLines({
   verdict,
   verbatim,

@@ -18,9 +18,9 @@ export function isAnswered(call: { method: MethodName; params: unknown; result: 
   return call.result !== undefined;
 }
 
-/** After these nobody knows how far a call got. */
+/** After these errors nobody knows how far a call got. */
 const CUT_OFF: readonly ErrorCode[] = ['OutcomeUnknown', 'Cancelled', 'InternalError'];
-/** A call that is no action on the desktop does not count what it has done, but these come before it does anything. */
+/** Methods other than desktop actions do not report their progress, but these errors come before they do anything. */
 const REFUSALS: readonly ErrorCode[] = [
   'HostUnreachable',
   'AuthFailed',
@@ -120,22 +120,22 @@ function traitsOf<M extends MethodName>(method: M): MethodTraits<M> | undefined 
 export class CallActivity {
   /** Input went out, or something else on the host may have been changed. */
   touched = false;
-  /** It looked at controls or acted on the desktop. */
+  /** A call read controls or acted on the desktop. */
   usedDesktop = false;
   acted = false;
   verifiedValue = false;
-  /** Text that it sent may be on the screen. */
+  /** Text that a call sent may be on the screen. */
   showedText = false;
   /** Some of that text was a secret. */
   showedSecret = false;
   /** The last call found that the host had gone. */
   hostGone = false;
-  /** Values that had been verified, and that one of its actions changed. */
+  /** The verified values that an action has changed since. */
   readonly changed: ValueChange[] = [];
   /** Is given each result, and the facts of each fault. */
   onFacts: ((facts: unknown) => void) | undefined;
 
-  /** Whatever is noted of a step is noted of the `whole` too. */
+  /** Whatever is noted for a step is also noted for `whole`, the call that runs it. */
   constructor(private readonly whole?: CallActivity) {}
 
   answered(call: Answered): void {
@@ -165,7 +165,7 @@ export class CallActivity {
     });
   }
 
-  /** For what does not show on the link, such as the work of a plugin's own code. */
+  /** Notes a fact that does not show on the link, such as the work of a plugin's own code. */
   set(fact: 'touched' | 'showedSecret'): void {
     this.note((each) => void (each[fact] = true));
   }

@@ -37,7 +37,7 @@ export interface ToolContext {
   /** Calls the host even after the tool has been cancelled, in order to clean up. */
   cleanUp<M extends MethodName>(method: M, params: Params<M>, timeoutMs: number): Promise<Result<M>>;
   progress(progress: Progress): void;
-  /** Gives a control on this call's host its ref. */
+  /** Returns a control on this call's host its ref. */
   refOf(node: UiNode): number;
   /** Returns the control that a ref stands for, and sends this call to the host of that ref. */
   locatorOf(ref: number): Locator;

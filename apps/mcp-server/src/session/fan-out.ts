@@ -1,5 +1,5 @@
-// One call on several hosts. A host gets one of the few turns only once it has answered, and loses it when its link
-// drops, so dead hosts cannot use them up.
+// Runs one call on several hosts. A host gets one of the limited slots only once it has answered, and loses it when its
+// link drops, so dead hosts cannot use the slots up.
 import { Fault, MAX_IMAGE_BYTES } from '@deskwire/protocol';
 import { letHeapGrow } from '@deskwire/runtime/heap';
 import pLimit from 'p-limit';
@@ -15,7 +15,7 @@ import type { FanOutPlan, Tool } from './tool.ts';
 import { type CallScope, ToolCall } from './tool-call.ts';
 
 export const HOSTS_AT_ONCE = 32;
-/** Together they are no larger than one may be. */
+/** All the images of a reply together may be no larger than a single image. */
 const IN_A_REPLY: ImageBudget = { count: 8, bytes: MAX_IMAGE_BYTES };
 const SCALE_IN_A_REPLY = 0.5;
 const IN_FILES: ImageBudget = { count: 100, bytes: Number.POSITIVE_INFINITY };
@@ -49,8 +49,8 @@ export async function fanOut(
   async function inTurn<T>(hostSession: HostSession, work: () => Promise<T>): Promise<T> {
     if (plan.kind === 'waits') return work();
     const answered = probe.check(hostSession).then(({ fault }) => fault && Promise.reject(fault));
-    // A look need not wait for that when there is a turn for every host. A change does, so that a host which has gone
-    // without a word is known to be untouched.
+    // A read can start before the probe has answered, if there is a slot for every host. A write waits for the probe,
+    // so that a host which has silently gone is known to be untouched.
     if (plan.kind === 'reads' && hostSessions.length <= HOSTS_AT_ONCE && hostSession.host.upSince !== undefined) {
       started += 1;
       const working = work();
@@ -74,7 +74,7 @@ export async function fanOut(
 
   await Promise.all(
     hostSessions.map(async (hostSession, place) => {
-      // A look that was begun early must not go on once its host has been reported as failed.
+      // A read that started before the probe answered must stop once its host has been reported as failed.
       const stop = new AbortController();
       const call = new ToolCall({ ...shared, signal: AbortSignal.any([parts.signal, stop.signal]) }, hostSession);
       const about = { name: hostSession.host.name, place, refs: call.given };
@@ -95,7 +95,7 @@ export async function fanOut(
       parts.onProgress?.({ done: ++done, total: hostSessions.length });
     }),
   );
-  // A name such as 7 may become a ref meanwhile, and what ran before that must still be told.
+  // A name such as 7 can turn into a ref during the call, and then the hosts that already ran are still reported.
   if (refusals[0] && refusals.length === started) throw refusals[0];
   return merger;
 }

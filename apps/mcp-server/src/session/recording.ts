@@ -77,7 +77,7 @@ export interface RecordedCall {
 }
 
 function isWorthKeeping({ tool, input, exchange }: RecordedCall, output: ToolOutput): boolean {
-  // A window that asks before it closes has not closed, but what follows depends on its having been told to.
+  // A close that only brought up a dialog is not verified, but the steps that answer the dialog depend on it.
   if (exchange?.method === 'window.arrange' && exchange.result.dialog) return true;
   if (output.failed || output.status || output.verdict === 'unverified') return false;
   return tool.recording.keeps(input, tool.isReadOnly(input));

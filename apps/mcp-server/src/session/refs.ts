@@ -19,7 +19,7 @@ export function refNumber(text: string): number | undefined {
   return digits === undefined ? undefined : Number(digits);
 }
 
-/** A key that is the same for a control each time that it is seen. */
+/** Returns a key that is the same for a control each time that it is seen. */
 function identityOf({ source, unique, host, path, pid, started, type, automationId, name, word }: Locator): string {
   return JSON.stringify([pid, started, source, unique ? 0 : host, path, type, automationId, name, word]);
 }
@@ -39,13 +39,13 @@ export class RefTable {
     const { row } = locator;
     const key = JSON.stringify(host) + identityOf(locator);
     const known = this.byNumber.get(this.byKey.get(key) ?? 0);
-    // Seen on its own, a control comes without its row.
+    // A list may reuse a control for another row. A control that was found on its own has no row to compare.
     const recycled = row && known?.locator.row && row.name !== known.locator.row.name;
     const number = known && !recycled ? (this.byKey.get(key) ?? 0) : this.numbers.take();
     this.byNumber.delete(number);
     this.byNumber.set(number, { host, key, locator: { ...locator, row: row ?? known?.locator.row } });
     this.byKey.set(key, number);
-    // Finding the first entry walks past every deleted one.
+    // The oldest entry is looked up only when needed, since finding it walks past every deleted one.
     const [oldest] = this.byNumber.size > MAX_REFS ? this.byNumber : [];
     if (oldest) {
       this.byNumber.delete(oldest[0]);
@@ -76,7 +76,7 @@ export class RefTable {
     );
   }
 
-  /** Keeps the lines of a snapshot, and gives those of the last one of the same thing. */
+  /** Stores the lines of a snapshot, and returns those of the previous snapshot with the same scope. */
   swapSnapshot(scope: string, lines: string[]): string[] | undefined {
     const earlier = this.snapshots.get(scope);
     this.snapshots.delete(scope);
@@ -108,7 +108,7 @@ function claimBlock(folder: string): number {
       if (errorCode(error) === 'EEXIST') continue;
       throw error;
     }
-    // A lower file may have been claimed and tidied away by others meanwhile, so only the highest counts.
+    // Another process may have claimed and removed a lower block meanwhile, so only the highest block counts.
     const all = claimed(folder);
     if (Math.max(...all) !== block) continue;
     for (const older of all) if (older < block) rmSync(join(folder, String(older)), { force: true });
@@ -128,7 +128,7 @@ export class RefNumbers {
         this.next = 1 + BLOCK * claimBlock(join(this.home, 'refs'));
         this.end = this.next + BLOCK;
       } catch {
-        // With nowhere to write, the clock keeps numbers apart, at the price of long ones.
+        // If no file can be written, numbers from the clock still differ from earlier ones, though they are long.
         this.next = Date.now() * 10;
         this.end = Number.POSITIVE_INFINITY;
       }

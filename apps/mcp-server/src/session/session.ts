@@ -1,4 +1,4 @@
-// One client's tool calls: arguments in, through the tool's record and its host's link, and a worded reply out.
+// A session runs one client's tool calls. It finds the tool, runs it on one host or several, and words the reply.
 import { EventEmitter } from 'node:events';
 import { hostname, userInfo } from 'node:os';
 import type { ErrorCode, Progress } from '@deskwire/protocol';
@@ -26,7 +26,7 @@ export interface RunOptions {
 }
 
 export interface CallRecord {
-  /** Nothing for a name that is no tool. */
+  /** Is undefined when the client named a tool that does not exist. */
   tool: string | undefined;
   code: ErrorCode | undefined;
   ms: number;
@@ -67,7 +67,7 @@ export class Session extends EventEmitter<{ call: [CallRecord] }> {
     const started = performance.now();
     const parts = this.partsFor(name, options);
     const call = new ToolCall(parts);
-    // Nobody reads the reply to a cancelled call, so what is waiting to be told is kept for the next one.
+    // Nobody reads the reply to a cancelled call, so late effects are kept for the next reply.
     const earlier = (): (string | undefined)[] =>
       options.signal.aborted ? [] : [...this.earlier(), this.newProblem()];
     let code: ErrorCode | undefined;
@@ -154,7 +154,7 @@ export class Session extends EventEmitter<{ call: [CallRecord] }> {
     return this.catalog.toolbox.admit(name);
   }
 
-  /** Few clients show a server's log, so each is told once in a reply. */
+  /** Few clients show a server's log, so each client is told of a broken profile once, in a reply. */
   private newProblem(): string | undefined {
     const { problem } = this.catalog;
     const isNew = problem !== this.reportedProblem;
@@ -178,7 +178,7 @@ export class Session extends EventEmitter<{ call: [CallRecord] }> {
 
 const LONGEST_CLIENT_NAME = 48;
 
-/** `user@machine`. A container may run under a user id that has no name. */
+/** Returns `user@machine`, or only the machine in a container whose user id has no name. */
 export function localUser(): string {
   try {
     return `${userInfo().username}@${hostname()}`;
@@ -187,7 +187,7 @@ export function localUser(): string {
   }
 }
 
-/** What people are shown for a client: where it is, and what it calls itself. */
+/** Returns the name that people see for a client: where it is, and what it calls itself. */
 export function whoIs(place: string, client: string | undefined): string {
   return client ? `${place}, ${client.slice(0, LONGEST_CLIENT_NAME).toWellFormed()}` : place;
 }

@@ -1,4 +1,4 @@
-// The reply to a run of steps: a line for each, and under it what a step that looked has seen.
+// The reply to a run of steps. Each step has a line, and a step that read something has that under it.
 import { effectsLine } from '../replies/effects.ts';
 import { type Image, lastImages, type ToolOutput } from '../replies/reply.ts';
 import { fairShare, MAX_REPLY_CHARACTERS } from '../replies/text.ts';
@@ -8,12 +8,11 @@ import type { StepResult } from './step-runner.ts';
 const ROOM = MAX_REPLY_CHARACTERS - 3000;
 
 export interface StepSummary {
-  /** Its number, and whatever else tells which step it is. */
+  /** The step's number, and whatever else identifies it. */
   label: string;
   reply: string;
-  /** As in `StepResult`. */
+  /** The reply on one line, for an action that worked. */
   brief?: string | undefined;
-  /** As lines. */
   effects: string[];
   images: Image[];
 }
@@ -22,7 +21,7 @@ export function summaryOf(
   label: string,
   { text, late, effects, images, code, verdict, brief }: StepResult,
 ): StepSummary {
-  // The focus moves with nearly every step, and the next one says where it acted.
+  // Changes of focus are left out of a step that worked, since nearly every step causes one.
   const news = (all: StepResult['effects']): StepResult['effects'] =>
     code || verdict === 'unverified' ? all : all.filter(({ kind }) => kind !== 'focus');
   const lines = [effectsLine('Meanwhile', news(late)), effectsLine('Effects', news(effects))];
@@ -49,7 +48,7 @@ export function stepsReply(heading: string, steps: readonly StepSummary[]): Tool
   return { lines: [heading, ...texts.map((text) => cut(text, share)), note], ...images };
 }
 
-/** Such as `steps 4 to 9`. */
+/** Returns words such as `steps 4 to 9`. */
 export function stepRange(first: number, last: number): string {
   return first === last ? `step ${first}` : `steps ${first} ${last === first + 1 ? 'and' : 'to'} ${last}`;
 }

@@ -20,15 +20,15 @@ import { findTool, type Tool } from './tool.ts';
 export const MAX_DEPTH = 4;
 const TIDYING_MS = 4000;
 
-/** What came of one step. */
+/** The result of one step. */
 export interface StepResult {
-  /** The reply, without its effects. An error's starts with its code. */
+  /** The reply without its effects. The reply for an error starts with its code. */
   text: string;
-  /** What was read, or else the reply. */
+  /** The value that was read, or else the reply. */
   value: string;
-  /** As in `ToolOutput`. */
+  /** One of the tool's own limits has cut `value` short. */
   partial?: boolean;
-  /** Those that came late from earlier steps, and its own. */
+  /** The effects that came late from earlier steps. */
   late: Effect[];
   effects: Effect[];
   images: Image[];
@@ -38,9 +38,9 @@ export interface StepResult {
   brief?: string;
   /** A script's exit status. */
   status?: number;
-  /** The agent refused it before any input went out. */
+  /** The agent refused the step before any input went out. */
   refused?: boolean;
-  /** It was stopped part way, so nobody knows how much it did. */
+  /** The step was stopped partway, so nobody knows how much it did. */
   open?: boolean;
 }
 
@@ -50,7 +50,7 @@ function briefOf({ verdict, verbatim, lines, brief = lines }: ToolOutput): strin
 }
 
 export interface StepRunnerOptions {
-  /** See `Toolbox.admit`. */
+  /** Trusted steps may use tools that are not offered to clients, as `Toolbox.admit` explains. */
   trusted: boolean;
   recorded: boolean;
   /** The steps of a plugin and of the typed client are single calls, unless they lie within a run of another kind. */
@@ -89,7 +89,7 @@ export class StepRunner implements Disposable {
     }
   }
 
-  /** From the next step until it is disposed of, other actions on the host wait. */
+  /** Makes other clients' actions on the host wait, from the next step until this runner is disposed of. */
   holdDesktop(): void {
     if (this.hold !== undefined || this.context.hold !== undefined) return;
     const hold = newId();
@@ -98,7 +98,7 @@ export class StepRunner implements Disposable {
     this.renewal = setInterval(renew, HOLD_MS / 4).unref();
   }
 
-  /** For a teardown, after the hold has been lost to another client. */
+  /** Takes a new hold, for a teardown that runs after the hold was lost to another client. */
   holdAfresh(): void {
     if (this.hold === undefined) return;
     this[Symbol.dispose]();
@@ -106,7 +106,7 @@ export class StepRunner implements Disposable {
     this.holdDesktop();
   }
 
-  /** The context in which to work for a step. */
+  /** Returns the context in which a step's calls are made. */
   within({ accept = [], aside, ...setting }: StepOverrides & { tool: string }): StepContext {
     const { stepOf } = this;
     const accepted = [...(stepOf?.accept ?? []), ...accept];
@@ -114,7 +114,7 @@ export class StepRunner implements Disposable {
     return this.context.step({ ...setting, run, hold: this.hold, unrecorded: !this.options.recorded });
   }
 
-  /** Never throws. */
+  /** Never throws: the result has a code if the step failed. */
   async run(tool: Tool, input: Record<string, unknown>, setting?: StepOverrides): Promise<StepResult> {
     const step = this.within({ ...setting, tool: tool.name });
     try {
@@ -156,7 +156,7 @@ export class StepError extends ToolError {
   }
 }
 
-/** The same failure, saying which step it is about. */
+/** Returns the same failure with the name of the step that it is about. */
 export function aboutStep(where: string, error: unknown): unknown {
   if (!(error instanceof ToolError)) return error;
   return new StepError(
@@ -166,18 +166,17 @@ export function aboutStep(where: string, error: unknown): unknown {
   );
 }
 
-// Asks the agent how a run of steps has left its programs.
 
-/** How long a Batch or a profile's tool lets its program finish. Its caller hears later of what takes longer. */
+/** How long a Batch or a profile's tool waits for its program to finish. Later effects come with the next reply. */
 export const BRIEF_WAIT_MS = 1000;
 const LONGEST_WAIT_MS = 600_000;
 const READING_MS = 30_000;
-/** A key that may not look, an agent that has only been looked through, and a locked screen have nothing to tell. */
+/** These errors mean that there is nothing to review, as when the key may not read or the screen is locked. */
 const UNANSWERABLE: readonly string[] = ['PolicyDenied', 'Unsupported', 'DesktopUnavailable'];
 
 export type Review = Result<'ui.review'>;
 
-/** Returns undefined when this client cannot be told. */
+/** Asks the agent how a run of steps has left its programs. Returns undefined when the agent cannot say. */
 export async function review(context: ToolContext, params: Params<'ui.review'>): Promise<Review | undefined> {
   const waitMs = Math.min(params.waitMs, LONGEST_WAIT_MS);
   try {

@@ -45,7 +45,7 @@ export interface CallScope extends StepScope {
 /** The host of a call, which its steps share. */
 interface HostBinding {
   hostSession: HostSession | undefined;
-  /** It was given its host, as part of a call to several. */
+  /** The host was assigned by a call to several hosts. */
   readonly shared: boolean;
 }
 
@@ -55,10 +55,10 @@ function withChanges(output: ToolOutput, changed: readonly ValueChange[]): ToolO
   return { ...output, lines: [...output.lines, line], brief: output.brief && [...output.brief, line] };
 }
 
-/** One run of a tool. Once it has a host it keeps it, whatever becomes of the config or the client's default. */
+/** One call of a tool. Once it has a host it keeps it, even if the config or the client's default changes. */
 export class ToolCall implements StepContext {
   named: string | undefined;
-  /** The refs that it and its steps have given out. */
+  /** The refs that this call and its steps have given out. */
   readonly given: Set<number>;
   depth: number;
   readonly toolbox;
@@ -76,12 +76,12 @@ export class ToolCall implements StepContext {
   readonly rehearsal;
   private readonly id: string;
   private binding: HostBinding;
-  /** Its own last call on the link was answered, so the wall shows it as having worked. */
+  /** The last request on the link was answered, so the wall shows this call as having worked unless it is marked. */
   private answered = false;
   private readonly changed: ValueChange[] = [];
   private exchange: Exchange | undefined;
 
-  /** `within` is its host when it is part of a call to several, or the call that it is a step of. */
+  /** `within` is the assigned host in a call to several hosts, or else the call that this one is a step of. */
   constructor(
     private readonly parts: CallScope,
     within?: HostSession | ToolCall,

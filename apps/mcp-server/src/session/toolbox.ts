@@ -6,9 +6,9 @@ import { invalid, ToolError } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
 import { findTool, type Tool } from './tool.ts';
 
-/** The tools that there are, and which of them this server's settings allow. */
+/** All the tools that exist, and which of them this server's settings allow. */
 export class Toolbox {
-  /** Those that a client sees. */
+  /** The tools that a client sees. */
   readonly offered: readonly Tool[];
   private readonly notExcluded: readonly Tool[];
 
@@ -20,7 +20,7 @@ export class Toolbox {
     this.notExcluded = selectTools(all, { except: choice.except });
   }
 
-  /** Whether a trusted step may use it. */
+  /** Whether a trusted step may use this tool. */
   allowsStep(tool: Tool): boolean {
     return this.offered.includes(tool) || this.notExcluded.includes(tool);
   }
@@ -66,7 +66,7 @@ function named(all: readonly Tool[], list: NameList): Tool[] {
   });
 }
 
-/** `Clik` does. `ClickOK`, as a profile would name a tool, does not. */
+/** `Clik` looks like a misspelt built-in tool. `ClickOK`, as a profile would name a tool, does not. */
 function looksMisspelt(all: readonly Tool[], name: string): boolean {
   const builtIn = all.filter((tool) => tool.builtIn);
   return nearest(name, builtIn, (tool) => tool.name).some(
@@ -74,18 +74,18 @@ function looksMisspelt(all: readonly Tool[], name: string): boolean {
   );
 }
 
-/** The config and the environment serve every command, so they may name tools of a profile or plugin that this one lacks. */
+/** Drops unknown names from the config or the environment, which may mean a profile that this command has not loaded. */
 function withoutAbsent(all: readonly Tool[], list: NameList): NameList {
   if (list.source.startsWith('--')) return list;
   return { ...list, names: list.names.filter((name) => findTool(all, name) || looksMisspelt(all, name)) };
 }
 
-/** A server passes over no name, so that it never offers a tool which was meant to be excluded. */
+/** A server refuses an unknown name, so that a typo never leaves a tool on offer that was meant to be excluded. */
 export function requireExcludedTools(all: readonly Tool[], { except }: ToolChoice): void {
   for (const list of except ?? []) named(all, list);
 }
 
-/** A list of tools overrules an exclusion, unless that comes from a stronger source, as a flag is to a variable. */
+/** A list of tools overrules an exclusion, unless the exclusion has higher precedence, as a flag has over a variable. */
 export function selectTools(all: readonly Tool[], { only, except, addedOnly }: ToolChoice): Tool[] {
   const allowed = only ? named(all, only) : all.filter((tool) => !(addedOnly && tool.builtIn));
   const excluded = (except ?? []).flatMap((list) => {

@@ -15,7 +15,7 @@ import { controlType, scopeOf, target, toTarget, toType, windowQuery } from './t
 
 type ActionName = Params<'ui.act'>['action'];
 
-/** The longest that an action waits for its effects, unless it is told to watch. */
+/** The longest that an action waits for its effects, unless the caller passes `wait`. */
 export const EFFECTS_MS = 600;
 
 const SWITCH = new Map([
@@ -31,7 +31,7 @@ const DONE: Record<ActionName, string> = {
   type: 'typed into', set_range: 'set', focus: 'focused', scroll_into_view: 'scrolled to',
 };
 
-/** The value as the agent wants it for this action. */
+/** Returns the value in the form that the agent takes for this action. */
 function valueFor(action: ActionName, value: string | undefined): string | undefined {
   const word = value?.trim().toLowerCase();
   if (action === 'set_value' || action === 'type') {
@@ -44,7 +44,7 @@ function valueFor(action: ActionName, value: string | undefined): string | undef
   }
   if (!word) return undefined;
   if (action === 'select') return value;
-  // Ignoring it would click a field that the caller meant to fill.
+  // Ignoring the value would only click a field that the caller meant to fill.
   if (action !== 'toggle')
     throw invalid(`${action} takes no value. Pass action=set_value, select, toggle or set_range, or leave value out.`);
   if (word === 'flip' || word === 'toggle') return undefined;

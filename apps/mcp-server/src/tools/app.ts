@@ -94,7 +94,7 @@ async function launch(args: Args, context: ToolContext): Promise<ToolOutput> {
       throw invalid('App needs executable in mode launch_executable. Pass the path of the program.');
     result = await context.call('app.start', { executable, args: args.args ?? [], cwd }, LAUNCH_MS);
   }
-  // The verdict has named the window already.
+  // The new window is left out of the effects, since the verdict has named it.
   const effects = result.effects.filter(
     ({ kind, window }) => kind !== 'opened' || window.handle !== result.window?.handle || window.kind === 'dialog',
   );

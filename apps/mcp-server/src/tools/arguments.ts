@@ -6,7 +6,7 @@ import { invalid, ToolError } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
 import type { InputSchema, Property } from '../session/tool.ts';
 
-/** Parameters that hold the user's own text: `""` is a value, and errors never repeat them. */
+/** These parameters hold the user's own text, so `""` is a real value and errors never repeat it. */
 const TEXT_PARAMETERS = new Set(['text', 'content', 'value']);
 
 const BOOLEANS = new Map([
@@ -135,7 +135,7 @@ function explain(
     : invalid(message);
 }
 
-/** Checks the names and tidies the values. The result validates them against any part of the tool's schema. */
+/** Checks the names and coerces the values. The returned function validates them by any part of the tool's schema. */
 export function readArguments(
   tool: string,
   schema: InputSchema,

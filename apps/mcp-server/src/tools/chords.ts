@@ -3,7 +3,7 @@ import { didYouMean } from '@deskwire/runtime/suggest';
 import { invalid } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
 
-/** Other spellings, after case, `_` and `-` have been dropped. */
+/** Other spellings of each key, in lower case and without `_` or `-`. */
 // biome-ignore format: one row per group of keys
 const SPELLINGS: Partial<Record<KeyName | '+' | '-' | ',' | '.' | '/' | '\\' | ';' | '=' | '`' | "'" | '[' | ']', string>> = {
   ctrl: 'control ctl lctrl lcontrol leftctrl ctrlleft controlleft', rctrl: 'rcontrol rightctrl ctrlright controlright',

@@ -29,7 +29,7 @@ interface ToolRecord<Shape extends z.ZodRawShape, Context>
 export const Routing = z.object({ host: z.string().optional() });
 const Shot = z.object({ shot: z.string().optional() });
 
-/** The implicit host is in no config. An agent on loopback is this machine's too, with WSL 1 or mirrored networking. */
+/** An agent on loopback is on this machine too, with WSL 1 or mirrored networking. The implicit host has no config. */
 function isThisMachine(context: ToolContext): boolean {
   const host = context.settings.hosts.get(context.host());
   if (!host || 'local' in host) return true;

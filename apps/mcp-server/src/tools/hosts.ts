@@ -93,9 +93,9 @@ async function acquire(context: HostsContext, spec: string, wait: number, idle: 
   const options = {
     idleSeconds: idle,
     signal,
-    // Jobs that share a key are one client, and each wants a host of its own.
+    // Commands that share a key count as one client, but each job wants a host of its own.
     fresh: any && hostSessions.isCommand,
-    // Whoever names a host may want it in order to mend it.
+    // A host that is named is leased even if it is locked or paused, since the caller may want to repair it.
     suits: (status: Status) =>
       (any ? isFree({ ...status, lease: undefined }) : !status.viewOnly && !status.busy) &&
       (!status.lease || (status.lease.yours && !options.fresh)),
@@ -104,10 +104,10 @@ async function acquire(context: HostsContext, spec: string, wait: number, idle: 
   const elapsed = (): number => Math.round((performance.now() - started) / 1000);
   const ticker = setInterval(() => context.progress({ done: elapsed(), total: wait || undefined }), 1000);
   try {
-    // A client that asks twice must not end up with two.
+    // A lease that this client already has is tried first, so that asking twice does not lease two hosts.
     const own = candidates.filter((hostSession) => hostSession.renewing);
     const kept = await acquireOne(own, { ...options, waitMs: 0, suits: ({ lease }) => lease?.yours === true });
-    // One that is rebooting may still be this client's.
+    // A leased host that is rebooting may still be this client's, so only that one is waited for.
     const silent = kept.acquired
       ? []
       : own.filter((hostSession) => kept.seen.get(hostSession)?.fault?.code === 'HostUnreachable');
@@ -145,7 +145,7 @@ async function release(hostSessions: HostSessions, spec: string | undefined): Pr
       throw invalid('mode=release needs host here: the name that mode=acquire printed.');
     chosen = hostSessions.select(spec ?? '*');
   } else if (spec !== undefined) {
-    // A host that has left the config can still be let go of.
+    // A host that has left the config can still be released.
     const names = leased.some(({ host }) => host.name === spec) ? [spec] : hostSessions.hosts.select(spec);
     chosen = leased.filter(({ host }) => names.includes(host.name));
   }
@@ -156,7 +156,7 @@ async function release(hostSessions: HostSessions, spec: string | undefined): Pr
       hostSessions.noteReleased(name);
       const end = await hostSession.release().then(
         (released) => (released ? 'released' : believed && 'ended'),
-        // One of several that is down is no failure, unless a lease is known to be there.
+        // An unreachable host among several is no failure, unless it is known to have a lease.
         () => (hostSession.host.retired ? 'ended' : (believed || chosen.length === 1) && 'untold'),
       );
       return { name, end };

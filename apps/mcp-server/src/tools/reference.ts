@@ -1,4 +1,4 @@
-// docs/tools.md, from the same records that the server advertises.
+// Generates docs/tools.md from the same records that the server advertises.
 import type { Property, Tool } from '../session/tool.ts';
 
 const INTRODUCTION = `# Tool reference

@@ -11,7 +11,7 @@ export interface Shot {
   size: Size;
 }
 
-/** Left, top, width, height, image width, image height, checksum. A corner at (0,0) costs no digits. */
+/** The bits of left, top, width, height, image width, image height and checksum. Leading zeros cost no digits. */
 const WIDTHS = [18n, 18n, 16n, 16n, 11n, 11n, 16n];
 
 const zigzag = (value: number): number => (value < 0 ? -2 * value - 1 : 2 * value);

@@ -15,7 +15,7 @@ const HINT = 'Some controls were left out: Read pages through a list, Find searc
 /** Room for the lines around the tree, such as late effects. */
 const SPARE_CHARACTERS = 2500;
 
-/** Spends the budget again when the lines would not fit, so that the cut never falls on whatever comes last. */
+/** Shrinks the tree evenly until its lines fit, so that the reply is not simply cut off at its end. */
 function fitted(nodes: UiNode[], room: number): UiNode[] {
   const size = (some: UiNode[]): number => treeLines(some, () => 99_999).join('\n').length;
   let shown = nodes;
@@ -27,7 +27,7 @@ function isWorthABox({ type, patterns, locator }: UiNode): boolean {
   return patterns.length > 0 || locator.word !== undefined || !['Text', 'Pane', 'Group', 'Window'].includes(type);
 }
 
-/** The numbered boxes to draw on the picture. Every control gets its ref here, in order, whether or not it gets a box. */
+/** Returns the numbered boxes to draw. Every control gets its ref here, in order, whether or not it gets a box. */
 function boxesFor(nodes: readonly UiNode[], context: ToolContext): Params<'screen.capture'>['boxes'] {
   return nodes.flatMap((node) => {
     const number = context.refOf(node);

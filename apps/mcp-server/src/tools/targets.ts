@@ -1,4 +1,4 @@
-// Naming a control: by ref, by name and by type.
+// Reads the arguments that say where to act: refs, names, control types and pixels.
 import { type Place, Point, type Target } from '@deskwire/protocol';
 import { didYouMean } from '@deskwire/runtime/suggest';
 import { z } from 'zod';
@@ -69,7 +69,7 @@ export const shot = z.string().optional().describe('Screenshot id, to use its pi
 
 export const windowQuery = z.string().max(2000).optional();
 
-/** The desktop pixel that a pair of coordinates stands for. */
+/** Returns the desktop pixel that a pair of coordinates stands for. */
 export function toPoint(context: ToolContext, [x = 0, y = 0]: readonly number[], shotId?: string): Point {
   if (!Point.safeParse({ x, y }).success)
     throw invalid(`(${x},${y}) is on no display. DisplayInventory lists their bounds.`);

@@ -52,7 +52,7 @@ function pause(ms: number, signal: AbortSignal): Promise<void> {
 
 const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
 
-/** Why the host cannot be worked on, if it cannot. An agent that is shutting down cancels the calls that it has. */
+/** Returns why the host cannot be worked on, if so. An agent that is shutting down cancels its running calls. */
 async function hostObstacle(context: ToolContext): Promise<Fault | undefined> {
   try {
     const { session } = await context.call('agent.status', {}, 6000);

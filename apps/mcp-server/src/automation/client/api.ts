@@ -49,12 +49,12 @@ export interface Image {
 export interface Reply {
   /** What a model would read. */
   text: string;
-  /** What was read, without the words around it. For a tool that reads nothing, the text without the effects. */
+  /** The value that was read, without the words around it. For a tool that reads nothing, it is the reply's text. */
   value: string;
   /** A script's exit status. */
   status?: number | undefined;
   images: Image[];
-  /** What was read back from the program. `result` means that there was nothing to read. A look or a failure has none. */
+  /** What was read back from the program. `result` means nothing was there to read. Reads and failures have none. */
   verdict?: 'verified' | 'unverified' | 'result' | undefined;
   /** The verdict is `unverified`. Such a reply is thrown unless the call has `allowUnverified`. */
   unverified: boolean;
@@ -63,7 +63,7 @@ export interface Reply {
 /** A failed call. A plugin throws one to choose the code of its own failure. */
 export declare class DeskwireError extends Error {
   readonly code: ErrorCode;
-  /** All that the failed call answered. */
+  /** The whole reply of the failed call. */
   readonly reply: Reply | undefined;
   constructor(code: ErrorCode, message: string, reply?: Reply);
 }
@@ -77,11 +77,11 @@ export interface CallOptions {
 
 /** A method for each built-in tool. */
 export interface Desktop extends ToolMethods<CallOptions, Reply> {
-  /** The host that it started out with. Nothing when the config has no default. */
+  /** The host that calls go to by default. It is undefined when the config has no default. */
   readonly host: string | undefined;
   /** Runs a saved flow, or the file at a path that ends in .yaml. `value` is what the flow returns. */
   runFlow(flow: string, params?: Record<string, string | number | boolean>, options?: CallOptions): Promise<Reply>;
-  /** Any tool by its name, such as a profile's or a plugin's. */
+  /** Calls any tool by its name, such as a profile's or a plugin's. */
   call(tool: string, args?: Record<string, unknown>, options?: CallOptions): Promise<Reply>;
 }
 
@@ -146,7 +146,7 @@ export interface PluginContext {
 export interface PluginTool<Of extends Input = Input> {
   name: string;
   description: string;
-  /** Such as `{ city: z.string() }`, or a `z.object`. */
+  /** The parameters, as in `{ city: z.string() }`, or a `z.object`. */
   input?: Of;
   /** MCP's hints. Without them the tool counts as destructive and as reaching the outside world. */
   annotations?: {

@@ -1,4 +1,4 @@
-// client/tool-types.ts, from the same records that the server advertises.
+// Generates tool-types.ts from the same records that the server advertises.
 import type { Property, Tool } from '../../session/tool.ts';
 import { methodName } from './desktop.ts';
 

@@ -1,4 +1,4 @@
-// The typed client's methods, over any way of running a step.
+// Builds the typed client's methods on top of any function that runs a step.
 import { ToolError } from '../../replies/reply.ts';
 import type { CallOptions, Desktop, ErrorCode, Reply } from './api.ts';
 
@@ -58,7 +58,7 @@ export class DeskwireError extends Error {
     reply?: Reply,
   ) {
     super(message);
-    // A test runner prints an error's properties, and an image is a great many numbers.
+    // The reply is not enumerable, because a test runner prints an error's properties and an image is very long.
     Object.defineProperty(this, 'reply', { value: reply });
   }
 }

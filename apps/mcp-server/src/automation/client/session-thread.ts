@@ -1,4 +1,4 @@
-// What `connect` talks to: one session, as a server has for each MCP client.
+// The worker thread behind `connect`. It holds one session, as a server does for each MCP client.
 import { KeyText, parseAddress } from '@deskwire/protocol';
 import { didYouMean } from '@deskwire/runtime/suggest';
 import { SetupError } from '@deskwire/runtime/text-file';
@@ -36,7 +36,7 @@ function readWhere(given: object): Where {
   }
   const ways = (['host', 'tag', 'address'] as const).filter((way) => where[way] !== undefined);
   if (ways.length > 1) throw invalid(`connect takes ${ways[0]} or ${ways[1]}, not both. Leave one out.`);
-  // Variables that are not set must not send a test to the user's default host.
+  // An unset environment variable must not send a test to the user's default host.
   if (('address' in given || 'key' in given) && (where.address === undefined || where.key === undefined))
     throw invalid('address and key go together. Give both a value, or leave both out.');
   if ('tag' in given && ways.length === 0) throw invalid('tag has no value. Give it one, or leave it out.');

@@ -1,4 +1,4 @@
-// A call of the typed client, as a trusted step.
+// Runs a call of the typed client as a trusted step.
 import type { Effect } from '@deskwire/protocol';
 import { isSeveral } from '../../hosts/hosts.ts';
 import { effectsLine } from '../../replies/effects.ts';
@@ -27,7 +27,7 @@ function toAnswer({ text, value, status, images, late, effects, code, verdict }:
   };
 }
 
-/** `effects` are those on the host of `context`. It throws a `ToolError` for a request that cannot start. */
+/** Throws a `ToolError` for a request that cannot start. `effects` holds only those on the host of `context`. */
 export async function runRequest(
   request: Request,
   context: StepContext,

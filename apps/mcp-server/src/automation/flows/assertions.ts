@@ -1,4 +1,4 @@
-// What a flow demands of a control, and of a step's output. Each function gives what is wrong, if anything is.
+// Compares a control, or a step's output, with what a flow expects. Each function returns the mismatch, if any.
 import { runInNewContext } from 'node:vm';
 import { Fault, isRow, type Result } from '@deskwire/protocol';
 import { controlName } from '../../replies/describe.ts';
@@ -27,7 +27,7 @@ export function toPattern(template: string, values: Values): RegExp {
   }
 }
 
-/** One bad pattern must not stop the server for every client. */
+/** The match has a time limit, because one slow pattern would block the server for every client. */
 function matchesInTime(pattern: RegExp, text: string): boolean {
   try {
     return runInNewContext('pattern.test(text)', { pattern, text }, { timeout: PATTERN_MS }) === true;
@@ -83,7 +83,7 @@ export function textOf({ node, text }: Result<'ui.locate'>): string {
   throw invalid(`${controlName(node)} holds a password, which is never read. Check something else.`);
 }
 
-/** `before` is the text that `changed` compares with. */
+/** Returns how a control fails a check, if it does. `before` is the text that `changed` compares with. */
 export function controlFault(
   check: Check,
   located: Result<'ui.locate'>,
@@ -122,7 +122,7 @@ export function controlFault(
   return fault && `in ${controlName(node)}, ${fault}`;
 }
 
-/** For a step that ended without an error, or that is expected to end with one. */
+/** Returns how a step's output fails its `expect`. The step must have ended without an unexpected error. */
 export function outputFault(
   expect: Expect | undefined,
   { code, status, text, value, partial }: StepResult,
@@ -137,18 +137,17 @@ export function outputFault(
   return 'the output is too long to be read whole, so the rest may hold anything. Narrow it with offset and limit, or search it in a script';
 }
 
-// What `changed` in a check compares with: the text of its control just before the last step that acted.
 
 export type CheckStep = Extract<Step, { check: object }>;
 
-/** `text` is undefined for a control that was not there. */
+/** For each check with `changed`, its control's text before the last action. It is undefined if there was no control. */
 export type Baselines = Map<Step, { text: string | undefined }>;
 
 export function asksForChange(step: Step): step is CheckStep {
   return step.check?.changed !== undefined;
 }
 
-/** For each step that acts, the checks for which it may be the last one that did. An optional step may be skipped. */
+/** Maps each step that acts to the `changed` checks after it. An optional step may be skipped, so it hides none. */
 export function checksAfterActions(steps: readonly Step[], acts: (step: Step) => boolean): Map<Step, CheckStep[]> {
   const found = new Map<Step, CheckStep[]>();
   let later: CheckStep[] = [];

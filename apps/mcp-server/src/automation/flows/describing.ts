@@ -1,4 +1,4 @@
-// How a recording describes the windows and controls that it met, so that they are found again on another day.
+// Describes the windows and controls of a recording as selectors, so that a flow finds them again on another day.
 import {
   type ControlInfo,
   type Hit,
@@ -12,16 +12,16 @@ import {
 import type { Describer } from '../../session/recording.ts';
 import type { Fields } from '../../session/tool.ts';
 
-/** It matters where in one of these a click lands. Anywhere in any other control is as good as its middle. */
+/** In these controls it matters where a click lands. Any other control can be clicked in its middle. */
 const SURFACES =
   /^(Window|Pane|Custom|Document|Image|Group|Slider|Spinner|ScrollBar|ProgressBar|List|Tree|DataGrid|Table|Tab|ToolBar|MenuBar|Menu|TitleBar|StatusBar|Header|Calendar)$/;
 
-/** An item's id, where it has one, mostly tells its place in the list. */
+/** The automation id of an item is usually just its position, so an item is selected by its name instead. */
 function isItem(type: string): boolean {
   return isRow(type) || type === 'TabItem';
 }
 
-/** Where a grid names a row by its position, a locator has only a digest of its content, which no flow can use. */
+/** Returns the name of a control's row, unless the locator has only a digest of the row, which a flow cannot use. */
 export function rowNameOf(locator: Locator | undefined): string | undefined {
   return locator?.row?.up && !locator.row.digest ? locator.row.name : undefined;
 }
@@ -33,7 +33,7 @@ export function selectorOf(
   const id = locator?.automationId ?? automationId ?? '';
   const row = cell ? cell.rowKey : rowNameOf(locator);
   const lasting = id !== '' && !(name !== '' && isItem(type));
-  // A window's own handle stands in for a control that was given no number, and is another one next time.
+  // A large numeric id is really a window handle, which is different each time that the program runs.
   const keepsId = lasting && (!isSerialId(id) || !(Math.abs(Number(id)) > 0xffff));
   if (!keepsId && name === '' && !locator) return undefined;
   return { id: keepsId ? id : undefined, name: name || undefined, type, inside: row || undefined };
@@ -62,7 +62,7 @@ export class WindowNames {
     this.titles.set(handle, (this.titles.get(handle) ?? new Set<string>()).add(title.slice(0, 300)));
   }
 
-  /** A menu or a drop-down list is found through the window that opened it. A tray icon's menu is another program's. */
+  /** Returns the window through which a menu or drop-down list is found. A tray icon's menu has no such window. */
   holderOf(window: WindowInfo): WindowInfo {
     if (window.kind !== 'menu' && window.kind !== 'popup') this.last = window;
     return this.last?.pid === window.pid ? this.last : window;
@@ -76,14 +76,14 @@ export class WindowNames {
     return (titles.length === 1 ? titles[0] : sharedPart(titles)) || process;
   }
 
-  /** Returns undefined for a dialog that has the title of another window. Keys follow into it once a step has expected it. */
+  /** Returns undefined for a dialog that shares its title with another window, since that name would be ambiguous. */
   forKeys(window: WindowInfo): string | undefined {
     const name = this.window(window);
     const shared = [...this.titles].some(([handle, titles]) => handle !== window.handle && titles.has(name));
     return window.kind === 'dialog' && shared ? undefined : name;
   }
 
-  /** One that its name does not tell from others also gets its place, which then chooses among them. */
+  /** Returns a selector for a control. If its name is not unique, the selector also gets the control's position. */
   controlOf(
     locator: Locator,
     window: WindowInfo,
@@ -101,7 +101,6 @@ export class WindowNames {
     };
   }
 
-  /** A control where that says it all. Otherwise a place within the control, or within the window. */
   place(at: Place, { window, control }: Pick<Hit, 'window' | 'control'>): ReturnType<Describer['place']> {
     if ('source' in at) return { label: this.controlOf(at, window, control?.type === at.type ? control : undefined) };
     const inWindow = { window: this.window(window) };

@@ -1,4 +1,4 @@
-// From a client's recorded actions to the text of a flow.
+// Writes a flow from a client's recorded actions.
 import type { ControlInfo, Dialog, Effect, Locator, UiNode, WindowInfo } from '@deskwire/protocol';
 import { Document, isPair, visit } from 'yaml';
 import type { Describer, DraftStep, Exchange, RecordedCall } from '../../session/recording.ts';
@@ -74,7 +74,7 @@ class Drafter extends WindowNames implements Describer {
   lastSteps(calls: readonly RecordedCall[]): DraftStep[] {
     const open = new Map<number, WindowInfo>();
     for (const exchange of calls.flatMap((call) => call.exchange ?? [])) {
-      // A step that works in it names it, and one that works in its owner shows that it has closed.
+      // A dialog needs no step if a later one works in it, or works in its owner, which shows that it has closed.
       const used = windowsIn(exchange).map(({ handle }) => handle);
       for (const { handle, owner } of open.values())
         if (used.includes(handle) || used.includes(owner)) open.delete(handle);
@@ -86,7 +86,7 @@ class Drafter extends WindowNames implements Describer {
     return [...open.values()].flatMap((dialog) => this.expecting(dialog));
   }
 
-  /** A step that waits for a dialog. One that has its owner's title is known by a button. */
+  /** Returns a step that waits for a dialog. A dialog that has its owner's title is recognised by a button. */
   private expecting(dialog: WindowInfo): DraftStep[] {
     const window = this.window(dialog);
     const [button] = this.dialogs.get(dialog.handle)?.content?.buttons ?? [];
@@ -98,7 +98,7 @@ class Drafter extends WindowNames implements Describer {
   }
 }
 
-/** Takes the window that most controls lie in out of their descriptions, and gives it. */
+/** Removes the most common window from the selectors, and returns it to be the flow's own `window`. */
 function liftWindow(steps: readonly DraftStep[]): unknown {
   const descriptions = steps.flatMap(({ args }) => selectorsIn(args));
   const uses = (window: unknown): number => descriptions.filter((other) => other.window === window).length;
@@ -108,7 +108,7 @@ function liftWindow(steps: readonly DraftStep[]): unknown {
   return usual;
 }
 
-/** Drafts the `last` of these. `hasNamesake` tells whether the client has seen another control like this one. */
+/** Drafts a flow of the `last` calls. `hasNamesake` says whether the client has seen another control like this one. */
 export function draftFlow(
   name: string,
   all: readonly RecordedCall[],
@@ -116,7 +116,7 @@ export function draftFlow(
   hasNamesake: (locator: Locator) => boolean = () => false,
 ): Draft {
   const drafter = new Drafter(all, hasNamesake);
-  // Those that are left out are drafted too, since they may tell what is a password.
+  // Earlier calls are drafted too and then dropped, since they may show that some text is a password.
   const drafted = all.map((call) => drafter.stepsOf(call)).slice(-last);
   const steps = [...drafted.flat(), ...drafter.lastSteps(all.slice(-last))].map((step) => ({
     ...step,
@@ -133,7 +133,7 @@ export function draftFlow(
     params: params.length > 0 ? Object.fromEntries(params) : undefined,
     steps: steps.map(({ tool, args, optional }) => ({ [tool]: args, optional: optional || undefined })),
   };
-  // YAML 1.1 quotes the most, so whatever else reads the file takes on and 007 as text too.
+  // YAML 1.1 quotes the most, so that other readers of the file also take `on` and `007` as text.
   const document = new Document(flow, { compat: 'yaml-1.1', aliasDuplicateObjects: false });
   const inline = (_: unknown, node: { flow?: boolean }, path: readonly unknown[]): void => {
     const keys = path.filter(isPair).length;

@@ -9,7 +9,7 @@ import type { SecretGuard } from './secret-guard.ts';
 
 const EVIDENCE_MS = 30_000;
 
-/** The tree and the screen as they are now. It never throws. */
+/** Takes a screenshot and a snapshot after a failure. It never throws. */
 export async function gatherEvidence({ runner, window }: RunState, guard: SecretGuard): Promise<Evidence> {
   const { secrets } = guard;
   const activity = new CallActivity();

@@ -16,7 +16,7 @@ export type Phase = (typeof PHASES)[number];
 export interface Script extends Record<Phase, Step[]> {
   params: Param[];
   dialogs: Handler[];
-  /** Where controls are looked for, unless a step names another. */
+  /** The window in which controls are looked for, unless a step names another. */
   window: string | undefined;
   /** How long a step waits for its target. */
   timeoutMs: number;
@@ -27,7 +27,7 @@ export interface Flow extends Script {
   file: string;
   name: string;
   description: string | undefined;
-  /** Whether it may start again from the top when its host dies under it. */
+  /** Whether the flow may start again from the top on another host when its own host dies. */
   repeatable: boolean;
 }
 
@@ -35,7 +35,7 @@ export function ownSteps(script: Script): Step[] {
   return PHASES.flatMap((phase) => script[phase]);
 }
 
-/** Its own steps, and those of its handlers. */
+/** Returns the script's own steps and those of its dialog handlers. */
 export function allSteps(script: Script): Step[] {
   return [...ownSteps(script), ...script.dialogs.flatMap(({ steps }) => steps)];
 }
@@ -79,7 +79,7 @@ export function readScript(source: Source, path: Path, fields: z.infer<z.ZodObje
 
 export function toFlow({ data, source }: { data: unknown; source: Source }): Flow {
   const { file } = source;
-  // A later version may have keys that this one does not know, and then the version is the thing to report.
+  // The version is checked first, since a later version may have keys that this release would report as unknown.
   validate(source, [], data ?? {}, z.object({ version: Version }));
   const { name, description, repeatable, ...rest } = validate(source, [], data, FlowFile);
   return {

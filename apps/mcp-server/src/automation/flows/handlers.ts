@@ -11,7 +11,7 @@ import { fill, namesIn, type Values } from './template.ts';
 import { type Path, type Source, Switch, validate } from './yaml-file.ts';
 
 export const MAX_HANDLERS = 100;
-/** For one run, so that a dialog which keeps coming back cannot hold it for ever. */
+/** The most dialogs that one run answers, so that a dialog which keeps coming back cannot hold it for ever. */
 export const MAX_ANSWERS = 50;
 
 const part = z.string().trim().min(1, 'it is empty, and so would fit every dialog').max(2000).optional();
@@ -25,7 +25,7 @@ const Written = table({
 
 export interface Handler extends Pick<z.infer<typeof Written>, 'title' | 'text' | 'fail'> {
   steps: Step[];
-  /** Such as `form.yaml:12`. */
+  /** Returns the file and line, such as `form.yaml:12`. */
   at: string;
   line: number;
 }
@@ -69,13 +69,13 @@ export function isFor({ title, text }: Handler, { window, content }: Dialog, val
   );
 }
 
-/** The windows that a step names itself, as they are written. */
+/** Returns the windows that a step names, before parameters are filled in. */
 function windowsNamed(step: Step): unknown[] {
   const args: Record<string, unknown> = step.check ?? step.args;
   return [...traitsOf(step.tool).windows(args), ...selectorsIn(args).map(({ window }) => window)];
 }
 
-/** A message box often bears its program's title, so a name that also fits the window under it names that window. */
+/** Whether a step names this dialog. A name that also fits the window under the dialog means that window. */
 export function namesDialog(step: Step, { window }: Dialog, under: WindowInfo | undefined, values: Values): boolean {
   return windowsNamed(step).some((written) => {
     if (typeof written !== 'string') return false;

@@ -28,7 +28,7 @@ const Declared = table({
 
 export type Param = z.infer<typeof Declared> & { name: string; secret: boolean };
 
-/** The value as the steps get it, or nothing if it does not fit. */
+/** Returns the value as the steps get it, or undefined if it does not fit the parameter's type or choices. */
 function tidy({ type, choices }: Param, value: string): string | undefined {
   if (choices)
     return choices.includes(value)
@@ -58,7 +58,7 @@ export function requireNewName(source: Source, path: Path, name: string, taken: 
   if (twin !== undefined) throw new SetupError(`${source.at(path)}: the name "${twin}" is taken. Choose another.`);
 }
 
-/** `name:` alone is required, `name: text` has that default, and a mapping says more. */
+/** A bare `name:` is a required parameter, `name: text` has that default, and a mapping holds all the options. */
 export function readParams(source: Source, path: Path, raw: unknown): Param[] {
   const entries = Object.entries(validate(source, path, raw ?? {}, z.record(z.string(), z.unknown())));
   if (entries.length > MAX_PARAMS)
@@ -84,7 +84,7 @@ export function readParams(source: Source, path: Path, raw: unknown): Param[] {
   });
 }
 
-/** What is given comes before the environment, which comes before the default. */
+/** A value that is given overrides the environment, which overrides the default. */
 export function bindParams(
   params: readonly Param[],
   given: ReadonlyMap<string, string>,

@@ -4,10 +4,10 @@ import type { Fields } from '../../session/tool.ts';
 import { traitsOf } from './steps.ts';
 import { escapeRegExp, literal, mapTexts } from './template.ts';
 
-/** A client can run only flows whose variables start so, which keeps the rest of the server's environment from it. */
+/** A client can run only flows whose variables have this prefix, so it cannot read the rest of the environment. */
 export const VARIABLE_PREFIX = 'FLOW_';
 
-/** A short password is in other words by chance, and taking it out of those would give it away. */
+/** A short password occurs inside other words by chance, and replacing it there would reveal it. */
 const [SHORTEST_SOUGHT, SURELY_MEANT] = [4, 8];
 const FREE_TEXT = /^(text|value|content|command|args|message|url)$/;
 
@@ -29,7 +29,7 @@ export class Passwords {
   inScript = false;
   private readonly names = new Map<string, string>();
 
-  /** Text that ran on through Tab into a password field is a password as a whole, since nothing says which part was. */
+  /** Text that tabbed into a password field is treated as a password as a whole, since its parts are not known. */
   textFor(text: string, control: ControlInfo | undefined, passedPassword = false): unknown {
     if (text === '' || !(control?.password || passedPassword)) return text;
     const words = control?.password ? control.name.toLowerCase().match(/[a-z][a-z\d]*/g) : ['login', 'keys'];
@@ -41,7 +41,7 @@ export class Passwords {
     return new Hidden(name);
   }
 
-  /** A step's arguments as they are written, with a parameter for each password, wherever else it was used too. */
+  /** Returns a step's arguments for the file, with a parameter in place of each password wherever it occurs. */
   asTemplates(tool: string, args: Fields): Fields {
     const sought = [...this.names]
       .filter(([{ length }]) => length >= SHORTEST_SOUGHT)

@@ -38,7 +38,7 @@ export async function rehearse(state: RunState, script: Script): Promise<void> {
   const inHandlers = new Set(script.dialogs.flatMap(({ steps }) => steps));
   for (const step of allSteps(script)) {
     try {
-      // What is saved is not known yet, so such a step's arguments are checked when its turn comes.
+      // A step that uses a saved value is checked when its turn comes, since that value is not known yet.
       if (namesUsed(step, []).some((name) => saved.has(name))) toolOf(step, state.runner);
       else await rehearseStep(inHandlers.has(step) ? { ...state, window: 'the dialog' } : state, step);
     } catch (error) {

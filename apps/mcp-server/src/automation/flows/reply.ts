@@ -6,7 +6,7 @@ import { type RunReport, stepLabel, stepName } from './report.ts';
 /** With more steps than this, a reply has a line only for the last ones and for those that did not pass. */
 const MOST_LISTED = 100;
 
-/** The reply of a tool that ran steps. `what` names it, as in `flow "login"`. */
+/** Returns the reply of a tool that ran steps. `what` names the tool, as in `flow "login"`. */
 export function runReply(what: string, { steps, failure, returned }: RunReport): ToolOutput {
   const ran = steps.filter(({ status }) => status !== 'not run');
   const shown = ran.filter(({ status }, index) => status === 'failed' || index >= ran.length - MOST_LISTED);

@@ -1,4 +1,4 @@
-// What a run of a flow, or of a profile's tool, comes to. No secret is in any of its texts.
+// The report of one run of a flow or of a profile's tool. None of its texts contains a secret.
 import type { ErrorCode } from '@deskwire/protocol';
 import type { Image } from '../../replies/reply.ts';
 import type { Verdict } from '../../replies/verdict.ts';
@@ -6,9 +6,9 @@ import type { Phase } from './flow.ts';
 
 export interface StepReport {
   phase: Phase;
-  /** Set for what is not one of the phase's own steps: a step of a dialog's handler, or the check at the phase's end. */
+  /** Is set for a step of a dialog's handler, and for the review at the end of a phase. */
   kind?: 'handler' | 'review' | undefined;
-  /** From 1 in each phase, and among the handlers. */
+  /** Steps count from 1 in each phase, and so do handlers. */
   number: number;
   title: string;
   at: string;
@@ -18,10 +18,10 @@ export interface StepReport {
   code?: ErrorCode | undefined;
   verdict?: Verdict | undefined;
   reply: string;
-  /** As in `StepResult`. */
+  /** The reply on one line, for an action that worked. */
   brief?: string | undefined;
   effects: string[];
-  /** Its effects are only that the focus moved. */
+  /** Is true when the step's only effects are that the focus moved. */
   quiet?: boolean | undefined;
   images: Image[];
   ms: number;
@@ -39,7 +39,7 @@ export interface RunReport {
   /** The first step that failed. */
   failure: StepReport | undefined;
   evidence: Evidence | undefined;
-  /** Its setup or steps sent input, or may have changed something else. */
+  /** Whether the setup or the steps sent input, or may have changed something else. */
   touched: boolean;
   /** What keeps the program from taking input after the teardown. */
   blocked?: string | undefined;
@@ -47,13 +47,13 @@ export interface RunReport {
   ms: number;
 }
 
-/** Such as `4`, `setup 1` or `dialog 2`. */
+/** Returns a short label, such as `4`, `setup 1` or `dialog 2`. */
 export function stepLabel({ phase, kind, number }: StepReport): string {
   if (kind === 'handler') return `dialog ${number}`;
   return `${phase === 'steps' ? '' : `${phase} `}${kind === 'review' ? 'end' : number}`;
 }
 
-/** Such as `step 4 (Act "Save") at form.yaml:12`. */
+/** Returns a full name, such as `step 4 (Act "Save") at form.yaml:12`. */
 export function stepName({ phase, kind, number, title, at }: StepReport): string {
   if (kind === 'review') return `the check after the last ${phase === 'teardown' ? 'teardown ' : ''}step at ${at}`;
   const which =

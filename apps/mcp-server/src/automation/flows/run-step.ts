@@ -1,5 +1,5 @@
-// One step of a flow, with its waiting. A look is repeated until it shows what is wanted. An action is tried again only
-// when it was refused before any input went out.
+// Runs one step of a flow, with auto-waiting. A read is repeated until it shows what is expected. An action is tried
+// again only when it was refused before any input went out.
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ErrorCode, Fault, type Params } from '@deskwire/protocol';
@@ -45,7 +45,7 @@ const LONGEST_PAUSE_MS = 1000;
 /** How long a WaitFor goes on before the handlers of dialogs get a turn. */
 const SLICE_SECONDS = 0.5;
 
-/** What an app that is still starting, working or redrawing can cause. */
+/** These errors can come from an app that is still starting, working or redrawing, so the step is tried again. */
 const TRANSIENT: readonly (ErrorCode | undefined)[] = [
   'ElementNotFound',
   'AmbiguousTarget',
@@ -91,7 +91,7 @@ function selectorFor({ target, window }: Check, { values, window: usual }: RunSt
   return toSelector(filled, { window: window === undefined ? usual : fill(window, values) });
 }
 
-/** The tool that a step is carried out by, as far as the server's settings go. */
+/** Returns the step's tool. A check counts as Read or Find, so that settings which exclude those apply to it. */
 export function toolOf(step: Step, runner: StepRunner): Tool {
   return runner.tool(step.tool ?? (asksForText(step.check) || step.save !== undefined ? read : find).name);
 }
@@ -130,13 +130,13 @@ function checkFailed(result: StepResult, fault: string): StepResult {
   };
 }
 
-/** The lookup failed, so nothing was sent. */
+/** Turns an error from a lookup into an attempt. Nothing was sent, so a transient error allows another try. */
 function notYet(state: RunState, error: unknown): Attempt {
   const result = { ...state.runner.failed(error), refused: true };
   return { result, again: (error instanceof NotLocated || error instanceof Fault) && TRANSIENT.includes(result.code) };
 }
 
-/** The text of a check's control, for `changed` to compare with later. Throws when that cannot be known. */
+/** Reads the text of a check's control, for `changed` to compare with later. It throws if that cannot be read. */
 export async function readBaseline(state: RunState, { check, at }: CheckStep): Promise<{ text: string | undefined }> {
   const { runner, values, signal } = state;
   const unknown = namesIn([check.target, check.window]).find((name) => !values.has(name));
@@ -179,7 +179,7 @@ async function attemptCheck(state: RunState, step: Step, check: Check, terms: St
     };
   } catch (error) {
     const attempt = notYet(state, error);
-    // A control whose whole window is missing may have gone down with its program.
+    // A missing window does not prove that the control is gone, since its program may have crashed.
     const absent = attempt.result.code === 'ElementNotFound' && (error instanceof NotLocated || isWindow(wanted));
     if (!absent || wantedState(check, 'exists', values) !== false) return attempt;
     return {
@@ -211,7 +211,7 @@ async function attemptTool(
       const sliced = isSliced(state, step);
       const timeout = Math.min(SLICE_SECONDS, Number(args.timeout));
       const ran = await runner.run(tool, sliced ? { ...args, timeout } : args, { ...terms, variables });
-      // A look waits longer than its own limit only where the step asks for that.
+      // A read is repeated after its own timeout only if the step asks for a longer wait.
       const asked = sliced || step.timeout !== undefined || (tool.step.waitsFor(args) && !('timeout' in step.args));
       const patient = looks && asked && (ran.code === 'Timeout' || ran.code === 'NotFound');
       const untouched = looks || (ran.refused === true && tool.step.retriable(args));
@@ -228,7 +228,7 @@ async function attemptTool(
     : { result: { ...result, code: undefined }, again: false };
 }
 
-/** A WaitFor is cut into slices where a dialog with a handler may be what it is waiting behind. */
+/** A wait is cut into short slices when the flow has handlers, since a dialog may be what is holding it up. */
 function isSliced({ handlesDialogs }: RunState, step: Step): boolean {
   if (!handlesDialogs || step.check || step.expect?.error !== undefined) return false;
   return traitsOf(step.tool).waitsFor(step.args) === 'desktop';
@@ -244,8 +244,8 @@ function markOf({ code }: StepResult, { optional }: Step): Params<'watch.mark'> 
 }
 
 /**
- * Never throws. The outcome has a code if the step failed. `prepare` runs before each attempt, and there is no outcome
- * if it returns false.
+ * Never throws: the result has a code if the step failed. `prepare` runs before each attempt, and if it returns false
+ * the step does not run and there is no result.
  */
 export async function runStep(
   state: RunState,
@@ -272,7 +272,7 @@ export async function runStep(
   }
 
   function end(result: StepResult, more = ''): StepResult {
-    // The wall shows a plain action that worked at once correctly by itself.
+    // The wall needs no mark for a plain action that worked at its first attempt.
     const isNews = marked || result.code !== undefined || step.check !== undefined || step.expect !== undefined;
     if (isNews) context.mark(result.verdict === 'unverified' ? { outcome: 'unverified' } : markOf(result, step));
     if (!result.code && !step.check)
@@ -305,7 +305,7 @@ export interface RunState {
   readonly window: string | undefined;
   readonly timeoutMs: number;
   signal: AbortSignal;
-  /** Whether a step has had a window, which is then where keys go. */
+  /** Whether an earlier step has set the working window, which is where keys go. */
   hasWorkingWindow: boolean;
   /** Handlers get a turn between the attempts of a step, so no attempt may wait for long. */
   readonly handlesDialogs: boolean;

@@ -1,5 +1,5 @@
-// A whole flow, or a profile's tool: everything is rehearsed, then setup and steps run to the first failure, then the
-// teardown runs whatever happened. After the steps and after the teardown, the agent says how the program was left.
+// Runs a whole flow, or a profile's tool. Every step is rehearsed, then setup and steps run to the first failure, and
+// the teardown runs in any case. After the steps and after the teardown, the agent reviews the program's state.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Dialog, ErrorCode, ValueChange } from '@deskwire/protocol';
 import { dialogName, handleOf, windowName, windowRef } from '../../replies/describe.ts';
@@ -31,23 +31,23 @@ import { flowTool } from './tool.ts';
 
 const CLOSING_POLL_MS = 50;
 
-/** After these the host cannot be asked, or the run is not to wait for it. */
+/** After these errors the host cannot be reached, or the run has been told not to wait for it. */
 const OUT_OF_REACH: readonly (ErrorCode | undefined)[] = ['HostUnreachable', 'AuthFailed', 'Cancelled'];
-/** After these nothing is known of the step, or nothing more can be done, so even an optional one ends the run. */
+/** After these errors the step's outcome is unknown or nothing more can be done, so even an optional step fails. */
 const FATAL = [...OUT_OF_REACH, 'OutcomeUnknown', 'HostBusy', 'HostPaused', 'PolicyDenied', 'InternalError'];
 
 export interface ScriptOptions {
-  /** Nobody sees a flow's effects as it runs, so a flow answers for the dialogs that it leaves open. */
+  /** Nobody watches a flow as it runs, so unlike a profile's tool it fails if it leaves an unexpected dialog open. */
   kind: 'flow' | 'profile';
   evidence: boolean;
-  /** For a run of many cases: the secrets of them all, and what is known of this host's screen. */
+  /** A run of many cases passes the secrets of all of them, and what is known about this host's screen. */
   shared?: { secrets: Secrets; screen: Screen };
   /** The context's signal stops the steps. This one stops the teardown. */
   teardownSignal?: AbortSignal;
   onStep?(step: StepReport, done: number, total: number): void;
 }
 
-/** Where a report stands among the others, and what it is called. */
+/** The fields that identify a step in the report. */
 type Heading = Pick<StepReport, 'phase' | 'kind' | 'number' | 'title' | 'at' | 'line'>;
 
 const identity = ({ window, content }: Dialog): string => JSON.stringify([window.handle, window.title, content?.text]);
@@ -65,7 +65,7 @@ class Run {
   private readonly activity: CallActivity;
   private readonly checksAfter: Map<Step, CheckStep[]>;
   private readonly savedNames: readonly string[];
-  /** The dialogs whose handlers did not get rid of them. Input that has gone out is not sent again. */
+  /** The dialogs that stayed open after their handlers ran. Those handlers are not run a second time. */
   private readonly unanswerable = new Set<string>();
   private answers = 0;
 
@@ -124,7 +124,7 @@ class Run {
     return this.record(heading, result, started, { raw, optional: step.optional });
   }
 
-  /** A path with nothing in the place of a name is its whole folder, so a step never runs on a value that is missing. */
+  /** A step never runs with a saved value missing, since a path without its file name would mean the whole folder. */
   private async attempt(
     { phase, kind }: Heading,
     step: Step,
@@ -157,7 +157,7 @@ class Run {
     return review(context, { window: this.state.window, values: false, waitMs: 0 });
   }
 
-  /** Runs handlers for as long as `look` finds a dialog that has one, and gives what it found last. */
+  /** Runs handlers for as long as `look` finds a dialog that has one, and returns the last review. */
   private async answerDialogs(
     phase: Phase,
     look: () => Promise<Review | undefined>,
@@ -216,7 +216,7 @@ class Run {
     );
   }
 
-  /** A dialog that now waits for another has had its answer too. */
+  /** Waits for a dialog to close. One that is now disabled behind another dialog counts as answered too. */
   private async closes(dialog: Dialog): Promise<boolean> {
     const { runner, signal, timeoutMs } = this.state;
     const end = performance.now() + Math.max(timeoutMs, BRIEF_WAIT_MS);
@@ -314,7 +314,7 @@ class Run {
   }
 }
 
-/** What keeps a program from taking the next flow's input. It is an `error` unless a step has asked for it. */
+/** Returns what keeps the program from taking more input. It has an `error` unless a step expected that dialog. */
 function obstacleIn({ dialogs, blocked }: Review, waitMs: number): { words: string; error?: ToolError } | undefined {
   const stray = dialogs.find(({ expected }) => !expected);
   if (stray) {

@@ -79,7 +79,7 @@ const STEP_OPTIONS = {
   accept: texts('The controls whose verified values this step may change, or true for all'),
 };
 
-/** What a schema that uses `SCRIPT_PROPERTIES` must hold under `definitions`. */
+/** Returns what a schema that uses `SCRIPT_PROPERTIES` must hold under `definitions`. */
 export function definitionsFor(tools: readonly Tool[]): Record<string, Schema> {
   const byTool = Object.fromEntries(tools.map(({ name }) => [name, ref(name)]));
   return {

@@ -1,5 +1,5 @@
-// What a run may show. Its texts are masked, and it keeps a picture only of a screen that is known to hold no secret.
-// Both go by what crossed the link, never by how a reply was worded.
+// Keeps secrets out of a run's report. Texts are masked, and a picture is kept only of a screen that is known to show
+// no secret. Both decisions use the facts that crossed the link, never the wording of a reply.
 import { MAX_ELEMENTS } from '@deskwire/protocol';
 import type { CallActivity } from '../../session/activity.ts';
 import type { StepContext, ToolContext } from '../../session/context.ts';
@@ -7,7 +7,7 @@ import { scopeOf } from '../../tools/targets.ts';
 import { eachText, resembles, type Secrets } from './secrets.ts';
 
 const LOOKING_MS = 30_000;
-/** A tree has only the start of a value. One of this length goes on, so its control is read whole. */
+/** A snapshot has only the start of a value. A value of this length may be cut, so its control is read whole. */
 const MAYBE_CUT = 200;
 const MOST_READ = 30;
 const MOST_LINES = 5000;
@@ -19,9 +19,9 @@ const OUTPUT = ['text', 'rows', 'head'];
 
 const TYPED = 'a secret was put on this host outside a password field, and may still be on its screen';
 
-/** One host's screen. A run of many cases keeps it from one to the next, since a secret stays where it was typed. */
+/** What is known about one host's screen. It lasts from case to case, since a secret stays where it was typed. */
 export interface Screen {
-  /** Why no more pictures of it are kept. */
+  /** Why no more pictures of this screen are kept. */
   exposed?: string | undefined;
 }
 
@@ -37,7 +37,7 @@ export class SecretGuard {
     return this.own.keys();
   }
 
-  /** Follows a step that uses these names. Call the result when it has ended: it says whether the host gave a secret. */
+  /** Watches a step that uses these names. The returned function ends that, and says if the host echoed a secret. */
   follow(activity: CallActivity, names: readonly string[]): () => boolean {
     const { secrets, own, screen } = this;
     const used = names.flatMap((name) => own.get(name) || []);
@@ -62,7 +62,7 @@ export class SecretGuard {
     if (this.secrets.isIn(value)) this.own.set(name, value);
   }
 
-  /** Why a picture that has just been taken cannot be kept, if it cannot. */
+  /** Returns why the picture that has just been taken must be withheld, or undefined if it can be kept. */
   async whyWithheld(context: StepContext): Promise<string | undefined> {
     const { screen } = this;
     if (screen.exposed !== undefined || this.secrets.none) return screen.exposed;

@@ -1,7 +1,7 @@
 import { isMapping } from './template.ts';
 
 const MASK = '•••';
-/** A piece of a secret that is this long is no coincidence. Masking a shorter one, such as "Password", would give it away. */
+/** Pieces of a secret are masked from this length on. Masking a shorter one, such as "Password", would reveal it. */
 const TELLING = 16;
 /** The shortest start or end of a secret that is masked where a text has been cut. */
 const SHORTEST_STUB = 4;
@@ -9,7 +9,7 @@ const RESEMBLANCE = 6;
 const LONGEST_VARIANT = 200;
 const MOST_VARIANTS = 100_000;
 
-/** Deskwire quotes every name and value that it did not write itself. */
+/** Matches a quoted text. Deskwire quotes every name and value that it did not write itself. */
 export const QUOTED = /"(?:[^"\\\n]|\\.)*"/g;
 const WORD_OR_COUNT = /^([a-z ]{1,15}|\d{1,3})$/i;
 
@@ -23,7 +23,7 @@ export function eachText(facts: unknown, visit: (text: string, key: string) => v
     for (const [name, item] of Object.entries(facts)) eachText(item, visit, name);
 }
 
-/** Whether the two share a run of letters and digits, as a secret does with what a field has made of it. */
+/** Whether the two share a run of letters and digits, as a secret does with its reformatted copy in a field. */
 export function resembles(text: string, secret: string): boolean {
   const [found = '', wanted = ''] = [text, secret].map((each) => each.toLowerCase().replace(/[^\p{L}\p{N}]/gu, ''));
   const size = Math.min(RESEMBLANCE, wanted.length);
@@ -61,7 +61,7 @@ export class Secrets {
     return this.parts.size === 0;
   }
 
-  /** What a field has made of a secret is most of it, so it is hidden from now on too. */
+  /** Masks a field's reformatted or truncated copy of a secret from now on, since that reveals most of it. */
   addVariant(text: string): void {
     if (text === '' || text.length > LONGEST_VARIANT || this.isIn(text) || ++this.variants > MOST_VARIANTS) return;
     this.add(text.length < SHORTEST_STUB ? `"${text}"` : text);
@@ -71,14 +71,14 @@ export class Secrets {
     return this.spansIn(text).length > 0;
   }
 
-  /** For a text that came from a program or a user as a whole. */
+  /** Masks a text that came whole from a program or a user. */
   hideValue(text: string): string {
     return this.none ? text : masked(text, [...this.spansIn(text), ...this.stubsIn(text, /…/g)]);
   }
 
   /**
-   * For a text of Deskwire's, whose own words stay even where one of them is a secret. `raw` says that a secret may
-   * stand in it outside quotes, as in a script's output.
+   * Masks a text that Deskwire wrote. Its own words stay even if one of them equals a secret, unless `raw` says that a
+   * secret may stand outside quotes, as in a script's output.
    */
   hide(text: string, raw = false): string {
     if (this.none) return text;
@@ -111,7 +111,7 @@ export class Secrets {
     return spans;
   }
 
-  /** The starts of secrets before each of the `cuts`, and their ends after it. */
+  /** Finds the start of a secret just before each place where the text was cut, and the end of one just after it. */
   private stubsIn(text: string, cuts: RegExp): Span[] {
     const spans: Span[] = [];
     for (const { index, 0: cut } of text.matchAll(cuts)) {

@@ -1,5 +1,5 @@
-// In a flow a control is described, never numbered. Each description is looked up when its step's turn comes, and the
-// tool gets a ref or a pixel.
+// A flow names controls by selectors, never by refs. Each selector is looked up when its step runs, and the tool is
+// given a ref or a pixel.
 import { Fault, isSerialId, type Result, type Selector, type UiNode } from '@deskwire/protocol';
 import { didYouMean } from '@deskwire/runtime/suggest';
 import { controlName, windowName } from '../../replies/describe.ts';
@@ -17,11 +17,11 @@ const SELECTOR_KEYS = ['id', 'name', 'type', 'inside', 'nth', 'window', 'offset'
 
 export interface FlowSelector extends Selector {
   window?: string | undefined;
-  /** From the top left corner of the control, where a pixel is needed. The default is its middle. */
+  /** The pixel to use, counted from the control's top left corner. The default is its middle. */
   offset?: number[] | undefined;
 }
 
-/** A control that could not be settled on. Nothing has been sent, so it may be looked for again. */
+/** A selector matched no control or several. Nothing has been sent, so it may be looked up again. */
 export class NotLocated extends ToolError {}
 
 function textOf(selector: Record<string, unknown>, key: string): string | undefined {
@@ -37,7 +37,7 @@ function pairOf(selector: Record<string, unknown>, key: string): number[] | unde
   throw invalid(`${key} must be [x, y], in whole pixels.`);
 }
 
-/** Text is a whole name or an automation id, even when it looks like a ref. */
+/** A selector that is plain text is a whole name or an automation id, even when it looks like a ref. */
 export function toSelector(given: unknown, around: Pick<FlowSelector, 'window' | 'type'>): FlowSelector {
   const fields = isMapping(given) ? given : { name: given ?? '' };
   const stray = Object.keys(fields).find((key) => !SELECTOR_KEYS.includes(key));
@@ -102,7 +102,7 @@ export async function locate(context: ToolContext, wanted: FlowSelector, text = 
       near.length > 0
         ? `Nearest: ${listed(near)}. Name one of these, if it is the one.`
         : 'Check the window and the name.';
-    // What could not be read may be there all the same.
+    // If part of the window could not be read, the control may exist, so this is not ElementNotFound.
     throw new NotLocated(
       gaps.length > 0 ? 'AppNotResponding' : 'ElementNotFound',
       [
@@ -114,7 +114,7 @@ export async function locate(context: ToolContext, wanted: FlowSelector, text = 
   }
 }
 
-/** What stands in for a description in a tool's arguments. */
+/** Turns a selector into the ref or the pixel that a tool takes. */
 export interface SelectorResolver {
   ref(wanted: FlowSelector): Promise<number>;
   pixel(wanted: FlowSelector): Promise<number[]>;
@@ -154,7 +154,7 @@ async function each(list: unknown, change: (item: unknown) => Promise<unknown>):
   return changed;
 }
 
-/** The arguments of a built-in tool, with each description replaced. */
+/** Returns the arguments of a built-in tool with each selector replaced by a ref or a pixel. */
 export async function resolveSelectors(
   args: Record<string, unknown>,
   window: string | undefined,
@@ -185,7 +185,7 @@ export async function resolveSelectors(
   return replaced;
 }
 
-/** The selectors among the arguments of a step. */
+/** Returns the selectors among the arguments of a step. */
 export function selectorsIn(args: Fields): Fields[] {
   return [args.target, args.label, args.loc, args.from_loc, args.labels, args.locs].flat(2).filter(isMapping);
 }

@@ -14,7 +14,7 @@ import { Duration, type Path, type Source, Switch, validate, Whole } from './yam
 export const MAX_FLOW_STEPS = 2000;
 export const MAX_ACCEPTED = 50;
 
-/** PowerShell's own, which cannot be set or would change how it works. */
+/** PowerShell's automatic variables. They cannot be set, or setting them would change how it works. */
 const AUTOMATIC =
   /^(_|args|error|executioncontext|false|foreach|home|host|input|is(coreclr|linux|macos|windows)|lastexitcode|matches|myinvocation|null|ofs|outputencoding|pid|ps(item|home|culture|uiculture|edition|style|versiontable)|pwd|shellid|switch|this|true|\w+preference|deskwire\w*)$/i;
 
@@ -28,7 +28,7 @@ const Expect = z.preprocess(
 );
 export type Expect = z.infer<typeof Expect>;
 
-/** Its switches stay text until the step runs, since they may be parameters. */
+/** The booleans of a check stay text until the step runs, since they may be parameters. */
 const Check = table({
   target: z.custom((target) => target !== undefined && target !== null, 'it is missing. Name the control to check'),
   window: text,
@@ -43,7 +43,7 @@ const Check = table({
 });
 export type Check = z.infer<typeof Check>;
 
-/** A control can be named Yes or On, so only `true` and `false` are a switch here. */
+/** A control can be named Yes or On, so only `true` and `false` are booleans here. */
 const Accept = z.preprocess(
   (given) =>
     typeof given !== 'string' ? given : /^true$/i.test(given) ? ['*'] : /^false$/i.test(given) ? [] : [given],
@@ -61,7 +61,7 @@ const StepOptions = z.object({
 const OPTION_KEYS = Object.keys(StepOptions.shape);
 
 export type Step = z.infer<typeof StepOptions> & {
-  /** Such as `form.yaml:12`. */
+  /** Returns the file and line, such as `form.yaml:12`. */
   at: string;
   line: number;
 } & ({ tool: string; args: Record<string, unknown>; check?: undefined } | { tool?: undefined; check: Check });
@@ -154,7 +154,7 @@ export function readSteps(source: Source, path: Path, raw: unknown, known: Set<s
   });
 }
 
-/** A few words by which a reader knows the step. Parameters keep their names, so no secret is among them. */
+/** Returns a short title for a step. Parameters are not filled in, so it contains no secret. */
 export function titleOf(step: Step): string {
   if (step.title !== undefined) return step.title;
   const args: Record<string, unknown> = step.check ?? step.args;

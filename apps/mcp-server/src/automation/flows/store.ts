@@ -8,7 +8,7 @@ export function flowFolder(home: string): string {
   return join(home, 'flows');
 }
 
-/** Windows keeps some names for devices, and drops a final dot or space. */
+/** A flow's name is a file name, and Windows reserves some names for devices and drops a final dot or space. */
 export function isFlowName(given: string): boolean {
   const isDevice = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i.test(given);
   return (
@@ -26,7 +26,7 @@ export function nameOfFile(file: string): string {
   return basename(file).replace(EXTENSION, '');
 }
 
-/** The file that it has, or would be saved as. */
+/** Returns the file of a saved flow, or the file that it would be saved as. */
 export function savedFile(home: string, name: string): string {
   const files = ['yaml', 'yml', 'json'].map((extension) => join(flowFolder(home), `${name}.${extension}`));
   return files.find(existsSync) ?? join(flowFolder(home), `${name}.yaml`);

@@ -1,5 +1,5 @@
-// `${name}` in the text of a step. It is replaced once, after the file has been parsed, so a value is never read as
-// YAML or as another template. `$${` stands for `${` itself.
+// Fills in `${name}` in the text of a step. It is replaced once, after the file has been parsed, so a value is never
+// read as YAML or as another template. `$${` stands for `${` itself.
 const SLOT = /\$\$\{|\$\{([^{}\n]{0,80})\}/g;
 
 export type Values = ReadonlyMap<string, string>;
@@ -8,7 +8,7 @@ export function isMapping(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** The same lists and mappings, with each text changed. */
+/** Returns a copy of nested lists and mappings, with `change` applied to each text. */
 export function mapTexts(value: unknown, change: (text: string) => string): unknown {
   if (typeof value === 'string') return change(value);
   if (Array.isArray(value)) return value.map((item) => mapTexts(item, change));
@@ -34,12 +34,12 @@ export function fill(text: string, values: Values, escape = (value: string): str
   );
 }
 
-/** The template that gives this very text. */
+/** Escapes a text so that, as a template, it stands for itself. */
 export function literal(text: string): string {
   return text.replaceAll('${', () => '$${');
 }
 
-/** Those of these names that a PowerShell script uses as variables. */
+/** Returns those of the names that a PowerShell script uses as variables. */
 export function variablesIn(script: string, names: Iterable<string>): string[] {
   const used = new Set(
     Array.from(script.matchAll(/\$\{?(?:(?:global|using):)?(\w+)/gi), ([, name = '']) => name.toLowerCase()),

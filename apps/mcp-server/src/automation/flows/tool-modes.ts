@@ -1,4 +1,4 @@
-// What the Flow tool does. It is apart from the tool's record, so that a server loads it only when it is used.
+// The modes of the Flow tool. They are apart from its record, so that a server loads them only when they are used.
 import { existsSync } from 'node:fs';
 import { replaceFile } from '@deskwire/runtime/private-file';
 import { didYouMean } from '@deskwire/runtime/suggest';

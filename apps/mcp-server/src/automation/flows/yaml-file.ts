@@ -24,7 +24,7 @@ export type Path = readonly PropertyKey[];
 export interface Source {
   readonly file: string;
   lineOf(path: Path): number;
-  /** Such as `form.yaml:12`. */
+  /** Returns the file and line, such as `form.yaml:12`. */
   at(path: Path): string;
 }
 
@@ -46,7 +46,7 @@ function syntaxHint(line: string): string {
   return "Check its indentation, and put text that holds : # or quotes, or starts with a sign, in 'single quotes'.";
 }
 
-/** The parser recurses, and takes long over thousands of aliases or nested brackets, so those are counted first. */
+/** Returns where the text has too many aliases or nested brackets, which would overflow or stall the parser. */
 function excessAt(text: string): number | undefined {
   let [brackets, markers, aliases, offset] = [0, 0, 0, 0];
   for (const token of new Lexer().lex(text)) {
@@ -61,7 +61,7 @@ function excessAt(text: string): number | undefined {
   return undefined;
 }
 
-/** What YAML reads without complaint, and not as it was meant. */
+/** Finds a mistake that is valid YAML but is not read as its writer meant it. */
 function findTrap(document: Document, text: string): { offset: number; problem: string } | undefined {
   let trap: { offset: number; problem: string } | undefined;
   visit(document, {
@@ -203,7 +203,6 @@ export function validate<T>(source: Source, path: Path, value: unknown, schema: 
   throw new SetupError(lines.join('\n'));
 }
 
-// Switches and numbers, from the text that YAML is read as.
 
 const LONGEST_WAIT_SECONDS = 24 * 3600;
 
@@ -217,7 +216,7 @@ export const Whole = z
   .regex(/^-?\d{1,10}$/, 'it must be a whole number')
   .transform(Number);
 
-/** In milliseconds. */
+/** Reads a time such as `90s` or `5m` as milliseconds. */
 export const Duration = z
   .string()
   .regex(/^\d+(\.\d+)? ?[smh]?$/, 'it must be seconds, or a time like 90s, 5m or 2h')

@@ -1,14 +1,13 @@
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-/** Holds the stack of the call that defined a tool. Registered, since a plugin may bundle its own copy of this. */
+/** The key for the stack of the call that defined a tool. It is global, since a plugin may bundle this module. */
 export const DEFINED_AT = Symbol.for('deskwire.tool');
 
 export function defineTool<Tool extends object>(tool: Tool): Tool {
   return { ...tool, [DEFINED_AT]: new Error().stack };
 }
 
-// Where in a plugin something went wrong.
 
 const FRAME = /^\s+at (?:async )?(?:.*? \()?((?:file:|\/|[A-Za-z]:\\|\\\\).*):(\d+):\d+\)?$/gm;
 
@@ -16,7 +15,7 @@ export function toPath(place: string): string {
   return place.startsWith('file:') ? fileURLToPath(place) : place;
 }
 
-/** `file:line` of the innermost call that is neither Deskwire's nor, if there is a choice, a library's. */
+/** Returns `file:line` of the innermost stack frame in the plugin, or else in one of its libraries. */
 export function placeIn(stack: unknown): string | undefined {
   const frames = Array.from(String(stack).matchAll(FRAME), ([, file = '', line]) => ({ file: toPath(file), line }));
   const theirs = frames.filter(({ file }) => dirname(file) !== import.meta.dirname);

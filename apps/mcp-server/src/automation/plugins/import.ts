@@ -50,7 +50,7 @@ function explain(file: string, error: unknown): unknown {
   return invalid(`${place ?? file}: importing the plugin threw ${String(error)}. Correct that, and start again.`);
 }
 
-/** Throws a `ToolError`, or else a `SyntaxError`, whose place Node tells only when it ends the process. */
+/** Throws a `ToolError`, or else a `SyntaxError`. Node prints the latter's file and line only if it is uncaught. */
 export async function importPlugin(file: string): Promise<object> {
   const bytes = readFileSync(file);
   const plugin = pathToFileURL(realpathSync(file)).href;

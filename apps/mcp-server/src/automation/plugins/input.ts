@@ -1,4 +1,4 @@
-// A plugin's parameters, which may be written with Deskwire's zod or with any zod 4 of its own.
+// Reads a plugin's parameters, which may be declared with Deskwire's zod or with its own copy of zod 4.
 import { z } from 'zod';
 import { invalid } from '../../replies/reply.ts';
 import type { InputSchema, Property } from '../../session/tool.ts';
@@ -66,7 +66,7 @@ function advertise(object: z.core.$ZodObject): InputSchema {
   return { type: 'object', properties: own, required, additionalProperties: false, ...($defs && { $defs }) };
 }
 
-/** What a value may mean, the likeliest first. `tidied` is how a built-in tool would read it. */
+/** Returns the possible meanings of a value, likeliest first. `tidied` is how a built-in tool would read it. */
 function readings(given: unknown, tidied: unknown, property: Property, required: boolean): unknown[] {
   if (given === null || given === '') return required ? [given] : [];
   if (['boolean', 'number', 'integer'].includes(property.type ?? '')) return [tidied];

@@ -30,13 +30,13 @@ interface Call {
   failed?: { line: string; effects: Effect[] };
 }
 
-/** The error of a step that the plugin let through already tells that step's own. */
+/** Adds the call's effects to an error, except those of a failed step whose message the error already repeats. */
 function withEffects({ code, message }: ToolError, { effects, failed }: Call): ToolError {
   const told = failed && message.includes(failed.line) ? failed.effects : [];
   return Object.assign(new ToolError(code, message), { effects: effects.filter((effect) => !told.includes(effect)) });
 }
 
-/** A tool may need no host. */
+/** Returns undefined when no host can be chosen, since a plugin's tool may need none. */
 function hostOf(context: StepContext): string | undefined {
   try {
     return context.host();

@@ -1,11 +1,11 @@
-// What a plugin's `run` returns, as a reply within the limits.
+// Turns what a plugin's `run` returns into a tool's output, within the limits of a reply.
 import { MAX_IMAGE_BYTES, MAX_IMAGE_SIDE } from '@deskwire/protocol';
 import { type Image, lastImages, MAX_IMAGES, ToolError, type ToolOutput } from '../../replies/reply.ts';
 import { joinLines } from '../../replies/text.ts';
 import { type Verdict, VERDICTS } from '../../replies/verdict.ts';
 import { isMapping } from '../flows/template.ts';
 
-/** For a flow or another plugin, which may take more than a reply holds. */
+/** The value goes to a flow or another plugin, which can take more than a reply holds. */
 const MAX_VALUE_CHARACTERS = 1_000_000;
 const REPLY_KEYS = new Set(['text', 'value', 'status', 'images', 'verdict', 'unverified']);
 

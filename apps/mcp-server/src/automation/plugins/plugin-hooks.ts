@@ -1,4 +1,4 @@
-// Module hooks of a plugin's process. They pass on what `next` gives, so Node may call them in either of its two ways.
+// The module hooks of a plugin's process. They return what `next` returns, so they work synchronously or not.
 export interface HookData {
   /** The URL of this package's entry point. */
   deskwire: string;

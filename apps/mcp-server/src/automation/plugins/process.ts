@@ -30,7 +30,7 @@ const HELD_CHARACTERS = 20_000;
 const DRAINING_MS = 500;
 
 const living = new Set<ChildProcess>();
-// One that is stuck in a loop would not notice that the server has gone.
+// A plugin that is stuck in a loop would not notice that the server has gone.
 process.on('exit', () => living.forEach((child) => child.kill('SIGKILL')));
 
 function syntaxProblem(printed: string): string | undefined {

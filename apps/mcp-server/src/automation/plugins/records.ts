@@ -18,7 +18,7 @@ export interface Listing {
   safety: Safety;
   schema: InputSchema;
   timeout: number;
-  /** Its file and line. */
+  /** The file and line at which the tool is defined. */
   at: string;
 }
 

@@ -1,4 +1,4 @@
-// From what profiles declare to tools. One may be a step of another, so each is made after those that it uses.
+// Makes tools of what profiles declare. One tool may be a step of another, so each is made after those that it uses.
 import { didYouMean } from '@deskwire/runtime/suggest';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { quote } from '../../replies/text.ts';
@@ -9,7 +9,7 @@ import { namesIn } from '../flows/template.ts';
 import type { ProfileTool } from './profile.ts';
 import { profileTool } from './tool.ts';
 
-/** A built-in tool's mode says whether it only looks. An argument that is not known yet cannot change that. */
+/** Whether a step only reads, judging by a built-in tool's mode and the arguments that have no parameters in them. */
 function onlyLooks(tool: Tool, args: Record<string, unknown>): boolean {
   if (!tool.builtIn || namesIn(args.mode).length > 0) return false;
   const { required = [] } = tool.inputSchema();

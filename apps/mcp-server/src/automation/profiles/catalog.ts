@@ -11,7 +11,7 @@ import { assemble } from './assemble.ts';
 import { checkSteps, warningsAbout } from './check.ts';
 import { type ProfileTool, readProfile, requireUsableNames } from './profile.ts';
 
-/** By file. */
+/** The tools of each profile, by its file. */
 type Profiles = ReadonlyMap<string, ProfileTool[]>;
 
 interface Version {
@@ -28,7 +28,7 @@ function problemOf(error: unknown): string {
   throw error;
 }
 
-/** A file that cannot be used stays as it was, and does not hold back the others. */
+/** Reloads the profiles. One that cannot be used keeps its last version, and does not hold back the others. */
 async function edited(last: Version, build: Build): Promise<{ version: Version; problems: string[] }> {
   const problems: string[] = [];
   const changed = [...last.profiles].flatMap(([file, before]): [string, ProfileTool[]][] => {

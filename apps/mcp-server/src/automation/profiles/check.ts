@@ -20,7 +20,7 @@ import { namesIn } from '../flows/template.ts';
 import { flowTool } from '../flows/tool.ts';
 import type { ProfileTool } from './profile.ts';
 
-/** It passes for text, a number and a switch. */
+/** A value that is valid as text, as a number and as a boolean. */
 const SAMPLE = '1';
 const KINDS: Record<string, z.ZodType> = { integer: z.int(), number: z.number(), boolean: z.boolean() };
 
@@ -87,7 +87,7 @@ export async function checkSteps(
   }
 }
 
-/** What will fail on this server, though the profile is sound. */
+/** Returns a warning for each tool that is valid but will fail with this server's settings or environment. */
 export function warningsAbout(all: readonly ProfileTool[], toolbox: Toolbox): string[] {
   return all.flatMap((declared) => {
     const { name, at, params } = declared;

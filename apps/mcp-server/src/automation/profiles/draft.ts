@@ -1,4 +1,4 @@
-// A first profile for a live window, with a tool or two for each control. Nothing that a control holds is written.
+// Drafts a profile from a live window, with a tool or two for each control. No control's content is written.
 import { isSerialId, MAX_ELEMENTS, type UiNode } from '@deskwire/protocol';
 import { Document, isPair, isScalar, visit } from 'yaml';
 import { controlName, windowName } from '../../replies/describe.ts';
@@ -13,10 +13,10 @@ import { locate, NotLocated, toSelector } from '../flows/selectors.ts';
 import { literal, mapFields } from '../flows/template.ts';
 import { TOOL_TEMPLATES } from './templates.ts';
 
-/** With two tools each, that stays under the 128 tools that some clients take. */
+/** With two tools for each control, this stays under the limit of 128 tools that some clients have. */
 export const MAX_DRAFTED = 45;
 const WALK_MS = 30_000;
-/** What lies inside one of these is its own working, or data. */
+/** The children of these controls are their inner parts or their data, and get no tools. */
 const CLOSED = /^(TitleBar|ScrollBar|ComboBox|Spinner|Slider|List|Tree|DataGrid|Table|Calendar|Edit|Button|MenuBar)$/;
 
 export interface Draft {
@@ -25,7 +25,7 @@ export interface Draft {
   notes: string[];
 }
 
-/** A label is worth reading when the program knows it by a name, and it does not just name a field. */
+/** A label gets a tool only if it has an automation id of its own, and is not just the caption of a field. */
 function isWorthATool({ type, name, locator }: UiNode): boolean {
   if (type === 'Text') return !isSerialId(locator.automationId) && !/:\s*$/.test(name);
   return Object.hasOwn(TOOL_TEMPLATES, type);
@@ -40,7 +40,7 @@ function outermost(nodes: readonly UiNode[]): UiNode[] {
   });
 }
 
-/** A label's name is its content, and some fields are named by theirs. */
+/** Returns "" for a name that is really the control's content, as it is for labels and some fields. */
 function lastingName({ type, name, value }: UiNode): string {
   return type === 'Text' || name === value || name.length > 200 ? '' : name;
 }
@@ -50,7 +50,7 @@ function describe(node: UiNode): Fields {
   return selectorOf({ type, name: lastingName(node) }, locator) ?? { type };
 }
 
-/** The selector that the live window answers with this very control. */
+/** Returns a selector that has been looked up in the live window and found to match this very control. */
 async function provenSelector(
   context: ToolContext,
   node: UiNode,

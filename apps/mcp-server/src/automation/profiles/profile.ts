@@ -14,7 +14,7 @@ export const MAX_DESCRIPTION = 2000;
 export interface ProfileTool extends Script {
   name: string;
   description: string;
-  /** Such as `orders.yaml:12`. */
+  /** The file and line, such as `orders.yaml:12`. */
   at: string;
 }
 
@@ -36,7 +36,7 @@ const ToolEntry = table({
 });
 
 export function toProfile({ data, source }: { data: unknown; source: Source }): ProfileTool[] {
-  // A later version may have keys that this one does not know, and then the version is the thing to report.
+  // The version is checked first, since a later version may have keys that this release would report as unknown.
   validate(source, [], data ?? {}, z.object({ version: Version }));
   const { window, timeout, tools } = validate(source, [], data, ProfileFile);
   const entries = Object.entries(tools);

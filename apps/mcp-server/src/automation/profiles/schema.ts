@@ -12,7 +12,7 @@ export function profileSchema(tools: readonly Tool[]): string {
     minLength: 1,
     maxLength: MAX_DESCRIPTION,
   };
-  // The arguments of a profile's or a plugin's tool are not known here, so such a step passes in its long form.
+  // The arguments of a profile's or a plugin's tool are not known here, so any step with `tool:` for one is valid.
   const ownStep = {
     type: 'object',
     required: ['tool'],

@@ -5,15 +5,15 @@ import { VARIABLE_PREFIX } from '../flows/passwords.ts';
 
 export interface Control {
   node: UiNode;
-  /** Its selector. */
+  /** The control's selector. */
   target: Fields;
-  /** Its part of a tool's name, such as `FirstName`. */
+  /** The control's part of a tool's name, such as `FirstName`. */
   subject: string;
-  /** What a description calls it. */
+  /** What a tool's description calls the control. */
   called: string;
 }
 
-/** Each tool by the first word of its name. */
+/** Returns a control's tools, keyed by the verb that starts each one's name. */
 type Templates = (control: Control) => Record<string, Fields | undefined>;
 
 function getter({ target, called }: Control, what = 'text'): Fields {

@@ -22,7 +22,7 @@ function typed(type: Param['type'], text: string): unknown {
 }
 
 function propertyOf({ type: declared, description, choices, default: fallback }: Param): Property {
-  // A choice such as 007 would not come back from a number.
+  // A choice such as 007 is advertised as text, since it would not survive being sent as a number.
   const type = choices?.some((choice) => String(typed(declared, choice)) !== choice) ? 'string' : declared;
   const unset = fallback === undefined || (fallback === '' && (type !== 'string' || choices));
   return {
@@ -46,7 +46,7 @@ function schemaOf(params: readonly Param[]): InputSchema {
   };
 }
 
-/** Nothing for one that is left out. Clients say so with null, or with "" where that cannot be the value. */
+/** Returns undefined for an argument that is left out. Clients send null for that, or "" where "" is no value. */
 function textOf({ name, type, choices }: Param, value: unknown): string | undefined {
   if (value === undefined || value === null) return undefined;
   if (typeof value === 'number' || typeof value === 'boolean') return String(value);

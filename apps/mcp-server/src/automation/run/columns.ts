@@ -3,7 +3,7 @@ import { SetupError } from '@deskwire/runtime/text-file';
 import { quote, someOf } from '../../replies/text.ts';
 import { loosely, type Table } from './csv.ts';
 
-/** The column of each parameter that has one. `given` are those that the command line has set. */
+/** Maps each parameter to its column in the CSV. `given` holds the parameters that the command line has set. */
 export function matchColumns(
   { file, header, notes }: Table,
   params: readonly string[],
@@ -23,7 +23,7 @@ export function matchColumns(
       columns.set(name, column);
     }
   }
-  // Otherwise every row would silently get the parameter's default.
+  // A misspelt column is an error, since otherwise every row would silently get the parameter's default.
   const open = params.filter((name) => !columns.has(name) && !given.has(name));
   for (const title of unused) {
     const [meant] = nearest(loosely(title), open, loosely);

@@ -1,5 +1,5 @@
-// What the run says as it goes. Lines stay, so a log has them all. A terminal also has a status that is redrawn, and a
-// log gets that now and then, so that CI does not take a long wait for a hang.
+// Prints a run's progress. A terminal also gets a status that is redrawn, and a log gets that status now and then, so
+// that CI does not take a long wait for a hang.
 import { styleText } from 'node:util';
 import type { Environment } from '@deskwire/runtime/environment';
 import { count, escapeControls, someOf } from '../../replies/text.ts';

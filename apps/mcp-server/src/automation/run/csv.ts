@@ -1,4 +1,4 @@
-// A table as spreadsheets and people save it. Every cell stays text. No message quotes a cell, which may be a secret.
+// Reads a CSV as spreadsheets and people save it. Cells stay text. No message quotes a cell, which may be a secret.
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { decode, isEncoding } from '@deskwire/runtime/code-pages';
@@ -15,7 +15,7 @@ const DELIMITERS = [',', ';', '\t', '|'];
 const HEADER_WITHIN = 20;
 
 export interface Row {
-  /** Where it starts in the file. */
+  /** The line of the file on which the row starts. */
   line: number;
   cells: string[];
 }
@@ -28,7 +28,7 @@ export interface Table {
   notes: string[];
 }
 
-/** "First Name", first_name and firstName are one name. */
+/** Normalises a name, so that "First Name", first_name and firstName are equal. */
 export function loosely(name: string): string {
   return name
     .normalize('NFKD')
@@ -67,7 +67,7 @@ function readText(file: string, codePage: string | undefined): string {
         : `${at}: this line is not ${encoding} text, so its characters are in doubt. Save the file as "CSV UTF-8", or name its code page with --encoding, such as cp1252 (Western), cp1251 (Cyrillic), gbk or shift_jis.`,
     );
   }
-  // DOS's end-of-file mark, which `copy a + b` still writes.
+  // Ctrl+Z is DOS's end-of-file mark, which `copy a + b` still writes.
   return text.endsWith('\u001a') ? text.slice(0, -1) : text;
 }
 
@@ -78,7 +78,7 @@ interface Dialect {
   ltrim?: boolean;
 }
 
-/** The rows that are not blank, up to the line that cannot be read, if there is one. */
+/** Returns the rows that are not blank. If a line cannot be parsed, it stops there and returns that as `broken`. */
 function split(text: string, dialect: Dialect, most: number): { rows: Row[]; broken?: number } {
   const rows: Row[] = [];
   let line = 1;
@@ -119,7 +119,7 @@ function findHeader(text: string, delimiters: string[], names: ReadonlySet<strin
   };
 }
 
-/** Some programs end every row with a delimiter. In one row alone, an empty cell too many may be a shifted one. */
+/** Extra empty cells are allowed only if every row has them. In a single row they may mean that cells have shifted. */
 function mostCells(header: Row, rows: readonly Row[]): number {
   const shortest = rows.reduce((least, { cells }) => Math.min(least, cells.length), Infinity);
   return Math.max(header.cells.length, rows.length > 1 ? shortest : 0);
@@ -149,7 +149,7 @@ function requireNoTotal(file: string, rows: readonly Row[]): void {
 const isFigure = (cell: string): boolean => /\d/.test(cell) && !/\p{L}/u.test(cell);
 const isBracketed = (cell: string): boolean => /^\s*(\([^\d()]+\)|\[[^\d[\]]+\])\s*$/.test(cell);
 
-/** Units under the header show as brackets that no other row has, or as words above every column of figures. */
+/** Refuses a row of units under the header: brackets that no other row has, or words above every numeric column. */
 function requireNoUnits(file: string, [first, ...rest]: readonly Row[]): void {
   if (!first || rest.length === 0) return;
   const allBracketed = ({ cells }: Row): boolean => cells.every((cell) => isBlank(cell) || isBracketed(cell));
@@ -164,7 +164,7 @@ function requireNoUnits(file: string, [first, ...rest]: readonly Row[]): void {
     );
 }
 
-/** `params` are the names that the header is known by. */
+/** The header is recognised as the row that names the most of `params`. */
 export function readTable(file: string, params: readonly string[], encoding?: string): Table {
   const notes: string[] = [];
   const saved = readText(file, encoding);

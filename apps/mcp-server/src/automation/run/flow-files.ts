@@ -1,4 +1,4 @@
-// From what was typed to flow files.
+// Expands the files, folders and saved names on the command line into flow files.
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { didYouMean } from '@deskwire/runtime/suggest';
@@ -8,7 +8,7 @@ import { isFlowName, isFlowPath, savedFile, savedNames } from '../flows/store.ts
 const DEEPEST = 16;
 const natural = new Intl.Collator('en', { numeric: true });
 
-/** A folder may hold JSON that is no flow. All its YAML must be flows, so that a broken one is not passed over. */
+/** JSON without `steps` is skipped. Every YAML file counts as a flow, so that a broken one is reported. */
 function isFlowFile(file: string): boolean {
   return isFlowPath(file) && (!/\.json$/i.test(file) || /"steps"\s*:/.test(readTextFile(file) ?? ''));
 }
@@ -36,7 +36,7 @@ function filesOf(given: string, home: string): string[] {
   throw new SetupError(`${given} is no file, folder or saved flow.${didYouMean(given, names) || ' Correct the path.'}`);
 }
 
-/** Each file once, in the order given. */
+/** Returns each file once, in the order given. */
 export function flowFiles(given: readonly string[], home: string): string[] {
   const files = new Map<string, string>();
   for (const each of given) {

@@ -1,5 +1,5 @@
-// One page with no script and nothing to fetch. What went wrong comes first and is open; the rest is folded in pages,
-// which a browser does not lay out until they are opened, and still searches.
+// The HTML report is one page with no script and nothing to fetch. Failures come first and are open. The rest is folded
+// into pages, which a browser can search but does not lay out until they are opened.
 import { createHash } from 'node:crypto';
 import { VERSION } from '@deskwire/runtime/environment';
 import type { Image } from '../../replies/reply.ts';
@@ -25,7 +25,7 @@ import {
 
 const PAGE = 200;
 const MOST_OPEN = 3;
-/** For each status. */
+/** The most cases that are listed for each status. */
 const MOST_LISTED = 10_000;
 
 const POLICY = `default-src 'none'; img-src data:; style-src 'sha256-${createHash('sha256').update(STYLE).digest('base64')}'; base-uri 'none'; form-action 'none'`;

@@ -1,5 +1,5 @@
-// Keeps a journal to one run. Each run makes a file of its own and only then looks for others, so of two that start
-// together at most one goes on. A file is kept fresh, since a process on another machine cannot be looked for.
+// Locks a journal for one run. Each run creates its own lock file and only then looks for others, so of two that start
+// together at most one goes on. The file is touched regularly, to show runs on other machines that it is alive.
 import { createHash, randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, rmSync, statSync, utimes, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
@@ -29,7 +29,7 @@ export class JournalLock implements Disposable {
     }
   }
 
-  /** Not so after this process was suspended for so long that another took over. */
+  /** Is false if this process was suspended for so long that another run took the journal over. */
   get held(): boolean {
     return existsSync(this.own);
   }

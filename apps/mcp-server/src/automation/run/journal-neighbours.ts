@@ -6,7 +6,7 @@ import { type Contents, parseJournal } from './journal.ts';
 
 const MOST_READ = 20;
 
-/** What cannot be read belongs to another job, and does not stop this one. */
+/** A journal that cannot be read belongs to another job, and does not stop this run. */
 function unlessUnreadable<T>(work: () => T): T | undefined {
   try {
     return work();
@@ -16,7 +16,7 @@ function unlessUnreadable<T>(work: () => T): T | undefined {
   }
 }
 
-/** The journals that were written last in the folder of this one, newest first. */
+/** Yields the most recently written journals in the same folder, newest first. */
 export function* neighboursOf(journal: string): Generator<Contents & { file: string }> {
   const recent = readdirSync(dirname(journal), { withFileTypes: true })
     .filter((entry) => entry.isFile() && entry.name.endsWith('.journal'))

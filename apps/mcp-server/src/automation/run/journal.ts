@@ -1,5 +1,6 @@
-// Which rows have run: JSON lines, each on the disk before the run goes on. A last line that a crash cut short is
-// dropped. That is safe either way: a row starts only after its `started` is whole, and without an end it is in doubt.
+// The journal records which rows have run, as JSON lines that are flushed before the run goes on. A last line that a
+// crash cut short is dropped. That is safe: a row starts only after `started` is written, and is in doubt until it
+// ends.
 import { createCipheriv, createDecipheriv, createHmac, randomBytes } from 'node:crypto';
 import { closeSync, existsSync, fsyncSync, openSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
@@ -25,7 +26,7 @@ const Began = z.object({
   at: z.string(),
 });
 
-/** `untouched` failed before anything was sent. `gone` is no longer in the CSV, and the user has accepted that. */
+/** An `untouched` row failed before any input. A `gone` row has left the CSV, and the user has accepted that. */
 const Mark = z.object({
   flow: z.string(),
   row: z.string(),
@@ -33,7 +34,7 @@ const Mark = z.object({
   state: z.enum(['started', 'done', 'failed', 'untouched']),
   host: z.string().optional(),
   step: z.string().optional(),
-  /** Why it failed. A reply may quote the row, so this is sealed with the row's cells. */
+  /** Why the row failed. A reply may quote the row, so this is encrypted with a key made from its cells. */
   reason: z.string().optional(),
   gone: z.boolean().optional(),
   at: z.string(),
@@ -46,13 +47,13 @@ export type Entry = z.infer<typeof Entry>;
 
 export interface History {
   name: string;
-  /** Its last start. */
+  /** The entry for the flow's last start. */
   before: Began | undefined;
-  /** The last word on each row that sent anything. */
+  /** The latest mark of each row that sent any input. */
   ran: Mark[];
 }
 
-/** What the entries say of the flow with this name. */
+/** Returns what the entries say about the flow with this name. */
 export function historyOf(entries: readonly Entry[], name: string): History {
   const own = entries.filter((entry) => entry.flow === name);
   const last = new Map(own.filter((entry) => 'row' in entry).map((mark) => [mark.row, mark]));
@@ -103,7 +104,7 @@ export const digestIn = (key: string): string => key.slice(0, key.lastIndexOf('.
 
 export class Journal implements Disposable {
   readonly salt: string = randomBytes(16).toString('base64url');
-  /** As they were when it was opened. */
+  /** The entries as they were when the journal was opened. */
   readonly entries: Entry[] = [];
   private readonly lock: JournalLock;
 

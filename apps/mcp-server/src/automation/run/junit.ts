@@ -21,13 +21,13 @@ const DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n';
 
 const seconds = (ms: number): string => (ms / 1000).toFixed(3);
 
-/** `own` are the errors of the run itself. */
+/** `own` is the number of errors of the run itself, which belong to no case. */
 function counts(results: readonly Result[], own = 0): Markup {
   const of = (element: string): number => results.filter(({ status }) => ELEMENTS[status] === element).length;
   return markup`tests="${results.length + own}" failures="${of('failure')}" errors="${of('error') + own}" skipped="${of('skipped')}"`;
 }
 
-/** Jenkins and GitLab attach the file that such a mark names, and a reply's text is not ours. */
+/** Defuses the marker with which an app's text could make Jenkins or GitLab attach any file to the report. */
 function inert(text: string): string {
   return text.replaceAll('[[ATTACHMENT|', '[[ATTACHMENT |');
 }
@@ -63,7 +63,7 @@ function runError(message: string): Markup {
   return markup`  <testsuite name="deskwire run" tests="1" failures="0" errors="1" skipped="0" time="0.000">${error}</testsuite>\n`;
 }
 
-/** Cases that were not run are only skipped, so without a red one the file would pass. */
+/** Returns an error for cases that were not run, if nothing else failed. They count as skipped, which would pass. */
 function unexplained(results: readonly Result[]): string | undefined {
   if (results.some(({ status }) => ELEMENTS[status] === 'failure' || ELEMENTS[status] === 'error')) return undefined;
   const left = results.find(({ status }) => status === 'not run');
@@ -85,7 +85,7 @@ export function junitReport({ results, started, ms, cutShort = unexplained(resul
   );
 }
 
-/** What stands in the file while the run goes on, or when it was refused. */
+/** Returns the report that stands in the file while the run goes on, or after it was refused. */
 export function unfinishedJunit({ notes }: Summary): string {
   return DECLARATION + markup`<testsuites>\n${runError(notes.join(' '))}</testsuites>\n`.text;
 }

@@ -1,4 +1,4 @@
-// What is to run, all of it checked before any host is called.
+// Works out which cases are to run, and checks all of them before any host is called.
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { Fault } from '@deskwire/protocol';
@@ -35,7 +35,7 @@ export interface Case {
   /** The flow's name, with its file where two share one. */
   suite: string;
   row: Row | undefined;
-  /** Set where it must run on this one. */
+  /** Is set when the case must run on this particular host. */
   host: string | undefined;
   values: Values;
 }
@@ -43,10 +43,10 @@ export interface Case {
 export interface Plan {
   flows: Flow[];
   cases: Case[];
-  /** From `--param`. */
+  /** The values from `--param`. */
   given: Values;
   secretNames: ReadonlySet<string>;
-  /** Of every flow and row, since one may still be on the screen while another runs. */
+  /** The secrets of every flow and row, since one may still be on the screen while another case runs. */
   secrets: Secrets;
   data: { table: Table; columns: ReadonlyMap<string, number> } | undefined;
 }
@@ -57,12 +57,12 @@ export interface PlanFlags {
   encoding?: string;
 }
 
-/** No value is in it, so it is the same from run to run and holds no secret. */
+/** A case's name contains no values, so it is the same from run to run and holds no secret. */
 export function caseName({ suite, row, host }: Case): string {
   return `${suite}${row ? ` [line ${row.line}]` : ''}${host === undefined ? '' : ` on ${host}`}`;
 }
 
-/** What a case takes from its row, such as `name="Anna", pin=•••`. */
+/** Lists the values that a case takes from its row, such as `name="Anna", pin=•••`. */
 export function rowValues({ values }: Case, { data, secretNames, secrets }: Plan): string {
   const pairs = [...(data?.columns.keys() ?? [])].flatMap((name) => {
     const value = values.get(name);
@@ -72,14 +72,14 @@ export function rowValues({ values }: Case, { data, secretNames, secrets }: Plan
   return someOf(pairs, LONGEST_ROW) || 'no values';
 }
 
-/** The folders that a flow's Transfer steps may use. Relative paths start at the first. */
+/** Returns the folders that a flow's Transfer steps may use. Relative paths start at the first. */
 export function foldersFor({ file }: Flow, { transferFolders }: Settings): string[] {
   const here = process.cwd();
   const isProject = dirname(here) !== here && !isWithin(homedir(), here);
   return [dirname(resolve(file)), ...(transferFolders ?? (isProject ? [here] : []))];
 }
 
-/** Gathers them, so that one run of the command shows many. */
+/** Collects problems, so that one run of the command can report many. */
 class Problems {
   private readonly found = new Map<string, string>();
 

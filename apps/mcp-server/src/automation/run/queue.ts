@@ -1,5 +1,5 @@
-// A queue of cases and the boxes that may run them. Each box is watched by itself, taken only while a case is waiting
-// that no other box is being taken for, and given back as soon as none is.
+// A queue of cases and the workers that may run them. Each worker polls its own host, takes it only while a case is
+// waiting that no other worker is about to run, and releases it as soon as none is.
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pollInterval } from '../../hosts/acquire.ts';
@@ -9,17 +9,17 @@ import type { Case } from './plan.ts';
 import type { HostWorker, Obstacle } from './worker.ts';
 
 export interface QueueOptions {
-  /** No case starts after this. */
+  /** No case starts after this signal has aborted. */
   signal: AbortSignal;
-  /** How long to wait, with no box in hand, for one that is busy and for one that is down. */
+  /** How long to wait for a host that is busy, and for one that is down, while no worker has a host. */
   patienceMs: Record<'busy' | 'down', number>;
-  /** A box that is `lost` is used no more, since no teardown has tidied it. */
+  /** Runs one case. A host that is `lost` is not used again, since no teardown has cleaned it up. */
   attempt(job: Case, worker: HostWorker): Promise<{ again: boolean; lost: string | undefined }>;
   waiting(worker: HostWorker, obstacle: Obstacle): void;
 }
 
 export class CaseQueue {
-  /** What last kept each box from being used. */
+  /** The last obstacle that kept each worker from its host. */
   readonly obstacles = new Map<HostWorker, Obstacle>();
   private readonly over = new AbortController();
   private readonly signal: AbortSignal;
@@ -30,7 +30,7 @@ export class CaseQueue {
   private idleSince = performance.now();
 
   constructor(
-    /** Those that are left in the end got no box. */
+    /** The cases that are waiting. Those that are left at the end got no host. */
     readonly pending: Case[],
     private readonly workers: readonly HostWorker[],
     private readonly work: QueueOptions,
@@ -41,7 +41,7 @@ export class CaseQueue {
     this.probe = new StatusProbe(flowTool.name, this.signal);
   }
 
-  /** Every box has been given back when it ends, also when it throws. */
+  /** Every host has been released when this ends, even if it throws. */
   async run(): Promise<void> {
     this.review();
     const ends = await Promise.allSettled(
@@ -103,7 +103,7 @@ export class CaseQueue {
         this.wake();
       }
       if (lost !== undefined) return { kind: 'closed', words: lost };
-      // A case is given only to a box that has just answered, so none is spent on one that died between two.
+      // The host is checked between cases, so that no case is spent on a host that has just died.
       const obstacle = this.pending.length > 0 && !this.signal.aborted ? await worker.check() : undefined;
       if (obstacle) return obstacle;
     }

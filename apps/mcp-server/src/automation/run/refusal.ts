@@ -19,7 +19,7 @@ function unlessRefused<T>(work: () => T): T | undefined {
   }
 }
 
-/** The files that a run reads, as far as they can be found. */
+/** Returns the files that a run reads, as far as they can be found. */
 export function inputsOf(
   named: readonly string[],
   flags: Flags,
@@ -31,8 +31,8 @@ export function inputsOf(
 }
 
 /**
- * Throws the error on. A `SetupError` goes into each report that does not exist yet, and names those that do. A run that
- * has the journal has the reports too.
+ * Rethrows the error. A `SetupError` is first written to each report that does not exist yet, and names those that do.
+ * If another run has the journal, the reports are left to that run.
  */
 export function refuse(error: unknown, flags: Flags, inputs: readonly string[]): never {
   if (!(error instanceof SetupError) || error instanceof JournalInUse) throw error;

@@ -13,7 +13,7 @@ export interface ReportFlags {
 
 const real = (file: string): string => (existsSync(file) ? realpathSync(file) : resolve(file));
 
-/** `--html a.yaml b.yaml`, as a forgotten file name before a wildcard gives, must not cost a flow. */
+/** Refuses a report that would overwrite an input, as `--html *.yaml` with a forgotten file name would. */
 export function requireOwnFiles({ junit, html }: ReportFlags, inputs: readonly string[]): void {
   const taken = new Set(inputs.map(real));
   for (const [flag, file] of Object.entries({ junit, html })) {
@@ -34,7 +34,7 @@ function write(file: string, text: string): string {
   return file;
 }
 
-/** Gives the files. */
+/** Returns the files that were written. */
 export function writeReports({ junit, html }: ReportFlags, summary: Summary, unfinished: boolean): string[] {
   return [
     junit !== undefined && write(junit, unfinished ? unfinishedJunit(summary) : junitReport(summary)),

@@ -1,5 +1,5 @@
-// What the reports are made from. Detail is kept within budgets as it arrives, so that neither the memory nor a report
-// grows with a long run. Failures have budgets of their own, which passes cannot use up.
+// The results from which the reports are made. Detail is kept within budgets as it arrives, so that neither memory nor
+// a report grows with a long run. Failures have budgets of their own, which passes cannot use up.
 import type { Image } from '../../replies/reply.ts';
 import { type RunReport, stepName } from '../flows/report.ts';
 import type { Case, Plan } from './plan.ts';
@@ -8,7 +8,7 @@ const MEGABYTE = 1_000_000;
 const LONGEST_REPLY = 4000;
 const LONGEST_TREE = 40_000;
 const LONGEST_HEADLINE = 300;
-/** About what the markup of a step takes. */
+/** The approximate size of a step's markup, in bytes. */
 const STEP_COST = 250;
 
 /** `held` is a row that an earlier run left in doubt, and `done` one that it finished. */
@@ -36,7 +36,7 @@ export interface Attempt {
   ms: number;
   /** The step that failed, and the first line of its reply. */
   failure: { code: string; step: string; headline: string } | undefined;
-  /** Nothing once the budget is spent. */
+  /** Is undefined once the budget for detail is spent. */
   detail: Detail | undefined;
 }
 
@@ -81,7 +81,7 @@ export function tallyText(results: readonly Result[]): string {
     .join(', ');
 }
 
-/** One line on why it did not pass. */
+/** Returns one line that says why a case did not pass. */
 export function headline({ attempts, notes }: Result): string {
   const failure = attempts.at(-1)?.failure;
   return failure ? `${failure.step}: ${failure.headline}` : (notes[0] ?? '');
@@ -93,7 +93,7 @@ function cut(text: string, longest: number): string {
     : `${text.slice(0, longest).toWellFormed()}… [${text.length - longest} more characters]`;
 }
 
-/** What a text takes once it is escaped, at most. */
+/** Returns the most bytes that a text can take once it is escaped. */
 function weight(text = ''): number {
   return Buffer.byteLength(text) + 5 * (text.match(/[&<>"\p{C}]/gu)?.length ?? 0);
 }

@@ -1,5 +1,5 @@
-// What a journal means for this run. Nothing tells which step of a flow submits, so a row that sent anything and did not
-// finish is in doubt, and runs again only on the user's word. A row is known by its cells, not by its place.
+// Decides from the journal which rows this run skips. Nothing says which step of a flow submits, so a row that sent
+// input and did not finish is in doubt, and runs again only if the user says so. A row is identified by its cells.
 import { createHmac } from 'node:crypto';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { count, quote, someOf } from '../../replies/text.ts';
@@ -46,7 +46,7 @@ export function journalFile(csv: string, { journal }: ResumeFlags): string {
 }
 
 export class ResumeState implements Disposable {
-  /** The cases that are not to run, each with the journal's last word on it. */
+  /** The cases that are not to run, each with its latest mark in the journal. */
   readonly settled = new Map<Case, Mark>();
   readonly notes: string[] = [];
   private readonly keys = new Map<Case, string>();
@@ -55,7 +55,7 @@ export class ResumeState implements Disposable {
   private readonly journal: Journal;
   private entries: Entry[];
 
-  /** It takes the journal, but writes nothing until `begin`. */
+  /** Locks the journal, but writes nothing until `begin`. */
   constructor(
     private readonly plan: Plan,
     private readonly data: Data,
@@ -90,7 +90,7 @@ export class ResumeState implements Disposable {
     });
   }
 
-  /** Why a settled case failed, if the journal says. */
+  /** Returns why a skipped case failed earlier, if the journal says. */
   reasonFor(job: Case): string | undefined {
     const { reason } = this.settled.get(job) ?? {};
     return reason === undefined ? undefined : unseal(reason, this.sealingKey(job));
@@ -193,7 +193,7 @@ export class ResumeState implements Disposable {
         `${this.data.table.file} has changed: ${count(gone.length, 'row')} that ran, then on ${linesOf(gone.map(({ line }) => line))}, cannot be found. A changed row counts as new and would run again, and a spreadsheet may change rows as it saves, such as 007 to 7. Restore the file, or pass --accept-changes.`,
       );
     this.requireEveryCopy(ran.filter(isHere), before, copies);
-    // A host that sits this run out keeps its counts for its next one.
+    // A host that is not part of this run keeps its counts for a later run.
     for (const digest of ran.filter((mark) => !isHere(mark)).map(({ row }) => digestIn(row))) {
       const earlier = before.copies?.[digest];
       if (earlier !== undefined) copies[digest] = earlier;
@@ -215,7 +215,7 @@ export class ResumeState implements Disposable {
    */
   private followRenaming({ name, repeatable }: Flow, { steps }: Began): string | undefined {
     if (historyOf(this.entries, name).ran.length > 0 || (repeatable && !this.flags.resume)) return undefined;
-    // What lies before the flow's own last start was settled then.
+    // Entries from before the flow's own last start were dealt with at that time.
     const since = this.journal.entries.slice(this.journal.entries.findLastIndex(({ flow }) => flow === name) + 1);
     const strangers = [...new Set(since.map(({ flow }) => flow).toReversed())]
       .filter((other) => !this.plan.flows.some((flow) => flow.name === other))
@@ -234,7 +234,7 @@ export class ResumeState implements Disposable {
     return former.name;
   }
 
-  /** A CSV that holds every row which this flow ran from another is that CSV under a new name. */
+  /** Refuses a CSV that holds every row which this flow ran from another, since that is a renamed copy. */
   private requireNewRows(flow: Flow): void {
     const cases = this.plan.cases.filter((job) => job.flow === flow);
     for (const { file, salt, entries } of neighboursOf(this.journal.file)) {
@@ -248,7 +248,7 @@ export class ResumeState implements Disposable {
     }
   }
 
-  /** When a copy is removed, the next takes its place, and would pass for one that has run. */
+  /** Equal rows are known by their order, so after one is removed the next could pass for one that has run. */
   private requireEveryCopy(ran: readonly Mark[], before: Began, copies: Record<string, number>): void {
     const thinned = ran.filter(({ row }) => (copies[digestIn(row)] ?? 1) < (before.copies?.[digestIn(row)] ?? 1));
     if (thinned.length > 0 && !this.flags.acceptChanges)

@@ -1,4 +1,4 @@
-// `deskwire run`, from the checked plan to the reports.
+// Carries out `deskwire run`, from the checked plan to the reports.
 import type { Environment } from '@deskwire/runtime/environment';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { type Hosts, isSeveral } from '../../hosts/hosts.ts';
@@ -19,7 +19,7 @@ import { type CaseVerdict, judge } from './verdict.ts';
 import { type Fleet, HostWorker } from './worker.ts';
 
 const BUSY_SECONDS = 600;
-/** A flow that brings its box down must not go through the whole fleet. */
+/** The limit keeps a flow that crashes its host from going through the whole fleet. */
 const MOST_ATTEMPTS = 3;
 const MOST_OBSTACLES = 5;
 
@@ -99,7 +99,8 @@ export class Run {
   ): Promise<Run> {
     const { hosts, catalog, log, env } = parts;
     requireCompanions(flags);
-    // A misspelt host is told before a long CSV is gone through, and a broken flow even where no host is set up.
+    // Named hosts are checked before the slow plan, and the default host after it, so that flows need no host to be
+    // checked.
     const asked = flags.host && chooseHosts(hosts, flags.host.join(','));
     const session = new Session('', hosts, hosts.settings, log, catalog);
     const plan = await session
@@ -125,7 +126,7 @@ export class Run {
     (first ? steps : teardown).abort();
   }
 
-  /** Gives the exit status. The reports are written even when it throws. */
+  /** Returns the exit status. The reports are written even when it throws. */
   async all(): Promise<0 | 1> {
     const { plan, flags } = this;
     const { progress } = this.parts;
@@ -260,7 +261,7 @@ export class Run {
     return { again, lost: this.whyLeft(job, worker.name, report, died) };
   }
 
-  /** Why a host gets no more cases, if it gets none. */
+  /** Returns why a host gets no more cases, or undefined if it can go on. */
   private whyLeft(job: Case, host: string, { steps, failure, blocked }: RunReport, died: boolean): string | undefined {
     if (died) return 'it was lost during a flow';
     if (steps.some(({ code }) => code === 'HostPaused')) return 'its stop switch was used during a flow';

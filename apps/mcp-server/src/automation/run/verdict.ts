@@ -1,18 +1,18 @@
-// What one run of a flow on one box comes to.
+// Judges one attempt at a case on one host.
 import type { RunReport, StepReport } from '../flows/report.ts';
 
-/** After these it is not known whether the step took effect, or the flow was kept from going on. */
+/** After these errors the step's outcome is unknown, or something outside the flow stopped it. */
 const CUT_OFF = ['HostUnreachable', 'OutcomeUnknown', 'Cancelled', 'AuthFailed', 'HostBusy', 'HostPaused'];
 
 export interface CaseVerdict {
   status: 'passed' | 'failed' | 'unknown' | 'stopped';
-  /** Its setup and steps passed, whatever became of the teardown. */
+  /** The setup and the steps passed, whatever became of the teardown. */
   finished: boolean;
-  /** They may have changed something. */
+  /** The setup or the steps may have changed something. */
   touched: boolean;
-  /** The box died under it, or was taken away. */
+  /** The host died during the attempt, or another client took it. */
   died: boolean;
-  /** Not even its first step reached the box. */
+  /** Not even the first step reached the host. */
   neverStarted: boolean;
 }
 

@@ -1,5 +1,5 @@
-// One host, while this run has it. It takes the desktop's hold and then a lease. The hold needs no right and keeps out
-// even the same key, so runs that cannot lease, or that share a script's lease, still take turns.
+// Runs cases on one host. It takes a hold on the desktop and then a lease. A hold needs no right and keeps out even the
+// same key, so runs that may not lease, or that share a script's lease, still take turns.
 import { Fault, HOLD_MS, LONGEST_LEASE_SECONDS } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
 import type { Settings } from '../../config/settings.ts';
@@ -20,11 +20,11 @@ import type { Screen } from '../flows/secret-guard.ts';
 import { flowTool } from '../flows/tool.ts';
 import { type Case, foldersFor } from './plan.ts';
 
-/** The agent waits for most of this for another's hold to end. */
+/** The agent spends most of this time waiting for another client's hold to end. */
 const HOLDING_MS = 3000;
 const ASKING_MS = 6000;
 
-/** Why a host cannot be had. Waiting does not help against one that is `closed`. */
+/** Why a host cannot be used. Waiting does not help against an obstacle that is `closed`. */
 export interface Obstacle {
   kind: 'busy' | 'down' | 'closed';
   words: string;
@@ -37,9 +37,9 @@ export interface Fleet {
 }
 
 export interface Choice {
-  /** By its name, not by a tag. Only then is a lease of this key's taken to be meant for this run. */
+  /** The host was chosen by name, not by tag. Only then does this run use a lease that its key already has. */
   named: boolean;
-  /** It is the one host that was asked for, perhaps in order to mend it. */
+  /** It is the only host that was asked for, so it is tried even if its desktop is not usable. */
   alone: boolean;
 }
 
@@ -61,11 +61,11 @@ export class HostWorker {
   readonly name: string;
   readonly screen: Screen = {};
   private readonly configured: Settings;
-  /** Its sessions' own copy, in which each flow gets its folders. */
+  /** A copy of the settings for this worker's sessions, in which each flow's transfer folders are set. */
   private readonly settings: Settings;
   private readonly client = { who: whoIs(localUser(), 'deskwire run') };
   private readonly own: Session;
-  /** The key itself as the client, which is who holds a lease that `deskwire call` took. */
+  /** A session whose client is the key itself, which is the holder of a lease that `deskwire call` took. */
   private readonly keyed: Session;
   private session: Session;
   private hold = newId();
@@ -83,7 +83,7 @@ export class HostWorker {
     this.session = this.own;
   }
 
-  /** Nothing, if it looks free. */
+  /** Returns undefined if the host appears to be free. */
   async look(probe: StatusProbe): Promise<Obstacle | undefined> {
     const seen = await this.withHostSession(this.keyed, async (hostSession) => ({
       ...(await probe.check(hostSession)),
@@ -103,7 +103,7 @@ export class HostWorker {
     return { kind: 'busy', words: heldBy(lease) + hint };
   }
 
-  /** Has the host to itself during `work`, and gives it back. Otherwise it says what is in the way. */
+  /** Takes the host for the duration of `work` and then releases it. Returns an obstacle if it could not be taken. */
   use(signal: AbortSignal, work: () => Promise<void>): Promise<Obstacle | undefined> {
     const hold = (this.hold = newId());
     return this.withHostSession(this.session, async (hostSession) => {
@@ -124,7 +124,7 @@ export class HostWorker {
     });
   }
 
-  /** During `use`: why it can no longer be worked on, if it cannot. */
+  /** Returns why the host can no longer be worked on, if that is so. Call it only during `use`. */
   check(): Promise<Obstacle | undefined> {
     return this.withHostSession(this.session, async ({ caller }) => {
       const status = await caller.call(

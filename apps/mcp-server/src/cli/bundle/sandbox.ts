@@ -15,7 +15,7 @@ export function checkHostFolder(path: string): string {
   );
 }
 
-/** A .wsb file that shares only `folder`, read-only. A logon command has no window, so `start` opens one for the code. */
+/** Returns a .wsb file that shares `folder` read-only. A logon command has no window, so `start` opens one. */
 export function sandboxConfig(folder: string): string {
   return `<Configuration>
   <Networking>Enable</Networking>

@@ -12,7 +12,7 @@ function batch(text: string): Buffer {
   return Buffer.from(`@echo off${text}`.replaceAll('\n', '\r\n'), 'ascii');
 }
 
-/** `name` differs for every bundle. */
+/** Returns the bundle's scripts by file name. `name` is the folder to install to, which differs for every bundle. */
 export function scripts(name: string): [string, Buffer][] {
   const sandbox = `
 rem Runs the agent from this folder until sign-out, with no logon task, and prints a pairing code.

@@ -50,7 +50,7 @@ function unpack(folder: string, files: ReadonlyMap<string, Uint8Array>): void {
       throw new SetupError(
         `${folder} holds files that are not from an earlier bundle. Move them, or choose another --out.`,
       );
-    // That file stays, so that a folder left half written is still known as ours.
+    // The sandbox script stays, so that a folder left half written is still recognised as a bundle.
     for (const name of present) if (name !== SANDBOX_SCRIPT) rmSync(join(folder, name), { recursive: true });
     for (const [name, bytes] of files) {
       mkdirSync(dirname(join(folder, name)), { recursive: true });

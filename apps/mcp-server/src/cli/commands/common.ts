@@ -22,7 +22,7 @@ export function withPlugins(command: Command): Command {
   return command.option('--plugin <file>', 'add the tools of this JavaScript module; repeat it for several', collect);
 }
 
-/** A subcommand that takes more tools from files. */
+/** Adds the options that load more tools from files. */
 export function extensible(command: Command): Command {
   return withPlugins(
     command.option('--profile <file>', 'add the tools of this YAML profile; repeat it for several', collect),

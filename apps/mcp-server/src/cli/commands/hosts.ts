@@ -27,7 +27,7 @@ export function addHostCommands(program: Command): void {
     .option('--force', 'replace a host of that name')
     .action(async (name: string, words: string[], flags: AddFlags) => {
       print(await (await load()).addHost(name, words, flags, process.env));
-      // A name that lost the race may still be being looked up, which nothing can cancel.
+      // A DNS lookup for another of the addresses may still be running, and nothing can cancel it.
       process.stdout.write('', () => process.exit(0));
     });
   add('list', 'name the hosts, how each is reached, and its tags', 'deskwire hosts list').action(

@@ -44,7 +44,7 @@ function open({ flags, env, log }: CheckupRequest): { hosts?: Hosts; diagnosis: 
     const settings = loadSettings(flags, env);
     selectTools(tools, settings.tools);
     const hosts = new Hosts(settings, log);
-    // With no host, this says how to add one.
+    // When no host is configured, this throws an error that says how to add one.
     hosts.choose(hosts.names()[0]);
     return { hosts, diagnosis: diagnoseConfig(settings, hosts.names()) };
   } catch (error) {

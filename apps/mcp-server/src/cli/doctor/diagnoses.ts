@@ -1,4 +1,4 @@
-// What each fact about a host means, and what to do about it.
+// Turns each fact about a host into a diagnosis, with its remedy.
 import { type Display, type Result, type SessionState, sizeOf } from '@deskwire/protocol';
 import { VERSION } from '@deskwire/runtime/environment';
 import { bare, count, quote } from '../../replies/text.ts';

@@ -1,11 +1,11 @@
-// One host's checks. They only look: no window is touched and no setting changed.
+// The checks of one host. They only read: no window is touched and no setting is changed.
 import { Caller, type ErrorCode, Fault, type MethodName, type Params, type Result } from '@deskwire/protocol';
 import { newId } from '../../hosts/host.ts';
 import type { Hosts } from '../../hosts/hosts.ts';
 import * as judge from './diagnoses.ts';
 import { type Diagnosis, failure, type Finding, HOST_CHECKS, type HostCheck, ok, skip } from './finding.ts';
 
-/** The first call to this machine's own desktop may have to set up an agent. A link has a far shorter limit of its own. */
+/** The first call to this machine's own desktop may have to install an agent, which takes long. */
 const CONNECT_MS = 120_000;
 const CALL_MS = 30_000;
 const SCRIPT_MS = 15_000;
@@ -66,7 +66,7 @@ async function diagnose(hosts: Hosts, host: string): Promise<Diagnoses> {
   const asked = ask('doctor.facts', {});
   const [facts, automation, displays, picture, shell] = await Promise.all([
     asked,
-    // After the facts, which would otherwise wait in the same process if this one blocked.
+    // This waits for the facts, which come from the same process and would be held up if UI Automation blocked.
     asked.then(() => ask('doctor.uia', {})),
     ask('displays.list', {}),
     ask('screen.capture', { scale: 0.1, annotate: false }),
@@ -88,7 +88,7 @@ async function diagnose(hosts: Hosts, host: string): Promise<Diagnoses> {
   };
 }
 
-/** Always gives every check, in order. */
+/** Returns a finding for every check in order, including those that could not run. */
 export async function examine(hosts: Hosts, host: string, unattended: boolean): Promise<Finding[]> {
   const diagnoses = await diagnose(hosts, host);
   return HOST_CHECKS.map((check) => {

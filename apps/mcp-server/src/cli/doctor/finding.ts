@@ -2,7 +2,7 @@ import { SetupError } from '@deskwire/runtime/text-file';
 import { wordError } from '../../replies/faults.ts';
 import { escapeControls } from '../../replies/text.ts';
 
-/** In the order of the report. Scripts rely on these names. */
+/** The checks, in the order of the report. Scripts rely on these names. */
 // biome-ignore format: compact
 export const HOST_CHECKS = [
   'reach', 'key', 'versions', 'session', 'lock', 'elevation', 'dpi', 'capture', 'uia', 'powershell',
@@ -25,7 +25,7 @@ export const warn = (message: string, remedy: string): Diagnosis => ({ status: '
 export const fail = (message: string, remedy: string): Diagnosis => ({ status: 'fail', message, remedy });
 export const skip = (message: string): Diagnosis => ({ status: 'skip', message, remedy: null });
 
-/** Every error says what failed and then, after the first full stop outside quotes, what to do. */
+/** Splits an error into what failed and what to do, at its first full stop outside quotes. */
 export function failure(error: unknown, host = ''): Diagnosis {
   const text = (error instanceof SetupError ? error.message : wordError(error, host)).replaceAll('\n', ' ');
   const [, message = text, remedy = 'Correct that, and run doctor again.'] =
@@ -38,7 +38,7 @@ export function findingLine({ check, status, message, remedy }: Diagnosis & { ch
   return escapeControls(`${mark.padEnd(5)}${check.padEnd(12)}${message}${remedy === null ? '' : ` ${remedy}`}`);
 }
 
-/** Checks in a row that were skipped for one reason share a line. */
+/** When the last four or more checks were all skipped, they share one line. */
 export function findingLines(findings: readonly Finding[]): string[] {
   const rest = findings.slice(findings.findLastIndex(({ status }) => status !== 'skip') + 1);
   const [first] = rest;

@@ -38,7 +38,7 @@ async function fetchBytes(url: string, advice: string): Promise<Buffer> {
   }
 }
 
-/** A release's file, only if it matches the digest that its maker publishes. `advice` is a way to do without. */
+/** Downloads a file and checks it against the published digest. `advice` tells the user what to do if that fails. */
 export async function download({ base, file, checksums }: Release, advice: string): Promise<Buffer> {
   // PowerShell's list is UTF-16.
   const entries = decodeText(await fetchBytes(base + checksums, advice))

@@ -1,4 +1,4 @@
-// Node for Windows as a file: downloaded, or given by the user. It is read here, never run.
+// Reads a Node for Windows that was downloaded or given by the user. The file is inspected here and never run.
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '@deskwire/runtime/environment';
@@ -16,7 +16,7 @@ import { download } from './download.ts';
 
 export interface WindowsNode {
   program: Buffer;
-  /** A bare node.exe comes without it. */
+  /** A bare node.exe comes without a licence. */
   licence: Uint8Array | undefined;
   version: string;
   arch: Architecture;
@@ -27,7 +27,7 @@ const MACHINES: Record<number, string> = { 0x8664: 'x64', 0xaa64: 'arm64' };
 const VERSION_KEY = Buffer.from('VS_VERSION_INFO\0\0\u04bd\ufeef', 'utf16le');
 const PRODUCT = Buffer.from('Node.js\0', 'utf16le');
 
-/** From the PE header, and the VS_FIXEDFILEINFO that follows its key and signature. */
+/** Reads the processor from the PE header, and the version from the VS_FIXEDFILEINFO resource. */
 function identify(program: Buffer): { version: string; arch: string } | undefined {
   if (program.length < 64 || program.toString('latin1', 0, 2) !== 'MZ') return undefined;
   const header = program.readUInt32LE(0x3c);

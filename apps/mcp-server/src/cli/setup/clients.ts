@@ -1,4 +1,4 @@
-// Where each client keeps the servers that all of a user's projects share, and in what shape.
+// Says for each MCP client where it keeps the user's list of servers, and in what format.
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { SystemInfo } from './system-info.ts';
@@ -10,9 +10,9 @@ export interface Client {
   /** `json` is for a client that takes no comments. */
   format: 'json' | 'jsonc' | 'toml';
   section: string;
-  /** Its entries say `"type": "stdio"`. */
+  /** The client's entries need `"type": "stdio"`. */
   typed?: boolean;
-  /** It has windows, so for a user of WSL it is a Windows program. */
+  /** The client has a graphical interface, so for a user of WSL it is a Windows program. */
   graphical?: boolean;
   files(profile: Profile): string[];
   next: string;
@@ -39,7 +39,7 @@ function claudeDesktopFiles(profile: Profile): string[] {
   return copies.length > 0 ? copies : [ordinary];
 }
 
-/** An early installation's file stays in use for as long as it exists. */
+/** Early releases of Claude Code had another file, which stays in use for as long as it exists. */
 function claudeCodeFile({ env, home }: Profile): string {
   const early = resolve(env.CLAUDE_CONFIG_DIR || join(home, '.claude'), '.config.json');
   return existsSync(early) ? early : resolve(env.CLAUDE_CONFIG_DIR || home, '.claude.json');

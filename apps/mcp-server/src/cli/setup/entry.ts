@@ -14,14 +14,14 @@ export type Entry = Record<string, string | string[]>;
 type Table = Record<string, unknown>;
 
 export interface Launch {
-  /** Everything in front of `serve`. */
+  /** The words of the command line that come before `serve`. */
   program: string[];
   config: string | undefined;
   /** Variables that Codex is to pass on, since it starts a server with only a few. */
   forwarded: string[];
 }
 
-/** With any of these a client would dial a URL instead, or refuse the entry. */
+/** With any of these keys a client would connect to a URL instead, or refuse the entry. */
 // biome-ignore format: compact
 const HTTP_KEYS = ['url', 'httpUrl', 'headers', 'http_headers', 'env_http_headers', 'bearer_token', 'bearer_token_env_var'];
 
@@ -35,7 +35,7 @@ function tableIn(file: SavedFile, what: string, value: unknown): Table {
   throw new SetupError(`${file.path}: ${what} must hold names with their values, not a list or a single value.`);
 }
 
-/** The servers that a file lists, and Deskwire's entry among them. */
+/** Returns the servers that a client's file lists, and Deskwire's entry among them. */
 export function readServers(client: Client, file: SavedFile): { servers: Table; existing: Table } {
   const root = client.format === 'toml' ? readTomlFile(file.path, z.unknown()) : readJson(file.path, file.text);
   const servers = tableIn(file, client.section, tableIn(file, 'the file', root)[client.section]);
@@ -46,7 +46,7 @@ function strings(value: unknown): string[] {
   return Array.isArray(value) ? value.map(String) : [];
 }
 
-/** The flags that the user gave `serve`. Dropping one such as --exclude-tools would allow what they had forbidden. */
+/** Returns the flags that the user gave `serve`. Dropping one such as --exclude-tools would lift a restriction. */
 function ownFlags(existing: Table, replaced: readonly string[]): string[] {
   const args = strings(existing.args);
   const flags = args.includes('serve') ? args.slice(args.indexOf('serve') + 1) : [];
@@ -74,7 +74,7 @@ export function httpKeysIn(existing: Table): string[] {
   return HTTP_KEYS.filter((key) => key in existing);
 }
 
-/** The text with the entry in it. Keys of the user's own, and those that are right already, are not touched. */
+/** Returns the text with the entry in it. The user's own keys, and those that are right already, are not touched. */
 export function withEntry(client: Client, text: string, entry: Entry, existing: Table): string {
   const [set, remove] = client.format === 'toml' ? [setToml, removeToml] : [setJson, removeJson];
   const path = [client.section, NAME];

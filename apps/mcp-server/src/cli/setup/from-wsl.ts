@@ -35,7 +35,7 @@ export function isOnWindowsDrive(system: SystemInfo, folder: string): boolean {
   return /^[a-z]:/i.test(wslpath(system, '-w', folder) ?? '');
 }
 
-/** The Windows user's folders as WSL sees them, and the words in front of a command that Windows is to run here. */
+/** Returns the Windows user's folders as WSL sees them, and the prefix with which Windows runs a command in WSL. */
 export function windowsSide(system: SystemInfo, distro: string): { profile: Profile; launcher: string[] } {
   const variables = system.interop() === 'off' ? new Map<string, string>() : windowsVariables(system);
   const env = Object.fromEntries(

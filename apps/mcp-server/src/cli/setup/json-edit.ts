@@ -1,5 +1,5 @@
-// Changes to a JSON text with comments. The parser's own editor lays neighbouring lines out afresh and moves the comment
-// at the end of one, so only its tree is used to add and replace.
+// Edits a JSON text that may have comments. The parser's own editor reformats neighbouring lines and moves their
+// comments, so only its tree is used to add and replace.
 import { SetupError } from '@deskwire/runtime/text-file';
 // The package's main file loads its parts in a way that cannot be bundled.
 import {
@@ -22,7 +22,7 @@ function hint(line: string): string {
   return 'Look for a missing comma, quote or bracket there or on the line before.';
 }
 
-/** Gives `undefined` for a text with nothing but comments. Errors never quote the text, which may hold secrets. */
+/** Returns `undefined` for a text with nothing but comments. Errors never quote the text, which may hold secrets. */
 export function readJson(file: string, text: string): unknown {
   let depth = 0;
   const enter = (_offset: number, _length: number, line: number): void => {

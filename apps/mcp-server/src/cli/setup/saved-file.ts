@@ -79,7 +79,7 @@ export class SavedFile {
     }
   }
 
-  /** A new file in its place would lose a hard link, another owner, or a link to a file that is yet to be made. */
+  /** Replacing the file would lose a hard link, another user's ownership, or a link to a file that does not exist yet. */
   private mustStayInPlace(): boolean {
     const stats = this.found?.stats;
     if (!stats) return lstatSync(this.path, { throwIfNoEntry: false }) !== undefined;
@@ -89,7 +89,7 @@ export class SavedFile {
   private backUp(bytes: Buffer): string {
     for (let number = 1; ; number += 1) {
       const backup = `${this.path}.before-deskwire${number === 1 ? '' : `-${number}`}`;
-      // These files hold other servers' secrets.
+      // The backup is private, since these files hold other servers' secrets.
       if (!existsSync(backup)) writeFileSync(backup, bytes, { flag: 'wx', mode: 0o600 });
       if (readFileSync(backup).equals(bytes)) return backup;
     }

@@ -20,7 +20,7 @@ export interface SetupFlags {
 interface Plan {
   file: SavedFile;
   text: string;
-  /** The entry alone, so that no secret of another server is shown. */
+  /** Only Deskwire's entry, so that no secret of another server is shown. */
   snippet: string;
   isNew: boolean;
   notes: string[];
@@ -36,7 +36,7 @@ function locate(client: Client, flags: SetupFlags, system: SystemInfo): { files:
   const distro = system.platform === 'linux' ? system.env.WSL_DISTRO_NAME : undefined;
   const crosses = distro && client.graphical && (named === undefined || isOnWindowsDrive(system, nearestFolder(named)));
   const { profile, launcher } = crosses ? windowsSide(system, distro) : { profile: system, launcher: [] };
-  // A config that the server would stop at is reported now, where it can be read.
+  // The config is loaded now, because a client would hide the error of a server that fails to start.
   const given = flags.config ?? variable(system.env, 'CONFIG')?.value;
   const config = given === undefined ? undefined : loadSettings({ config: given }, system.env).file;
   const forwarded = distro ? ['WSL_DISTRO_NAME', 'WSL_INTEROP'] : [];
@@ -46,7 +46,7 @@ function locate(client: Client, flags: SetupFlags, system: SystemInfo): { files:
   };
 }
 
-/** With escapes, any path fits in a file that is not in Unicode. */
+/** Escapes the non-ASCII characters of paths, for a file that is not in Unicode. */
 function escaped(client: Client, text: string, launch: Launch): string {
   const code = (mark: string): string =>
     client.format === 'toml'
@@ -88,7 +88,7 @@ function carryOut({ file, text, isNew }: Plan): string {
   return backup === undefined ? done : `${done}\nThe file as it was: ${backup}`;
 }
 
-/** Gives what goes to stdout, and the lines for stderr. Every file is read before any is written. */
+/** Returns what goes to stdout, and the lines for stderr. Every file is read before any is written. */
 export function setup(name: ClientName, flags: SetupFlags, system: SystemInfo): { output: string; notes: string[] } {
   const client = CLIENTS[name];
   const { files, launch } = locate(client, flags, system);

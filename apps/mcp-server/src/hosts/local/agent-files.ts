@@ -1,4 +1,4 @@
-// The agent as a folder of its own, which staging and the bundle copy out of the package.
+// The files that make up the agent, which staging and the bundle copy out of the package, and the Node that it needs.
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
@@ -6,17 +6,17 @@ import { VERSION } from '@deskwire/runtime/environment';
 import { SetupError } from '@deskwire/runtime/text-file';
 import satisfies from 'semver/functions/satisfies.js';
 
-/** Where the agent's command is in that folder. */
+/** The path of the agent's entry point among those files. */
 export const AGENT_ENTRY = 'agent/main.js';
 
 export interface AgentFiles {
-  /** It differs for every build. */
+  /** The name differs for every build. */
   name: string;
   /** Each file's path in the folder, with forward slashes, and how to get its content. */
   files: Map<string, () => Uint8Array>;
 }
 
-/** The installed package, or the checkout. */
+/** Returns the root folder of the installed package, or of the checkout. */
 export function packageFolder(folder = import.meta.dirname): string {
   const parent = dirname(folder);
   return basename(folder) === 'apps' || parent === folder ? parent : packageFolder(parent);

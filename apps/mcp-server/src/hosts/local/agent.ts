@@ -14,8 +14,8 @@ export function hasLocalDesktop(): boolean {
 }
 
 /**
- * The agent outlives this server, and Windows locks the modules that it has loaded, so npm could not upgrade a package
- * that it ran from. The copy is not in local app data, which a client from the Store has a private view of.
+ * Runs the agent from a copy, since Windows locks its loaded modules and npm could then not upgrade the package. The
+ * copy is not in local app data, because a client from the Store sees only a private version of that folder.
  */
 async function onWindows(home: string): Promise<string[]> {
   const { execPath, versions, arch } = process;
@@ -25,7 +25,7 @@ async function onWindows(home: string): Promise<string[]> {
   return [execPath, join(home, await stageAgent(home, arch))];
 }
 
-/** The command whose stdio reaches `deskwire-agent attach` on this machine's Windows. */
+/** Returns the command whose stdio reaches `deskwire-agent attach` on this machine's Windows. */
 export async function localAgentCommand(
   settings: Settings,
   log: Log,

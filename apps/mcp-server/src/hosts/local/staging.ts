@@ -25,7 +25,7 @@ async function writeAll(folder: string, files: [string, () => Uint8Array][]): Pr
 
 async function publish(draft: string, folder: string): Promise<void> {
   const giveUp = performance.now() + RENAME_MS;
-  // Where it exists, another server got there first, with the same files.
+  // If the folder exists, another server has just staged the same files.
   while (!existsSync(folder)) {
     await rename(draft, folder).catch(async (error: unknown) => {
       // Windows renames no folder while antivirus is still reading a new file in it.
@@ -36,7 +36,7 @@ async function publish(draft: string, folder: string): Promise<void> {
   }
 }
 
-/** Puts back what antivirus or a clean-up has taken. Each look at Windows' drive is slow, so few files are checked. */
+/** Restores files that antivirus or a clean-up has removed. Windows' drive is slow from WSL, so few are checked. */
 async function mend(folder: string, draft: string, { files }: AgentFiles): Promise<void> {
   const isGone = (name: string): boolean => !existsSync(join(folder, name));
   if (![...files.keys()].some((name) => (name === AGENT_ENTRY || /\.(node|dll)$/.test(name)) && isGone(name))) return;
@@ -51,7 +51,7 @@ async function mend(folder: string, draft: string, { files }: AgentFiles): Promi
 async function removeIfUnused(folder: string): Promise<void> {
   const { mtimeMs } = await stat(join(folder, LAST_USED)).catch(() => stat(folder));
   if (Date.now() - mtimeMs < UNUSED_MS || (await isInUse(folder))) return;
-  // Renamed first, so that it is never found half deleted.
+  // The folder is renamed first, so that it is never found half deleted.
   const doomed = draftIn(dirname(folder));
   await rename(folder, doomed);
   await rm(doomed, { recursive: true, force: true });

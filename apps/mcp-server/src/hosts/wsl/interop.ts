@@ -1,4 +1,4 @@
-// Running Windows programs from WSL. The kernel hands an .exe to WSL through a binfmt_misc entry.
+// Runs Windows programs from WSL. The kernel hands an .exe to WSL through a binfmt_misc entry.
 import { execFile } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -36,7 +36,7 @@ export function interopState(root = '/'): 'on' | 'off' | 'doubtful' {
   return isSwitchedOff(readOrEmpty(join(root, 'etc/wsl.conf'))) ? 'doubtful' : 'on';
 }
 
-/** Gives stdout. It runs in the program's own folder, because cmd.exe refuses a UNC path, as any Linux folder is. */
+/** Returns stdout. It runs in the program's own folder, because cmd.exe refuses a UNC path, as any Linux folder is. */
 export function runWindows(program: string, args: string[]): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const options = { cwd: dirname(program), encoding: 'buffer', timeout: RUN_MS, killSignal: 'SIGKILL' } as const;
@@ -62,7 +62,7 @@ async function findCmd(): Promise<string> {
   );
 }
 
-/** The Windows user's variables, with their names in capitals. */
+/** Returns the Windows user's environment variables, with their names in capitals. */
 export async function windowsEnvironment(): Promise<Map<string, string>> {
   // With no entry the C library would run an .exe as a shell script, so it is not tried.
   if (interopState() === 'off')

@@ -4,7 +4,7 @@ import { invalid } from '../../replies/reply.ts';
 import { quote } from '../../replies/text.ts';
 import { inWsl, windowsPath } from './wslpath.ts';
 
-/** Absolute, but neither a network path nor `/mnt/c/…`, which every agent understands. */
+/** Matches an absolute Linux path, except `/mnt/c/…` and network paths, which every agent understands. */
 const LINUX_PATH = /^\/(?![/\\]|mnt\/[a-z](\/|$))/i;
 const IN_DISTRIBUTION = /^\\\\wsl(\$|\.localhost)\\/i;
 
@@ -37,7 +37,7 @@ async function translate(path: string, keepLink: boolean): Promise<string | unde
   return parent && `${parent.replace(/\\$/, '')}\\${name}`;
 }
 
-/** The path by which a host knows a path of this WSL. Any other is given back as it is. */
+/** Translates a path of this WSL distribution for Windows. Any other path is returned as it is. */
 export async function forWindows(given: string, { isLocal, keepLink }: PathUse): Promise<string> {
   const path = given.trim().replace(/^"(.*)"$/s, '$1');
   if (!LINUX_PATH.test(path) || !inWsl()) return given;

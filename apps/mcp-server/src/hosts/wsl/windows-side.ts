@@ -1,4 +1,4 @@
-// What staging needs to know of the Windows around this distribution: the user's folder, and a Node that will do.
+// Finds what staging needs from the Windows around this distribution: the user's folder, and a suitable Node.
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join, win32 } from 'node:path';
 import { replaceFile } from '@deskwire/runtime/private-file';
@@ -49,7 +49,7 @@ export async function findUser(): Promise<WindowsUser> {
   };
 }
 
-/** Where `deskwire stage` puts a Node of its own. */
+/** Returns where `deskwire stage` puts a Node of its own. */
 export function ownNode({ folder }: WindowsUser): string {
   return join(folder.linux, 'node', 'node.exe');
 }
@@ -94,7 +94,7 @@ export function remember(home: string, side: WindowsSide): void {
   try {
     replaceFile(memoryIn(home), `${JSON.stringify({ version: 1, ...side })}\n`, 0o600);
   } catch {
-    // Without it the next start is only slower.
+    // The file is only a cache, so without it the next start is merely slower.
   }
 }
 
@@ -107,7 +107,7 @@ function recall(home: string): WindowsSide | undefined {
   }
 }
 
-/** Asking takes two Windows programs, so the answer is kept for as long as that node.exe is unchanged. */
+/** Finding these runs two Windows programs, so the answer is cached for as long as that node.exe is unchanged. */
 export async function windowsSide(home: string): Promise<WindowsSide> {
   const known = interopState() === 'on' ? recall(home) : undefined;
   if (known) return known;
@@ -118,7 +118,7 @@ export async function windowsSide(home: string): Promise<WindowsSide> {
 }
 
 /**
- * Gives the command line that runs the agent from WSL. Windows loads programs slowly from a distribution's files, and
+ * Returns the command line that runs the agent from WSL. Windows loads programs slowly from a distribution's files, and
  * not at all once WSL has stopped, so it is staged on Windows' own drive.
  */
 export async function stagedAgent({ folder, node }: WindowsSide): Promise<[node: string, script: string]> {

@@ -8,7 +8,7 @@ export function onPath(program: string): string[] {
   return folders.map((folder) => join(folder, program));
 }
 
-/** A client may have replaced the PATH. */
+/** The usual folders are searched too, since an MCP client may have replaced the PATH. */
 function findWslpath(): string | undefined {
   if (process.platform !== 'linux') return undefined;
   return [...onPath('wslpath'), '/usr/bin/wslpath', '/bin/wslpath'].find((file) => existsSync(file));
@@ -33,12 +33,12 @@ async function wslpath(direction: '-u' | '-w', path: string): Promise<string | u
   }
 }
 
-/** Of an absolute Windows path. One on a drive that is not mounted has none. */
+/** Translates an absolute Windows path. Returns undefined for one on a drive that is not mounted. */
 export function linuxPath(windows: string): Promise<string | undefined> {
   return wslpath('-u', windows);
 }
 
-/** Of an absolute path that exists. Links are followed. */
+/** Translates an absolute Linux path that exists. Links are followed. */
 export function windowsPath(linux: string): Promise<string | undefined> {
   return wslpath('-w', linux);
 }

@@ -38,14 +38,14 @@ function commonFeatures(place: string, ...[server, { signal, requestId }]: Param
   };
 }
 
-/** What a client over HTTP offers. Its roots are folders of some other machine, so they open none here. */
+/** The roots of a client over HTTP are folders on some other machine, so they give access to none here. */
 export function httpFeatures(address: string): FeaturesOf {
   return (server, call) => commonFeatures(`${address} over HTTP`, server, call);
 }
 
 let user: string | undefined;
 
-/** What a client on stdio offers. It runs on this machine, so its roots are folders here. */
+/** A client on stdio runs on this machine, so its roots are folders here. */
 export const stdioFeatures: FeaturesOf = (server, call) => {
   async function folders(): Promise<string[]> {
     const listed =

@@ -1,4 +1,4 @@
-// The SDK's server, with two of its departures from MCP undone.
+// The SDK's server, corrected in two places where it departs from the MCP specification.
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage, RequestId } from '@modelcontextprotocol/sdk/types.js';

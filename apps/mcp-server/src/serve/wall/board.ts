@@ -7,7 +7,7 @@ const STAGGER_MS = 10;
 
 export interface Audience {
   shows(host: string): boolean;
-  /** Called after every change to the hosts or their states. */
+  /** Is called after every change to the hosts or their states. */
   tell(message: ToPage): void;
 }
 
@@ -19,7 +19,7 @@ export class Board {
   constructor(private readonly source: { hosts: Hosts; names(): string[]; who: string }) {
     source.hosts.on('change', () => {
       if (this.audience.size === 0) return;
-      // Their tags may have changed.
+      // Every host is refreshed, since its tags may have changed.
       for (const monitor of this.monitors.values()) monitor.wake();
       this.followConfig();
     });

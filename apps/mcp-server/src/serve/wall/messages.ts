@@ -5,7 +5,7 @@ import type { LeaseStatus, Paused, SessionState, WatchEntry } from '@deskwire/pr
 export const WALL_LIMITS = { viewers: 16, tiles: 120, messageBytes: 64 * 1024, messagesPerSecond: 1000 } as const;
 
 export const SOCKET_PATH = '/socket';
-/** The page offers this subprotocol, and its token as a second. Unlike a URL or a cookie, that goes nowhere else. */
+/** The page offers this WebSocket subprotocol, and its token as a second one, which unlike a cookie goes nowhere else. */
 export const SUBPROTOCOL = 'deskwire-wall';
 export const CLOSED = { badMessage: 4400, badToken: 4401, full: 4429 } as const;
 
@@ -13,7 +13,7 @@ export interface HostView {
   name: string;
   tags: readonly string[];
   state: 'connecting' | 'offline' | SessionState;
-  /** Why it is offline. */
+  /** Why the host is offline. */
   problem?: string;
   version?: string;
   windows?: string;

@@ -12,7 +12,7 @@ const LONGEST_RETRY_MS = 10_000;
 
 export interface MonitorOptions {
   who: string;
-  /** Before the first question, unless it is woken. */
+  /** How long to wait before the first status request, unless the monitor is woken. */
   delayMs: number;
   tags(): readonly string[];
   inView(): boolean;
@@ -39,7 +39,7 @@ export class Monitor {
     void this.follow();
   }
 
-  /** Asks again now. */
+  /** Requests the host's status now, instead of at the next poll. */
   wake(): void {
     this.nap.abort();
   }

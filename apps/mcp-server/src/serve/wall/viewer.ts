@@ -136,7 +136,7 @@ export class Viewer implements Audience {
       } catch (error) {
         if (signal.aborted) return;
         const what = kind === 'entries' ? kind : 'picture';
-        // The host's state tells of these.
+        // These errors show in the host's state, so the page needs no message for them.
         if (['HostUnreachable', 'DesktopUnavailable', 'Timeout'].includes(Fault.from(error).code)) monitor.wake();
         else this.send({ t: 'withheld', host: monitor.name, what, problem: monitor.explain(error) });
         await sleep(RETRY_MS, undefined, { signal }).catch(() => undefined);

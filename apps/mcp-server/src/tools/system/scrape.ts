@@ -70,7 +70,7 @@ export async function readBrowserTab(context: ToolContext): Promise<Page> {
 const GAP = '[…]';
 const LONGEST_PART = 2000;
 
-/** As much of a page as fits: its start, or with a query the parts that mention it most, in their own order. */
+/** Returns as much of a page as fits: its start, or the parts that mention the query most, in their own order. */
 export function excerpt(text: string, query: string | undefined, room: number): string {
   if (text.length <= room) return text;
   const words = [...new Set(query?.toLowerCase().match(/[\p{L}\p{N}]{2,}/gu))].slice(0, 32);

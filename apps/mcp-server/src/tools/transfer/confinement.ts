@@ -1,4 +1,4 @@
-// Which of the server's own files a transfer may read or write.
+// Decides which of the server's own files a tool may read or write.
 import { stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, parse, resolve, sep } from 'node:path';
@@ -11,14 +11,14 @@ import { pathName } from '../../replies/system-faults.ts';
 import type { ClientFeatures } from '../../session/context.ts';
 
 export interface LocalAccess {
-  /** The canonical form of a path that a caller gave, once it is permitted. */
+  /** Returns the canonical form of a path that a caller gave, or throws if it is not permitted. */
   resolve(given: string): Promise<string>;
   /** Throws for a canonical path that is out of reach. */
   permit(path: string): void;
   isOurs(path: string): boolean;
 }
 
-/** Clients often start a server in / or in the home folder, which nobody meant as an offer of all that is there. */
+/** The root and the home folder are left out, since clients often start a server there without meaning to share them. */
 async function defaultFolders(offered: readonly string[]): Promise<string[]> {
   const home = await canonical(homedir());
   const real = await Promise.all(offered.map((folder) => canonical(folder).catch(() => home)));
@@ -72,7 +72,7 @@ async function describe(path: string): Promise<ServerFile | undefined> {
   return undefined;
 }
 
-/** The private paths as they are now, in the form by which a host that shares this disk can tell them. */
+/** Describes the server's private files by name, time and size, so that an agent on the same disk can protect them. */
 export async function serverFiles(privatePaths: readonly string[]): Promise<ServerFile[]> {
   const real = await Promise.all(privatePaths.map((path) => canonical(path).catch(() => path)));
   const paths = [...new Set([...privatePaths, ...real])];

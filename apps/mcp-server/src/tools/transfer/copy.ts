@@ -15,7 +15,7 @@ import type { LocalAccess } from './confinement.ts';
 import { pump } from './pump.ts';
 
 const CHUNK_MS = 120_000;
-/** For listing, hashing what is there already, and putting in place. */
+/** The timeout for listing the files, hashing what is there already, and moving the result into place. */
 const STEP_MS = 25 * 60_000;
 const CLOSE_MS = 10_000;
 
@@ -44,7 +44,7 @@ function summary(manifest: Manifest): Pick<Transferred, 'isFolder' | 'files' | '
   return { isFolder: manifest[0]?.size === undefined, files, bytes: totalBytes(manifest) };
 }
 
-/** A failure after which the same call can go on from what has arrived. */
+/** Whether repeating the call after this failure can resume from what has arrived. */
 function isInterruption(error: unknown): boolean {
   const { code, reason } = Fault.from(error);
   return ['HostUnreachable', 'Timeout', 'OutcomeUnknown'].includes(code) || reason === 'transferGone';
@@ -53,13 +53,13 @@ function isInterruption(error: unknown): boolean {
 interface Ends {
   readonly id: string;
   local?: Sender | Receiver;
-  /** The agent has let go by itself, as it does of a transfer that went in one piece. */
+  /** The agent has closed its end by itself, as it does after a transfer that went in one piece. */
   remoteClosed?: boolean;
   /** Everything has arrived, and only has to be put in place. */
   arrived?: boolean;
 }
 
-/** Runs a transfer, and has both ends let go of their files whatever happens. */
+/** Runs a transfer, and makes both ends close their files whatever happens. */
 async function closing(context: Context, work: (ends: Ends) => Promise<Transferred>): Promise<Transferred> {
   const ends: Ends = { id: newId() };
   using _speed = favourSpeed();

@@ -2,7 +2,7 @@
 // are cheaper, but other calls and heartbeats wait behind them, so their size follows the link's speed.
 import { type Progress, SYSTEM_LIMITS } from '@deskwire/protocol';
 
-/** Half of what the link allows. Larger ones are no quicker, and keep a screenshot waiting. */
+/** Chunks stop at half of the link's limit. Larger ones are no quicker, and keep a screenshot waiting. */
 const LARGEST = SYSTEM_LIMITS.transferChunkBytes / 2;
 const SMALLEST = 64 * 1024;
 const UNDER_WAY = 3;

@@ -17,7 +17,7 @@ export const systemNetwork: Network = {
 
 const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3');
 const NAT64 = ipaddr.parseCIDR('64:ff9b::/96');
-/** It lies in public space, but on Azure it is the machine's own platform endpoint. */
+/** This address is in public space, but on Azure it is the machine's own platform endpoint. */
 const AZURE_PLATFORM = '168.63.129.16';
 
 export function isPublic(text: string): boolean {
@@ -46,7 +46,7 @@ export function parseUrl(text: string, base?: URL): URL {
   return url;
 }
 
-/** The addresses of a URL's host, all of which are public. */
+/** Resolves a URL's host, and throws unless all of its addresses are public. */
 export async function publicAddresses(url: URL, network: Network): Promise<string[]> {
   const host = url.hostname.replace(/^\[|\]$/g, '');
   const isLocalName = /(^|\.)localhost\.?$/.test(host);

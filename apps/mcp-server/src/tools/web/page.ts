@@ -27,7 +27,7 @@ function decodePage({ bytes, charset, cut }: Fetched): string {
   return decodeBuffer(bytes, { transportLayerEncodingLabel: charset, defaultEncoding, maxBytes: 4096 });
 }
 
-/** In a thread of its own, which can be stopped: a hostile page can keep any extractor busy for ever. */
+/** Converts a page in a thread that can be stopped, since a hostile page can keep any extractor busy for ever. */
 async function convert(html: string, url: string, signal: AbortSignal): Promise<z.infer<typeof Converted>> {
   using _speed = favourSpeed();
   const worker = new Worker(join(import.meta.dirname, 'page-worker.js'), {

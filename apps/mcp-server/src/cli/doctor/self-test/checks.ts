@@ -37,10 +37,10 @@ async function place(driver: CheckDriver, { workArea, device }: Display): Promis
   if (screens.some((screen) => screen !== device)) throw new CheckFailure('a window found itself on another display');
 }
 
-/** The rest of a display's checks mean nothing without this one. */
+/** The other checks of a display run only if this one passes. */
 export const PLACE: Check = { group: 'window', name: 'move to the display', run: place };
 
-/** Gives the pixel that the pointer is on. A bare pixel is aimed at only straight after the agent found the pad there. */
+/** Moves the pointer to the pad and returns that pixel, which is safe to click straight afterwards. */
 async function hover(driver: CheckDriver): Promise<number[]> {
   const { text } = await driver.tool('Move', { label: await driver.label('forms', 'pad') });
   const [, x, y] = /^Verified: .* at \((-?\d+),(-?\d+)\)\.$/m.exec(text) ?? [];
@@ -64,7 +64,7 @@ function click(name: string, button: string, clicks = 1): Check {
   });
 }
 
-/** The one pixel of a PNG. With no neighbours, every filter leaves it as it is. */
+/** Reads the colour of a PNG of one pixel. With no neighbouring pixels, every PNG filter leaves it unchanged. */
 function pixelOf(png: Buffer): number[] {
   const at = png.indexOf('IDAT');
   return [...inflateSync(png.subarray(at + 4, at + 4 + png.readUInt32BE(at - 4))).subarray(1, 4)];
@@ -78,7 +78,7 @@ async function capture(driver: CheckDriver): Promise<void> {
     throw new CheckFailure('the picture does not have the colour that the window painted');
 }
 
-/** It passes when the windows then record these lines. */
+/** Makes a check that passes when the test windows record these lines after `run`. */
 function check(
   group: Check['group'],
   name: string,

@@ -1,5 +1,5 @@
-// What a check works with. Every input goes to a control or a window of the self-test's own, which the agent finds again
-// and hit-tests before it sends anything.
+// The helpers that a check calls. All input goes to the self-test's own controls and windows, which the agent finds
+// again and hit-tests before it sends anything.
 import type { ToolName } from '@deskwire/protocol';
 import type { Reply } from '../../../replies/reply.ts';
 import type { Fixture } from './fixture.ts';
@@ -9,7 +9,7 @@ const RECORD_MS = 3000;
 export type RunTool = (tool: string, input: Record<string, unknown>) => Promise<Reply>;
 export type WindowKey = keyof Fixture['titles'];
 
-/** Its message goes into the report, so it is made of fixed words, error codes and numbers, and never of a reply. */
+/** The message goes into the public report, so it holds only fixed words, codes and numbers, never a reply. */
 export class CheckFailure extends Error {
   constructor(
     message: string,

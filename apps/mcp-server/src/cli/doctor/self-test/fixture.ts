@@ -1,4 +1,4 @@
-// The test windows on the host: starting them, reading their record, and ending them.
+// Starts the test windows on the host, reads their record of events, and closes them.
 import { randomBytes } from 'node:crypto';
 import { win32 } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -7,13 +7,13 @@ import { START_SECONDS, supervisorScript, WINDOWS_SCRIPT } from './scripts.ts';
 
 const CALL_MS = 20_000;
 const POLL_MS = 50;
-/** For the keeper to start, and to tidy up after its time limit. */
+/** The time that the supervisor script needs to start, and to clean up after its time limit. */
 const MARGIN_MS = 45_000;
 
 export interface Ending {
   timedOut: boolean;
   removed: boolean;
-  /** What PowerShell complained of. It may hold paths. */
+  /** What PowerShell printed on stderr. It may contain paths. */
   errors: string;
   fault?: Fault;
 }
@@ -23,7 +23,7 @@ export class Fixture {
   readonly titles = { forms: `Deskwire self-test WinForms ${this.id}`, wpf: `Deskwire self-test WPF ${this.id}` };
   readonly dialogTitle = `Deskwire self-test dialog ${this.id}`;
   readonly record: string[] = [];
-  /** Set once the windows have gone. */
+  /** Is set once the test windows have closed. */
   ending: Ending | undefined;
   private folder: string | undefined;
   private kept: Promise<Ending> | undefined;
@@ -56,12 +56,12 @@ export class Fixture {
       .then((ending) => (this.ending = ending));
   }
 
-  /** Has the windows put every control back, with a new word and colour to be read. */
+  /** Makes the test windows reset every control, and choose a new word and colour for the checks to read. */
   async reset(): Promise<void> {
     await this.write(`${this.folder}\\round-${this.rounds++}`, '');
   }
 
-  /** Reads what is new, and gives the number of lines that there are. */
+  /** Reads the new lines of the record, and returns the total number of lines. */
   async catchUp(): Promise<number> {
     const path = `${this.folder}\\record.txt`;
     try {
@@ -75,7 +75,7 @@ export class Fixture {
     }
   }
 
-  /** The first line from `from` on that is as wanted, waiting for it while the windows live. */
+  /** Waits for a recorded line from index `from` on that `wanted` accepts, unless the windows close first. */
   async find(wanted: (line: string) => boolean, from: number, ms: number): Promise<string | undefined> {
     for (const end = performance.now() + ms; ; await sleep(POLL_MS)) {
       await this.catchUp();
@@ -84,7 +84,7 @@ export class Fixture {
     }
   }
 
-  /** The keeper takes the loss of the script as its sign to finish. Gives whether nothing is left on the host. */
+  /** Deleting the windows' script tells the supervisor to finish. Returns whether nothing is left on the host. */
   async close(): Promise<boolean> {
     const { folder } = this;
     if (folder === undefined) return true;

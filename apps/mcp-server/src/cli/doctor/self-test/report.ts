@@ -8,7 +8,7 @@ export interface CheckResult {
   group: string;
   name: string;
   status: 'pass' | 'fail' | 'lacks';
-  /** The time in the tools that were being checked. */
+  /** The time spent in the tools that were being checked. */
   ms: number | null;
   detail: string | null;
 }
@@ -21,13 +21,13 @@ export interface SelfTestReport {
   system: Record<'agent' | 'windows' | 'node' | 'arch' | 'powershell', string | null>;
   displays: Pick<Display, 'index' | 'bounds' | 'dpi'>[];
   checks: CheckResult[];
-  /** Why it ended early. */
+  /** Why the self-test ended early, if it did. */
   stopped: string | null;
   cleanedUp: boolean;
   ms: number;
 }
 
-/** The numbers of a version, without any label that a private build may have added. */
+/** Returns the numbers of a version, without any label that a private build may have added. */
 export function versionIn(text: string | undefined): string | null {
   return /\d+(\.\d+){1,2}/.exec(text ?? '')?.[0] ?? null;
 }

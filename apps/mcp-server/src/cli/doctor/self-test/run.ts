@@ -35,7 +35,7 @@ export interface SelfTestRequest {
   signal: AbortSignal;
   /** Gets each part of the report as soon as it is known. */
   print(lines: string[]): void;
-  /** Gets what is for the person alone, and no part of the report. */
+  /** Receives messages for the person at the terminal, which are not part of the report. */
   aside(line: string): void;
 }
 
@@ -127,7 +127,7 @@ class SelfTest {
   }
 }
 
-/** What the config holds back from a model does not bind the person who runs this. */
+/** The limits that the config sets for a model do not apply to the person who runs the self-test. */
 function unrestricted(settings: Settings): Settings {
   const tree = { ...settings.tree, excludeProcesses: [] };
   return { ...settings, tree, screenshotScale: 1 };

@@ -4,8 +4,8 @@
 export const START_SECONDS = 60;
 
 /**
- * Runs through the agent's shell for as long as the windows live. It needs neither the server nor the windows' own
- * thread to end them and remove their folder.
+ * Returns the script that starts the test windows and runs for as long as they live. It closes them and removes their
+ * folder even if the server has gone or the windows hang.
  */
 export function supervisorScript(folder: string, seconds: number, patterns: boolean): string {
   return String.raw`$ErrorActionPreference = 'Stop'
@@ -41,7 +41,7 @@ try {
 }`;
 }
 
-/** Both windows, on one thread. Each thing that happens to them is a line of record.txt. */
+/** This script shows both test windows on one thread, and logs each of their events to record.txt. */
 export const WINDOWS_SCRIPT = String.raw`param([switch]$Patterns, [switch]$OwnThread)
 $ErrorActionPreference = 'Stop'
 if (!$OwnThread) {

@@ -13,7 +13,7 @@ const NAMES: Record<string, string> = {
   'lease.release': 'Release',
 };
 
-/** Isolated, so that marks in it cannot reorder the words around it. */
+/** Names are isolated, so that bidirectional marks in them cannot reorder the words around them. */
 const named = (text: string): HTMLElement => el('bdi', 'named', text);
 
 function windowName({ kind, title, process }: SeenWindow): Child[] {
@@ -80,7 +80,7 @@ export class Activity {
     this.quiet.textContent = problem ?? (this.rows.size === 0 ? QUIET : '');
   }
 
-  /** The agent that was running these may be gone. If it is not, it sends them again. */
+  /** Marks running calls as unknown, since their agent may be gone. If it is not, it sends them again. */
   loseTrack(): void {
     for (const result of this.list.querySelectorAll('.running .result')) result.textContent = 'outcome unknown';
     for (const running of this.list.querySelectorAll('.running')) running.className = 'late';
@@ -92,7 +92,7 @@ export class Activity {
     for (const entry of entries) {
       const element = row(entry);
       const known = rows.get(entry.id);
-      // A long call is told of when it ends, after calls that began later.
+      // A long call is reported when it ends, which is after calls that began later.
       const [later] = [...rows.values()].filter(({ at }) => at > entry.at).toSorted((a, b) => a.at - b.at);
       if (known) known.element.replaceWith(element);
       else this.list.insertBefore(element, later?.element ?? null);

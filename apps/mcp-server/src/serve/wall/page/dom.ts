@@ -15,7 +15,7 @@ export function el<K extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
-/** Leaves alone what is already so, since a screen reader announces each change and a selection would be lost. */
+/** Leaves unchanged content alone, since a screen reader announces each change and a selection would be lost. */
 export function fill(element: HTMLElement, ...children: Child[]): void {
   const next = element.cloneNode();
   for (const child of present(children)) next.appendChild(typeof child === 'string' ? new Text(child) : child);

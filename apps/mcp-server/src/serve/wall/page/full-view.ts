@@ -15,7 +15,7 @@ function wordPause({ how, by, since }: Paused): Child[] {
   ];
 }
 
-/** One host, large. Pause and Resume are two buttons, so that a second press, or another person's, undoes nothing. */
+/** The large view of one host. Pause and Resume are separate buttons, so that a second press undoes nothing. */
 export class FullView {
   readonly element = byId('full');
   readonly screen = new Screen();
@@ -39,7 +39,7 @@ export class FullView {
     scrollTo(0, 0);
   }
 
-  /** Gives the last picture. */
+  /** Returns the last picture. */
   close(): HTMLImageElement | undefined {
     this.host = this.pending = this.outcome = undefined;
     return this.screen.clear();

@@ -6,7 +6,7 @@ import { type Cover, coverOf } from './states.ts';
 export class Screen {
   private readonly cover = el('div', 'cover');
   readonly element = el('div', 'screen', this.cover);
-  /** Not a canvas, which browsers shrink so roughly that text breaks up. */
+  /** An image is used, because browsers shrink a canvas so roughly that text breaks up. */
   private picture: HTMLImageElement | undefined;
   private host: HostView | undefined;
   private problem: string | undefined;
@@ -26,7 +26,7 @@ export class Screen {
     this.render();
   }
 
-  /** Gives the picture that it had. */
+  /** Returns the picture that was shown. */
   clear(problem?: string): HTMLImageElement | undefined {
     const { picture } = this;
     picture?.remove();

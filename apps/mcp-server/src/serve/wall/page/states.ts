@@ -22,7 +22,7 @@ const COVERS: Record<Exclude<HostView['state'], 'usable'>, Cover> = {
   noDesktop: { icon: 'screen', title: 'No desktop', detail: 'Start the agent from a signed-in desktop.' },
 };
 
-/** What stands in the place of the picture. */
+/** Returns what to show in place of the picture. */
 export function coverOf({ state, problem }: HostView): Cover | undefined {
   return state === 'usable' ? undefined : { detail: problem, ...COVERS[state] };
 }

@@ -34,7 +34,7 @@ class Tile {
   }
 }
 
-/** The grid. It knows which of its tiles are on the screen, since only those get pictures. */
+/** The grid of hosts. It tracks which tiles are on the screen, since only those get pictures. */
 export class Tiles {
   readonly list = byId('tiles');
   private readonly tiles = new Map<string, Tile>();

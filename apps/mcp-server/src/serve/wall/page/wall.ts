@@ -77,7 +77,7 @@ function receive(message: ToPage): void {
   if (message.t === 'host') {
     tiles.get(message.host.name)?.show(message.host);
     if (message.host.name === full.host?.name) full.show(message.host);
-    // Hundreds of hosts answer at once, and the filter and the counts go through them all.
+    // Rendering is delayed, since hundreds of hosts answer at once and each render goes through all of them.
     due ??= window.setTimeout(render, 100);
     return;
   }
