@@ -55,12 +55,12 @@ describe('calls', () => {
     expect(bytes.equals(result.bytes)).toBe(true);
   });
 
-  test('stream effects to their own client only, and hand its memo back', async () => {
-    const memos: unknown[] = [];
+  test('stream effects to their own client only, and hand its working windows back', async () => {
+    const received: unknown[] = [];
     const { caller, link } = await linked({
       'displays.list': (_, call) => {
-        memos.push(call.memo);
-        call.memo = [WINDOW];
+        received.push(call.workingWindows);
+        call.workingWindows = [WINDOW];
         call.notify([{ kind: 'opened', window: WINDOW }]);
         return { displays: [] };
       },
@@ -73,7 +73,7 @@ describe('calls', () => {
       [],
     ]);
     await caller.call('displays.list', {}, WAIT);
-    expect(memos).toEqual([undefined, [WINDOW]]);
+    expect(received).toEqual([undefined, [WINDOW]]);
   });
 
   test('bring a fault back with its facts', async () => {

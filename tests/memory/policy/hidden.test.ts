@@ -121,7 +121,7 @@ test('nothing that the link carries has a hidden title, dialog text or control n
   await expect(caller.call('window.arrange', { window: 'absent', action: 'close' }, options)).rejects.toThrow(
     'windowNotFound',
   );
-  expect(JSON.stringify(frames)).toContain('"memo":[{');
+  expect(JSON.stringify(frames)).toContain('"workingWindows":[{');
   expect(JSON.stringify(frames)).not.toContain('Secret');
 });
 

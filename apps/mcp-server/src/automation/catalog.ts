@@ -7,6 +7,9 @@ import { Catalog, requireExcludedTools, Toolbox } from '../session/toolbox.ts';
 import { coreTools } from '../tools/index.ts';
 import { flowTool } from './flows/tool.ts';
 
+/** Flow is added here, so that `tools/` need not import the flow runner. */
+export const builtInTools: readonly Tool[] = [...coreTools, flowTool];
+
 export function builtInCatalog(choice: ToolChoice): Catalog {
   return new Catalog(new Toolbox(builtInTools, choice));
 }
@@ -23,6 +26,3 @@ export async function openCatalog(settings: Settings, log: Log, polling?: Pollin
   const { loadCatalog } = await import('./profiles/catalog.ts');
   return loadCatalog(settings, log, polling);
 }
-
-/** Flow is added here, so that `tools/` need not import the flow runner. */
-export const builtInTools: readonly Tool[] = [...coreTools, flowTool];

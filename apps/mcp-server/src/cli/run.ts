@@ -1,6 +1,6 @@
 import { openCatalog } from '../automation/catalog.ts';
 import { ConsoleReporter } from '../automation/run/console-reporter.ts';
-import { inputsOf, refuse } from '../automation/run/refusal.ts';
+import { inputsOf, refuse } from '../automation/run/reports.ts';
 import { Run, type RunFlags } from '../automation/run/run.ts';
 import { serverLog, type Settings } from '../config/settings.ts';
 import { Hosts } from '../hosts/hosts.ts';

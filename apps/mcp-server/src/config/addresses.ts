@@ -7,7 +7,7 @@ export type Range = [ipaddr.IPv4 | ipaddr.IPv6, number];
 /** The bits before the IPv4 address in `::ffff:10.0.0.1`. */
 const MAPPED_BITS = 96;
 
-/** Without its zone, and as IPv4 when it is IPv4 seen through an IPv6 socket. */
+/** Removes an address's zone, and unwraps an IPv4 address that was seen through an IPv6 socket. */
 export function plainAddress(address: string): string {
   return address.replace(/%.*/, '').replace(/^::ffff:(?=\d+\.)/i, '');
 }
@@ -47,7 +47,7 @@ export function hostNameOf(authority: string): string | undefined {
   }
 }
 
-/** What others call this machine: by itself, through mDNS, and from a Hyper-V host. */
+/** Returns the names by which others reach this machine: its own, its mDNS name, and its name on a Hyper-V host. */
 export function machineNames(): string[] {
   const [short] = hostname().split('.');
   return [...new Set([hostname(), `${short}.local`, `${short}.mshome.net`].flatMap((name) => hostNameOf(name) ?? []))];

@@ -39,7 +39,7 @@ function isLasting({ fault, status }: ProbeResult): boolean {
   return fault ? LASTING_ERRORS.includes(fault.code) : status.viewOnly === true;
 }
 
-export function acquireOne(hostSessions: readonly HostSession[], options: AcquireOptions): Promise<AcquireResult> {
+export function acquireOne(sessions: readonly HostSession[], options: AcquireOptions): Promise<AcquireResult> {
   const over = new AbortController();
   const signal = AbortSignal.any([options.signal, over.signal]);
   setMaxListeners(0, signal);
@@ -50,31 +50,31 @@ export function acquireOne(hostSessions: readonly HostSession[], options: Acquir
   const seen = new Map<HostSession, ProbeResult>();
 
   return new Promise((resolve, reject) => {
-    async function ask(hostSession: HostSession, status: Status): Promise<ProbeResult> {
+    async function ask(session: HostSession, status: Status): Promise<ProbeResult> {
       try {
         if (signal.aborted) throw new Fault('cancelled', {});
-        await hostSession.acquire(options);
+        await session.acquire(options);
         over.abort();
-        resolve({ acquired: hostSession, status });
+        resolve({ acquired: session, status });
         return { status, ms: 0 };
       } catch (error) {
         return { fault: error instanceof ToolError ? error : Fault.from(error) };
       }
     }
 
-    async function watch(hostSession: HostSession): Promise<void> {
+    async function watch(session: HostSession): Promise<void> {
       while (!signal.aborted) {
-        const first = await probe.check(hostSession);
+        const first = await probe.check(session);
         const probed =
-          first.status && options.suits(first.status) ? await oneAtATime(ask, hostSession, first.status) : first;
-        seen.set(hostSession, probed);
+          first.status && options.suits(first.status) ? await oneAtATime(ask, session, first.status) : first;
+        seen.set(session, probed);
         const left = deadline - performance.now();
-        if (left <= 0 || isLasting(probed) || hostSession.host.retired) return;
-        await sleep(Math.min(left, pollInterval(hostSessions.length)), undefined, { signal }).catch(() => undefined);
+        if (left <= 0 || isLasting(probed) || session.host.retired) return;
+        await sleep(Math.min(left, pollInterval(sessions.length)), undefined, { signal }).catch(() => undefined);
       }
     }
 
-    Promise.all(shuffled(hostSessions).map(watch)).then(
+    Promise.all(shuffled(sessions).map(watch)).then(
       () => (options.signal.aborted ? reject(new Fault('cancelled', {})) : resolve({ seen })),
       reject,
     );

@@ -8,7 +8,7 @@ const ENDED = 'ended';
 
 /** One client's sessions on all the hosts that it has used, and its default host. */
 export class HostSessions {
-  private readonly hostSessions = new Map<string, HostSession>();
+  private readonly sessions = new Map<string, HostSession>();
   private who: string | undefined;
   private used: string | undefined;
   /** The hosts acquired since the last `use` and not released, the latest last. */
@@ -39,9 +39,9 @@ export class HostSessions {
 
   /** Returns the sessions with a lease that the client has not released, including leases that it has lost. */
   leased(): HostSession[] {
-    return [...this.hostSessions.values()]
+    return [...this.sessions.values()]
       .filter(({ caller }) => caller.lease !== undefined)
-      .map((hostSession) => this.on(this.hosts.find(hostSession.host.name) ?? hostSession.host));
+      .map((session) => this.on(this.hosts.find(session.host.name) ?? session.host));
   }
 
   use(name: string): void {
@@ -61,13 +61,13 @@ export class HostSessions {
   introduce(who: string | undefined): void {
     if (who === undefined || who === this.who) return;
     this.who = who;
-    for (const { caller } of this.hostSessions.values()) caller.who = who;
+    for (const { caller } of this.sessions.values()) caller.who = who;
   }
 
   /** Returns the late effects that each host has streamed since this was last called. */
   takeEffects(): [string, Effect[]][] {
     const taken: [string, Effect[]][] = [];
-    for (const { host, caller } of this.hostSessions.values()) {
+    for (const { host, caller } of this.sessions.values()) {
       const effects = caller.takeEffects();
       if (effects.length > 0) taken.push([host.name, effects]);
     }
@@ -76,18 +76,18 @@ export class HostSessions {
 
   close(): void {
     this.closed = true;
-    for (const hostSession of this.hostSessions.values()) hostSession.close();
+    for (const session of this.sessions.values()) session.close();
   }
 
   private on(host: Host): HostSession {
-    const before = this.hostSessions.get(host.name);
+    const before = this.sessions.get(host.name);
     if (before?.host === host) return before;
-    const hostSession = new HostSession(host, this.holder);
-    hostSession.caller.who = this.who;
+    const session = new HostSession(host, this.holder);
+    session.caller.who = this.who;
     // The client's lease was on the machine that had this name before, so it must not change the new one.
-    if (before?.caller.lease !== undefined) hostSession.caller.lease = ENDED;
-    if (this.closed) hostSession.close();
-    this.hostSessions.set(host.name, hostSession);
-    return hostSession;
+    if (before?.caller.lease !== undefined) session.caller.lease = ENDED;
+    if (this.closed) session.close();
+    this.sessions.set(host.name, session);
+    return session;
   }
 }

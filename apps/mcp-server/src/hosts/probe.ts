@@ -28,21 +28,19 @@ export class StatusProbe {
     setMaxListeners(0, signal);
   }
 
-  async check(hostSession: HostSession): Promise<ProbeResult> {
-    const { lastFailure, settings } = hostSession.host;
+  async check(session: HostSession): Promise<ProbeResult> {
+    const { lastFailure, settings } = session.host;
     if (lastFailure?.fault.reason === 'silent' && performance.now() - lastFailure.at < SILENT_FOR_MS) {
       return new Promise((resolve) => {
         const timer = setTimeout(resolve, PATIENCE_MS, { fault: lastFailure.fault });
-        void this.ask(hostSession)
+        void this.ask(session)
           .then(resolve)
           .finally(() => clearTimeout(timer));
       });
     }
     const turnMs = TURN_MS['addresses' in settings ? 'address' : 'command'];
     return new Promise((resolve) => {
-      void this.limit(() =>
-        Promise.race([this.ask(hostSession).then(resolve), sleep(turnMs, undefined, { ref: false })]),
-      );
+      void this.limit(() => Promise.race([this.ask(session).then(resolve), sleep(turnMs, undefined, { ref: false })]));
     });
   }
 

@@ -1,7 +1,7 @@
 // The words for every fault: what failed, on what, and what to do next.
 import { type Facts, Fault, type Reason, type Sent } from '@deskwire/protocol';
 import { area, dialogName, place, point, valueChanges, windowName, windowRef, windowRefs } from './describe.ts';
-import { LEASE_WORDING, POLICY_WORDING, STOP_WORDING } from './guard-faults.ts';
+import { GUARD_WORDING } from './guard-faults.ts';
 import type { RefOf } from './nodes.ts';
 import { ToolError } from './reply.ts';
 import { SYSTEM_WORDING } from './system-faults.ts';
@@ -45,9 +45,7 @@ function said(detail: string): string {
 const WORDING: Wording = {
   ...UI_WORDING,
   ...SYSTEM_WORDING,
-  ...LEASE_WORDING,
-  ...STOP_WORDING,
-  ...POLICY_WORDING,
+  ...GUARD_WORDING,
   refused: ({ address }, host) =>
     `${host} refused the connection at ${address}: no agent is listening there. Run "deskwire-agent serve" on that machine, with --host 0.0.0.0 if this server is on another; if it was paired, sign in there and see "deskwire-agent status".`,
   silent: ({ address, seconds }, host) =>

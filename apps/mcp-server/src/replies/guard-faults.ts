@@ -1,3 +1,4 @@
+// The words for the refusals of the agent's guards: leases, a key's policy, the stop switch and the audit log.
 import { type Facts, VIEW_TOOLS } from '@deskwire/protocol';
 import { bare, quote } from './text.ts';
 import type { Wording } from './ui-faults.ts';
@@ -10,7 +11,17 @@ export function heldBy(lease: Facts<'leased'>): string {
   return `held by ${holderName(lease)} for another ${Math.ceil(lease.secondsLeft)} s, unless renewed`;
 }
 
-export const LEASE_WORDING = {
+const ASK = 'ask the user, who can change that there with "deskwire-agent keys set"';
+const LISTED = 10;
+
+const pathName = (path: string): string => quote(path, 300);
+
+function pausedBy({ how, by }: Facts<'paused'>): string {
+  if (how === 'link') return by ? `by ${quote(by)}` : 'from another machine';
+  return how === 'hotkey' ? 'with the hotkey on its desktop' : 'with "deskwire-agent pause"';
+}
+
+export const GUARD_WORDING = {
   leased: (lease, host) =>
     `${host} is ${heldBy(lease)}, so nothing was done. You can still look at it. Wait for it with Hosts mode=acquire, or use another host.`,
   inUse: (user, host) => `${host} is still running a call of ${holderName(user)}. Try again, or use another host.`,
@@ -18,14 +29,7 @@ export const LEASE_WORDING = {
     `another client acted on ${host} while this server was out of touch with it, so nothing more was done. Look at the desktop before you go on.`,
   leaseLost: ({ now }, host) =>
     `your lease on ${host} has ended${now ? ` and it is now ${heldBy(now)}` : ''}, so nothing was done. Get it again with Hosts mode=acquire, then look at the desktop: someone else may have used it. To go on without a lease, use mode=release.`,
-} satisfies Partial<Wording>;
 
-const ASK = 'ask the user, who can change that there with "deskwire-agent keys set"';
-const LISTED = 10;
-
-const pathName = (path: string): string => quote(path, 300);
-
-export const POLICY_WORDING = {
   viewOnly: ({ key }, host) =>
     `key ${quote(key)} is view-only on ${host}, so nothing was done. Use ${VIEW_TOOLS.join(', ')}, or ${ASK}.`,
   toolDenied: ({ key, tools }, host) =>
@@ -42,14 +46,7 @@ export const POLICY_WORDING = {
     `that list makes its rows only by scrolling to them, and you may only look at ${host} for now: it is paused, held by another client, or view-only. Ask for the rows that are on screen.`,
   hiddenProgram: ({ program }, host) =>
     `the windows of ${quote(program)} are hidden from this key on ${host}, and cannot be read or operated. Name another window, or ${ASK}.`,
-} satisfies Partial<Wording>;
 
-function pausedBy({ how, by }: Facts<'paused'>): string {
-  if (how === 'link') return by ? `by ${quote(by)}` : 'from another machine';
-  return how === 'hotkey' ? 'with the hotkey on its desktop' : 'with "deskwire-agent pause"';
-}
-
-export const STOP_WORDING = {
   paused: (facts, host) =>
     `${host} was paused ${pausedBy(facts)}, so ${facts.interrupted ? 'this call was stopped, perhaps partway' : 'nothing was done'}. You can still look at it. No tool can resume it: tell the user, and wait until a person has.`,
   stillStopping: (_, host) => `${host} was being changed a moment ago, so it stays paused. Try again in a moment.`,

@@ -1,4 +1,6 @@
 export const MAX_REPLY_CHARACTERS = 20_000;
+/** The room for a tool's own lines. The rest of a reply is for its headline and for late effects. */
+export const ROOM = 18_000;
 const LONGEST_NAME = 120;
 
 /** Matches the control characters, line separators and bidirectional marks that JSON does not escape. */
@@ -37,6 +39,12 @@ export function someOf(names: readonly string[], room: number): string {
   let left = room;
   const shown = names.filter((name, index) => (left -= name.length + 2) >= 0 || index === 0);
   return shown.join(', ') + (shown.length < names.length ? ` and ${names.length - shown.length} more` : '');
+}
+
+/** Returns as many of the first lines as fit in `room` characters. */
+export function fitting(lines: readonly string[], room = ROOM): string[] {
+  let left = room;
+  return lines.filter((line) => (left -= line.length + 1) >= 0);
 }
 
 /** Joins the lines that there are, and cuts the whole to the size of one reply. */

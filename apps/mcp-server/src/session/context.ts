@@ -8,7 +8,7 @@ import type { Failure, ToolOutput } from '../replies/reply.ts';
 import { CallActivity } from './activity.ts';
 import { Recording } from './recording.ts';
 import { RefTable } from './refs.ts';
-import type { Tool } from './tool.ts';
+import type { Fields, Tool } from './tool.ts';
 import { Toolbox } from './toolbox.ts';
 
 /** What the client that called a tool can do for it. */
@@ -86,7 +86,7 @@ export interface StepContext extends HostsContext {
   /** Returns a context for steps on another host. The hold stays with this call's own host. */
   on(host: string): StepContext;
   /** Runs a tool in this context. */
-  perform(tool: Tool, input: Record<string, unknown>): Promise<ToolOutput>;
+  perform(tool: Tool, input: Fields): Promise<ToolOutput>;
   /** Words an error for this call's host. */
   explain(error: unknown): Failure;
   /** Returns the effects that the host has streamed since they were last taken. */

@@ -11,7 +11,7 @@ import { type HostResult, type ImageBudget, ResultMerger } from '../replies/merg
 import { invalid, OneHostOnly } from '../replies/reply.ts';
 import { joinLines } from '../replies/text.ts';
 import { wordedLines } from '../replies/verdict.ts';
-import type { FanOutPlan, Tool } from './tool.ts';
+import type { FanOutPlan, Fields, Tool } from './tool.ts';
 import { type CallScope, ToolCall } from './tool-call.ts';
 
 export const HOSTS_AT_ONCE = 32;
@@ -20,38 +20,33 @@ const IN_A_REPLY: ImageBudget = { count: 8, bytes: MAX_IMAGE_BYTES };
 const SCALE_IN_A_REPLY = 0.5;
 const IN_FILES: ImageBudget = { count: 100, bytes: Number.POSITIVE_INFINITY };
 
-export async function fanOut(
-  tool: Tool,
-  input: Record<string, unknown>,
-  plan: FanOutPlan,
-  parts: CallScope,
-): Promise<ResultMerger> {
+export async function fanOut(tool: Tool, input: Fields, plan: FanOutPlan, parts: CallScope): Promise<ResultMerger> {
   if (plan.kind === 'writes' && meansEvery(plan.hosts))
     throw invalid(
       `this ${tool.name} call can change a machine, so it never goes to *. Name the hosts, as a,b or tag:NAME. Hosts lists them.`,
     );
-  const hostSessions = parts.hostSessions.select(plan.hosts);
+  const sessions = parts.hostSessions.select(plan.hosts);
   // A small heap makes a call to 500 hosts take half as long again.
-  if (hostSessions.length > HOSTS_AT_ONCE) letHeapGrow();
+  if (sessions.length > HOSTS_AT_ONCE) letHeapGrow();
   const probe = new StatusProbe(tool.name, parts.signal);
   const limit = pLimit(HOSTS_AT_ONCE);
   const inFiles = parts.hostSessions.isCommand;
   const merger = new ResultMerger(inFiles ? IN_FILES : IN_A_REPLY);
   const screenshotScale = Math.min(
     parts.settings.screenshotScale,
-    inFiles || hostSessions.length === 1 ? 1 : SCALE_IN_A_REPLY,
+    inFiles || sessions.length === 1 ? 1 : SCALE_IN_A_REPLY,
   );
   const shared = { ...parts, settings: { ...parts.settings, screenshotScale }, onProgress: undefined };
   const refusals: OneHostOnly[] = [];
   let started = 0;
   let done = 0;
 
-  async function inTurn<T>(hostSession: HostSession, work: () => Promise<T>): Promise<T> {
+  async function inTurn<T>(session: HostSession, work: () => Promise<T>): Promise<T> {
     if (plan.kind === 'waits') return work();
-    const answered = probe.check(hostSession).then(({ fault }) => fault && Promise.reject(fault));
+    const answered = probe.check(session).then(({ fault }) => fault && Promise.reject(fault));
     // A read can start before the probe has answered, if there is a slot for every host. A write waits for the probe,
     // so that a host which has silently gone is known to be untouched.
-    if (plan.kind === 'reads' && hostSessions.length <= HOSTS_AT_ONCE && hostSession.host.upSince !== undefined) {
+    if (plan.kind === 'reads' && sessions.length <= HOSTS_AT_ONCE && session.host.upSince !== undefined) {
       started += 1;
       const working = work();
       return Promise.race([working, answered.then(() => working)]);
@@ -59,8 +54,8 @@ export async function fanOut(
     await answered;
     // The queued task only holds the slot, so that the slot can be freed before the work has ended.
     const freeSlot = await new Promise<() => void>((granted) => void limit(() => new Promise<void>(granted)));
-    const { link } = hostSession.host;
-    if (hostSession.host.upSince === undefined) freeSlot();
+    const { link } = session.host;
+    if (session.host.upSince === undefined) freeSlot();
     link.once('down', freeSlot);
     try {
       if (parts.signal.aborted) throw new Fault('cancelled', {});
@@ -73,15 +68,15 @@ export async function fanOut(
   }
 
   await Promise.all(
-    hostSessions.map(async (hostSession, place) => {
+    sessions.map(async (session, place) => {
       // A read that started before the probe answered must stop once its host has been reported as failed.
       const stop = new AbortController();
-      const call = new ToolCall({ ...shared, signal: AbortSignal.any([parts.signal, stop.signal]) }, hostSession);
-      const about = { name: hostSession.host.name, place, refs: call.given };
+      const call = new ToolCall({ ...shared, signal: AbortSignal.any([parts.signal, stop.signal]) }, session);
+      const about = { name: session.host.name, place, refs: call.given };
       const add = (result: Omit<HostResult, keyof typeof about>): void =>
-        merger.add({ ...about, ...result, where: hostSession.host.link.where });
+        merger.add({ ...about, ...result, where: session.host.link.where });
       try {
-        const output = await inTurn(hostSession, () => call.perform(tool, input));
+        const output = await inTurn(session, () => call.perform(tool, input));
         const { verdict, effects, image, moreImages, failed, timed } = output;
         const text = joinLines([...wordedLines(output), effectsLine('Effects', effects)]);
         add({ text, verdict, timed, image: moreImages?.at(-1) ?? image, code: failed });
@@ -92,7 +87,7 @@ export async function fanOut(
         const text = joinLines([`${code}: ${message}`, effectsLine('Effects', effects)]);
         add({ text, code });
       }
-      parts.onProgress?.({ done: ++done, total: hostSessions.length });
+      parts.onProgress?.({ done: ++done, total: sessions.length });
     }),
   );
   // A name such as 7 can turn into a ref during the call, and then the hosts that already ran are still reported.

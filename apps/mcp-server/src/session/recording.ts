@@ -72,7 +72,7 @@ export function isRecorded(exchange: { method: MethodName; params: unknown; resu
 export interface RecordedCall {
   host: string;
   tool: Tool;
-  input: Record<string, unknown>;
+  input: Fields;
   exchange: Exchange | undefined;
 }
 

@@ -89,7 +89,6 @@ export class RefTable {
 
 // A conversation outlives the server, and a ref in it must never come to mean another control. So numbers are taken
 // in blocks, each claimed by creating a file that only one process can create.
-
 const BLOCK = 100;
 
 function claimed(folder: string): number[] {
@@ -116,7 +115,7 @@ function claimBlock(folder: string): number {
   }
 }
 
-export class RefNumbers {
+class RefNumbers {
   private next = 0;
   private end = 0;
 

@@ -15,7 +15,7 @@ import type { ClientFeatures, StepContext } from './context.ts';
 import { fanOut } from './fan-out.ts';
 import { Recording } from './recording.ts';
 import { RefTable } from './refs.ts';
-import type { Tool } from './tool.ts';
+import type { Fields, Tool } from './tool.ts';
 import { type CallScope, ToolCall } from './tool-call.ts';
 import { Catalog } from './toolbox.ts';
 
@@ -63,7 +63,7 @@ export class Session extends EventEmitter<{ call: [CallRecord] }> {
   }
 
   /** Never throws: a failure is a reply too. */
-  async run(name: string, input: Record<string, unknown>, options: RunOptions): Promise<Reply> {
+  async run(name: string, input: Fields, options: RunOptions): Promise<Reply> {
     const started = performance.now();
     const parts = this.partsFor(name, options);
     const call = new ToolCall(parts);

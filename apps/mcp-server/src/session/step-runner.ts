@@ -15,7 +15,7 @@ import { valueChanges } from '../replies/describe.ts';
 import { type Image, Rehearsed, ToolError, type ToolOutput } from '../replies/reply.ts';
 import { type Verdict, wordedLines } from '../replies/verdict.ts';
 import type { StepContext, StepScope, ToolContext } from './context.ts';
-import { findTool, type Tool } from './tool.ts';
+import { type Fields, findTool, type Tool } from './tool.ts';
 
 export const MAX_DEPTH = 4;
 const TIDYING_MS = 4000;
@@ -80,7 +80,7 @@ export class StepRunner implements Disposable {
   }
 
   /** Throws what the tool would throw for these arguments, and does nothing. */
-  async rehearse(tool: Tool, input: Record<string, unknown>): Promise<void> {
+  async rehearse(tool: Tool, input: Fields): Promise<void> {
     try {
       await this.context.step({ tool: tool.name, rehearsal: true }).perform(tool, input);
     } catch (error) {
@@ -115,7 +115,7 @@ export class StepRunner implements Disposable {
   }
 
   /** Never throws: the result has a code if the step failed. */
-  async run(tool: Tool, input: Record<string, unknown>, setting?: StepOverrides): Promise<StepResult> {
+  async run(tool: Tool, input: Fields, setting?: StepOverrides): Promise<StepResult> {
     const step = this.within({ ...setting, tool: tool.name });
     try {
       if (step.signal.aborted) throw new ToolError('Cancelled', 'the call was cancelled before this step started.');
@@ -165,7 +165,6 @@ export function aboutStep(where: string, error: unknown): unknown {
     error instanceof StepError ? `${error.where}: ${error.problem}` : error.message,
   );
 }
-
 
 /** How long a Batch or a profile's tool waits for its program to finish. Later effects come with the next reply. */
 export const BRIEF_WAIT_MS = 1000;

@@ -24,7 +24,7 @@ import { CallActivity, isAnswered } from './activity.ts';
 import type { ClientFeatures, StepContext, StepScope } from './context.ts';
 import { type Exchange, isRecorded, type Recording } from './recording.ts';
 import type { RefTable } from './refs.ts';
-import type { Tool } from './tool.ts';
+import type { Fields, Tool } from './tool.ts';
 import type { Toolbox } from './toolbox.ts';
 
 const CALL_MS = 20_000;
@@ -136,7 +136,7 @@ export class ToolCall implements StepContext {
     return call;
   }
 
-  async perform(tool: Tool, input: Record<string, unknown>): Promise<ToolOutput> {
+  async perform(tool: Tool, input: Fields): Promise<ToolOutput> {
     const own = await tool
       .run(input, (named) => this.to(named, tool.ownsHost))
       .catch((error: unknown) => {

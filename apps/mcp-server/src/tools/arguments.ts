@@ -4,7 +4,7 @@ import { didYouMean } from '@deskwire/runtime/suggest';
 import { z } from 'zod';
 import { invalid, ToolError } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
-import type { InputSchema, Property } from '../session/tool.ts';
+import type { Fields, InputSchema, Property } from '../session/tool.ts';
 
 /** These parameters hold the user's own text, so `""` is a real value and errors never repeat it. */
 const TEXT_PARAMETERS = new Set(['text', 'content', 'value']);
@@ -114,12 +114,7 @@ function holdsRowsOfText(property: Property | undefined): boolean {
   return property?.items?.type === 'array' && property.items.items?.type === undefined;
 }
 
-function explain(
-  tool: string,
-  schema: InputSchema,
-  values: Record<string, unknown>,
-  issue: z.core.$ZodIssue,
-): ToolError {
+function explain(tool: string, schema: InputSchema, values: Fields, issue: z.core.$ZodIssue): ToolError {
   const name = String(issue.path[0]);
   const value = values[name];
   const hint = schema.properties[name]?.description;
@@ -136,13 +131,9 @@ function explain(
 }
 
 /** Checks the names and coerces the values. The returned function validates them by any part of the tool's schema. */
-export function readArguments(
-  tool: string,
-  schema: InputSchema,
-  input: Record<string, unknown>,
-): <T>(part: z.ZodType<T>) => T {
+export function readArguments(tool: string, schema: InputSchema, input: Fields): <T>(part: z.ZodType<T>) => T {
   const valid = Object.keys(schema.properties);
-  const values: Record<string, unknown> = {};
+  const values: Fields = {};
   for (const [name, value] of Object.entries(input)) {
     const property = Object.hasOwn(schema.properties, name) ? schema.properties[name] : undefined;
     if (!property)
@@ -165,26 +156,17 @@ export function readArguments(
   };
 }
 
-/** What fits in a reply beside its headline and the effects that may be waiting to be told. */
-export const ROOM = 18_000;
-
-/** A parameter that only some modes need. */
+/** Returns an argument that this mode needs, or throws if it was left out. */
 export function needed<T>(value: T | undefined, name: string, tool: string, mode: string): T {
   if (value !== undefined) return value;
   throw invalid(`${tool} needs ${name} for mode=${mode}. Pass it and try again.`);
 }
 
-/** As many of the first lines as fit. */
-export function fitting(lines: readonly string[], room = ROOM): string[] {
-  let left = room;
-  return lines.filter((line) => (left -= line.length + 1) >= 0);
-}
-
 /**
- * Refuses an argument that a mode has no use for, where the call would change more than was meant without it. Clients
- * send `""` and `false` for options that they leave out.
+ * Refuses an argument that a mode has no use for, since ignoring it would change more than the caller meant. `""` and
+ * `false` count as left out, because clients send them for that.
  */
-export function refuseUnused(mode: string, unused: Record<string, unknown>, advice: string): void {
+export function refuseUnused(mode: string, unused: Fields, advice: string): void {
   const [name] =
     Object.entries(unused).find(([, value]) => value !== undefined && value !== '' && value !== false) ?? [];
   if (name !== undefined) throw invalid(`mode=${mode} takes no ${name}, so nothing was done. ${advice}`);

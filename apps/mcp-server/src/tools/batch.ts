@@ -13,7 +13,7 @@ import {
   type StepResult,
   StepRunner,
 } from '../session/step-runner.ts';
-import { OPERATES, type Tool } from '../session/tool.ts';
+import { type Fields, OPERATES, type Tool } from '../session/tool.ts';
 import { fromJson } from './arguments.ts';
 import { defineSessionTool } from './define-tool.ts';
 import { COMPOSITE_STEP } from './step-traits.ts';
@@ -22,7 +22,7 @@ export const MAX_BATCH_STEPS = 100;
 
 const Arguments = z.record(z.string(), z.unknown());
 
-function readStep(given: unknown, runner: StepRunner): { tool: Tool; args: Record<string, unknown> } {
+function readStep(given: unknown, runner: StepRunner): { tool: Tool; args: Fields } {
   const { tool: name, args: raw, ...strays } = Arguments.safeParse(fromJson(given)).data ?? {};
   const args = Arguments.safeParse(raw === '' ? {} : (fromJson(raw) ?? {})).data;
   const [stray] = Object.keys(strays);

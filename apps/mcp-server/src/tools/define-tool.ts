@@ -36,7 +36,7 @@ function isThisMachine(context: ToolContext): boolean {
   return 'addresses' in host && host.addresses.every((address) => /^(localhost|127\.[\d.]+|::1)$/i.test(address.host));
 }
 
-async function translatePaths<Args extends Record<string, unknown>>(
+async function translatePaths<Args extends Fields>(
   args: Args,
   paths: Record<string, 'link' | 'target' | undefined>,
   context: ToolContext,

@@ -8,54 +8,51 @@ import { hostLine, obstacles, tally } from '../hosts/listing.ts';
 import { type ProbeResult, type Status, StatusProbe } from '../hosts/probe.ts';
 import { wordError } from '../replies/faults.ts';
 import { invalid, ToolError, type ToolOutput } from '../replies/reply.ts';
-import { count, quote, someOf } from '../replies/text.ts';
+import { count, fitting, quote, someOf } from '../replies/text.ts';
 import { type Lines, stating, statingAll, unchecked, unverified, verified, worded } from '../replies/verdict.ts';
 import type { HostsContext } from '../session/context.ts';
 import { NOT_RECORDED } from '../session/recording.ts';
-import { fitting } from './arguments.ts';
 import { defineSessionTool } from './define-tool.ts';
 import { PLAIN_STEP } from './step-traits.ts';
 
 const LIST_ROOM = 16_000;
 const REFUSAL_ROOM = 2000;
 
-async function list({ hostSessions, signal }: HostsContext, spec: string, offset: number): Promise<Lines> {
-  const chosen = hostSessions.select(spec);
+async function list({ hostSessions: sessions, signal }: HostsContext, spec: string, offset: number): Promise<Lines> {
+  const chosen = sessions.select(spec);
   const probe = new StatusProbe(HOSTS_TOOL, signal);
-  const seen = await Promise.all(
-    chosen.map(async (hostSession) => [hostSession, await probe.check(hostSession)] as const),
-  );
+  const seen = await Promise.all(chosen.map(async (session) => [session, await probe.check(session)] as const));
   if (signal.aborted) throw new Fault('cancelled', {});
-  const fallback = hostSessions.defaultName();
+  const fallback = sessions.defaultName();
   const from = Math.max(1, offset);
   const rows = seen
     .slice(from - 1)
-    .map(([hostSession, probed]) => hostLine(hostSession, probed, hostSession.host.name === fallback));
+    .map(([session, probed]) => hostLine(session, probed, session.host.name === fallback));
   const shown = fitting(rows, LIST_ROOM);
-  const [hostSession, probed] = seen.length === 1 ? (seen[0] ?? []) : [];
-  const tags = hostSessions.hosts.tags();
+  const [session, probed] = seen.length === 1 ? (seen[0] ?? []) : [];
+  const tags = sessions.hosts.tags();
   return [
-    `${count(chosen.length, 'host')}: ${tally(seen.map(([, each]) => each))}.${hostSessions.hosts.caveat()}`,
+    `${count(chosen.length, 'host')}: ${tally(seen.map(([, each]) => each))}.${sessions.hosts.caveat()}`,
     ...shown,
-    hostSession && probed?.fault && wordError(probed.fault, hostSession.host.name),
+    session && probed?.fault && wordError(probed.fault, session.host.name),
     shown.length < rows.length
       ? `[${rows.length - shown.length} more. Narrow it with host=a,b or tag${tags.length > 0 ? ` (${someOf(tags, 600)})` : ''}, or pass offset=${from + shown.length}.]`
       : undefined,
   ];
 }
 
-function use(hostSessions: HostSessions, spec: string | undefined): ToolOutput {
+function use(sessions: HostSessions, spec: string | undefined): ToolOutput {
   if (spec === undefined || isSeveral(spec))
     throw invalid(
       'mode=use needs host, the name of one host. A default is never several; to get any free one, use mode=acquire.',
     );
-  const { name } = hostSessions.choose(spec).host;
-  if (hostSessions.isCommand)
+  const { name } = sessions.choose(spec).host;
+  if (sessions.isCommand)
     throw new ToolError(
       'Unsupported',
-      `mode=use cannot last beyond this command. Pass host=${name} to each one, or set default_host in ${hostSessions.hosts.settings.file}.`,
+      `mode=use cannot last beyond this command. Pass host=${name} to each one, or set default_host in ${sessions.hosts.settings.file}.`,
     );
-  hostSessions.use(name);
+  sessions.use(name);
   return stating(
     unchecked(
       `calls that name no host now go to host ${quote(name)}. Others can still use it; mode=acquire keeps it to you.`,
@@ -65,11 +62,10 @@ function use(hostSessions: HostSessions, spec: string | undefined): ToolOutput {
 
 function noneFree(spec: string, seen: Map<HostSession, ProbeResult>, waited: number): ToolError {
   const all = [...seen];
-  const rows = all.map(([hostSession, probed]) => hostLine(hostSession, probed));
+  const rows = all.map(([session, probed]) => hostLine(session, probed));
   const shown = fitting(rows, REFUSAL_ROOM);
-  const [hostSession, probed] = all.length === 1 ? (all[0] ?? []) : [];
-  if (hostSession && probed?.fault)
-    return new ToolError(probed.fault.code, wordError(probed.fault, hostSession.host.name));
+  const [session, probed] = all.length === 1 ? (all[0] ?? []) : [];
+  if (session && probed?.fault) return new ToolError(probed.fault.code, wordError(probed.fault, session.host.name));
   const answered = all.filter(([, { status, fault }]) => status ?? fault.code === 'HostBusy');
   const viewOnly = answered.every(([, { status }]) => status?.viewOnly);
   const denied = answered.length === 0 ? all.some(([, { fault }]) => fault?.code === 'PolicyDenied') : viewOnly;
@@ -87,14 +83,14 @@ function noneFree(spec: string, seen: Map<HostSession, ProbeResult>, waited: num
 }
 
 async function acquire(context: HostsContext, spec: string, wait: number, idle: number): Promise<ToolOutput> {
-  const { hostSessions, signal } = context;
+  const { hostSessions: sessions, signal } = context;
   const any = isSeveral(spec);
-  const candidates = hostSessions.select(spec);
+  const candidates = sessions.select(spec);
   const options = {
     idleSeconds: idle,
     signal,
     // Commands that share a key count as one client, but each job wants a host of its own.
-    fresh: any && hostSessions.isCommand,
+    fresh: any && sessions.isCommand,
     // A host that is named is leased even if it is locked or paused, since the caller may want to repair it.
     suits: (status: Status) =>
       (any ? isFree({ ...status, lease: undefined }) : !status.viewOnly && !status.busy) &&
@@ -105,25 +101,25 @@ async function acquire(context: HostsContext, spec: string, wait: number, idle: 
   const ticker = setInterval(() => context.progress({ done: elapsed(), total: wait || undefined }), 1000);
   try {
     // A lease that this client already has is tried first, so that asking twice does not lease two hosts.
-    const own = candidates.filter((hostSession) => hostSession.renewing);
+    const own = candidates.filter((session) => session.renewing);
     const kept = await acquireOne(own, { ...options, waitMs: 0, suits: ({ lease }) => lease?.yours === true });
     // A leased host that is rebooting may still be this client's, so only that one is waited for.
     const silent = kept.acquired
       ? []
-      : own.filter((hostSession) => kept.seen.get(hostSession)?.fault?.code === 'HostUnreachable');
+      : own.filter((session) => kept.seen.get(session)?.fault?.code === 'HostUnreachable');
     const outcome = kept.acquired
       ? kept
       : await acquireOne(silent.length > 0 ? silent : candidates, { ...options, waitMs: 1000 * wait });
     if (!outcome.acquired) throw noneFree(spec, outcome.seen, Math.min(wait, elapsed()));
     const { name } = outcome.acquired.host;
-    hostSessions.noteAcquired(name);
+    sessions.noteAcquired(name);
     const problems = obstacles(outcome.status);
     return stating(
       verified(
         `you ${outcome.status.lease ? 'still ' : ''}hold host ${quote(name)}. Others can look at it, but not change it.`,
       ),
       problems.length > 0 ? `It is not ready for work: ${problems.join('; ')}.` : undefined,
-      ...(hostSessions.isCommand
+      ...(sessions.isCommand
         ? [
             `The lease ends ${idle} s after this key's last call to it, or with mode=release. Pass this to each command:`,
             `host=${name}`,
@@ -137,27 +133,27 @@ async function acquire(context: HostsContext, spec: string, wait: number, idle: 
   }
 }
 
-async function release(hostSessions: HostSessions, spec: string | undefined): Promise<ToolOutput> {
-  const leased = hostSessions.leased();
+async function release(sessions: HostSessions, spec: string | undefined): Promise<ToolOutput> {
+  const leased = sessions.leased();
   let chosen = leased;
-  if (hostSessions.isCommand) {
-    if (spec === undefined && hostSessions.hosts.names().length > 1)
+  if (sessions.isCommand) {
+    if (spec === undefined && sessions.hosts.names().length > 1)
       throw invalid('mode=release needs host here: the name that mode=acquire printed.');
-    chosen = hostSessions.select(spec ?? '*');
+    chosen = sessions.select(spec ?? '*');
   } else if (spec !== undefined) {
     // A host that has left the config can still be released.
-    const names = leased.some(({ host }) => host.name === spec) ? [spec] : hostSessions.hosts.select(spec);
+    const names = leased.some(({ host }) => host.name === spec) ? [spec] : sessions.hosts.select(spec);
     chosen = leased.filter(({ host }) => names.includes(host.name));
   }
   const ends = await Promise.all(
-    chosen.map(async (hostSession) => {
-      const { name } = hostSession.host;
-      const believed = hostSession.caller.lease !== undefined;
-      hostSessions.noteReleased(name);
-      const end = await hostSession.release().then(
+    chosen.map(async (session) => {
+      const { name } = session.host;
+      const believed = session.caller.lease !== undefined;
+      sessions.noteReleased(name);
+      const end = await session.release().then(
         (released) => (released ? 'released' : believed && 'ended'),
         // An unreachable host among several is no failure, unless it is known to have a lease.
-        () => (hostSession.host.retired ? 'ended' : (believed || chosen.length === 1) && 'untold'),
+        () => (session.host.retired ? 'ended' : (believed || chosen.length === 1) && 'untold'),
       );
       return { name, end };
     }),
@@ -174,15 +170,15 @@ async function release(hostSessions: HostSessions, spec: string | undefined): Pr
     'untold',
     (names) => `${names} could not be told, so a lease there lasts until its term ends.`,
   );
-  if (unreached && hostSessions.isCommand)
+  if (unreached && sessions.isCommand)
     throw new ToolError('HostUnreachable', [`${unreached} Try again when it is back.`, ...done.map(worded)].join('\n'));
   if (!unreached && done.length === 0)
     return stating(unchecked(`you hold no lease${spec === undefined ? '' : ` on ${quote(spec)}`}.`));
-  const fallback = hostSessions.defaultName();
+  const fallback = sessions.defaultName();
   const next =
     fallback === undefined ? 'Calls now need host.' : `Calls that name no host go to host ${quote(fallback)}.`;
   const failed = unreached ? [unverified(`${unreached} It is no longer renewed.`)] : [];
-  return statingAll([...done, ...failed], hostSessions.isCommand ? undefined : next);
+  return statingAll([...done, ...failed], sessions.isCommand ? undefined : next);
 }
 
 export const hostsTool = defineSessionTool({
@@ -201,13 +197,13 @@ export const hostsTool = defineSessionTool({
   step: { ...PLAIN_STEP, rehearsable: false },
   recording: NOT_RECORDED,
   async run({ mode, tag, wait, idle, offset }, context) {
-    const { hostSessions, named } = context;
+    const { hostSessions: sessions, named } = context;
     if (tag !== undefined && named !== undefined) throw invalid('Hosts takes host or tag, not both. Leave one out.');
     if (tag?.includes(',')) throw invalid('tag is one tag. For hosts with any of several, pass host="tag:a,tag:b".');
     const spec = tag === undefined ? named?.trim() : `tag:${tag.replace(/^tag:/i, '')}`;
-    if (mode === 'use') return use(hostSessions, spec);
-    if (mode === 'release') return release(hostSessions, spec);
+    if (mode === 'use') return use(sessions, spec);
+    if (mode === 'release') return release(sessions, spec);
     if (mode === 'list') return { lines: await list(context, spec ?? '*', offset) };
-    return acquire(context, spec ?? hostSessions.defaultName() ?? '*', wait, idle);
+    return acquire(context, spec ?? sessions.defaultName() ?? '*', wait, idle);
   },
 });

@@ -29,7 +29,7 @@ export interface CoordinatorParts {
 
 /** Notes that the client is about to read these facts, unless it has stopped waiting for them. */
 function replying(client: Client, call: CallContext, ...facts: unknown[]): void {
-  call.memo = client.memo;
+  call.workingWindows = client.workingWindows;
   if (call.signal.aborted) return;
   for (const part of facts) client.dialogs.report(part);
 }

@@ -40,7 +40,7 @@ export function createDispatcher(agent: Agent, workers: Workers, methods: Method
           : workers.run(method.runsIn, call),
       );
     } finally {
-      received.memo = call.memo;
+      received.workingWindows = call.workingWindows;
     }
   }
   const names = Object.keys(methods).filter(isServed);

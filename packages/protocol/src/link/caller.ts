@@ -6,7 +6,7 @@ import type { Effect } from '../model/desktop.ts';
 import { Fault } from '../model/faults.ts';
 import { type MethodName, type Params, type Result, schemas } from '../model/methods.ts';
 import type { Answer, Connection } from './connection.ts';
-import { type FrameOf, MAX_TOLD, type Memo, type Progress, type StepOf } from './frames.ts';
+import { type FrameOf, MAX_REPORTED, type WorkingWindows, type Progress, type StepOf } from './frames.ts';
 import type { Link } from './link.ts';
 
 export interface CallOptions {
@@ -43,9 +43,9 @@ export class Caller {
   who: string | undefined;
   /** The lease that this client believes it holds. */
   lease: string | undefined;
-  private memo: Memo | undefined;
+  private workingWindows: WorkingWindows | undefined;
   private effects: Effect[] = [];
-  private told: number[] | undefined;
+  private reportedWindows: number[] | undefined;
   private readonly collect = (owner: string, effects: Effect[]): void => {
     if (owner === this.client) this.effects = [...this.effects, ...effects].slice(-KEPT_EFFECTS);
   };
@@ -66,14 +66,14 @@ export class Caller {
   /** The effects that were streamed since this was last called. Whoever takes them puts them in a reply. */
   takeEffects(): Effect[] {
     const opened = this.effects.flatMap(({ kind, window }) => (kind === 'opened' ? window.handle : []));
-    if (opened.length > 0) this.told = [...(this.told ?? []), ...opened].slice(-MAX_TOLD);
+    if (opened.length > 0) this.reportedWindows = [...(this.reportedWindows ?? []), ...opened].slice(-MAX_REPORTED);
     return this.effects.splice(0);
   }
 
   async call<M extends MethodName>(method: M, params: Params<M>, options: CallOptions): Promise<Result<M>> {
     await this.link.prepare(options.signal);
     const { reply, chunks } = await this.withinDeadline(method, params, options);
-    this.memo = reply.memo ?? this.memo;
+    this.workingWindows = reply.workingWindows ?? this.workingWindows;
     if (reply.fault) throw Fault.fromWire(reply.fault);
     const whole = chunks.length > 0 ? { ...reply.result, bytes: Buffer.concat(chunks) } : reply.result;
     const result = schemas[method].result.safeParse(whole);
@@ -170,8 +170,8 @@ export class Caller {
       hold: attempt.hold,
       run: attempt.run,
       step: attempt.step,
-      told: this.told,
-      memo: this.memo,
+      reportedWindows: this.reportedWindows,
+      workingWindows: this.workingWindows,
     };
   }
 }

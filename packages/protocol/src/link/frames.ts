@@ -17,8 +17,8 @@ const versions = z.array(z.int()).max(64);
 const software = z.string().max(128);
 
 /** The windows a client is working in. The server hands it back with each call, in case the agent has restarted. */
-export const Memo = z.array(WindowInfo).max(16);
-export type Memo = z.infer<typeof Memo>;
+export const WorkingWindows = z.array(WindowInfo).max(16);
+export type WorkingWindows = z.infer<typeof WorkingWindows>;
 
 /** What makes a call a step of a Batch, a flow or a profile's tool. Runs inside a run share the outermost one's `id`. */
 export const StepOf = z.object({
@@ -32,7 +32,7 @@ export const StepOf = z.object({
 });
 export type StepOf = z.infer<typeof StepOf>;
 
-export const MAX_TOLD = 32;
+export const MAX_REPORTED = 32;
 
 const Progress = z.object({ done: z.number(), total: z.number().optional(), message: z.string().optional() });
 export type Progress = z.infer<typeof Progress>;
@@ -74,8 +74,8 @@ const frames = [
     /** The tool call, or the step with all of its attempts, that it is made for. `watch.mark` goes by it. */
     step: id.optional(),
     /** The windows whose opening was streamed as a late effect, and has since been put in a reply. */
-    told: z.array(z.number()).max(MAX_TOLD).optional(),
-    memo: Memo.optional(),
+    reportedWindows: z.array(z.number()).max(MAX_REPORTED).optional(),
+    workingWindows: WorkingWindows.optional(),
   }),
   z.object({ t: z.literal('cancel'), id }),
   z.object({ t: z.literal('recall'), id }),
@@ -86,7 +86,7 @@ const frames = [
     id,
     result: z.record(z.string(), z.unknown()).optional(),
     fault: WireFault.optional(),
-    memo: Memo.optional(),
+    workingWindows: WorkingWindows.optional(),
   }),
   z.object({ t: z.literal('effects'), client, effects: Effects }),
 ] as const;

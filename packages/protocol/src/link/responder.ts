@@ -4,7 +4,7 @@ import type { Effect } from '../model/desktop.ts';
 import { Fault } from '../model/faults.ts';
 import { isMethod, type MethodName, type Params, type Result, schemas } from '../model/methods.ts';
 import type { Channel } from './channel.ts';
-import type { Frame, FrameOf, Memo, Progress, StepOf } from './frames.ts';
+import type { Frame, FrameOf, WorkingWindows, Progress, StepOf } from './frames.ts';
 import type { Entry, Ledger } from './ledger.ts';
 import { LIMITS } from './limits.ts';
 
@@ -20,13 +20,13 @@ export interface Call {
   readonly hold?: string | undefined;
   readonly run?: StepOf | undefined;
   readonly step?: string | undefined;
-  readonly told?: readonly number[] | undefined;
+  readonly reportedWindows?: readonly number[] | undefined;
   /** Aborts with a `timeout` or `cancelled` fault. A handler must end soon after. */
   readonly signal: AbortSignal;
   /** On the clock of `performance.now()`. */
   readonly deadline: number;
   /** What the server remembers for this client. A handler replaces it. */
-  memo: Memo | undefined;
+  workingWindows: WorkingWindows | undefined;
   progress(progress: Progress): void;
   /** Streams effects to this client, now or after the call. False once its link has closed. */
   notify(effects: Effect[]): boolean;
@@ -119,7 +119,7 @@ export class Responder {
     this.running -= 1;
     this.observing.delete(entry.controller);
 
-    const reply = { t: 'reply', id, result, fault: fault?.toWire(), memo: call.memo } as const;
+    const reply = { t: 'reply', id, result, fault: fault?.toWire(), workingWindows: call.workingWindows } as const;
     if (mutating) ledger.keep(this.scoped(id), entry, reply);
     else ledger.forget(this.scoped(id));
     entry.channel.send(reply);
@@ -127,7 +127,8 @@ export class Responder {
   }
 
   private describe(frame: FrameOf<'call'>, entry: Entry, now: number): Call {
-    const { id, client, tool, who, lease, hold, run, step, told, memo, deadline, timeoutMs } = frame;
+    const { id, client, tool, who, lease, hold, run, step, reportedWindows, workingWindows, deadline, timeoutMs } =
+      frame;
     return {
       client: this.scoped(client),
       key: this.options.keyName,
@@ -137,10 +138,10 @@ export class Responder {
       hold,
       run,
       step,
-      told,
+      reportedWindows,
       signal: entry.controller.signal,
       deadline: Math.min(deadline, now + timeoutMs),
-      memo,
+      workingWindows,
       progress: (progress) => entry.channel.send({ t: 'progress', id, progress }),
       notify: (effects) => {
         entry.channel.send({ t: 'effects', client, effects });

@@ -137,7 +137,6 @@ export function outputFault(
   return 'the output is too long to be read whole, so the rest may hold anything. Narrow it with offset and limit, or search it in a script';
 }
 
-
 export type CheckStep = Extract<Step, { check: object }>;
 
 /** For each check with `changed`, its control's text before the last action. It is undefined if there was no control. */

@@ -1,6 +1,6 @@
 import { CallActivity } from '../../session/activity.ts';
 import type { StepResult } from '../../session/step-runner.ts';
-import type { Tool } from '../../session/tool.ts';
+import type { Fields, Tool } from '../../session/tool.ts';
 import { screenshot } from '../../tools/observe.ts';
 import { snapshot } from '../../tools/snapshot.ts';
 import type { Evidence } from './report.ts';
@@ -15,7 +15,7 @@ export async function gatherEvidence({ runner, window }: RunState, guard: Secret
   const activity = new CallActivity();
   const setting = { signal: AbortSignal.timeout(EVIDENCE_MS), aside: true, activity };
   guard.follow(activity, []);
-  const look = async ({ name }: Tool, input: Record<string, unknown>): Promise<StepResult> => {
+  const look = async ({ name }: Tool, input: Fields): Promise<StepResult> => {
     try {
       return await runner.run(runner.tool(name), input, setting);
     } catch (error) {

@@ -3,6 +3,7 @@ import type { Dialog, WindowInfo } from '@deskwire/protocol';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { table } from '@deskwire/runtime/toml-file';
 import { z } from 'zod';
+import type { Fields } from '../../session/tool.ts';
 import { act } from '../../tools/act.ts';
 import { asksForChange } from './assertions.ts';
 import { selectorsIn } from './selectors.ts';
@@ -71,7 +72,7 @@ export function isFor({ title, text }: Handler, { window, content }: Dialog, val
 
 /** Returns the windows that a step names, before parameters are filled in. */
 function windowsNamed(step: Step): unknown[] {
-  const args: Record<string, unknown> = step.check ?? step.args;
+  const args: Fields = step.check ?? step.args;
   return [...traitsOf(step.tool).windows(args), ...selectorsIn(args).map(({ window }) => window)];
 }
 

@@ -56,6 +56,20 @@ const TRANSIENT: readonly (ErrorCode | undefined)[] = [
   'UnexpectedDialog',
 ];
 
+/** What the steps of one run share. */
+export interface RunState {
+  readonly runner: StepRunner;
+  readonly values: Map<string, string>;
+  readonly window: string | undefined;
+  readonly timeoutMs: number;
+  signal: AbortSignal;
+  /** Whether an earlier step has set the working window, which is where keys go. */
+  hasWorkingWindow: boolean;
+  /** Handlers get a turn between the attempts of a step, so no attempt may wait for long. */
+  readonly handlesDialogs: boolean;
+  readonly baselines: Baselines;
+}
+
 interface Attempt {
   result: StepResult;
   again: boolean;
@@ -189,11 +203,7 @@ async function attemptCheck(state: RunState, step: Step, check: Check, terms: St
   }
 }
 
-async function attemptTool(
-  state: RunState,
-  step: Step & { args: Record<string, unknown> },
-  terms: StepOverrides,
-): Promise<Attempt> {
+async function attemptTool(state: RunState, step: Step & { args: Fields }, terms: StepOverrides): Promise<Attempt> {
   const { runner, values } = state;
   const tool = toolOf(step, runner);
   const used = variablesOf(step, values.keys());
@@ -296,18 +306,4 @@ export async function runStep(
     if (!(await sleep(Math.min(pauseMs, leftMs), true, { signal }).catch(() => false)))
       return end(runner.failed(new ToolError('Cancelled', 'the run was cancelled while this step waited.')));
   }
-}
-
-/** What the steps of one run share. */
-export interface RunState {
-  readonly runner: StepRunner;
-  readonly values: Map<string, string>;
-  readonly window: string | undefined;
-  readonly timeoutMs: number;
-  signal: AbortSignal;
-  /** Whether an earlier step has set the working window, which is where keys go. */
-  hasWorkingWindow: boolean;
-  /** Handlers get a turn between the attempts of a step, so no attempt may wait for long. */
-  readonly handlesDialogs: boolean;
-  readonly baselines: Baselines;
 }

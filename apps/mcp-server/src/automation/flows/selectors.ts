@@ -24,13 +24,13 @@ export interface FlowSelector extends Selector {
 /** A selector matched no control or several. Nothing has been sent, so it may be looked up again. */
 export class NotLocated extends ToolError {}
 
-function textOf(selector: Record<string, unknown>, key: string): string | undefined {
+function textOf(selector: Fields, key: string): string | undefined {
   const value = selector[key];
   if (value === undefined || (typeof value === 'string' && value.trim() !== '' && value.length <= 2000)) return value;
   throw invalid(`${key} of a control must be text of 1 to 2000 characters. Correct it, or leave it out.`);
 }
 
-function pairOf(selector: Record<string, unknown>, key: string): number[] | undefined {
+function pairOf(selector: Fields, key: string): number[] | undefined {
   const pair = key in selector ? [selector[key]].flat().map(Number) : undefined;
   if (!pair || (pair.length === 2 && pair.every((part) => Number.isInteger(part) && Math.abs(part) < 0x10000)))
     return pair;
@@ -156,10 +156,10 @@ async function each(list: unknown, change: (item: unknown) => Promise<unknown>):
 
 /** Returns the arguments of a built-in tool with each selector replaced by a ref or a pixel. */
 export async function resolveSelectors(
-  args: Record<string, unknown>,
+  args: Fields,
   window: string | undefined,
   resolver: SelectorResolver,
-): Promise<Record<string, unknown>> {
+): Promise<Fields> {
   const around = { window, type: typeof args.control_type === 'string' ? args.control_type : undefined };
   const ref = (given: unknown): Promise<number> => {
     const wanted = toSelector(given, around);

@@ -64,7 +64,7 @@ export type Step = z.infer<typeof StepOptions> & {
   /** Returns the file and line, such as `form.yaml:12`. */
   at: string;
   line: number;
-} & ({ tool: string; args: Record<string, unknown>; check?: undefined } | { tool?: undefined; check: Check });
+} & ({ tool: string; args: Fields; check?: undefined } | { tool?: undefined; check: Check });
 
 /**
  * The traits of a step's tool, for use before the server's tools are known. A check has no tool, and a name that is
@@ -157,7 +157,7 @@ export function readSteps(source: Source, path: Path, raw: unknown, known: Set<s
 /** Returns a short title for a step. Parameters are not filled in, so it contains no secret. */
 export function titleOf(step: Step): string {
   if (step.title !== undefined) return step.title;
-  const args: Record<string, unknown> = step.check ?? step.args;
+  const args: Fields = step.check ?? step.args;
   const subject = [
     args.target,
     args.label,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { invalid } from '../../replies/reply.ts';
 import { LEFT_OUT } from '../../session/recording.ts';
-import { OPERATES } from '../../session/tool.ts';
+import { type Fields, OPERATES } from '../../session/tool.ts';
 import { fromJson, needed, refuseUnused } from '../../tools/arguments.ts';
 import { defineSessionTool } from '../../tools/define-tool.ts';
 import { COMPOSITE_STEP } from '../../tools/step-traits.ts';
@@ -36,7 +36,7 @@ export const flowTool = defineSessionTool({
 });
 
 /** Clients also send `params` as an object, or as its JSON. */
-function withPairs(input: Record<string, unknown>): Record<string, unknown> {
+function withPairs(input: Fields): Fields {
   const fields = z
     .record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
     .safeParse(fromJson(input.params)).data;

@@ -203,7 +203,6 @@ export function validate<T>(source: Source, path: Path, value: unknown, schema: 
   throw new SetupError(lines.join('\n'));
 }
 
-
 const LONGEST_WAIT_SECONDS = 24 * 3600;
 
 export const Switch = z

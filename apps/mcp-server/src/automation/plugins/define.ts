@@ -8,7 +8,6 @@ export function defineTool<Tool extends object>(tool: Tool): Tool {
   return { ...tool, [DEFINED_AT]: new Error().stack };
 }
 
-
 const FRAME = /^\s+at (?:async )?(?:.*? \()?((?:file:|\/|[A-Za-z]:\\|\\\\).*):(\d+):\d+\)?$/gm;
 
 export function toPath(place: string): string {

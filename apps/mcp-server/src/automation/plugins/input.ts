@@ -1,14 +1,14 @@
 // Reads a plugin's parameters, which may be declared with Deskwire's zod or with its own copy of zod 4.
 import { z } from 'zod';
 import { invalid } from '../../replies/reply.ts';
-import type { InputSchema, Property } from '../../session/tool.ts';
+import type { Fields, InputSchema, Property } from '../../session/tool.ts';
 import { fromJson, readArguments } from '../../tools/arguments.ts';
 import { isMapping } from '../flows/template.ts';
 
 export interface Input {
   schema: InputSchema;
   /** Throws a `ToolError` that never repeats a value. */
-  read(given: Record<string, unknown>): Promise<unknown>;
+  read(given: Fields): Promise<unknown>;
 }
 
 const EXAMPLE = 'Write input like { city: z.string() }';

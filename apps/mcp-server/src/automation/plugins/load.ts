@@ -8,7 +8,7 @@ import pLimit from 'p-limit';
 import { ToolError, type ToolOutput } from '../../replies/reply.ts';
 import type { StepContext } from '../../session/context.ts';
 import { LEFT_OUT } from '../../session/recording.ts';
-import { findTool, type Tool } from '../../session/tool.ts';
+import { type Fields, findTool, type Tool } from '../../session/tool.ts';
 import { defineSessionTool } from '../../tools/define-tool.ts';
 import { COMPOSITE_STEP } from '../../tools/step-traits.ts';
 import { builtInTools } from '../catalog.ts';
@@ -65,11 +65,7 @@ class Plugin {
     return this.current.load(this.timing.importMs);
   }
 
-  async run(
-    { name, timeout, safety }: Listing,
-    given: Record<string, unknown>,
-    context: StepContext,
-  ): Promise<ToolOutput> {
+  async run({ name, timeout, safety }: Listing, given: Fields, context: StepContext): Promise<ToolOutput> {
     const cancelled = new ToolError('Cancelled', `${name} was cancelled. It may have been carried out in part.`);
     const late = new ToolError(
       'Timeout',
@@ -136,7 +132,7 @@ class Plugin {
 function toTool(listing: Listing, plugin: Plugin): Tool {
   const { name, description, safety, schema } = listing;
   // A tool with no parameters of its own reads `host`, and the plugin's process reads the rest.
-  const routed = (given: Record<string, unknown>): Tool =>
+  const routed = (given: Fields): Tool =>
     defineSessionTool({
       name,
       description,

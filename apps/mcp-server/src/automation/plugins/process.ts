@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import type { Log } from '@deskwire/runtime/log';
 import { packageFolder } from '../../hosts/local/agent-files.ts';
 import { ToolError, type ToolOutput } from '../../replies/reply.ts';
+import type { Fields } from '../../session/tool.ts';
 import type { Answer, Request, Setting } from '../client/desktop.ts';
 import { type Message, Peer } from '../client/peer.ts';
 import { toPath } from './define.ts';
@@ -14,7 +15,7 @@ export type PluginHandlers = {
   load(file: string): Promise<Listing[]>;
   /** With no `setting` it only checks the arguments. */
   run(
-    params: { call: number; name: string; given: Record<string, unknown>; setting: Setting | undefined },
+    params: { call: number; name: string; given: Fields; setting: Setting | undefined },
     signal: AbortSignal,
   ): Promise<ToolOutput>;
   ping(nothing: undefined): undefined;

@@ -2,7 +2,7 @@
 import { didYouMean } from '@deskwire/runtime/suggest';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { quote } from '../../replies/text.ts';
-import { findTool, READ_ONLY, type Safety, type Tool } from '../../session/tool.ts';
+import { type Fields, findTool, READ_ONLY, type Safety, type Tool } from '../../session/tool.ts';
 import { allSteps } from '../flows/flow.ts';
 import type { Step } from '../flows/steps.ts';
 import { namesIn } from '../flows/template.ts';
@@ -10,7 +10,7 @@ import type { ProfileTool } from './profile.ts';
 import { profileTool } from './tool.ts';
 
 /** Whether a step only reads, judging by a built-in tool's mode and the arguments that have no parameters in them. */
-function onlyLooks(tool: Tool, args: Record<string, unknown>): boolean {
+function onlyLooks(tool: Tool, args: Fields): boolean {
   if (!tool.builtIn || namesIn(args.mode).length > 0) return false;
   const { required = [] } = tool.inputSchema();
   const known = Object.entries(args).filter(([key, value]) => required.includes(key) || namesIn(value).length === 0);

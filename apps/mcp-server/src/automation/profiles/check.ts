@@ -9,7 +9,7 @@ import { invalid, ToolError } from '../../replies/reply.ts';
 import type { StepContext } from '../../session/context.ts';
 import { Session } from '../../session/session.ts';
 import { StepError } from '../../session/step-runner.ts';
-import { findTool, type Tool } from '../../session/tool.ts';
+import { type Fields, findTool, type Tool } from '../../session/tool.ts';
 import { Catalog, Toolbox } from '../../session/toolbox.ts';
 import { readArguments } from '../../tools/arguments.ts';
 import { allSteps } from '../flows/flow.ts';
@@ -31,7 +31,7 @@ function takesAnyValue(step: Step): boolean {
   return Object.entries(step.args).every(([key, value]) => freeText.includes(key) || namesIn(value).length === 0);
 }
 
-async function checkEach(tool: Tool, args: Record<string, unknown>): Promise<void> {
+async function checkEach(tool: Tool, args: Fields): Promise<void> {
   const schema = tool.inputSchema();
   const entries = Object.entries(args);
   const unknown = Object.fromEntries(entries.map(([key]) => [key, null]));

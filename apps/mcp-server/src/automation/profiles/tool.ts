@@ -4,7 +4,7 @@ import { MAX_TEXT_LENGTH } from '@deskwire/protocol';
 import { isSeveral } from '../../hosts/hosts.ts';
 import { invalid, ToolError } from '../../replies/reply.ts';
 import { LEFT_OUT } from '../../session/recording.ts';
-import type { InputSchema, Property, Safety, Tool } from '../../session/tool.ts';
+import type { Fields, InputSchema, Property, Safety, Tool } from '../../session/tool.ts';
 import { readArguments, toBoolean } from '../../tools/arguments.ts';
 import { Routing } from '../../tools/define-tool.ts';
 import { COMPOSITE_STEP } from '../../tools/step-traits.ts';
@@ -62,7 +62,7 @@ export function profileTool(declared: ProfileTool, safety: Safety): Tool {
   const schema = schemaOf(offered);
   const downloads = allSteps(declared).some((step) => !step.check && traitsOf(step.tool).localFile(step.args)?.written);
 
-  function read(input: Record<string, unknown>): { host: string | undefined; values: Values } {
+  function read(input: Fields): { host: string | undefined; values: Values } {
     const { host } = readArguments(name, schema, input)(Routing);
     const given = offered.flatMap((param) => {
       const text = Object.hasOwn(input, param.name) ? textOf(param, input[param.name]) : undefined;

@@ -160,7 +160,6 @@ export class Journal implements Disposable {
 
 // A journal holds none of a row's data. A text that may quote a row is therefore encrypted with a key made from that
 // row's cells, so that only a run which has the row can read it.
-
 const CIPHER = 'aes-256-gcm';
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;

@@ -11,8 +11,7 @@ import type { ConsoleReporter } from './console-reporter.ts';
 import type { Mark } from './journal.ts';
 import { type Case, caseName, makePlan, MAX_CASES, type Plan, type PlanFlags, rowValues } from './plan.ts';
 import { CaseQueue, type QueueOptions } from './queue.ts';
-import { inputsOf, refuse } from './refusal.ts';
-import { type ReportFlags, requireOwnFiles, writeReports } from './reports.ts';
+import { inputsOf, refuse, type ReportFlags, requireOwnFiles, writeReports } from './reports.ts';
 import { DetailBudget, headline, isGood, type Result, type Status, type Summary } from './results.ts';
 import { type ResumeFlags, ResumeState } from './resume.ts';
 import { type CaseVerdict, judge } from './verdict.ts';
@@ -99,8 +98,7 @@ export class Run {
   ): Promise<Run> {
     const { hosts, catalog, log, env } = parts;
     requireCompanions(flags);
-    // Named hosts are checked before the slow plan, and the default host after it, so that flows need no host to be
-    // checked.
+    // Named hosts are checked before the slow plan. The default comes after it, so that flow errors are shown first.
     const asked = flags.host && chooseHosts(hosts, flags.host.join(','));
     const session = new Session('', hosts, hosts.settings, log, catalog);
     const plan = await session

@@ -9,8 +9,7 @@ import { Zip, type ZipInputFile } from 'fflate';
 import { agentFiles, type Architecture } from '../../hosts/local/agent-files.ts';
 import { inWsl, windowsPath } from '../../hosts/wsl/wslpath.ts';
 import { downloadNode, readNode, type WindowsNode } from '../node-download/node-release.ts';
-import { checkHostFolder, isHostFolder, sandboxConfig } from './sandbox.ts';
-import { SANDBOX_SCRIPT, scripts } from './scripts.ts';
+import { checkHostFolder, isHostFolder, SANDBOX_SCRIPT, sandboxConfig, scripts } from './scripts.ts';
 
 export interface BundleFlags {
   out: string;

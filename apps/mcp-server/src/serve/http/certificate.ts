@@ -7,7 +7,7 @@ const DAY_MS = 86_400_000;
 const VALID_DAYS = 820;
 const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
 
-/** A certificate for these names and addresses. It is no authority, so trusting it trusts nothing else. */
+/** Makes a certificate for these names and addresses. It is not a CA, so trusting it trusts nothing else. */
 export async function selfSigned(names: readonly string[]): Promise<{ cert: string; key: string }> {
   const keys = await webcrypto.subtle.generateKey(ALGORITHM, true, ['sign', 'verify']);
   const certificate = await x509.X509CertificateGenerator.createSelfSigned({

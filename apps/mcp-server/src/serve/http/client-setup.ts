@@ -1,4 +1,5 @@
-// Every account on a machine can reach its loopback ports, so a server there has a key even when it was given none.
+// The default key of a server, and the config entry with which a client reaches it. Every account on a machine can
+// reach its loopback ports, so a server there has a key even when it was given none.
 import { join } from 'node:path';
 import { formatAddress } from '@deskwire/protocol';
 import { writePrivateFile } from '@deskwire/runtime/private-file';
@@ -8,7 +9,7 @@ import type { HttpSettings } from '../../config/http-settings.ts';
 import { newSecret } from './authentication.ts';
 import { bindAddresses } from './listener.ts';
 
-/** It is a file of its own, since a config may be shared, read-only or under version control. */
+/** The default key has a file of its own, since a config may be shared, read-only or under version control. */
 export function defaultKeyFile(home: string): string {
   return join(home, 'http.key');
 }
@@ -23,13 +24,13 @@ export function makeDefaultKey(home: string): string {
   return key;
 }
 
-/** Beyond loopback a server with no credential is refused instead, since its user has TLS to decide on too. */
+/** Only a server on loopback gets a default key. Any other must be set up by its user, who also decides on TLS. */
 export async function needsDefaultKey(http: HttpSettings): Promise<boolean> {
   if (http.authKey !== undefined || http.oauth || http.allowUnauthenticated || http.allowInsecureRemote) return false;
   return (await bindAddresses(http.host)).every(isLoopback);
 }
 
-/** What a client's config needs in order to reach a server with these settings. */
+/** Returns the entry that a client's config needs in order to reach a server with these settings. */
 export function httpEntry({ transport, host, port, tls }: HttpSettings, key: string): object {
   const reachable = isWildcard(host) ? (machineNames()[0] ?? 'localhost') : host;
   const [type, path] = transport === 'sse' ? ['sse', '/sse'] : ['http', '/mcp'];

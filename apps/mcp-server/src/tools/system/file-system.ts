@@ -2,11 +2,11 @@ import { type FileEntry, type Params, type Result, SYSTEM_LIMITS } from '@deskwi
 import { z } from 'zod';
 import type { ToolOutput } from '../../replies/reply.ts';
 import { byteCount, pathName } from '../../replies/system-faults.ts';
-import { bare, count, quote } from '../../replies/text.ts';
+import { bare, count, fitting, quote } from '../../replies/text.ts';
 import { type Lines, stating, unchecked, verified, verifiedIf } from '../../replies/verdict.ts';
 import type { ToolContext } from '../../session/context.ts';
 import { recordChanges } from '../../session/recording.ts';
-import { fitting, needed, refuseUnused } from '../arguments.ts';
+import { needed, refuseUnused } from '../arguments.ts';
 import { defineTool, readsIn } from '../define-tool.ts';
 import { PLAIN_STEP } from '../step-traits.ts';
 import { serverFiles } from '../transfer/confinement.ts';
@@ -15,7 +15,7 @@ const QUICK_MS = 60_000;
 const LONG_MS = 25 * 60_000;
 const LISTED = 200;
 
-// The defaults of overwrite and encoding are only advertised, since write tells one that is given from one that is left out.
+// The defaults of overwrite and encoding are only advertised, since write must know whether they were given.
 const input = {
   mode: z.enum(['read', 'write', 'copy', 'move', 'delete', 'list', 'search', 'info']),
   path: z.string().max(32_767).describe('Relative to the Desktop; ~, %VAR% and /mnt/c work'),
@@ -112,7 +112,7 @@ function refuseStrays({ mode, destination, content, pattern, append, offset, lim
     );
 }
 
-/** Some clients send every default, and this one says nothing about text that is there already. */
+/** Some clients send every default, so "utf-8" must not override the encoding of a file that exists. */
 const unlessDefault = (encoding = 'utf-8'): string | undefined => (/^utf-?8$/i.test(encoding) ? undefined : encoding);
 
 async function perform(args: Arguments, onDisk: OnDisk, context: ToolContext): Promise<ToolOutput> {

@@ -1,13 +1,13 @@
 import { type Printed, SYSTEM_LIMITS } from '@deskwire/protocol';
 import { z } from 'zod';
 import { ToolError } from '../../replies/reply.ts';
+import { ROOM } from '../../replies/text.ts';
 import { recordChanges } from '../../session/recording.ts';
 import { OPERATES } from '../../session/tool.ts';
-import { ROOM } from '../arguments.ts';
 import { defineTool } from '../define-tool.ts';
 import { PLAIN_STEP } from '../step-traits.ts';
 
-/** For PowerShell to start, and for the tree to be ended. */
+/** The extra time for PowerShell to start, and for its process tree to be ended. */
 const MARGIN_MS = 45_000;
 
 const fits = ({ head, omitted }: Printed, room: number): boolean => omitted === 0 && head.trimEnd().length <= room;

@@ -2,10 +2,10 @@ import { Fault, Protection, type Result, SYSTEM_LIMITS } from '@deskwire/protoco
 import { z } from 'zod';
 import { invalid } from '../../replies/reply.ts';
 import { byteCount, PROTECTIONS } from '../../replies/system-faults.ts';
-import { bare, quote } from '../../replies/text.ts';
+import { bare, fitting, quote } from '../../replies/text.ts';
 import { type Statement, statingAll, unverified, verified } from '../../replies/verdict.ts';
 import { recordChanges } from '../../session/recording.ts';
-import { fitting, needed, refuseUnused } from '../arguments.ts';
+import { needed, refuseUnused } from '../arguments.ts';
 import { defineTool, readsIn } from '../define-tool.ts';
 import { PLAIN_STEP } from '../step-traits.ts';
 

@@ -1,4 +1,4 @@
-// Registry paths and values, between the text that callers use and the bytes that Windows stores.
+// Converts registry paths and values between the text that callers use and the bytes that Windows stores.
 import type { RegistryKey, RegistryValue } from '@deskwire/protocol';
 import { z } from 'zod';
 import { invalid } from '../../replies/reply.ts';
@@ -78,7 +78,7 @@ export function encodeValue(text: string, type: TypeName): Buffer {
   return Buffer.from(`${strings.map((item) => `${item}\0`).join('')}\0`, 'utf16le');
 }
 
-/** The value alone, as `encodeValue` would take it. */
+/** Returns the value alone, in the form that `encodeValue` takes. */
 export function plainValue({ type, data }: RegistryValue): string {
   const bytes = Buffer.from(data);
   const text = bytes.toString('utf16le');

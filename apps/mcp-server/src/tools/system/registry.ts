@@ -2,11 +2,11 @@ import { Fault, isVitalKey, type RegistryKey, type Result, SYSTEM_LIMITS } from 
 import { z } from 'zod';
 import { invalid, ToolError } from '../../replies/reply.ts';
 import { pathName } from '../../replies/system-faults.ts';
-import { count, quote } from '../../replies/text.ts';
+import { count, fitting, quote, ROOM } from '../../replies/text.ts';
 import { stating, verifiedIf } from '../../replies/verdict.ts';
 import type { ToolContext } from '../../session/context.ts';
 import { recordChanges } from '../../session/recording.ts';
-import { fitting, needed, refuseUnused, ROOM } from '../arguments.ts';
+import { needed, refuseUnused } from '../arguments.ts';
 import { defineTool, readsIn } from '../define-tool.ts';
 import { PLAIN_STEP, textArgument } from '../step-traits.ts';
 import {
@@ -41,7 +41,7 @@ function listLines(key: RegistryKey, { keys, values, keyCount, valueCount }: Res
   ];
 }
 
-/** The agent itself refuses a vital key, whatever it holds. */
+/** Refuses to delete a key with subkeys. A vital key is left to the agent, which refuses it in any case. */
 async function refuseSubkeys(key: RegistryKey, context: ToolContext): Promise<void> {
   if (isVitalKey(key)) return;
   const { keyCount } = await context.call('registry.list', { key });
@@ -51,7 +51,7 @@ async function refuseSubkeys(key: RegistryKey, context: ToolContext): Promise<vo
     );
 }
 
-/** The type that a value has now, or String for a new one. */
+/** Returns the type that a value has now, or String for a new one. */
 async function typeToKeep(key: RegistryKey, name: string, context: ToolContext): Promise<TypeName> {
   const found = await context.call('registry.get', { key, name }).catch((error: unknown) => {
     if (error instanceof Fault && error.code === 'NotFound') return undefined;

@@ -1,9 +1,8 @@
 import { z } from 'zod';
-import { escapeControls, quote } from '../../replies/text.ts';
+import { escapeControls, quote, ROOM } from '../../replies/text.ts';
 import type { ToolContext } from '../../session/context.ts';
 import { NOT_RECORDED } from '../../session/recording.ts';
 import { READ_ONLY } from '../../session/tool.ts';
-import { ROOM } from '../arguments.ts';
 import { defineTool } from '../define-tool.ts';
 import { PLAIN_STEP } from '../step-traits.ts';
 import { scopeOf } from '../targets.ts';
@@ -59,8 +58,8 @@ export const scrape = defineTool({
 
 const MAX_LINES = 5000;
 
-/** The text of the browser's open tab. Its address is the tab's own, whatever the caller took it to be. */
-export async function readBrowserTab(context: ToolContext): Promise<Page> {
+/** Reads the text of the browser's open tab. The address is the tab's own, whatever the caller passed as `url`. */
+async function readBrowserTab(context: ToolContext): Promise<Page> {
   const request = { ...scopeOf(context, undefined), dom: true, offset: 0, limit: MAX_LINES };
   const { node, rows, total = 0, continued } = await context.call('ui.read', request, 30_000);
   const markdown = rows.map((row, index) => escapeControls(row.join(' | ')) + (continued.includes(index) ? '' : '\n'));
@@ -71,7 +70,7 @@ const GAP = '[…]';
 const LONGEST_PART = 2000;
 
 /** Returns as much of a page as fits: its start, or the parts that mention the query most, in their own order. */
-export function excerpt(text: string, query: string | undefined, room: number): string {
+function excerpt(text: string, query: string | undefined, room: number): string {
   if (text.length <= room) return text;
   const words = [...new Set(query?.toLowerCase().match(/[\p{L}\p{N}]{2,}/gu))].slice(0, 32);
   if (words.length === 0) return text.slice(0, room);

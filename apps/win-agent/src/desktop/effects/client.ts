@@ -95,16 +95,16 @@ export class Client {
   }
 
   /** What the server keeps for it, in case the agent restarts. A window that has gone stays gone then too. */
-  get memo(): WindowInfo[] {
+  get workingWindows(): WindowInfo[] {
     return typeof this.lost === 'object' ? [this.lost] : this.trail;
   }
 
-  clientState({ run, told = [] }: Call, { windows }: DesktopState): ClientState {
+  clientState({ run, reportedWindows = [] }: Call, { windows }: DesktopState): ClientState {
     this.sight();
     // What an earlier flow left in a form is no concern of this one, whose steps will replace it.
     if (run?.flow) this.verified = this.verified.filter(({ flow }) => flow === undefined || flow === run.id);
     const { trail, lost, view, hidden, typedInto, verified, dialogs } = this;
-    const known = dialogs.knownTo(run, told, windows);
+    const known = dialogs.knownTo(run, reportedWindows, windows);
     return {
       working: trail.at(-1),
       lost,

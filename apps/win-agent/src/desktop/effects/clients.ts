@@ -20,7 +20,7 @@ export class Clients {
 
   /** The caller's record, with its effects now going to the link that it called on. */
   of(call: CallContext): Client {
-    const client = this.known.get(call.client) ?? new Client(this.desktop, this.clock, call.memo ?? []);
+    const client = this.known.get(call.client) ?? new Client(this.desktop, this.clock, call.workingWindows ?? []);
     client.notify = (effects) => call.notify(effects);
     client.hiddenNow = () => hiddenPrograms(call);
     this.known.delete(call.client);

@@ -24,10 +24,10 @@ export class KnownDialogs {
   private streamed: number[] = [];
   private readonly runs = new Map<string, Run & { named: Set<number> }>();
 
-  /** `told` are the streamed ones that a reply has reported, though its call never came here. */
-  knownTo(step: StepOf | undefined, told: readonly number[], open: readonly WindowInfo[]): number[] {
+  /** `reportedWindows` are the streamed ones that a reply has reported, though its call never came here. */
+  knownTo(step: StepOf | undefined, reportedWindows: readonly number[], open: readonly WindowInfo[]): number[] {
     const handles = new Set(open.map(({ handle }) => handle));
-    this.reported = new Set([...this.reported, ...told].filter((handle) => handles.has(handle)));
+    this.reported = new Set([...this.reported, ...reportedWindows].filter((handle) => handles.has(handle)));
     // Listing the windows that are no dialogs spares the action finding that out again.
     const plain = open.filter((window) => !isDialog(open, window)).map(({ handle }) => handle);
     return [...plain, ...(step ? this.record(step, open).named : this.reported)];
