@@ -21,7 +21,6 @@ export interface Settings {
   hostFiles: string[];
   debug: boolean;
   tools: ToolChoice;
-  /** The files that add tools. */
   profiles: string[];
   plugins: string[];
   savedTransport: Transport;

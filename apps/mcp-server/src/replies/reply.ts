@@ -16,7 +16,6 @@ export interface Reply {
   value?: string;
   status?: number;
   verdict?: Verdict;
-  /** The error code of a call that failed. */
   code?: ErrorCode;
   isError: boolean;
 }

@@ -1,4 +1,3 @@
-// The words for the faults of the system tools.
 import type { Facts, NameProblem, Protection } from '@deskwire/protocol';
 import { bare, quote } from './text.ts';
 import type { Wording } from './ui-faults.ts';

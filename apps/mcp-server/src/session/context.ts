@@ -15,7 +15,6 @@ import { Toolbox } from './toolbox.ts';
 export interface ClientFeatures {
   /** The name under which people see this client, as on the wall. */
   who?: string;
-  /** The local folders that the client works in. */
   folders?(): Promise<string[]>;
   /** A person typed the paths at their own shell, so no folder is closed to them. */
   unconfined?: boolean;
@@ -31,7 +30,6 @@ export interface ToolContext {
   readonly refs: RefTable;
   /** Is set when the call is a step of a Batch, a flow or a profile's tool. `variables` are for a script to read. */
   readonly asStep: { variables: Record<string, string> | undefined } | undefined;
-  /** The name of the host that the call is for. */
   host(): string;
   call<M extends MethodName>(method: M, params: Params<M>, timeoutMs?: number): Promise<Result<M>>;
   /** Calls the host even after the tool has been cancelled, in order to clean up. */
@@ -85,7 +83,6 @@ export interface StepContext extends HostsContext {
   step(setting: StepScope): StepContext;
   /** Returns a context for steps on another host. The hold stays with this call's own host. */
   on(host: string): StepContext;
-  /** Runs a tool in this context. */
   perform(tool: Tool, input: Fields): Promise<ToolOutput>;
   /** Words an error for this call's host. */
   explain(error: unknown): Failure;

@@ -55,16 +55,6 @@ export interface RecordingTraits {
   drafters: Drafters | undefined;
 }
 
-export const NOT_RECORDED: RecordingTraits = { keeps: () => false, drafters: undefined };
-
-/** Records the calls that change something. */
-export function recordChanges(drafters: Drafters = {}): RecordingTraits {
-  return { keeps: (_, isReadOnly) => !isReadOnly, drafters };
-}
-
-/** The calls of a profile's or a plugin's tool cannot be steps of a saved flow, which must run without that file. */
-export const LEFT_OUT: RecordingTraits = { ...recordChanges(), drafters: undefined };
-
 export function isRecorded(exchange: { method: MethodName; params: unknown; result: unknown }): exchange is Exchange {
   return exchange.method === 'ui.wait' || isAction(exchange.method);
 }

@@ -20,7 +20,6 @@ import { type Fields, findTool, type Tool } from './tool.ts';
 export const MAX_DEPTH = 4;
 const TIDYING_MS = 4000;
 
-/** The result of one step. */
 export interface StepResult {
   /** The reply without its effects. The reply for an error starts with its code. */
   text: string;

@@ -36,9 +36,6 @@ export interface Safety {
   openWorld: boolean;
 }
 
-export const READ_ONLY: Safety = { readOnly: true, destructive: false, idempotent: true, openWorld: false };
-export const OPERATES: Safety = { readOnly: false, destructive: true, idempotent: false, openWorld: true };
-
 /**
  * How a call is treated when it names several hosts. One that `reads` may go to all of them, and one that `writes` only
  * to those that are named. One that `waits` for hosts also goes to those that are down. One that runs `once` needs no host.
@@ -52,7 +49,6 @@ export interface FanOutPlan {
 
 /** What a flow offers to a step whose arguments leave something out. */
 export interface FlowDefaults {
-  /** The flow's `window`. */
   window: string | undefined;
   /** Whether an earlier step has set the working window, which is where keys go. */
   hasWorkingWindow: boolean;
@@ -66,7 +62,6 @@ export interface FlowDefaults {
 
 /** How a tool behaves as a step of a Batch, a flow or a profile's tool. */
 export interface StepTraits {
-  /** Whether it can be a step at all. */
   allowed: boolean;
   /** Whether it runs steps of its own. Those may use any tool, and its reply may be any text. */
   composite: boolean;
@@ -103,7 +98,6 @@ export interface Tool {
   inputSchema(): InputSchema;
   /** The secret values that the tool brings itself, as a profile's tool does from the environment. */
   secrets(): string[];
-  /** Whether a call with these arguments changes nothing. */
   isReadOnly(input: Fields): boolean;
   /** Returns undefined when the call names at most one host, or needs none, so that it runs only once. */
   fanOut(input: Fields): FanOutPlan | undefined;

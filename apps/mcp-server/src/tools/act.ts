@@ -7,11 +7,11 @@ import { quote } from '../replies/text.ts';
 import { typeVerdict, typingMs } from '../replies/typing.ts';
 import { type Statement, stating, unchecked, unverified, verified } from '../replies/verdict.ts';
 import type { ToolContext } from '../session/context.ts';
-import { type Describer, type DraftStep, type Exchange, recordChanges } from '../session/recording.ts';
-import { type Fields, OPERATES, type Tool } from '../session/tool.ts';
+import type { Describer, DraftStep, Exchange } from '../session/recording.ts';
+import type { Fields, Tool } from '../session/tool.ts';
 import { defineTool } from './define-tool.ts';
-import { WINDOW_STEP } from './step-traits.ts';
 import { controlType, scopeOf, target, toTarget, toType, windowQuery } from './targets.ts';
+import { OPERATES, recordChanges, WINDOW_STEP } from './traits.ts';
 
 type ActionName = Params<'ui.act'>['action'];
 

@@ -5,11 +5,10 @@ import { invalid, type ToolOutput } from '../replies/reply.ts';
 import { count, quote } from '../replies/text.ts';
 import { type Statement, stating, unchecked, unverified, verified } from '../replies/verdict.ts';
 import type { ToolContext } from '../session/context.ts';
-import { recordChanges } from '../session/recording.ts';
-import { type Fields, OPERATES, type Tool } from '../session/tool.ts';
-import { defineTool, readsIn } from './define-tool.ts';
-import { inFlowWindow, PLAIN_STEP, textArgument } from './step-traits.ts';
+import type { Fields, Tool } from '../session/tool.ts';
+import { defineTool } from './define-tool.ts';
 import { pair, toPoint, windowQuery } from './targets.ts';
+import { inFlowWindow, OPERATES, PLAIN_STEP, readsIn, recordChanges, textArgument } from './traits.ts';
 
 const LAUNCH_MS = 45_000;
 

@@ -3,7 +3,6 @@ import { z } from 'zod';
 import { invalid, ToolError, type ToolOutput } from '../replies/reply.ts';
 import { bare, count } from '../replies/text.ts';
 import { type Verdict, weakest } from '../replies/verdict.ts';
-import { NOT_RECORDED } from '../session/recording.ts';
 import { stepRange, stepsReply, type StepSummary, summaryOf } from '../session/step-replies.ts';
 import {
   aboutStep,
@@ -13,10 +12,10 @@ import {
   type StepResult,
   StepRunner,
 } from '../session/step-runner.ts';
-import { type Fields, OPERATES, type Tool } from '../session/tool.ts';
+import type { Fields, Tool } from '../session/tool.ts';
 import { fromJson } from './arguments.ts';
 import { defineSessionTool } from './define-tool.ts';
-import { COMPOSITE_STEP } from './step-traits.ts';
+import { COMPOSITE_STEP, NOT_RECORDED, OPERATES } from './traits.ts';
 
 export const MAX_BATCH_STEPS = 100;
 

@@ -9,11 +9,6 @@ import { advertise, readArguments } from './arguments.ts';
 
 type Args<Shape extends z.ZodRawShape> = z.infer<z.ZodObject<Shape>>;
 
-/** For a tool that only reads in these modes, and writes in the others. */
-export function readsIn<const Mode extends string>(...modes: NoInfer<Mode>[]): (args: { mode: Mode }) => FanOutKind {
-  return ({ mode }) => (modes.includes(mode) ? 'reads' : 'writes');
-}
-
 interface ToolRecord<Shape extends z.ZodRawShape, Context>
   extends Pick<Tool, 'name' | 'description' | 'safety' | 'step' | 'recording'> {
   input: Shape;

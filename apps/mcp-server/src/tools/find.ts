@@ -4,11 +4,9 @@ import { controlName, windowName } from '../replies/describe.ts';
 import { foundLine, gapLines, unreadLine } from '../replies/nodes.ts';
 import { invalid } from '../replies/reply.ts';
 import { count, escapeControls, MAX_REPLY_CHARACTERS } from '../replies/text.ts';
-import { NOT_RECORDED } from '../session/recording.ts';
-import { READ_ONLY } from '../session/tool.ts';
 import { defineTool } from './define-tool.ts';
-import { READING_STEP } from './step-traits.ts';
 import { controlType, scopeOf, target, toTarget, toType, windowQuery } from './targets.ts';
+import { NOT_RECORDED, READ_ONLY, READING_STEP } from './traits.ts';
 
 const LOOKUP_MS = 30_000;
 export const LONGEST_PAGE = 5000;

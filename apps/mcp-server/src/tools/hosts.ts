@@ -11,9 +11,8 @@ import { invalid, ToolError, type ToolOutput } from '../replies/reply.ts';
 import { count, fitting, quote, someOf } from '../replies/text.ts';
 import { type Lines, stating, statingAll, unchecked, unverified, verified, worded } from '../replies/verdict.ts';
 import type { HostsContext } from '../session/context.ts';
-import { NOT_RECORDED } from '../session/recording.ts';
 import { defineSessionTool } from './define-tool.ts';
-import { PLAIN_STEP } from './step-traits.ts';
+import { NOT_RECORDED, PLAIN_STEP } from './traits.ts';
 
 const LIST_ROOM = 16_000;
 const REFUSAL_ROOM = 2000;

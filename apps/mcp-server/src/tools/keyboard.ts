@@ -5,13 +5,12 @@ import { invalid } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
 import { typeVerdict, typingMs } from '../replies/typing.ts';
 import { stating, unchecked } from '../replies/verdict.ts';
-import { recordChanges } from '../session/recording.ts';
-import { OPERATES, type Tool } from '../session/tool.ts';
+import type { Tool } from '../session/tool.ts';
 import { draftAct, EFFECTS_MS, runAct } from './act.ts';
 import { parseShortcut } from './chords.ts';
 import { defineTool } from './define-tool.ts';
-import { inFlowWindow, textArgument, WINDOW_STEP } from './step-traits.ts';
 import { label, pair, scopeOf, shot, toPlace, windowQuery } from './targets.ts';
+import { inFlowWindow, OPERATES, recordChanges, textArgument, WINDOW_STEP } from './traits.ts';
 
 const window = windowQuery.describe('Title, handle or process; default last used');
 

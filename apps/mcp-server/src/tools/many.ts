@@ -6,13 +6,12 @@ import { count } from '../replies/text.ts';
 import { typeVerdict, typingMs } from '../replies/typing.ts';
 import { type Statement, stating, unchecked, unverified, verified, weakest, worded } from '../replies/verdict.ts';
 import type { ToolContext } from '../session/context.ts';
-import { recordChanges } from '../session/recording.ts';
 import { refNumber } from '../session/refs.ts';
-import { OPERATES, type Tool } from '../session/tool.ts';
+import type { Tool } from '../session/tool.ts';
 import { defineTool } from './define-tool.ts';
 import { type } from './keyboard.ts';
-import { WINDOW_STEP } from './step-traits.ts';
 import { pair, shot, toPoint } from './targets.ts';
+import { OPERATES, recordChanges, WINDOW_STEP } from './traits.ts';
 
 function requireSome<T>(tool: string, items: T[]): T[] {
   if (items.length === 0) throw invalid(`${tool} needs locs or labels.`);

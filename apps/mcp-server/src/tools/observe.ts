@@ -3,12 +3,10 @@ import { z } from 'zod';
 import { area, displayName, point, windowLines, windowName, windowRef } from '../replies/describe.ts';
 import { invalid } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
-import { NOT_RECORDED } from '../session/recording.ts';
-import { READ_ONLY } from '../session/tool.ts';
 import { defineTool } from './define-tool.ts';
 import { shotId } from './shots.ts';
-import { PLAIN_STEP } from './step-traits.ts';
 import { windowQuery } from './targets.ts';
+import { NOT_RECORDED, PLAIN_STEP, READ_ONLY } from './traits.ts';
 
 export const LISTED_WINDOWS = 30;
 

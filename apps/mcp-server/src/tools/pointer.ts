@@ -5,12 +5,12 @@ import { TOGGLES } from '../replies/nodes.ts';
 import { invalid } from '../replies/reply.ts';
 import { count } from '../replies/text.ts';
 import { type Statement, stating, unchecked, unverified, verified } from '../replies/verdict.ts';
-import { type Describer, type DraftStep, type Exchange, recordChanges } from '../session/recording.ts';
-import { type Fields, OPERATES, type Tool } from '../session/tool.ts';
+import type { Describer, DraftStep, Exchange } from '../session/recording.ts';
+import type { Fields, Tool } from '../session/tool.ts';
 import { act, clickOn } from './act.ts';
 import { defineTool } from './define-tool.ts';
-import { PLAIN_STEP, WINDOW_STEP } from './step-traits.ts';
 import { label, pair, shot, toPlace, toPoint } from './targets.ts';
+import { OPERATES, PLAIN_STEP, recordChanges, WINDOW_STEP } from './traits.ts';
 
 const CLICKS = ['', 'clicked', 'double-clicked', 'triple-clicked'];
 

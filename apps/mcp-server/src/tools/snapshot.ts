@@ -4,12 +4,10 @@ import { windowLines } from '../replies/describe.ts';
 import { diffTree, gapLines, treeLines } from '../replies/nodes.ts';
 import { MAX_REPLY_CHARACTERS } from '../replies/text.ts';
 import type { ToolContext } from '../session/context.ts';
-import { NOT_RECORDED } from '../session/recording.ts';
-import { READ_ONLY } from '../session/tool.ts';
 import { defineTool } from './define-tool.ts';
 import { caption, LISTED_WINDOWS, pictureInput } from './observe.ts';
-import { READING_STEP } from './step-traits.ts';
 import { scopeOf, target, toTarget, windowQuery } from './targets.ts';
+import { NOT_RECORDED, READ_ONLY, READING_STEP } from './traits.ts';
 
 const HINT = 'Some controls were left out: Read pages through a list, Find searches it, and target shows one part.';
 /** Room for the lines around the tree, such as late effects. */

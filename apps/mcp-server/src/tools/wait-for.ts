@@ -8,11 +8,10 @@ import { invalid, ToolError, type ToolOutput } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
 import { stating, unchecked, verified } from '../replies/verdict.ts';
 import type { ToolContext } from '../session/context.ts';
-import { NOT_RECORDED } from '../session/recording.ts';
-import { type Fields, READ_ONLY, type Tool } from '../session/tool.ts';
+import type { Fields, Tool } from '../session/tool.ts';
 import { defineTool } from './define-tool.ts';
-import { inFlowWindow, PLAIN_STEP, textArgument } from './step-traits.ts';
 import { scopeOf, windowQuery } from './targets.ts';
+import { inFlowWindow, NOT_RECORDED, PLAIN_STEP, READ_ONLY, textArgument } from './traits.ts';
 
 type Condition = Params<'ui.wait'>['condition'];
 

@@ -14,7 +14,6 @@ export interface Answer {
 
 export interface Setting {
   host: string | undefined;
-  /** The names of the built-in tools. */
   tools: readonly string[];
 }
 

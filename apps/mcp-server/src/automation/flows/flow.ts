@@ -42,7 +42,6 @@ export function allSteps(script: Script): Step[] {
 
 const anything = z.unknown().optional();
 
-/** The keys that `readScript` reads. */
 export const SCRIPT_KEYS = {
   window: z.string().max(2000).optional(),
   timeout: Duration.optional(),
@@ -91,7 +90,6 @@ export function toFlow({ data, source }: { data: unknown; source: Source }): Flo
   };
 }
 
-/** Throws a `SetupError` that names the line. */
 export function readFlow(file: string): Flow {
   return toFlow(readYamlFile(file, 'Correct the path.'));
 }

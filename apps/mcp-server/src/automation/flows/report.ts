@@ -36,7 +36,6 @@ export interface Evidence {
 
 export interface RunReport {
   steps: StepReport[];
-  /** The first step that failed. */
   failure: StepReport | undefined;
   evidence: Evidence | undefined;
   /** Whether the setup or the steps sent input, or may have changed something else. */

@@ -12,7 +12,7 @@ import type { StepContext } from '../../session/context.ts';
 import type { StepOverrides, StepResult, StepRunner } from '../../session/step-runner.ts';
 import type { Fields, Tool } from '../../session/tool.ts';
 import { find, read } from '../../tools/find.ts';
-import { textArgument } from '../../tools/step-traits.ts';
+import { textArgument } from '../../tools/traits.ts';
 import {
   asksForChange,
   asksForText,

@@ -178,7 +178,6 @@ class Run {
     }
   }
 
-  /** Returns whether the dialog has been dealt with. */
   private async answer(phase: Phase, handler: Handler, dialog: Dialog): Promise<boolean> {
     const { at, line } = handler;
     const { secrets } = this.guard;

@@ -5,7 +5,7 @@ import { table } from '@deskwire/runtime/toml-file';
 import { z } from 'zod';
 import { quote } from '../../replies/text.ts';
 import { type Fields, findTool, type StepTraits } from '../../session/tool.ts';
-import { COMPOSITE_STEP, PLAIN_STEP } from '../../tools/step-traits.ts';
+import { COMPOSITE_STEP, PLAIN_STEP } from '../../tools/traits.ts';
 import { builtInTools } from '../catalog.ts';
 import { requireNewName } from './params.ts';
 import { isMapping, mapFields, namesIn, variablesIn } from './template.ts';

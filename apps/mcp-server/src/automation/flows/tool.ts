@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { invalid } from '../../replies/reply.ts';
-import { LEFT_OUT } from '../../session/recording.ts';
-import { type Fields, OPERATES } from '../../session/tool.ts';
+import type { Fields } from '../../session/tool.ts';
 import { fromJson, needed, refuseUnused } from '../../tools/arguments.ts';
 import { defineSessionTool } from '../../tools/define-tool.ts';
-import { COMPOSITE_STEP } from '../../tools/step-traits.ts';
+import { COMPOSITE_STEP, LEFT_OUT, OPERATES } from '../../tools/traits.ts';
 
 export const flowTool = defineSessionTool({
   name: 'Flow',

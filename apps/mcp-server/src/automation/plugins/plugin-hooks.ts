@@ -1,6 +1,5 @@
 // The module hooks of a plugin's process. They return what `next` returns, so they work synchronously or not.
 export interface HookData {
-  /** The URL of this package's entry point. */
   deskwire: string;
   plugin: string;
   /** The plugin's text, when Node could not read its encoding. */

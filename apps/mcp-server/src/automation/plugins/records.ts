@@ -1,4 +1,3 @@
-// The tools that a plugin's module exports.
 import { didYouMean } from '@deskwire/runtime/suggest';
 import { z } from 'zod';
 import { invalid, ToolError } from '../../replies/reply.ts';

@@ -2,7 +2,8 @@
 import { didYouMean } from '@deskwire/runtime/suggest';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { quote } from '../../replies/text.ts';
-import { type Fields, findTool, READ_ONLY, type Safety, type Tool } from '../../session/tool.ts';
+import { type Fields, findTool, type Safety, type Tool } from '../../session/tool.ts';
+import { READ_ONLY } from '../../tools/traits.ts';
 import { allSteps } from '../flows/flow.ts';
 import type { Step } from '../flows/steps.ts';
 import { namesIn } from '../flows/template.ts';

@@ -67,7 +67,6 @@ async function checkStep(declared: ProfileTool, step: Step, context: StepContext
   }
 }
 
-/** Throws a `SetupError` that names the line. */
 export async function checkSteps(
   all: readonly ProfileTool[],
   tools: readonly Tool[],

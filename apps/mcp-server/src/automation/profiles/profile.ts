@@ -10,7 +10,6 @@ import { readYamlFile, type Source, validate, Version } from '../flows/yaml-file
 export const MAX_PROFILE_TOOLS = 200;
 export const MAX_DESCRIPTION = 2000;
 
-/** One tool of a profile. */
 export interface ProfileTool extends Script {
   name: string;
   description: string;
@@ -60,7 +59,6 @@ export function toProfile({ data, source }: { data: unknown; source: Source }): 
   });
 }
 
-/** Throws a `SetupError` that names the line. */
 export function readProfile(file: string): ProfileTool[] {
   return toProfile(readYamlFile(file, 'Correct the path, or draft it with "deskwire profile init".'));
 }

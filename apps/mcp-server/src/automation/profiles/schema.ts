@@ -1,4 +1,3 @@
-// The JSON Schema of a profile, for editors.
 import { type Tool, TOOL_NAME } from '../../session/tool.ts';
 import { mapping, schemaFile, SCRIPT_PROPERTIES, VERSION_PROPERTIES } from '../flows/schema.ts';
 import { MAX_FLOW_STEPS } from '../flows/steps.ts';

@@ -1,11 +1,9 @@
-// The tools that a draft gives to each kind of control.
 import type { UiNode } from '@deskwire/protocol';
 import type { Fields } from '../../session/tool.ts';
 import { VARIABLE_PREFIX } from '../flows/passwords.ts';
 
 export interface Control {
   node: UiNode;
-  /** The control's selector. */
   target: Fields;
   /** The control's part of a tool's name, such as `FirstName`. */
   subject: string;

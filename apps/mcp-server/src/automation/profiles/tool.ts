@@ -3,11 +3,10 @@
 import { MAX_TEXT_LENGTH } from '@deskwire/protocol';
 import { isSeveral } from '../../hosts/hosts.ts';
 import { invalid, ToolError } from '../../replies/reply.ts';
-import { LEFT_OUT } from '../../session/recording.ts';
 import type { Fields, InputSchema, Property, Safety, Tool } from '../../session/tool.ts';
 import { readArguments, toBoolean } from '../../tools/arguments.ts';
 import { Routing } from '../../tools/define-tool.ts';
-import { COMPOSITE_STEP } from '../../tools/step-traits.ts';
+import { COMPOSITE_STEP, LEFT_OUT } from '../../tools/traits.ts';
 import { allSteps } from '../flows/flow.ts';
 import { bindParams, type Param } from '../flows/params.ts';
 import { rehearseScript } from '../flows/rehearse.ts';

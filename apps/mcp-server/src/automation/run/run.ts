@@ -1,4 +1,3 @@
-// Carries out `deskwire run`, from the checked plan to the reports.
 import type { Environment } from '@deskwire/runtime/environment';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { type Hosts, isSeveral } from '../../hosts/hosts.ts';

@@ -96,7 +96,6 @@ export interface EndpointOptions {
   log: Log;
 }
 
-/** An endpoint serves one of MCP's transports over HTTP. */
 export interface Endpoint {
   router: Router;
   clients: { readonly size: number; sweep(): void; close(): void };

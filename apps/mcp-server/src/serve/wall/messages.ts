@@ -13,7 +13,6 @@ export interface HostView {
   name: string;
   tags: readonly string[];
   state: 'connecting' | 'offline' | SessionState;
-  /** Why the host is offline. */
   problem?: string;
   version?: string;
   windows?: string;

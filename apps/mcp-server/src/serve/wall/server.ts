@@ -40,7 +40,6 @@ export interface WallOptions {
   port: number;
   /** Agents record a pause from this wall under this name. */
   who: string;
-  /** This folder holds the built page. */
   folder: string;
   log: Log;
 }

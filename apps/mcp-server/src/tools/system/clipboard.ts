@@ -2,10 +2,9 @@ import { type Result, SYSTEM_LIMITS } from '@deskwire/protocol';
 import { z } from 'zod';
 import { count } from '../../replies/text.ts';
 import { stating, unchecked, verifiedIf } from '../../replies/verdict.ts';
-import { recordChanges } from '../../session/recording.ts';
 import { needed } from '../arguments.ts';
-import { defineTool, readsIn } from '../define-tool.ts';
-import { PLAIN_STEP } from '../step-traits.ts';
+import { defineTool } from '../define-tool.ts';
+import { PLAIN_STEP, readsIn, recordChanges } from '../traits.ts';
 
 const CONTENTS = { image: 'an image', files: 'a list of files', other: "data in a program's own format" };
 const NOTIFY_MS = 45_000;

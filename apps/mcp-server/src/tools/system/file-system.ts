@@ -5,10 +5,9 @@ import { byteCount, pathName } from '../../replies/system-faults.ts';
 import { bare, count, fitting, quote } from '../../replies/text.ts';
 import { type Lines, stating, unchecked, verified, verifiedIf } from '../../replies/verdict.ts';
 import type { ToolContext } from '../../session/context.ts';
-import { recordChanges } from '../../session/recording.ts';
 import { needed, refuseUnused } from '../arguments.ts';
-import { defineTool, readsIn } from '../define-tool.ts';
-import { PLAIN_STEP } from '../step-traits.ts';
+import { defineTool } from '../define-tool.ts';
+import { PLAIN_STEP, readsIn, recordChanges } from '../traits.ts';
 import { serverFiles } from '../transfer/confinement.ts';
 
 const QUICK_MS = 60_000;

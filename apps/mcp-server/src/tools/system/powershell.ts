@@ -2,10 +2,8 @@ import { type Printed, SYSTEM_LIMITS } from '@deskwire/protocol';
 import { z } from 'zod';
 import { ToolError } from '../../replies/reply.ts';
 import { ROOM } from '../../replies/text.ts';
-import { recordChanges } from '../../session/recording.ts';
-import { OPERATES } from '../../session/tool.ts';
 import { defineTool } from '../define-tool.ts';
-import { PLAIN_STEP } from '../step-traits.ts';
+import { OPERATES, PLAIN_STEP, recordChanges } from '../traits.ts';
 
 /** The extra time for PowerShell to start, and for its process tree to be ended. */
 const MARGIN_MS = 45_000;

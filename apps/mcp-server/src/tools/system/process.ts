@@ -4,10 +4,9 @@ import { invalid } from '../../replies/reply.ts';
 import { byteCount, PROTECTIONS } from '../../replies/system-faults.ts';
 import { bare, fitting, quote } from '../../replies/text.ts';
 import { type Statement, statingAll, unverified, verified } from '../../replies/verdict.ts';
-import { recordChanges } from '../../session/recording.ts';
 import { needed, refuseUnused } from '../arguments.ts';
-import { defineTool, readsIn } from '../define-tool.ts';
-import { PLAIN_STEP } from '../step-traits.ts';
+import { defineTool } from '../define-tool.ts';
+import { PLAIN_STEP, readsIn, recordChanges } from '../traits.ts';
 
 type Ending = Result<'process.kill'>['processes'][number];
 

@@ -5,10 +5,9 @@ import { pathName } from '../../replies/system-faults.ts';
 import { count, fitting, quote, ROOM } from '../../replies/text.ts';
 import { stating, verifiedIf } from '../../replies/verdict.ts';
 import type { ToolContext } from '../../session/context.ts';
-import { recordChanges } from '../../session/recording.ts';
 import { needed, refuseUnused } from '../arguments.ts';
-import { defineTool, readsIn } from '../define-tool.ts';
-import { PLAIN_STEP, textArgument } from '../step-traits.ts';
+import { defineTool } from '../define-tool.ts';
+import { PLAIN_STEP, readsIn, recordChanges, textArgument } from '../traits.ts';
 import {
   describeValue,
   encodeValue,

@@ -1,11 +1,9 @@
 import { z } from 'zod';
 import { escapeControls, quote, ROOM } from '../../replies/text.ts';
 import type { ToolContext } from '../../session/context.ts';
-import { NOT_RECORDED } from '../../session/recording.ts';
-import { READ_ONLY } from '../../session/tool.ts';
 import { defineTool } from '../define-tool.ts';
-import { PLAIN_STEP } from '../step-traits.ts';
 import { scopeOf } from '../targets.ts';
+import { NOT_RECORDED, PLAIN_STEP, READ_ONLY } from '../traits.ts';
 import type { Page } from '../web/page.ts';
 
 const SAMPLED_CHARACTERS = 60_000;

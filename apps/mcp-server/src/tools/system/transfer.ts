@@ -3,9 +3,8 @@ import { invalid } from '../../replies/reply.ts';
 import { byteCount, pathName } from '../../replies/system-faults.ts';
 import { count } from '../../replies/text.ts';
 import { stating, verified } from '../../replies/verdict.ts';
-import { recordChanges } from '../../session/recording.ts';
 import { defineTool } from '../define-tool.ts';
-import { PLAIN_STEP } from '../step-traits.ts';
+import { PLAIN_STEP, recordChanges } from '../traits.ts';
 import { localAccess, serverFiles } from '../transfer/confinement.ts';
 import { download, upload } from '../transfer/copy.ts';
 

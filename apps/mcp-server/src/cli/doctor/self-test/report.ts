@@ -21,7 +21,6 @@ export interface SelfTestReport {
   system: Record<'agent' | 'windows' | 'node' | 'arch' | 'powershell', string | null>;
   displays: Pick<Display, 'index' | 'bounds' | 'dpi'>[];
   checks: CheckResult[];
-  /** Why the self-test ended early, if it did. */
   stopped: string | null;
   cleanedUp: boolean;
   ms: number;

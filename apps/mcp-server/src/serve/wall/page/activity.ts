@@ -1,4 +1,3 @@
-// The stream of one host's actions and effects.
 import type { SeenControl, SeenEffect, SeenWindow, WatchEntry } from '@deskwire/protocol/model';
 import { byId, type Child, el } from './dom.ts';
 import { clockTime, duration } from './states.ts';

@@ -1,4 +1,3 @@
-// What the page says when it has no host to show.
 import { WALL_LIMITS } from '../messages.ts';
 import { type Child, el, type Icon, icon } from './dom.ts';
 

@@ -1,4 +1,3 @@
-// How the state of a host is worded and coloured.
 import type { HostView } from '../messages.ts';
 import { el, type Icon } from './dom.ts';
 

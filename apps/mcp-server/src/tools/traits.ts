@@ -1,5 +1,24 @@
-// The traits that most tools share as steps. A tool's record starts from one of these and says where it differs.
-import type { Fields, FlowDefaults, StepTraits } from '../session/tool.ts';
+// The usual values of a tool's traits. A tool's record starts from one of these and says where it differs.
+import type { Drafters, RecordingTraits } from '../session/recording.ts';
+import type { FanOutKind, Fields, FlowDefaults, Safety, StepTraits } from '../session/tool.ts';
+
+export const READ_ONLY: Safety = { readOnly: true, destructive: false, idempotent: true, openWorld: false };
+export const OPERATES: Safety = { readOnly: false, destructive: true, idempotent: false, openWorld: true };
+
+/** For a tool that only reads in these modes, and writes in the others. */
+export function readsIn<const Mode extends string>(...modes: NoInfer<Mode>[]): (args: { mode: Mode }) => FanOutKind {
+  return ({ mode }) => (modes.includes(mode) ? 'reads' : 'writes');
+}
+
+export const NOT_RECORDED: RecordingTraits = { keeps: () => false, drafters: undefined };
+
+/** Records the calls that change something. */
+export function recordChanges(drafters: Drafters = {}): RecordingTraits {
+  return { keeps: (_, isReadOnly) => !isReadOnly, drafters };
+}
+
+/** The calls of a profile's or a plugin's tool cannot be steps of a saved flow, which must run without that file. */
+export const LEFT_OUT: RecordingTraits = { ...recordChanges(), drafters: undefined };
 
 /** For a tool that has nothing to do with windows. */
 export const PLAIN_STEP: StepTraits = {
