@@ -1,3 +1,5 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { agentStatus } from '@deskwire/testing/testbed/agent-status';
 import { McpClient } from '@deskwire/testing/testbed/client';
 import { type DotNetApp, startDotNetApp } from '@deskwire/testing/testbed/dotnet-app';
@@ -34,6 +36,65 @@ test.for([
   expect(await recorded(form, 'saved')).toMatchObject([{ qty: '10' }]);
 });
 
+const steps = (...all: object[]) => ({ steps: all.map((args) => ({ tool: 'Act', args })) });
+
+test.for([
+  ['auto', 'Act', { target: 'Save' }],
+  ['uia', 'Act', { target: 'Save', via: 'uia' }],
+  ['auto', 'Shortcut', { shortcut: 'enter' }],
+  ['auto', 'Act', set('City', 'Oslo')],
+] as const)(
+  'a correction after a managed wait is seen, by %s before %s %j',
+  async ([via, tool, args], { client, form }) => {
+    const batch = [
+      { tool: 'Act', args: set('Batch', 'many', { via }) },
+      { tool, args },
+    ];
+    expect(await client.refused('Batch', { steps: batch })).toMatch(/"many".* "few"/);
+    expect(await recorded(form, 'saved')).toEqual([]);
+  },
+);
+
+test('a button that submits nothing does not end the watch', async ({ client, form }) => {
+  const [country, save] = [{ target: 'Country', action: 'select' }, { target: 'Save' }];
+  expect(await client.refused('Batch', steps(set('Qty', '6'), { target: 'Lookup' }, save))).toMatch(
+    /"6" and is now "1"/,
+  );
+  await client.ok('Act', { ...country, value: 'Peru' });
+  const resetting = steps(set('City', 'Oslo'), { target: 'About' }, { ...country, value: 'Norway' }, save);
+  expect(await client.refused('Batch', resetting)).toMatch(/step 4 of 4[^]*"Oslo" and is now ""/);
+  expect(await recorded(form, 'saved')).toEqual([]);
+});
+
+test("a step for the form's own button does not answer a dialog that has its namesake", async ({ client, form }) => {
+  const reply = await client.refused('Batch', steps({ target: 'Help' }, { target: 'No' }));
+  expect(reply).toMatch(/^UnexpectedDialog: [^]*Open the/);
+  expect([await recorded(form, 'help'), form.events({ type: 'declined' })]).toEqual([[], []]);
+  await client.ok('Act', { target: 'No' });
+});
+
+test('a value does not run on into the next field', async ({ client, form }) => {
+  await client.ok('Act', set('Mail', 'keep@me'));
+  expect(await client.ok('Act', set('Zip', '12345678'))).toMatch(/^NOT verified: .* found "1234"/);
+  expect(await form.tell('state')).toMatchObject({ mail: 'keep@me' });
+});
+
+test('a step is tried again once a handler has answered the dialog that leaving a field brought up', async ({
+  client,
+  form,
+}) => {
+  const flow = {
+    version: 1,
+    window: form.title,
+    dialogs: [{ text: 'is odd', answer: 'Yes' }],
+    steps: [{ Act: set('Code', 'odd') }, { Act: set('Pin', '77'), accept: 'Code' }],
+  };
+  mkdirSync(join(client.home, 'flows'), { recursive: true });
+  writeFileSync(join(client.home, 'flows', 'odd.yaml'), JSON.stringify(flow));
+  await client.ok('Flow', { mode: 'run', name: 'odd' });
+  expect(await form.tell('state')).toMatchObject({ code: 'even', pin: '77' });
+});
+
 test('MultiEdit says which field was changed when the next was entered', async ({ client, form }) => {
   const tree = await client.ok('Snapshot', { window: form.title });
   const labels = [
@@ -54,8 +115,7 @@ test("a change by the client's own step is told, and a form that Save empties is
   expect(await client.ok('Act', set('Qty', '2'))).not.toMatch(told);
   expect(await client.refused('Act', { target: 'Save' })).toMatch(told);
   const record = (qty: string) => [set('Qty', qty), set('City', 'Lima'), { target: 'Save' }];
-  const steps = [...record('2'), ...record('3'), { target: 'Save' }].map((args) => ({ tool: 'Act', args }));
-  await client.ok('Batch', { steps });
+  await client.ok('Batch', steps(...record('2'), ...record('3'), { target: 'Save' }));
   expect((await recorded(form, 'saved')).map(({ qty, city }) => [qty, city])).toEqual([
     ['2', 'Lima'],
     ['3', 'Lima'],
@@ -117,6 +177,21 @@ test.for(['auto', 'uia'])("a grid's validation stands, by %s", async (via, { cli
   expect(await client.ok('Act', set('Seen Row 1', `a q.r($${via}!`, { via }))).toMatch(/^Verified/);
 });
 
+test.for(['auto', 'uia'])(
+  'a row that is corrected as its grid is left holds back Save, by %s',
+  async (via, { client, form }) => {
+    expect(await client.ok('Act', set('Seen Row 2', '500', { via }))).toMatch(/^Verified/);
+    expect(await client.refused('Act', { target: 'Save', via })).toMatch(/"500" and is now "100"/);
+    expect(await recorded(form, 'saved')).toEqual([]);
+  },
+);
+
+test('a cell is read back in its own row when the grid sorts itself', async ({ testbed, client }) => {
+  await using form = await startDotNetApp(testbed, 'pushback', { title: 'Sorted' });
+  expect(await client.ok('Act', set('Seen Row 1', 'zz', { window: form.title }))).toMatch(/^Verified/);
+  expect(await client.ok('Read', { target: 'Stock' })).toMatch(/Nuts[^]*zz\W+Bolts/);
+});
+
 test("a recording of a cell, a dialog and a tray icon's menu replays on a fresh start", async ({
   testbed,
   client,
@@ -139,6 +214,13 @@ test("a recording of a cell, a dialog and a tray icon's menu replays on a fresh 
   await client.ok('Flow', { mode: 'run', name: 'stock' });
   expect(await fresh.tell('state')).toMatchObject({ Nuts: '42', Bolts: '0' });
   expect([fresh.events({ type: 'help' }), fresh.events({ type: 'paused' })]).toMatchObject([[{ answer: 'No' }], [{}]]);
+
+  // Another question under the same title is not answered.
+  await client.ok('Act', set('Pin', '0', { window: 'Orders' }));
+  const file = join(client.home, 'flows', 'stock.yaml');
+  writeFileSync(file, `timeout: 1\n${readFileSync(file, 'utf8')}`);
+  expect(await client.refused('Flow', { mode: 'run', name: 'stock' })).toContain('Open the manual?');
+  expect(await recorded(fresh, 'help')).toHaveLength(1);
 });
 
 test('a long handler holds up neither its own reply nor another client', async ({ testbed, client }) => {

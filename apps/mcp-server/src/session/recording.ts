@@ -39,7 +39,7 @@ export interface Describer {
   /** Returns a control where that says it all, and otherwise an offset within the control or its window. */
   place(at: Place, hit: Pick<Hit, 'window' | 'control'>): { label: Fields } | { loc: Fields };
   /** Returns the text itself, or a parameter in its place if it is a password. */
-  text(text: string, control: ControlInfo | undefined, passedPassword?: boolean): unknown;
+  text(text: string, control: ControlInfo | undefined, mayHoldOne?: boolean): unknown;
 }
 
 /** For each method that a tool calls, the steps that repeat that call. `given` holds the tool's arguments. */

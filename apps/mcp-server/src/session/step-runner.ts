@@ -37,7 +37,7 @@ export interface StepResult {
   brief?: string;
   /** A script's exit status. */
   status?: number;
-  /** The agent refused the step before any input went out. */
+  /** The agent refused it before any input went out, other than a click into its text field. */
   refused?: boolean;
   /** The step was stopped partway, so nobody knows how much it did. */
   open?: boolean;
@@ -130,7 +130,7 @@ export class StepRunner implements Disposable {
 
   failed(error: unknown): StepResult {
     const { code, message, effects = [] } = this.context.explain(error);
-    const refused = error instanceof Fault && error.sent === undefined;
+    const refused = error instanceof Fault && (error.sent === undefined || onlyEntered(error));
     const late = this.context.takeLateEffects();
     return { text: `${code}: ${message}`, value: '', late, effects, images: [], code, refused };
   }
@@ -187,4 +187,9 @@ export async function review(context: ToolContext, params: Params<'ui.review'>):
 
 export function changedAfterwards(changed: readonly ValueChange[], next: string): ToolError {
   return new ToolError('CheckFailed', `${valueChanges(changed)}. ${next}`);
+}
+
+/** Leaving the field before has brought up a dialog, and nothing has been typed yet. */
+function onlyEntered({ reason, sent }: Fault): boolean {
+  return reason === 'windowDisabled' && sent?.unit === 'characters' && sent.count === 0;
 }

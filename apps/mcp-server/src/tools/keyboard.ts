@@ -1,4 +1,4 @@
-import { MAX_TEXT_LENGTH } from '@deskwire/protocol';
+import { MAX_TEXT_LENGTH, type Result } from '@deskwire/protocol';
 import { z } from 'zod';
 import { busyLine, windowName } from '../replies/describe.ts';
 import { invalid } from '../replies/reply.ts';
@@ -20,6 +20,15 @@ const CLIPBOARD = {
   pending: 'The app has not pasted yet. The clipboard is put back once it has, or after 30 s.',
   lost: 'The earlier clipboard content could not be put back whole.',
 };
+
+const TERMINALS = /^(cmd|powershell|pwsh|conhost|openconsole|windowsterminal|wsl|ssh|putty|mintty)\.exe$/i;
+
+/** In a terminal that cannot be read, nothing tells a command from a password. */
+function mayBePrompt({ window, readBack }: Result<'keys.type'>): boolean {
+  return (
+    readBack.outcome === 'unread' && readBack.why === 'noText' && !readBack.unproven && TERMINALS.test(window.process)
+  );
+}
 
 export const type: Tool = defineTool({
   name: 'Type',
@@ -54,7 +63,7 @@ export const type: Tool = defineTool({
       const { text: _text, loc: _loc, label: _label, window: _window, ...options } = given;
       const { before, window } = describe.keysTo(params.at ? undefined : result.window);
       const where = params.at ? describe.place(params.at, result) : { window };
-      const text = describe.text(params.text, result.control, result.passedPassword);
+      const text = describe.text(params.text, result.control, result.passedPassword || mayBePrompt(result));
       return [...before, { tool: type.name, args: { ...where, text, ...options } }];
     },
   }),

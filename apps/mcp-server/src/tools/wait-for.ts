@@ -154,6 +154,14 @@ export const waitFor: Tool = defineTool({
           : `${unread.length > 0 ? 'no match in what can be read of' : 'nothing like it in'} ${windowRef(window)}`);
     const goal = `${quote(subject)} ${GOALS[condition]}`;
     const reached = verified(`${goal}, after ${seconds(elapsedMs)}.`);
+    if (met && unread.length > 0)
+      return {
+        ...stating(
+          unchecked(`no control is named ${quote(subject)}, after ${seconds(elapsedMs)}.`),
+          unreadLine(unread),
+        ),
+        timed: true,
+      };
     if (met) return { ...stating(reached, condition.endsWith('_gone') ? undefined : seen), timed: true };
     const last = [`Last seen: ${seen ?? 'no such window'}.`, ...gapLines(gaps), unreadLine(unread)]
       .filter(Boolean)

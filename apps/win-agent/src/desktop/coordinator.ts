@@ -83,7 +83,7 @@ export class Coordinator {
       };
       try {
         const outcome = await this.perform(call, clientState, note);
-        return { ...outcome, effects: finish(outcome, false) };
+        return { ...outcome, answered: client.dialogAt(acted.target), effects: finish(outcome, false) };
       } catch (error) {
         const fault = Fault.from(error);
         throw Object.assign(fault, { sent, effects: finish(fault.facts, true) });

@@ -28,6 +28,8 @@ export interface WindowList {
 /** Requests to other programs' windows, for the desktop process only. Each takes effect later, or not at all. */
 export interface WindowCommands {
   responds(handle: number, timeoutMs: number): boolean;
+  /** Whether it is back in its message loop. A handler that waits, as for a .NET task, still responds to sent messages. */
+  isIdle(handle: number, timeoutMs: number): boolean;
   /** Quicker than asking for all of the window. One that is gone is not disabled. */
   isEnabled(handle: number): boolean;
   /** Whether its thread has captured the mouse, as one does that is still handling a click. */

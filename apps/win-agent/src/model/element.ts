@@ -72,6 +72,8 @@ export interface TextField {
   select?(what: 'all' | 'start' | 'end'): void;
   /** Where its selection is, for a field that can say so quickly. A key that it takes moves that. */
   caret?(): Caret | undefined;
+  /** For a field that can say so without asking its program. */
+  hasFocus?(): boolean;
 }
 
 export interface Caret {
@@ -144,6 +146,8 @@ export interface Element {
   selection?(): string[] | undefined;
   field?(): TextField | undefined;
   messages?(): Messages | undefined;
+  /** For a control that takes the focus itself, and can be told by messages that it has lost it. */
+  focusMessages?(): Messages | undefined;
   /** Present for a grid's cell, which is set through an editor that the grid lays over it. */
   cell?(): Cell | undefined;
   /** For a classic spinner, the field that it steps, and the other way round. */

@@ -10,8 +10,10 @@ import { nudgePointer } from './input.ts';
 import { checked, owned } from './resources.ts';
 import { integrityOf } from './token.ts';
 import { frameOf, GHOST } from './windows.ts';
+import { takesPostedMessages } from './idle.ts';
 
 const SHOW = { minimize: win.SW_MINIMIZE, maximize: win.SW_MAXIMIZE, restore: win.SW_RESTORE };
+const SHORTEST_PROBE_MS = 20;
 const QUIETLY = win.SWP_NOACTIVATE | win.SWP_ASYNCWINDOWPOS;
 
 function responds(handle: number, timeoutMs: number): boolean {
@@ -38,6 +40,12 @@ let ownIntegrity: number | undefined;
 
 export const windowCommands: WindowCommands = {
   responds,
+  isIdle(handle, timeoutMs) {
+    const end = performance.now() + timeoutMs;
+    return (
+      responds(handle, timeoutMs) && takesPostedMessages(handle, Math.max(SHORTEST_PROBE_MS, end - performance.now()))
+    );
+  },
   holdsMouse,
   isEnabled: (handle) => (styleOf(handle) & win.WS_DISABLED) === 0,
   outranksAgent(handle) {

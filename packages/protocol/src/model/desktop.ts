@@ -51,7 +51,12 @@ export type Display = z.infer<typeof Display>;
 export const SessionState = z.enum(['usable', 'locked', 'secureDesktop', 'disconnected', 'remoteHidden', 'noDesktop']);
 export type SessionState = z.infer<typeof SessionState>;
 
-export const DialogContent = z.object({ text: z.string(), buttons: z.array(z.string()) });
+export const DialogContent = z.object({
+  text: z.string(),
+  buttons: z.array(z.string()),
+  /** The longest text of a dialog that has no field to fill in. */
+  message: z.string().optional(),
+});
 export type DialogContent = z.infer<typeof DialogContent>;
 
 export const Dialog = z.object({ window: WindowInfo, content: DialogContent.optional() });

@@ -1,6 +1,6 @@
 // The parts that entries of the method table are made of.
 import { z } from 'zod';
-import { ControlInfo, Effects, ValueChange, WindowInfo } from './desktop.ts';
+import { ControlInfo, Dialog, Effects, ValueChange, WindowInfo } from './desktop.ts';
 import { Locator } from './elements.ts';
 import { Point } from './geometry.ts';
 
@@ -30,8 +30,13 @@ export function once<P extends z.ZodRawShape, R extends z.ZodRawShape>(
   return { params: z.object(params), result: z.object(result), mutating: true };
 }
 
-/** `changed` lists values that the client had verified and that the action changed, or that its step accepted. */
-const consequences = { effects: Effects, changed: z.array(ValueChange).optional() };
+const consequences = {
+  effects: Effects,
+  /** The values that the client had verified and that the action changed, or that its step accepted. */
+  changed: z.array(ValueChange).optional(),
+  /** The dialog that the action went to, with what that said when it opened. */
+  answered: Dialog.optional(),
+};
 
 /** An action on the desktop. It runs at most once, and its result says what changed. */
 export function acts<P extends z.ZodRawShape, R extends z.ZodRawShape>(

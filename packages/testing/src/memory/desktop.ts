@@ -144,6 +144,7 @@ export class MemoryDesktop implements Desktop {
       return answers;
     },
     isEnabled: (handle) => this.find(handle)?.enabled !== false,
+    isIdle: (handle, timeoutMs) => this.commands.responds(handle, timeoutMs),
     holdsMouse: () => false,
     outranksAgent: (handle) => this.find(handle)?.elevated ?? false,
     activate: (handle, way) => {

@@ -6,6 +6,7 @@ import type { Fields } from '../../session/tool.ts';
 import { WindowNames } from './describing.ts';
 import { Passwords, VARIABLE_PREFIX } from './passwords.ts';
 import { selectorsIn } from './selectors.ts';
+import { waitFor } from '../../tools/wait-for.ts';
 
 export interface Draft {
   text: string;
@@ -34,6 +35,8 @@ function effectsOf({ result }: Exchange): Effect[] {
 class Drafter extends WindowNames implements Describer {
   readonly passwords = new Passwords();
   private readonly dialogs = new Map<number, Dialog>();
+  /** The dialogs that a step already waits for by their message. */
+  private readonly awaited = new Set<number>();
 
   constructor(calls: readonly RecordedCall[], hasNamesake: (locator: Locator) => boolean) {
     super(hasNamesake);
@@ -54,20 +57,25 @@ class Drafter extends WindowNames implements Describer {
     const args = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
     const draft = <M extends Exchange['method']>(made: Exchange<M>): DraftStep[] | undefined =>
       drafters[made.method]?.(made, args, this);
-    return (exchange && draft(exchange)) ?? [{ tool: tool.name, args }];
+    const answered = exchange && 'answered' in exchange.result ? exchange.result.answered : undefined;
+    const question = answered && !this.awaited.has(answered.window.handle) ? this.awaitingQuestion(answered) : [];
+    return [...question, ...((exchange && draft(exchange)) ?? [{ tool: tool.name, args }])];
   }
 
   keysTo(target: WindowInfo | undefined): ReturnType<Describer['keysTo']> {
     const window = target && this.forKeys(target);
-    return { window, before: target && window === undefined ? this.expecting(target) : [] };
+    return {
+      window,
+      before: target && window === undefined && !this.awaited.has(target.handle) ? this.expecting(target) : [],
+    };
   }
 
   control(node: UiNode, window: WindowInfo, cell: ControlInfo['cell']): Fields {
     return this.controlOf(node.locator, window, { ...node, cell });
   }
 
-  text(text: string, control: ControlInfo | undefined, passedPassword?: boolean): unknown {
-    return this.passwords.textFor(text, control, passedPassword);
+  text(text: string, control: ControlInfo | undefined, mayHoldOne?: boolean): unknown {
+    return this.passwords.textFor(text, control, mayHoldOne);
   }
 
   /** A flow fails if it ends with a dialog open that no step has expected, so one that the job left open gets a step. */
@@ -86,8 +94,19 @@ class Drafter extends WindowNames implements Describer {
     return [...open.values()].flatMap((dialog) => this.expecting(dialog));
   }
 
-  /** Returns a step that waits for a dialog. A dialog that has its owner's title is recognised by a button. */
+  /** A program may give all of its message boxes one title, so a flow waits for the words. Numbers in them may differ next time. */
+  private awaitingQuestion({ window, content }: Dialog): DraftStep[] {
+    const pieces = (content?.message ?? '').split(/[\d\r\n]+/).map((piece) => piece.trim());
+    const [text] = pieces.toSorted((a, b) => b.length - a.length);
+    if (!text) return [];
+    this.awaited.add(window.handle);
+    return [{ tool: waitFor.name, args: { condition: 'text_exists', text, window_name: this.window(window) } }];
+  }
+
+  /** A step that waits for a dialog. One that has its owner's title is known by its message, or else by a button. */
   private expecting(dialog: WindowInfo): DraftStep[] {
+    const question = this.awaitingQuestion({ window: dialog, content: this.dialogs.get(dialog.handle)?.content });
+    if (question.length > 0) return question;
     const window = this.window(dialog);
     const [button] = this.dialogs.get(dialog.handle)?.content?.buttons ?? [];
     const target =

@@ -29,9 +29,9 @@ export class Passwords {
   inScript = false;
   private readonly names = new Map<string, string>();
 
-  /** Text that tabbed into a password field is treated as a password as a whole, since its parts are not known. */
-  textFor(text: string, control: ControlInfo | undefined, passedPassword = false): unknown {
-    if (text === '' || !(control?.password || passedPassword)) return text;
+  /** With `mayHoldOne`, as when text ran on through Tab into a password field, all of the text counts as a password. */
+  textFor(text: string, control: ControlInfo | undefined, mayHoldOne = false): unknown {
+    if (text === '' || !(control?.password || mayHoldOne)) return text;
     const words = control?.password ? control.name.toLowerCase().match(/[a-z][a-z\d]*/g) : ['login', 'keys'];
     const label = words?.join('_').slice(0, 40);
     const base = label === undefined || label === 'pwd' ? 'password' : label;

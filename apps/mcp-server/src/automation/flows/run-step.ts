@@ -232,7 +232,10 @@ async function attemptTool(state: RunState, step: Step & { args: Fields }, terms
   );
   if (result.code && result.code.toLowerCase() !== step.expect?.error?.toLowerCase()) return { result, again };
   if (result.verdict === 'unverified') return { result: { ...result, code: 'CheckFailed' }, again: false };
-  const fault = outputFault(step.expect, result, values);
+  const cut = step.save !== undefined && result.partial;
+  const fault = cut
+    ? `the output was cut short, so it is not saved as ${step.save}. Narrow it`
+    : outputFault(step.expect, result, values);
   return fault
     ? { result: checkFailed(result, fault), again: looks }
     : { result: { ...result, code: undefined }, again: false };

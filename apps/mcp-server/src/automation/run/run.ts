@@ -52,7 +52,7 @@ function chooseHosts(hosts: Hosts, spec: string | undefined): string[] {
 }
 
 function doubt({ state, step, host = '', at }: Mark, line: number, values: string): string {
-  const how = state === 'failed' ? `did not get past step ${step}` : 'was cut off';
+  const how = state === 'failed' ? `did not get past ${/^\d/.test(String(step)) ? 'step ' : ''}${step}` : 'was cut off';
   return `It ${how} on ${quote(host)} at ${at}, and may have been submitted. Look in the app for ${values}, then resume with --redo ${line} or --mark-done ${line}.`;
 }
 

@@ -67,7 +67,10 @@ function dialogContent(window: number): DialogContent | undefined {
     .filter((child) => user32.IsWindowVisible(child));
   const labelsOf = (type: string): string[] =>
     children.flatMap((child) => (typeOf(child, kindOf(child)) === type && labelText(child)) || []);
-  const content = { text: labelsOf('Text').join(' ').slice(0, 1000), buttons: labelsOf('Button').slice(0, 12) };
+  const texts = labelsOf('Text').map((text) => text.slice(0, 1000));
+  const isMessageBox = !children.some((child) => isField(typeOf(child, kindOf(child))));
+  const [message] = isMessageBox ? texts.toSorted((a, b) => b.length - a.length) : [];
+  const content = { text: texts.join(' ').slice(0, 1000), buttons: labelsOf('Button').slice(0, 12), message };
   return content.text || content.buttons.length > 0 ? content : undefined;
 }
 

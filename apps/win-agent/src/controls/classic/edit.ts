@@ -1,7 +1,7 @@
 import type { Caret, FieldState, TextField } from '../../model/element.ts';
 import { win } from '../../native/declarations/constants.ts';
 import { addressOf } from '../../native/ffi.ts';
-import { styleOf } from '../../native/hwnd.ts';
+import { focusIn, rootOf, styleOf } from '../../native/hwnd.ts';
 import { ask } from './messages.ts';
 
 const LONGEST_READ = 16_000_000;
@@ -45,6 +45,10 @@ export class EditField implements TextField {
     if (ask(this.handle, win.EM_GETSEL, addressOf(range), addressOf(range) + 4) === undefined) return undefined;
     const [start = 0, end = 0] = [range.readUInt32LE(0), range.readUInt32LE(4)].toSorted((a, b) => a - b);
     return { start, end };
+  }
+
+  hasFocus(): boolean {
+    return focusIn(rootOf(this.handle)) === this.handle;
   }
 
   select(what: 'all' | 'start' | 'end'): void {

@@ -201,6 +201,11 @@ export class WindowElement implements Element {
     return postedInput(this.sources.host(), winForms, () => this.bystander());
   }
 
+  focusMessages(): Messages | undefined {
+    const isGrid = this.traits.winForms && this.type === 'DataGrid';
+    return isGrid ? postedInput(this.sources.host(), true, () => this.bystander()) : this.messages();
+  }
+
   buddy(): Element | undefined {
     const buddy = buddyOf(this.handle, this.traits.kind);
     return buddy === undefined ? undefined : new WindowElement(this.context, buddy);

@@ -30,7 +30,7 @@ export function fieldIn(branch: Branch): Branch {
 async function byKeys(interaction: Interaction, branch: Branch, text: string, clear: boolean): Promise<Put> {
   // Pasted line breaks and tabs stay text. As keys they would press the default button or move the focus.
   const method = /[\r\n\t]/.test(text) ? 'paste' : 'auto';
-  const typing = { text, clear, method, at: { branch }, caret: 'end', enter: false } as const;
+  const typing = { text, clear, method, at: { branch }, caret: 'end', enter: false, confined: true } as const;
   const result = await typeText(interaction.action, interaction.services, typing);
   interaction.used('input');
   interaction.busy = result.busy;
@@ -97,7 +97,7 @@ async function withoutInput(
   if (!open) return undefined;
   // Asked to edit a cell whose editor is open, WinForms commits the editor's text without validating it.
   if (editorOver(interaction.action, branch, 'messages')) {
-    await interaction.beforePattern(branch, false);
+    await interaction.beforePattern(branch, undefined);
     interaction.used('uia');
   } else await open();
   const filling = { text, clear, caret: 'end', method: 'auto' } as const;
@@ -194,7 +194,7 @@ export async function setRange(interaction: Interaction): Promise<Check | undefi
   const check = (): Check => judge(valueOf(element.again()));
   async function byStepping(): Promise<void> {
     const keyboard = await interaction.keyboard();
-    await interaction.beforePattern(branch, false, true);
+    await interaction.beforePattern(branch, undefined, true);
     focus?.();
     if (!(await action.until(500, () => element.again()?.state().focused, 20)))
       throw new Fault('outOfReach', { node: toNode(action, branch) });

@@ -8,11 +8,12 @@ import { describeControl } from '../input/aim.ts';
 import type { ClickSpacer } from '../input/click-spacer.ts';
 import { Keyboard } from '../input/keyboard.ts';
 import { press } from '../input/pointer.ts';
-import { isCommand, leaveField } from '../input/submitting.ts';
+import { leaveField, pressOf } from '../input/submitting.ts';
 import { isInterrupted } from '../windows/readiness.ts';
 import type { Element } from '../../model/element.ts';
 import type { ValueKind } from './held-value.ts';
 import { type Branch, isFault, locatorOf, toNode } from '../lookup/walk.ts';
+import type { FormPress } from './verified-values.ts';
 
 const WATCH_INTERVAL_MS = 20;
 
@@ -108,7 +109,7 @@ export class Interaction {
   byPattern(call: (() => void) | undefined, branch = this.branch, press?: Press): (() => Promise<void>) | undefined {
     if (!call) return undefined;
     return async () => {
-      await this.beforePattern(branch, press === 'invoke' && isCommand(branch.element));
+      await this.beforePattern(branch, press === 'invoke' ? pressOf(branch.element) : undefined);
       // A provider may do the work and then report a failure.
       this.action.note({ sent: { count: 1, total: 1, unit: 'steps' } });
       if (press && branch.element.blocking?.includes(press))
@@ -122,7 +123,7 @@ export class Interaction {
   /** Does what a click would before a pattern stands in for one: leaves the field that was filled last, and looks again. */
   async beforePattern(
     { element, window }: Branch,
-    submits: boolean,
+    submits: FormPress | undefined,
     movesFocus = this.request.action === 'focus',
   ): Promise<void> {
     const { action } = this;

@@ -70,6 +70,7 @@ export async function editMany(
         caret: 'idle',
         enter: false,
         method,
+        confined: true,
         rereads: results.length > 0,
       });
       results.push({ window, control, readBack });

@@ -28,7 +28,7 @@ export async function review(action: Action, request: Params<'ui.review'>): Prom
     .filter(isShown)
     .filter((window) => programs.has(window.pid) || own.some(({ handle }) => isOwnedBy(listing, window, handle)));
   const current = own.flatMap((window) => refresh(listing, window) ?? []);
-  const busy = current.find(({ handle }) => !desktop.commands.responds(handle, ANSWER_MS) && listing.get(handle));
+  const busy = current.find(({ handle }) => !desktop.commands.isIdle(handle, ANSWER_MS) && listing.get(handle));
   const waiting = current.find(({ enabled }) => !enabled);
 
   const dialogs = open

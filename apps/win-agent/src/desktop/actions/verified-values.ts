@@ -16,6 +16,9 @@ const LONGEST_KEPT = 500;
 const EXCERPT = 80;
 const ANSWER_MS = 200;
 
+/** Enter and a button such as Save `commit` a form. Any other `command` may do so, or may only open the help. */
+export type FormPress = 'commit' | 'command';
+
 /** Plain data, since the agent keeps it between calls and the desktop process may be replaced. */
 export interface VerifiedValue {
   window: WindowInfo;
@@ -32,8 +35,8 @@ export interface VerifiedValue {
   rowKey?: string | undefined;
   /** The field has not yet lost the focus, which is when many programs first look at it. */
   focused?: boolean | undefined;
-  /** A button or key that may have submitted it has been pressed since. */
-  pressed?: boolean | undefined;
+  /** What has been pressed in its window since. */
+  pressed?: FormPress | undefined;
   /** A reply has told of its change: that of this run of steps, or with `true` that of a single call. */
   told?: string | true | undefined;
   /** The run of the flow that set it. */
@@ -55,8 +58,12 @@ function stillHolds({ kind, value, given = value }: VerifiedValue, found: string
 }
 
 /** A form that has been submitted is often emptied for the next record. */
-function looksReset({ kind, found, earlier }: Found): boolean {
-  return kind !== 'text' || found === earlier || !/[\p{L}\p{N}]/u.test(found);
+function looksReset(value: Found): boolean {
+  return value.kind !== 'text' || value.found === value.earlier || isEmptied(value);
+}
+
+function isEmptied({ kind, found }: Found): boolean {
+  return kind === 'text' && !/[\p{L}\p{N}]/u.test(found);
 }
 
 function toChange({ window, control, value, found }: Found): ValueChange {
@@ -67,7 +74,7 @@ export class VerifiedValues {
   private values: readonly VerifiedValue[];
   private readonly accepted: ValueChange[] = [];
   /** What this call's input has gone to. */
-  private input: { window: WindowInfo; submits: boolean; group: string | undefined } | undefined;
+  private input: { window: WindowInfo; submits: FormPress | undefined; group: string | undefined } | undefined;
 
   constructor(private readonly action: Action) {
     this.values = action.clientState.verified ?? [];
@@ -121,7 +128,9 @@ export class VerifiedValues {
   /** The field of this window that has been verified and still has the focus, as far as is known. */
   unleft(window: WindowInfo): Element | undefined {
     const value = this.of(window).findLast(({ focused }) => focused);
-    return value && this.action.ui.recall(value.address);
+    const element = value && this.action.ui.recall(value.address);
+    // A grid validates a whole row when the grid itself is left.
+    return element?.cell?.() ? element.parent()?.parent() : element;
   }
 
   /** A program refuses a value by not letting its field be left. A rare button never takes the focus, so this too is told once. */
@@ -142,23 +151,26 @@ export class VerifiedValues {
   }
 
   /** Refuses input for a window in which a value has changed. That tells the client, so it is refused only once. */
-  requireUnchanged(window: WindowInfo, submits: boolean): void {
+  requireUnchanged(window: WindowInfo, submits: FormPress | undefined): void {
     const { run } = this.action.clientState;
     // A change that the client has read of holds back only what could submit it.
     const matters = ({ pressed, told }: VerifiedValue): boolean =>
-      submits || (!pressed && (told === undefined || told === run?.id));
+      submits !== undefined || (!pressed && (told === undefined || told === run?.id));
     const changed = this.changed(this.of(window).filter(matters));
-    this.refuse(changed.filter((value) => !(value.pressed && looksReset(value))));
+    const emptied = changed.some((value) => value.pressed && isEmptied(value));
+    const wasReset = (value: Found): boolean =>
+      (value.pressed === 'commit' || (value.pressed === 'command' && emptied)) && looksReset(value);
+    this.refuse(changed.filter((value) => !wasReset(value)));
   }
 
   /** Notes that input is going to a window, so that `afterInput` looks at what it did. */
-  sending(window: WindowInfo, element: Element | undefined, submits: boolean): void {
+  sending(window: WindowInfo, element: Element | undefined, submits: FormPress | undefined): void {
     if (this.isEmpty) return;
     const group = element?.type === 'RadioButton' ? groupOf(element) : undefined;
-    this.input = { window, submits: submits || this.input?.submits === true, group };
+    this.input = { window, submits: submits ?? this.input?.submits, group };
     const own = submits ? this.of(window) : [];
     this.values = this.values.map((value) =>
-      own.includes(value) ? { ...value, pressed: true, focused: false } : value,
+      own.includes(value) ? { ...value, pressed: submits, focused: false } : value,
     );
   }
 
@@ -179,10 +191,18 @@ export class VerifiedValues {
       ...own.filter((value) => this.isAcceptedByName(value)),
     ]);
     const told = action.clientState.run?.id ?? true;
+    // A change that follows other input is that input's doing, and no reset by an earlier button.
+    const tell = (value: VerifiedValue): VerifiedValue => ({
+      ...value,
+      told,
+      focused: false,
+      pressed: value.pressed === 'command' && !input?.submits ? undefined : value.pressed,
+    });
     this.values = this.values.map((value) =>
-      untold.some(({ address }) => address === value.address) ? { ...value, told, focused: false } : value,
+      untold.some(({ address }) => address === value.address) ? tell(value) : value,
     );
-    if (!input?.submits) return [...this.accepted, ...untold.map(toChange)];
+    const committed = input?.submits === 'commit' || (input?.submits === 'command' && news.some(isEmptied));
+    if (!input || !committed) return [...this.accepted, ...untold.map(toChange)];
 
     // A question such as "Are you sure?" puts off the submitting until it is answered.
     const isAsking = ({ window }: VerifiedValue): boolean =>
@@ -244,7 +264,7 @@ export class VerifiedValues {
     const { commands, windows } = this.action.desktop;
     const handles = new Set(values.map(({ window }) => window.handle));
     try {
-      return [...handles].every((handle) => commands.responds(handle, ANSWER_MS) || !windows.get(handle))
+      return [...handles].every((handle) => commands.isIdle(handle, ANSWER_MS) || !windows.get(handle))
         ? this.changed(values)
         : undefined;
     } catch (error) {

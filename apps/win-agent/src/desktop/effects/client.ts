@@ -2,7 +2,7 @@
 // yet to hear of. The working window follows what the client's own actions bring up, and nothing else: not the
 // terminal in which its user approves the next call, and not a window that steals the focus.
 import type { Call } from '@deskwire/protocol';
-import type { Effect, WindowInfo } from '@deskwire/protocol/model';
+import type { Dialog, Effect, WindowInfo } from '@deskwire/protocol/model';
 import type { ClientState, Note } from '../action.ts';
 import type { Desktop } from '../../model/desktop.ts';
 import { restricted } from '../windows/restricted-desktop.ts';
@@ -49,6 +49,7 @@ export class Client {
   private typedInto: number | undefined;
   private verified: VerifiedValue[] = [];
   private view: WindowInfo[] = [];
+  private openedDialogs: Dialog[] = [];
   private baseline: DesktopState | undefined;
   private undelivered: Effect[] = [];
   private last: (Acted & { at: number; followable: boolean }) | undefined;
@@ -123,6 +124,12 @@ export class Client {
     if ('target' in news) this.dialogs.workIn(run, news.target);
     if ('typedInto' in news) this.typedInto = news.typedInto;
     if ('verified' in news) this.verified = news.verified;
+  }
+
+  /** Gives a dialog with what it said when the client was told of it. */
+  dialogAt(window: WindowInfo | undefined): Dialog | undefined {
+    const known = this.openedDialogs.findLast((dialog) => dialog.window.handle === window?.handle);
+    return known && { window: known.window, content: known.content };
   }
 
   /** Makes a window the one that the client is working in. */
@@ -205,7 +212,9 @@ export class Client {
 
   private withContent(effect: Effect): Effect {
     if (effect.kind !== 'opened' || effect.window.kind !== 'dialog') return effect;
-    return { ...effect, content: this.desktop.controls.dialogContent(effect.window.handle) };
+    const opened = { ...effect, content: this.desktop.controls.dialogContent(effect.window.handle) };
+    this.openedDialogs = [...this.openedDialogs, opened].slice(-MAX_TRAIL);
+    return opened;
   }
 
   private dropClosed(): void {

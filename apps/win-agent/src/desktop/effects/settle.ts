@@ -3,7 +3,7 @@
 import type { WindowInfo } from '@deskwire/protocol/model';
 import type { Action } from '../action.ts';
 import type { Caret, Element, TextField } from '../../model/element.ts';
-import { requireResponding } from '../windows/readiness.ts';
+import { requireIdle, requireResponding } from '../windows/readiness.ts';
 import { changes, type DesktopState, desktopState } from './desktop-state.ts';
 
 const SLOW_ANSWER_MS = 4;
@@ -29,10 +29,23 @@ export async function settle(action: Action, window: WindowInfo | undefined, lon
     const next = desktopState(desktop);
     if (!scene || looked - asked > SLOW_ANSWER_MS || !answered || changes(scene, next).length > 0) active = looked;
     scene = next;
-    if (looked - active >= QUIET_MS) return false;
-    if (clock.now() >= end) return !answered;
+    if (looked - active >= QUIET_MS || clock.now() >= end) {
+      const probed = clock.now();
+      if (!open) return false;
+      if (!answered || !desktop.commands.isIdle(window.handle, Math.max(end - probed, 2 * QUIET_MS))) return true;
+      if (clock.now() - probed < QUIET_MS / 2 || clock.now() >= end) return false;
+      active = clock.now();
+    }
     await action.pause(Math.max(1, Math.min(QUIET_MS / 4, Math.ceil(active + QUIET_MS - clock.now()))));
   }
+}
+
+/** As `settle`, for input that more input depends on. A program that stays busy fails the action. */
+export async function awaitProgram(action: Action, window: WindowInfo): Promise<void> {
+  if (!(await settle(action, window))) return;
+  requireIdle(action.desktop, window);
+  // Input that was queued behind the slow handler may start another.
+  if (await settle(action, window)) requireIdle(action.desktop, window);
 }
 
 /**

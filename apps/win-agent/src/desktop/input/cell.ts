@@ -1,14 +1,14 @@
 // Sets a grid's cell as a person does: opens its editor, fills that, and leaves it with Tab or Enter. Only then has the grid parsed
 // and validated the text, so it is the cell that is read back, never the editor.
-import { centreOf, Fault, type ReadBack, type WindowInfo } from '@deskwire/protocol/model';
+import { centreOf, Fault, type ReadBack } from '@deskwire/protocol/model';
 import type { ClipboardLender } from '../../model/clipboard.ts';
 import type { Action } from '../action.ts';
-import { settle } from '../effects/settle.ts';
-import type { Element } from '../../model/element.ts';
+import { awaitProgram } from '../effects/settle.ts';
+import { type Element, keyOf } from '../../model/element.ts';
 import { heldValue, isCellEditor } from '../actions/held-value.ts';
 import { normalizeName } from '../lookup/names.ts';
 import { type Branch, nameOf, toNode } from '../lookup/walk.ts';
-import { isInterrupted, requireResponding } from '../windows/readiness.ts';
+import { isInterrupted } from '../windows/readiness.ts';
 import { describeControl, ifProviderAnswers } from './aim.ts';
 import { type Filled, type Filling, fill } from './fill.ts';
 import { Keyboard, type Keys, PostedKeys } from './keyboard.ts';
@@ -26,10 +26,6 @@ export function editorOver(action: Action, { element, window }: Branch, by: 'key
     by === 'keys' ? action.ui.focused(window) : action.ui.at(window, centreOf(rect)),
   );
   return found && isCellEditor(found, cell) ? found : undefined;
-}
-
-async function awaitProgram(action: Action, window: WindowInfo): Promise<void> {
-  if (await settle(action, window)) requireResponding(action.desktop, window);
 }
 
 /** Leaves the cell as it was. Escape may close a dialog, so it is pressed only while the editor is there to take it. */
@@ -66,6 +62,19 @@ export function compareCell(element: Element, text: string): ReadBack {
   return compare(text, { before: text === '' && /^\(nul+[aeo]?\)$/i.test(held) ? '' : held, after: '' }, {});
 }
 
+/** A sorted grid moves a row as soon as its value is committed. Returns undefined if that row cannot be found for certain. */
+function cellNow(cell: Element, rowKey: string | undefined): Element | undefined {
+  const now = cell.again();
+  if (!now || rowKey === undefined || now.cell?.()?.rowKey() === rowKey) return now;
+  const cellsOf = (row: Element | undefined): Element[] => row?.children?.('all').items ?? [];
+  const column = cellsOf(now.parent()).findIndex(({ address }) => keyOf(address) === keyOf(now.address));
+  const rows = now.parent()?.parent()?.children?.('visible').items ?? [];
+  const [only, ...others] = rows
+    .flatMap((row) => cellsOf(row)[column] ?? [])
+    .filter((other) => other.cell?.()?.rowKey() === rowKey);
+  return others.length === 0 ? only : undefined;
+}
+
 /** The cell has been clicked, when there is a `keyboard`, or else told to open its editor. */
 export async function fillCell(
   action: Action,
@@ -77,6 +86,7 @@ export async function fillCell(
   const { element, window } = cell;
   const { text } = filling;
   const earlier = element.state().value;
+  const rowKey = element.cell?.()?.rowKey();
   const by = keyboard ? 'keys' : 'messages';
   action.verified.forget(element);
   if (keyboard && !editorOver(action, cell, by)) await keyboard.press(['f2']);
@@ -98,7 +108,7 @@ export async function fillCell(
   }
   const stillOpen = editorOver(action, cell, by) !== undefined || isInterrupted(action.desktop, window);
   if (stillOpen) await abandon(action, keys, cell);
-  const now = element.again();
+  const now = cellNow(element, rowKey);
   let result: ReadBack = refused ? filled.readBack : now ? compareCell(now, text) : { outcome: 'unread', why: 'gone' };
   // While the grid asks about the value, some toolkits show the editor's text as the cell's.
   if (
@@ -108,14 +118,15 @@ export async function fillCell(
   )
     result = { outcome: 'unread', why: 'noText', unproven: 'uncommitted' };
   const value = now && heldValue(now, 'text');
-  if (result.outcome === 'match' && value !== undefined)
-    action.verified.add(element, {
+  if (result.outcome === 'match' && now && value !== undefined)
+    action.verified.add(now, {
       window,
-      control: describeControl(element, nameOf(cell)),
+      control: describeControl(now, nameOf(cell)),
       kind: 'text',
       value,
       given: text,
       earlier,
+      focused: true,
     });
-  return { ...filled, readBack: result, holder: element };
+  return { ...filled, readBack: result, holder: now };
 }

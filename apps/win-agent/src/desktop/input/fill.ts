@@ -3,10 +3,10 @@
 import type { Params, ReadBack, Result } from '@deskwire/protocol/model';
 import type { ClipboardLender } from '../../model/clipboard.ts';
 import type { Action } from '../action.ts';
-import { awaitIntake, settle } from '../effects/settle.ts';
+import { awaitIntake, awaitProgram, settle } from '../effects/settle.ts';
 import { type Element, type FieldState, type TextField } from '../../model/element.ts';
 import { heldValue, isInCell, spinnerOf } from '../actions/held-value.ts';
-import { isInterrupted, requireResponding } from '../windows/readiness.ts';
+import { isInterrupted } from '../windows/readiness.ts';
 import { describeControl } from './aim.ts';
 import { countCharacters } from './batches.ts';
 import { numberIn } from './formatting.ts';
@@ -98,7 +98,7 @@ async function commitSpinner(
   if (messages) await visit(action, window, [() => messages.blink()]);
   else if (keys instanceof Keyboard) {
     await keys.tap('tab');
-    if (await settle(action, window)) requireResponding(action.desktop, window);
+    await awaitProgram(action, window);
     if (control.again()?.state().focused) return { outcome: 'unread', why: 'noText', unproven: 'uncommitted' };
     if (!isInterrupted(action.desktop, window)) await keys.press(['shift', 'tab']);
     await settle(action, window);
@@ -176,7 +176,7 @@ export async function fill(
     const blank = heldValue(control, 'text');
     // Some fields cannot be emptied, and put a 0 or their last good value back.
     await placeCaret(action, keys, field, 'all', false);
-    await streamKeys(action, keys, text, control, { slowly: true });
+    await streamKeys(action, keys, text, control, { slowly: true, confined: true });
     busy = await settle(action, window);
     const second = await look(blank);
     result = second.outcome === 'mismatch' ? { ...second, retyped: true } : second;

@@ -6,6 +6,7 @@ import { type Element, keyOf, type TextField } from '../../model/element.ts';
 import { ifProviderAnswers } from './aim.ts';
 import { BATCH_CHARACTERS, batchesOf, countCharacters } from './batches.ts';
 import { Keyboard, type Keys } from './keyboard.ts';
+import { isInterrupted } from '../windows/readiness.ts';
 
 /** The time from one character to the next when a text is typed again. */
 const SLOW_KEY_MS = 15;
@@ -20,6 +21,8 @@ export interface Streamed {
 
 export interface StreamOptions {
   slowly?: boolean;
+  /** The text is one field's value, so it stops when the program moves the focus on, as one does from a field that is full. */
+  confined?: boolean | undefined;
   /** Presses Enter where it does not go into a field. */
   submit?: () => Promise<void>;
   /** Throws if text may not go on into this control, which a Tab or Enter has led to. */
@@ -42,7 +45,7 @@ export async function streamKeys(
   keys: Keys,
   text: string,
   control: Element | undefined,
-  { slowly = false, submit, admit }: StreamOptions = {},
+  { slowly = false, confined = false, submit, admit }: StreamOptions = {},
 ): Promise<Streamed> {
   const { window } = keys;
   const total = countCharacters(text);
@@ -56,6 +59,7 @@ export async function streamKeys(
     while (at < text.length) {
       const piece = nextPiece(text.slice(at, at + 2 * BATCH_CHARACTERS), field, slowly || at === 0);
       const navigates = piece === '\n' || piece === '\t';
+      if (piece === '\n' && field?.multiline && submit) action.verified.requireUnchanged(window, 'command');
       if (piece === '\n' && !field?.multiline && submit) await submit();
       else await keys.type(piece, slowly);
       at += piece.length;
@@ -66,6 +70,13 @@ export async function streamKeys(
       else await awaitIntake(action, window, { quietMs: 8 });
       result.emptied ||= entered && caret?.end === 0;
       entered ||= caret !== undefined && caret.end > 0 && caret !== before;
+      if (
+        confined &&
+        keys instanceof Keyboard &&
+        field?.hasFocus?.() === false &&
+        !isInterrupted(action.desktop, window)
+      )
+        break;
       if (slowly) await action.pause(SLOW_KEY_MS);
       // Posted text has no keys that move the focus.
       if (

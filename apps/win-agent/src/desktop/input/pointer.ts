@@ -21,7 +21,7 @@ import {
   withElement,
 } from './aim.ts';
 import type { ClickSpacer } from './click-spacer.ts';
-import { actsOnRelease, clickAfterLeaving, isCommand, leaveField } from './submitting.ts';
+import { actsOnRelease, clickAfterLeaving, leaveField, pressOf } from './submitting.ts';
 import { chordEvents } from '../../native/virtual-keys.ts';
 
 const STEP_MS = 10;
@@ -72,7 +72,8 @@ export async function press(
     aimAt(action, 'branch' in at ? { ...at, branch: reread(action, at.branch) } : at, 'press', within);
   let target = await aimAt(action, at, 'press', within);
   const { window, element } = target;
-  const submits = !enters && !verified.isEmpty && (isCommand(element) || (clicks > 1 && !element?.field?.()));
+  const opens = clicks > 1 && !element?.field?.() ? 'commit' : undefined;
+  const submits = enters || verified.isEmpty ? undefined : (pressOf(element) ?? opens);
   // A click into a text field changes nothing in it.
   if (!verified.isEmpty && !element?.field?.()) verified.forget(element);
   const unleft = enters || button !== 'left' || clicks > 1 || ctrl ? undefined : verified.unleft(window);

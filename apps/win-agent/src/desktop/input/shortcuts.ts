@@ -4,8 +4,9 @@ import { awaitIntake, settle } from '../effects/settle.ts';
 import { windowFor } from '../windows/dialogs.ts';
 import { ifProviderAnswers } from './aim.ts';
 import { Keyboard } from './keyboard.ts';
-import { leaveField } from './submitting.ts';
+import { leaveField, pressOf } from './submitting.ts';
 import { chordEvents } from '../../native/virtual-keys.ts';
+import type { FormPress } from '../actions/verified-values.ts';
 
 const BETWEEN_CHORDS_MS = 5;
 const ENTER = ['enter', 'numpadenter'];
@@ -39,25 +40,32 @@ async function sendToSystem(action: Action, chord: Chord): Promise<void> {
 }
 
 /** Presses keys that may submit a form, once every value that was verified in it has been read again. */
-export async function pressSubmitting(action: Action, keyboard: Keyboard, chord: Chord): Promise<void> {
+export async function pressSubmitting(
+  action: Action,
+  keyboard: Keyboard,
+  chord: Chord,
+  press: FormPress = 'commit',
+): Promise<void> {
   const { window } = keyboard;
   await leaveField(action, window, 'input');
-  await keyboard.press(chord, () => action.verified.requireUnchanged(window, true));
-  action.verified.sending(window, undefined, true);
+  await keyboard.press(chord, () => action.verified.requireUnchanged(window, press));
+  action.verified.sending(window, undefined, press);
 }
 
 async function pressInForm(action: Action, keyboard: Keyboard, chord: Chord): Promise<void> {
   const { verified, ui } = action;
-  if (has(chord, 'tab')) verified.sending(keyboard.window, undefined, false);
+  if (has(chord, 'tab')) verified.sending(keyboard.window, undefined, undefined);
   if (verified.isEmpty || has(chord, 'tab')) return keyboard.press(chord);
   const focused = ifProviderAnswers(() => ui.focused(keyboard.window));
   const plainEnter = chord.length === 1 && has(chord, ...ENTER);
-  const isCommand =
-    (has(chord, ...ENTER) && !(plainEnter && focused?.field?.()?.multiline)) ||
-    (has(chord, 'space') && focused?.type === 'Button') ||
-    (has(chord, 'ctrl', 'rctrl') && has(chord, 's')) ||
-    chord.some((key) => /^(r?alt|f\d+)$/.test(key));
-  if (isCommand) return pressSubmitting(action, keyboard, chord);
+  const entersLine = plainEnter && focused?.field?.()?.multiline;
+  if ((has(chord, ...ENTER) && !entersLine) || (has(chord, 'ctrl', 'rctrl') && has(chord, 's')))
+    return pressSubmitting(action, keyboard, chord);
+  if (has(chord, 'space') && focused?.type === 'Button')
+    return pressSubmitting(action, keyboard, chord, pressOf(focused));
+  if (chord.some((key) => /^(r?alt|f\d+)$/.test(key))) return pressSubmitting(action, keyboard, chord, 'command');
+  // Enter in a text box of several lines presses the default button, unless the box asks for that key.
+  if (entersLine) verified.requireUnchanged(keyboard.window, 'command');
   // Any other key may edit what has the focus, which is the client's own doing.
   verified.forget(focused, { withRadioButtons: true });
   await keyboard.press(chord);

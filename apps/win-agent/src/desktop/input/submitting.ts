@@ -2,19 +2,26 @@
 // has had its say, and every verified value is read again.
 import type { WindowInfo } from '@deskwire/protocol/model';
 import type { Action } from '../action.ts';
-import { settle } from '../effects/settle.ts';
+import { awaitProgram } from '../effects/settle.ts';
 import type { Element, Messages } from '../../model/element.ts';
-import { isInterrupted, requireOperable, requireResponding } from '../windows/readiness.ts';
+import { isInterrupted, requireOperable } from '../windows/readiness.ts';
 import { type Aim, fire, requireStillAt } from './aim.ts';
+import type { FormPress } from '../actions/verified-values.ts';
+import { normalizeName } from '../lookup/names.ts';
 
 const COMMANDS = new Set(['Button', 'SplitButton', 'MenuItem', 'Hyperlink']);
 /** These take the focus when the mouse button goes down, and act only if it comes up over them. */
 const ACT_ON_RELEASE = new Set(['Button', 'CheckBox', 'RadioButton']);
 const BARS = new Set(['ToolBar', 'MenuBar', 'Menu', 'TitleBar', 'ScrollBar', 'Spinner', 'ComboBox', 'StatusBar']);
 
-/** Whether a click on it carries out a command, as opposed to changing a value or the focus. */
-export function isCommand(element: Element | undefined): boolean {
-  return element !== undefined && COMMANDS.has(element.type);
+/** Other captions, those in other languages too, are treated with more care: their form's values stay watched. */
+const COMMITS =
+  /^(ok|yes|save|submit|apply|add|create|insert|update|send|post|next|finish|done|confirm|sign in|log ?(in|on))\b/;
+
+/** What a click on it does to its form. Returns undefined for one that only changes a value or the focus. */
+export function pressOf(element: Element | undefined): FormPress | undefined {
+  if (!element || !COMMANDS.has(element.type)) return undefined;
+  return COMMITS.test(normalizeName(element.name)) ? 'commit' : 'command';
 }
 
 export function actsOnRelease(element: Element | undefined): boolean {
@@ -26,7 +33,7 @@ export async function visit(action: Action, window: WindowInfo, steps: readonly 
   for (const step of steps) {
     await action.pause();
     step();
-    if (await settle(action, window)) requireResponding(action.desktop, window);
+    await awaitProgram(action, window);
     // The program decides where the focus goes after its dialog.
     if (isInterrupted(action.desktop, window)) return;
   }
@@ -34,7 +41,7 @@ export async function visit(action: Action, window: WindowInfo, steps: readonly 
 
 /** For input that leaves the focus where it is: a key, a menu, a toolbar or a pattern. */
 export async function leaveField(action: Action, window: WindowInfo, by: 'input' | 'pattern'): Promise<void> {
-  const messages: Messages | undefined = action.verified.unleft(window)?.messages?.();
+  const messages: Messages | undefined = action.verified.unleft(window)?.focusMessages?.();
   // A person who presses a button leaves the field. One who presses Enter does not, but some toolkits act as if they had.
   if (!messages || messages.isTransient() || (by === 'input' && !messages.validatesOnSubmit)) return;
   await visit(action, window, messages.leave());
@@ -46,7 +53,12 @@ export async function leaveField(action: Action, window: WindowInfo, by: 'input'
  * Clicks in two halves. The press takes the focus from the field, as a person's would. If a value has then changed, the
  * mouse button is released over that field instead, which clicks nothing.
  */
-export async function clickAfterLeaving(action: Action, target: Aim, field: Element, submits: boolean): Promise<void> {
+export async function clickAfterLeaving(
+  action: Action,
+  target: Aim,
+  field: Element,
+  submits: FormPress | undefined,
+): Promise<void> {
   const { desktop, verified } = action;
   const { at, window, element } = target;
   const { rect, offscreen } = field.state();
@@ -56,7 +68,7 @@ export async function clickAfterLeaving(action: Action, target: Aim, field: Elem
   );
   let released = false;
   try {
-    if (await settle(action, window)) requireResponding(desktop, window);
+    await awaitProgram(action, window);
     const keepsFocus =
       element?.isTabStop === true && field.again()?.state().focused === true && !isInterrupted(desktop, window);
     if (keepsFocus) verified.refuseKeptFocus(window);

@@ -6,9 +6,9 @@ import { settle, settleFocus } from '../effects/settle.ts';
 import type { Element } from '../../model/element.ts';
 import { type Branch, leaf, toNode } from '../lookup/walk.ts';
 import { isUnseenDialog, unseenDialog, windowFor } from '../windows/dialogs.ts';
-import { requireEnabledWindow, requireOperable } from '../windows/readiness.ts';
+import { requireEnabledWindow, requireIdle, requireReachable } from '../windows/readiness.ts';
 import { describeControl, ifProviderAnswers } from './aim.ts';
-import { normalizeBreaks } from './batches.ts';
+import { countCharacters, normalizeBreaks } from './batches.ts';
 import { fillCell } from './cell.ts';
 import type { ClickSpacer } from './click-spacer.ts';
 import { type Filled, fill } from './fill.ts';
@@ -21,20 +21,27 @@ export type Typing = Omit<Params<'keys.type'>, 'at'> & {
   at?: Spot | undefined;
   /** The caller reads the field before this one again by itself. */
   rereads?: boolean;
+  confined?: boolean;
 };
 
 async function clickInto(
   action: Action,
   spacer: ClickSpacer,
   at: Spot,
-  { window: query, clear }: Typing,
+  { window: query, clear, text }: Typing,
 ): Promise<{ keyboard: Keyboard; clicked?: Element | undefined }> {
   const { windows } = action.desktop;
   const within = query?.trim() ? windowFor(action, query) : undefined;
   const wasInFront = windows.foreground();
   const { window, element } = (await press(action, spacer, { at, button: 'left', clicks: 1, enters: true }, within))
     .target;
-  action.note({ sent: { count: 0, total: 1, unit: 'steps' } });
+  const entered = element?.field?.() !== undefined;
+  // A click into a text field does nothing but move the focus, so a step that gets no further may be tried again.
+  action.note({
+    sent: entered
+      ? { count: 0, total: countCharacters(text), unit: 'characters' }
+      : { count: 0, total: 1, unit: 'steps' },
+  });
   if (window.kind === 'taskbar') {
     // Its search box hands the keyboard to a window of its own.
     const search = await action.until(
@@ -86,11 +93,16 @@ export async function typeText(
     ? await clickInto(action, spacer, at, request)
     : { keyboard: await Keyboard.lock(action, windowFor(action, request.window), true), clicked: undefined };
   const { window } = keyboard;
+  // The program may still be validating the field that the click has left.
+  if (at) requireIdle(action.desktop, window);
   if (at && !request.rereads) {
     const kept = action.verified.unleft(window)?.again()?.state().focused;
     if (!kept) action.verified.requireUnchangedOnLeaving(window);
   }
-  if (at) requireOperable(action.desktop, window);
+  if (at) {
+    requireReachable(action.desktop, window);
+    requireEnabledWindow(action.desktop, window);
+  }
   const aimed = at && 'branch' in at ? at.branch : undefined;
   const control = focusedControl(action, window, aimed);
   const cell = clear && clicked?.cell?.() ? (aimed ?? leaf(clicked, window)) : undefined;

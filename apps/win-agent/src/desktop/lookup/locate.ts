@@ -2,7 +2,6 @@
 import {
   contains,
   Fault,
-  type WindowInfo,
   isReusedId,
   type Params,
   type Result,
@@ -10,12 +9,10 @@ import {
   type UiNode,
 } from '@deskwire/protocol/model';
 import type { Action } from '../action.ts';
-import { isEveryWindow, matchWindows } from '../windows/resolve.ts';
-import { isOwnedBy } from '../../model/windows.ts';
 import { fieldIn } from '../actions/act-value.ts';
-import { equals, gather, hasType, MAX_CANDIDATES, nearMisses } from './lookup.ts';
+import { equals, gather, hasType, MAX_CANDIDATES, nearMisses, noteNamedByControl } from './lookup.ts';
 import { normalizeName } from './names.ts';
-import { requireWalkable, windowsFor, withDialogs } from './survey.ts';
+import { requireWalkable, windowsNamed, withDialogs } from './survey.ts';
 import { isField, isPassive } from '../../model/control-types.ts';
 import { type Branch, leaf, nameOf, rowName, toNode } from './walk.ts';
 
@@ -78,13 +75,6 @@ function textIn(action: Action, branch: Branch): string | undefined {
   return text.slice(0, MAX_TEXT).toWellFormed();
 }
 
-/** A message box often has the title of its program's window. It is searched all the same, as one of its dialogs. */
-function windowsNamed(action: Action, query: string | undefined): WindowInfo[] {
-  const matches = query?.trim() && !isEveryWindow(query) ? matchWindows(action.listing, query) : [];
-  const owners = matches.filter((window) => !matches.some(({ handle }) => isOwnedBy(action.listing, window, handle)));
-  return matches.length > 1 && owners.length === 1 ? owners : windowsFor(action, query, 'act');
-}
-
 function liesAt({ element, window }: Branch, { at }: Selector): boolean {
   const { rect } = element.state();
   return (
@@ -94,7 +84,7 @@ function liesAt({ element, window }: Branch, { at }: Selector): boolean {
 
 async function select(action: Action, { selector, window: query, exclude }: Params<'ui.locate'>): Promise<Branch> {
   const { id, name, type, nth } = selector;
-  const windows = withDialogs(action, windowsNamed(action, query));
+  const windows = withDialogs(action, windowsNamed(action, query, 'act'));
   const [window] = windows;
   if (!window) throw new Fault('noForeground', {});
   const wanted = name ?? id ?? type;
@@ -121,6 +111,7 @@ async function select(action: Action, { selector, window: query, exclude }: Para
   if (nth === undefined && usable.length > 1)
     throw new Fault('elementAmbiguous', { query: wanted, matches: nodes(usable) });
   const only = usable[(nth ?? 1) - 1];
+  if (only && only.element.type !== 'Window') await noteNamedByControl(action, only, exclude, (behind) => fitting(behind, selector));
   if (only) return only;
   const near = nearMisses(branches, { name, type, automationId: id }).map(({ branch }) => branch);
   throw new Fault('elementNotFound', { query: wanted, window, gaps, near: nodes(orElse(usable, near)) });
@@ -129,7 +120,6 @@ async function select(action: Action, { selector, window: query, exclude }: Para
 export async function locate(action: Action, request: Params<'ui.locate'>): Promise<Result<'ui.locate'>> {
   const branch = await select(action, request);
   action.note({ target: branch.window });
-  if (branch.element.type !== 'Window') action.note({ named: branch.window.handle });
   // A check of its text says what the flow now expects there.
   if (request.text) action.verified.forget(fieldIn(branch).element);
   const text = request.text ? textIn(action, branch) : undefined;

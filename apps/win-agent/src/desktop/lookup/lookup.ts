@@ -17,6 +17,8 @@ import { requireWalkable, type Scope, survey, windowsFor, withDialogs } from './
 import { isPassive } from '../../model/control-types.ts';
 import { type Branch, flatten, leaf, nameOf, rowName, toNode } from './walk.ts';
 import { wordElement } from './words.ts';
+import { ownersOf } from '../../model/windows.ts';
+import { isUnseenDialog } from '../windows/dialogs.ts';
 
 export const MAX_CANDIDATES = 8;
 
@@ -195,6 +197,17 @@ export function equals(branches: readonly Branch[], query: Query): Branch[] {
   return top.filter((branch) => !isPartOf(branch, top));
 }
 
+/**
+ * A step shows that it expects a dialog by naming a control that only the dialog has. An OK that the form behind it has
+ * too may well be meant for the form.
+ */
+export async function noteNamedByControl(action: Action, { window }: Branch, exclude: Scope['exclude'], matchesIn: (branches: Branch[]) => Branch[]): Promise<void> {
+  if (!action.clientState.run) return;
+  const [owner] = isUnseenDialog(action, window) ? ownersOf(action.listing, window) : [];
+  const behind = owner ? matchesIn((await gather(action, [owner], 'visible', exclude)).branches) : [];
+  if (behind.every((match) => match.window.handle === window.handle || isPassive(match.element.type))) action.note({ named: window.handle });
+}
+
 async function named(
   action: Action,
   name: string,
@@ -217,8 +230,7 @@ async function named(
     list.slice(0, MAX_CANDIDATES).map((branch) => toNode(action, branch));
   if (only && others.length > 0)
     throw new Fault('elementAmbiguous', { query: name, matches: nodes([only, ...others]) });
-  // To a single call, the OK in a dialog that it has not heard of is not the OK that it means.
-  if (only && action.clientState.run) action.note({ named: only.window.handle });
+  if (only) await noteNamedByControl(action, only, scope.exclude, (behind) => equals(behind, { name, type }));
   if (only) return only;
   const [window] = windows;
   if (!window) throw new Fault('noForeground', {});

@@ -4,7 +4,7 @@ import type { Action } from '../action.ts';
 import { fold } from '../../model/windows.ts';
 import { rankOf } from './names.ts';
 import { surveyPage } from './snapshot.ts';
-import { survey, windowsFor, withDialogs } from './survey.ts';
+import { survey, windowsNamed, withDialogs } from './survey.ts';
 import { isPassive } from '../../model/control-types.ts';
 import { isUnreadable, MAX_UNREAD, unreadableIn } from './unreadable.ts';
 import { type Branch, flatten, nameOf, toNode } from './walk.ts';
@@ -13,7 +13,7 @@ export type Sighting = Omit<Result<'ui.wait'>, 'elapsedMs'>;
 
 export async function probe(action: Action, request: Params<'ui.wait'>): Promise<Sighting> {
   const { condition, text } = request;
-  const windows = request.dom ? [] : withDialogs(action, windowsFor(action, request.window, 'look'));
+  const windows = request.dom ? [] : withDialogs(action, windowsNamed(action, request.window, 'look'));
   const { roots, gaps } = request.dom
     ? await surveyPage(action, request, 'visible')
     : await survey(action, windows, 'visible', request.exclude);
@@ -54,15 +54,13 @@ export async function probe(action: Action, request: Params<'ui.wait'>): Promise
   const all = whole.length > 0 ? whole : matching('part');
   const operable = all.filter(({ element }) => !isPassive(element.type));
   const matches = operable.length > 0 ? operable : all;
-  // What could not be read may still be there.
-  const blank = matches.length === 0 && branches.every((branch) => branch.children.length > 0 || isUnreadable(branch));
-  const unread = blank
-    ? unreadableIn(roots)
-        .slice(0, MAX_UNREAD)
-        .map((branch) => toNode(action, branch))
-    : [];
+  // What cannot be read may show the text all the same. If that is all of the window, nothing is known.
+  const unread = (matches.length === 0 ? unreadableIn(roots) : [])
+    .slice(0, MAX_UNREAD)
+    .map((branch) => toNode(action, branch));
+  const blank = unread.length > 0 && branches.every((branch) => branch.children.length > 0 || isUnreadable(branch));
   if (condition === 'element_gone')
-    return { ...sighting(matches.length === 0 && gaps.length === 0 && unread.length === 0, matches[0]), unread };
+    return { ...sighting(matches.length === 0 && gaps.length === 0 && !blank, matches[0]), unread };
   const tests = {
     element_enabled: ({ element, window }: Branch) => element.state().enabled && window.enabled,
     focused_element: ({ element }: Branch) => element.state().focused === true,

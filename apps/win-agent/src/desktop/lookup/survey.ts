@@ -3,8 +3,8 @@ import { Fault, type Gap, type WindowInfo } from '@deskwire/protocol/model';
 import type { Action } from '../action.ts';
 import { noteNamed } from '../windows/dialogs.ts';
 import { requireReachable } from '../windows/readiness.ts';
-import { findWindow, foregroundWindow, isEveryWindow, targetWindow } from '../windows/resolve.ts';
-import { isOrdinary, programName } from '../../model/windows.ts';
+import { findWindow, foregroundWindow, isEveryWindow, matchWindows, targetWindow } from '../windows/resolve.ts';
+import { isOrdinary, isOwnedBy, programName } from '../../model/windows.ts';
 import type { Reach, ControlFilter } from '../../model/element.ts';
 import { type Branch, flatten, grow, isFault, leaf, type Search } from './walk.ts';
 
@@ -102,4 +102,11 @@ export function withDialogs(action: Action, windows: readonly WindowInfo[]): Win
     );
   }
   return family;
+}
+
+/** A message box often has the title of its program's window. It is searched all the same, as one of its dialogs. */
+export function windowsNamed(action: Action, query: string | undefined, purpose: 'act' | 'look'): WindowInfo[] {
+  const matches = query?.trim() && !isEveryWindow(query) ? matchWindows(action.listing, query) : [];
+  const owners = matches.filter((window) => !matches.some(({ handle }) => isOwnedBy(action.listing, window, handle)));
+  return matches.length > 1 && owners.length === 1 ? owners : windowsFor(action, query, purpose);
 }

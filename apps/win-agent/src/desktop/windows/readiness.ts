@@ -17,6 +17,13 @@ export function requireResponding({ commands, windows }: Desktop, window: Window
   return false;
 }
 
+/** As `requireResponding`, and the program has also finished handling its earlier input. */
+export function requireIdle({ commands, windows }: Desktop, window: WindowInfo): boolean {
+  if (commands.isIdle(window.handle, RESPONSE_MS)) return true;
+  if (refresh(windows, window)) throw new Fault('notResponding', { window });
+  return false;
+}
+
 /** Whether the window would get what is sent to it at all. */
 export function requireReachable(desktop: Desktop, window: WindowInfo): void {
   requireShown(desktop, window);
@@ -36,6 +43,7 @@ export function requireEnabledWindow(desktop: Desktop, window: WindowInfo): void
 
 export function requireOperable(desktop: Desktop, window: WindowInfo): void {
   requireReachable(desktop, window);
+  requireIdle(desktop, window);
   requireEnabledWindow(desktop, window);
 }
 

@@ -30,6 +30,7 @@ function restrictedCommands({ commands, windows }: Desktop, hides: Test): Window
   };
   return {
     responds: (handle, timeoutMs) => commands.responds(handle, timeoutMs),
+    isIdle: (handle, timeoutMs) => commands.isIdle(handle, timeoutMs),
     isEnabled: (handle) => commands.isEnabled(handle),
     holdsMouse: (handle) => commands.holdsMouse(handle),
     outranksAgent: (handle) => commands.outranksAgent(handle),
