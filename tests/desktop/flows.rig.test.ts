@@ -261,6 +261,7 @@ test('a step does not call a text absent from an output that it has only seen a 
   const cut = /^CheckFailed.*too long to be read whole/s;
   const passed = /^(Verified|Result)/;
   expect(await run('Read: { target: Orders }, expect: { lacks: Order 9999 }')).toMatch(cut);
+  expect(await run('Read: { target: Orders }, save: all')).toMatch(/^CheckFailed.*cut short, so it is not saved/s);
   expect(await run('Read: { target: Orders, offset: 9500 }, expect: Order 9999')).toMatch(passed);
   expect(await run('Read: { target: Orders, limit: 3 }, expect: { lacks: Order 9 }')).toMatch(passed);
   expect(await run('Read: { target: Orders, offset: 9900 }, expect: { lacks: Overdue }')).toMatch(passed);

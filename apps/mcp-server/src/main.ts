@@ -1,7 +1,6 @@
 #!/usr/bin/env node
 import { examples, runCommand } from '@deskwire/runtime/command';
 import { VERSION } from '@deskwire/runtime/environment';
-import { keepHeapSmall } from '@deskwire/runtime/heap';
 import { Command } from 'commander';
 import { addAuditCommand } from './cli/commands/audit.ts';
 import { addBundleCommands } from './cli/commands/bundle.ts';
@@ -12,8 +11,6 @@ import { addProfileCommands } from './cli/commands/profile.ts';
 import { addRunCommand } from './cli/commands/run.ts';
 import { addServeCommands, addWatchCommand } from './cli/commands/serve.ts';
 import { addSetupCommands } from './cli/commands/setup.ts';
-
-keepHeapSmall();
 
 const program = new Command('deskwire')
   .description('An MCP server through which an AI client operates Windows desktops.')

@@ -116,6 +116,8 @@ export class SupervisedChild<Theirs extends Handlers> {
   readonly peer: Peer<Theirs>;
   /** Why `kill` was called, if it was. */
   killedFor: string | undefined;
+  /** It has exited, or is about to. */
+  ended = false;
 
   /** `onExit` is called once, with how the process ended. It gives the error with which its open requests fail. */
   constructor(
@@ -128,11 +130,17 @@ export class SupervisedChild<Theirs extends Handlers> {
     void new Promise<string>((resolve) => {
       process.on('error', (error) => resolve(error.message));
       process.once('exit', (status, signal) => resolve(signal ?? `status ${status}`));
-    }).then(async (how) => this.peer.end(await onExit(how)));
+    }).then(async (how) => {
+      this.ended = true;
+      return this.peer.end(await onExit(how));
+    });
   }
 
   kill(why: string): void {
     this.killedFor ??= why;
+    this.ended = true;
+    // Its exit is what fails its requests, so this process must stay to see that.
+    this.process.ref();
     this.process.kill('SIGKILL');
   }
 

@@ -62,6 +62,15 @@ steps:
   ]);
 });
 
+test('what went into a terminal that cannot be read may be a password, and is not saved', async ({ rack, box }) => {
+  const run = rack.client();
+  box.desktop.open('Login', { process: 'putty.exe' });
+  await run('Type', { text: 'hunter22', window: 'Login', press_enter: true });
+  const reply = await run('Flow', { mode: 'save', name: 'job' });
+  expect(reply).toContain('FLOW_LOGIN_KEYS');
+  expect(reply + readFileSync(fileOf(rack, 'job'), 'utf8')).not.toContain('hunter22');
+});
+
 test('save replaces a flow only when told to, and loses nothing when it refuses', async ({ rack, box }) => {
   keep(rack, 'steps: [Screenshot]');
   const run = rack.client();

@@ -1,7 +1,6 @@
 // Runs one call on several hosts. A host gets one of the limited slots only once it has answered, and loses it when its
 // link drops, so dead hosts cannot use the slots up.
 import { Fault, MAX_IMAGE_BYTES } from '@deskwire/protocol';
-import { letHeapGrow } from '@deskwire/runtime/heap';
 import pLimit from 'p-limit';
 import type { HostSession } from '../hosts/host-session.ts';
 import { meansEvery } from '../hosts/hosts.ts';
@@ -26,8 +25,6 @@ export async function fanOut(tool: Tool, input: Fields, plan: FanOutPlan, parts:
       `this ${tool.name} call can change a machine, so it never goes to *. Name the hosts, as a,b or tag:NAME. Hosts lists them.`,
     );
   const sessions = parts.hostSessions.select(plan.hosts);
-  // A small heap makes a call to 500 hosts take half as long again.
-  if (sessions.length > HOSTS_AT_ONCE) letHeapGrow();
   const probe = new StatusProbe(tool.name, parts.signal);
   const limit = pLimit(HOSTS_AT_ONCE);
   const inFiles = parts.hostSessions.isCommand;

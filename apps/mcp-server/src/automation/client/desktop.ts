@@ -1,6 +1,7 @@
 // Builds the typed client's methods on top of any function that runs a step.
-import { ToolError } from '../../replies/reply.ts';
+import { invalid, ToolError } from '../../replies/reply.ts';
 import type { CallOptions, Desktop, ErrorCode, Reply } from './api.ts';
+import type { Errors } from '@deskwire/runtime/rpc';
 
 export interface Request {
   tool: string;
@@ -61,3 +62,14 @@ export class DeskwireError extends Error {
     Object.defineProperty(this, 'reply', { value: reply });
   }
 }
+
+/** How errors cross to the client's thread and to a plugin's process. */
+export const TOOL_ERRORS: Errors = {
+  encode: (error) =>
+    error instanceof ToolError
+      ? { code: error.code, message: error.message }
+      : { code: 'InternalError', message: String(error) },
+  decode: ({ code, message }: ToolError) => new ToolError(code, message),
+  neverSent: () => new ToolError('Cancelled', 'the call was cancelled before it started.'),
+  unsendable: () => invalid('an argument is not plain data. Pass text, numbers, booleans, lists and objects of them.'),
+};

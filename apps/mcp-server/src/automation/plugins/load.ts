@@ -87,7 +87,7 @@ class Plugin {
         this.ready()
           .then(({ peer }) => {
             if (!over.signal.aborted) timer = setTimeout(() => fail(late), 1000 * timeout);
-            return peer.ask('run', { call: number, name, given, setting }, over.signal);
+            return peer.ask('run', { call: number, name, given, setting }, { signal: over.signal });
           })
           .then(done, fail);
       });

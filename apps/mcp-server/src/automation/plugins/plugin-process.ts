@@ -2,8 +2,8 @@
 import { basename } from 'node:path';
 import { inspect } from 'node:util';
 import { ToolError } from '../../replies/reply.ts';
-import { createDesktop, DeskwireError } from '../client/desktop.ts';
-import { type Message, Peer } from '../client/peer.ts';
+import { createDesktop, DeskwireError, TOOL_ERRORS } from '../client/desktop.ts';
+import { processPeer } from '@deskwire/runtime/rpc';
 import { placeOf } from './define.ts';
 import { importPlugin } from './import.ts';
 import { toOutput } from './output.ts';
@@ -52,7 +52,7 @@ const handlers: PluginHandlers = {
       const args = await tool.input.read(given);
       if (!setting) return { lines: [] };
       signal.throwIfAborted();
-      const desktop = createDesktop(setting, (request, own) => server.ask('step', { call, request }, own));
+      const desktop = createDesktop(setting, (request, own) => server.ask('step', { call, request }, { signal: own }));
       return toOutput(name, await tool.run(args, { desktop, signal }));
     } catch (error) {
       throw failure(name, error);
@@ -61,9 +61,8 @@ const handlers: PluginHandlers = {
   ping: () => undefined,
 };
 
-const server = new Peer<ServerHandlers>((message) => process.send?.(message, undefined, {}, () => undefined), handlers);
+const server = processPeer<ServerHandlers>(process, handlers, TOOL_ERRORS);
 
-process.on('message', (message: Message) => server.receive(message));
 process.on('uncaughtException', stray).on('unhandledRejection', stray);
 process.on('disconnect', () => process.exit());
 // Ctrl+C reaches every process of the terminal, and the server decides when this one ends.

@@ -6,8 +6,9 @@ import type { Log } from '@deskwire/runtime/log';
 import { packageFolder } from '../../hosts/local/agent-files.ts';
 import { ToolError, type ToolOutput } from '../../replies/reply.ts';
 import type { Fields } from '../../session/tool.ts';
-import type { Answer, Request, Setting } from '../client/desktop.ts';
-import { type Message, Peer } from '../client/peer.ts';
+import { type Answer, type Request, type Setting, TOOL_ERRORS } from '../client/desktop.ts';
+import { type Peer, SupervisedChild } from '@deskwire/runtime/rpc';
+import { once } from 'node:events';
 import { toPath } from './define.ts';
 import type { Listing } from './records.ts';
 
@@ -45,11 +46,10 @@ function syntaxProblem(printed: string): string | undefined {
 /** It never keeps the server alive: whoever waits for it has a timer that does. */
 export class PluginProcess {
   readonly peer: Peer<PluginHandlers>;
-  ended = false;
   private loaded = false;
   /** Its stderr while it loads. A syntax error is read from there, and told without Node's own stack. */
   private held: string | undefined = '';
-  private readonly child: ChildProcess;
+  private readonly child: SupervisedChild<PluginHandlers>;
 
   constructor(
     private readonly file: string,
@@ -67,8 +67,8 @@ export class PluginProcess {
       stray: ({ name, place = file }) =>
         log.error(`${place}: nothing caught an error of the plugin (${name}). It goes on. Is an await missing?`),
     };
-    this.child = child;
-    this.peer = new Peer((message) => child.send(message, () => undefined), handlers);
+    this.child = new SupervisedChild(child, handlers, TOOL_ERRORS, (how) => this.explainExit(how));
+    this.peer = this.child.peer;
     living.add(child);
     child.stdout?.on('data', (bytes: Buffer) => process.stderr.write(bytes));
     child.stderr?.setEncoding('utf8').on('data', (text: string) => {
@@ -76,54 +76,49 @@ export class PluginProcess {
       else this.held = (this.held + text).slice(-HELD_CHARACTERS);
     });
     for (const stream of [child.stdout, child.stderr]) if (stream instanceof Socket) stream.unref();
-    child.on('message', (message: Message) => this.peer.receive(message));
-    child.on('error', (error) => this.stop(`the plugin ${file} cannot be run (${error.message}).`));
-    child.once('exit', (status, signal) => {
-      const why = `the plugin ${file} ended its process (${signal ?? `status ${status}`}).`;
-      if (this.loaded) return this.stop(why);
-      const stop = (): void => {
-        const problem = syntaxProblem(this.held ?? '');
-        if (problem) this.held = undefined;
-        this.stop(problem ?? `${why} It must not exit while it is imported.`);
-      };
-      child.once('close', stop);
-      setTimeout(stop, DRAINING_MS).unref();
-    });
     child.unref();
     child.channel?.unref();
   }
 
+  get ended(): boolean {
+    return this.child.ended;
+  }
+
   async load(ms: number): Promise<Listing[]> {
     const late = `${this.file} was not imported within ${ms / 1000} s. Move slow work from the top of the file into run.`;
-    const timer = setTimeout(() => this.stop(late), ms);
+    using _deadline = this.child.killAfter(ms, late);
     try {
       const listings = await this.peer.ask('load', this.file);
       this.loaded = true;
       return listings;
     } catch (error) {
-      this.stop('the plugin did not load.');
+      this.child.kill('the plugin did not load.');
       throw error;
     } finally {
-      clearTimeout(timer);
       if (this.held) process.stderr.write(this.held);
       this.held = undefined;
     }
   }
 
-  /** Ends it, unless it answers in time. */
+  /** Ends the process, unless it answers in time. */
   async probe(ms: number): Promise<void> {
-    const timer = setTimeout(() => this.stop(`the plugin ${this.file} was stuck, and has been ended.`), ms);
+    using _deadline = this.child.killAfter(ms, `the plugin ${this.file} was stuck, and has been ended.`);
     await this.peer.ask('ping', undefined).catch(() => undefined);
-    clearTimeout(timer);
   }
 
-  private stop(why: string): void {
-    if (this.ended) return;
-    this.ended = true;
-    this.child.kill('SIGKILL');
-    living.delete(this.child);
-    const message = this.loaded ? `${why} The next call starts it again.` : why;
-    if (this.loaded) this.log.error(message);
-    this.peer.end(new ToolError('InternalError', message));
+  private async explainExit(how: string): Promise<ToolError> {
+    const { process: child, killedFor } = this.child;
+    living.delete(child);
+    const why = killedFor ?? `the plugin ${this.file} ended its process (${how}).`;
+    if (this.loaded) {
+      const message = `${why} The next call starts it again.`;
+      this.log.error(message);
+      return new ToolError('InternalError', message);
+    }
+    if (killedFor !== undefined) return new ToolError('InternalError', killedFor);
+    await once(child, 'close', { signal: AbortSignal.timeout(DRAINING_MS) }).catch(() => undefined);
+    const problem = syntaxProblem(this.held ?? '');
+    if (problem) this.held = undefined;
+    return new ToolError('InternalError', problem ?? `${why} It must not exit while it is imported.`);
   }
 }

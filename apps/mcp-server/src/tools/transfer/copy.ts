@@ -1,12 +1,10 @@
 // The server drives a transfer in both directions.
 import { basename, sep } from 'node:path';
 import { Fault, type ServerFile, SYSTEM_LIMITS } from '@deskwire/protocol';
-import { free } from '@deskwire/protocol/free';
 import { diskFault } from '@deskwire/protocol/transfer/disk';
 import { type Manifest, packManifest, scan, totalBytes, unpackManifest } from '@deskwire/protocol/transfer/manifest';
 import { Receiver } from '@deskwire/protocol/transfer/receiver';
 import { Sender } from '@deskwire/protocol/transfer/sender';
-import { favourSpeed } from '@deskwire/runtime/heap';
 import { newId } from '../../hosts/host.ts';
 import { ToolError } from '../../replies/reply.ts';
 import { pathName } from '../../replies/system-faults.ts';
@@ -62,7 +60,6 @@ interface Ends {
 /** Runs a transfer, and makes both ends close their files whatever happens. */
 async function closing(context: Context, work: (ends: Ends) => Promise<Transferred>): Promise<Transferred> {
   const ends: Ends = { id: newId() };
-  using _speed = favourSpeed();
   let discard = true;
   try {
     return await work(ends);
@@ -138,7 +135,6 @@ export async function download(
       const { data } = await context.call('transfer.read', { id, offset, length }, CHUNK_MS);
       if (data.length !== length) throw new Fault('checksumMismatch', { path });
       await receiver.write(offset, data, signal);
-      free(data);
     });
     const { sha256 } = await context.call('transfer.digest', { id }, CHUNK_MS);
     ends.arrived = true;

@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { Fault } from '@deskwire/protocol';
 import { utf8Or } from '@deskwire/runtime/encoding';
-import { favourSpeed } from '@deskwire/runtime/heap';
 import { decodeBuffer } from 'encoding-sniffer';
 import { z } from 'zod';
 import { ToolError } from '../../replies/reply.ts';
@@ -29,7 +28,6 @@ function decodePage({ bytes, charset, cut }: Fetched): string {
 
 /** Converts a page in a thread that can be stopped, since a hostile page can keep any extractor busy for ever. */
 async function convert(html: string, url: string, signal: AbortSignal): Promise<z.infer<typeof Converted>> {
-  using _speed = favourSpeed();
   const worker = new Worker(join(import.meta.dirname, 'page-worker.js'), {
     workerData: { html, url },
     resourceLimits: { maxOldGenerationSizeMb: CONVERT_MEGABYTES },

@@ -111,7 +111,8 @@ async function select(action: Action, { selector, window: query, exclude }: Para
   if (nth === undefined && usable.length > 1)
     throw new Fault('elementAmbiguous', { query: wanted, matches: nodes(usable) });
   const only = usable[(nth ?? 1) - 1];
-  if (only && only.element.type !== 'Window') await noteNamedByControl(action, only, exclude, (behind) => fitting(behind, selector));
+  if (only && only.element.type !== 'Window')
+    await noteNamedByControl(action, only, exclude, (behind) => fitting(behind, selector));
   if (only) return only;
   const near = nearMisses(branches, { name, type, automationId: id }).map(({ branch }) => branch);
   throw new Fault('elementNotFound', { query: wanted, window, gaps, near: nodes(orElse(usable, near)) });

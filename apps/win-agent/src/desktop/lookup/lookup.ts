@@ -201,11 +201,17 @@ export function equals(branches: readonly Branch[], query: Query): Branch[] {
  * A step shows that it expects a dialog by naming a control that only the dialog has. An OK that the form behind it has
  * too may well be meant for the form.
  */
-export async function noteNamedByControl(action: Action, { window }: Branch, exclude: Scope['exclude'], matchesIn: (branches: Branch[]) => Branch[]): Promise<void> {
+export async function noteNamedByControl(
+  action: Action,
+  { window }: Branch,
+  exclude: Scope['exclude'],
+  matchesIn: (branches: Branch[]) => Branch[],
+): Promise<void> {
   if (!action.clientState.run) return;
   const [owner] = isUnseenDialog(action, window) ? ownersOf(action.listing, window) : [];
   const behind = owner ? matchesIn((await gather(action, [owner], 'visible', exclude)).branches) : [];
-  if (behind.every((match) => match.window.handle === window.handle || isPassive(match.element.type))) action.note({ named: window.handle });
+  if (behind.every((match) => match.window.handle === window.handle || isPassive(match.element.type)))
+    action.note({ named: window.handle });
 }
 
 async function named(
