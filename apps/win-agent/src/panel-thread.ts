@@ -1,4 +1,4 @@
-// The thread of stop-switch/panel.ts. Every agent starts it, so it loads as little as it can.
+// Entry point of the stop switch's thread. Every agent starts it, so it loads as little as it can.
 import { parentPort, workerData } from 'node:worker_threads';
 import { runPanel } from './native/panel.ts';
 import type { PanelSetup } from './model/panel.ts';

@@ -11,7 +11,7 @@ const agent = process.ppid;
 serveParent(async () => {
   const native = await loadWindows();
   const shells = new Shells(native);
-  // It ends with the agent all the same, so that nothing keeps the agent's files from being upgraded or removed.
+  // The worker never outlives the agent, so that nothing keeps the agent's files from being upgraded or removed.
   return {
     jobs: systemJobs({ native, clock: systemClock, shells }),
     finish: () => shells.outlastPrograms(() => isRunning(agent)),

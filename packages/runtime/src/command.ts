@@ -20,12 +20,12 @@ export async function runCommand(program: Command): Promise<void> {
   }
 }
 
-/** Text for the end of a command's help. */
+/** Formats examples for the end of a command's help. */
 export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
 }
 
-/** `lines` are its examples. */
+/** Adds a subcommand whose help ends with `lines` as examples. */
 export function subcommand(parent: Command, usage: string, description: string, ...lines: string[]): Command {
   return parent
     .command(usage)

@@ -16,7 +16,7 @@ export function homeFolder(env: Environment): string {
   return env.DESKWIRE_HOME ? resolve(expandHome(env.DESKWIRE_HOME)) : join(homedir(), '.deskwire');
 }
 
-/** A setting's variable under our prefix, or else under the one that Windows-MCP uses. */
+/** Finds a setting's variable under Deskwire's prefix, or else under the one that Windows-MCP uses. */
 export function variable(env: Environment, name: string): { name: string; value: string } | undefined {
   for (const full of [`DESKWIRE_${name}`, `WINDOWS_MCP_${name}`]) {
     const value = env[full]?.trim();

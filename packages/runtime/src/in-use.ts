@@ -2,7 +2,7 @@ import { open, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { errorCode } from './text-file.ts';
 
-/** Whether a program in this folder is running. Windows may let its folder be renamed, but never lets it be written. */
+/** Whether a program in this folder is running. Windows may allow renaming its folder, but never writing its file. */
 export async function isInUse(folder: string): Promise<boolean> {
   const names = await readdir(folder, { recursive: true });
   for (const name of names.filter((file) => /\.(exe|node)$/.test(file))) {

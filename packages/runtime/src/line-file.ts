@@ -11,14 +11,14 @@ const CLOSE_AFTER_MS = 1000;
 export interface LineFileOptions {
   file: string;
   maxBytes: number;
-  /** Counting the one being written. */
+  /** The number of files to keep, counting the one being written. */
   keptFiles: number;
   /** Called when writing starts to fail, not for every line. */
   onFailure(cause: string): void;
   onRecovery(lostLines: number): void;
 }
 
-/** Newest first: `a.log`, `a1.log`, `a2.log`. */
+/** Returns the file names newest first: `a.log`, `a1.log`, `a2.log`. */
 export function rotatedFiles(file: string, count: number): string[] {
   const { dir, name, ext } = parse(file);
   return Array.from({ length: count }, (_, age) => format({ dir, name: `${name}${age || ''}`, ext }));
@@ -40,7 +40,7 @@ export class LineFile {
 
   constructor(private readonly options: LineFileOptions) {}
 
-  /** Never rejects. It gives the cause if the line was not written. */
+  /** This never rejects. It returns the cause if the line was not written. */
   append(line: string): Promise<string | undefined> {
     if (this.characters > MOST_WAITING_CHARACTERS) return Promise.resolve(this.lose(1, 'the disk does not keep up'));
     if (!this.waiting) {

@@ -2,7 +2,7 @@ import { Writable } from 'node:stream';
 import winston from 'winston';
 import { LineFile } from './line-file.ts';
 
-/** Never give it text that a caller typed or a field held. */
+/** A log must never be given text that a caller typed or a field held. */
 export interface Log {
   error(message: string): unknown;
   warn(message: string): unknown;
@@ -13,7 +13,7 @@ export interface Log {
 export interface LogOptions {
   file: string;
   debug: boolean;
-  /** Leaves stderr to warnings and errors. */
+  /** Only warnings and errors go to stderr. */
   quiet?: boolean;
   maxBytes?: number;
 }

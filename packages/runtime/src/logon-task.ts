@@ -23,7 +23,7 @@ function escapeXml(text: string): string {
   return text.replace(/[<>&]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 }
 
-/** Always quoted. Windows paths and addresses hold no quotes, so only a last backslash needs care. */
+/** Quotes an argument for a task. Windows paths and addresses hold no quotes, so only a final backslash needs care. */
 function quoteArgument(argument: string): string {
   // Task Scheduler expands %NAME% and $(Arg0), and has no escape for either.
   if (/["\p{Cc}]|%.*%|\$\(Arg/iu.test(argument)) {
@@ -113,7 +113,7 @@ export function taskExists(name: string): boolean {
   }
 }
 
-/** False when there was none. */
+/** Returns false when there was no such task. */
 export function removeTask(name: string, folder: string): boolean {
   const existed = taskExists(name);
   if (existed) change(name, 'delete', []);

@@ -56,7 +56,7 @@ export function replaceFile(
   }
 }
 
-/** For a file that holds a key: only its owner can read it. `owner` saves looking up this user's SID on Windows. */
+/** Writes a file that only its owner can read, such as a key. `owner` saves looking up this user's SID on Windows. */
 export function writePrivateFile(file: string, content: string, owner?: string): void {
   // Windows ignores the mode. The draft gets an access list of one entry while it is still empty.
   const restrict = (draft: string): void =>

@@ -13,9 +13,9 @@ export type Message = { id: number } & (
 export interface Errors {
   encode(error: unknown): unknown;
   decode(data: never): Error;
-  /** For a request that was cancelled before it was sent. */
+  /** Returns the error for a request that was cancelled before it was sent. */
   neverSent(signal: AbortSignal): Error;
-  /** For one whose parameters could not be cloned. */
+  /** Returns the error for a request whose parameters could not be cloned. */
   unsendable(cause: unknown): Error;
 }
 
@@ -69,7 +69,7 @@ export class Peer<Theirs extends Handlers> {
     }
   }
 
-  /** What is not a message is ignored, since a plugin's libraries may use `process.send` too. */
+  /** Anything that is not a message is ignored, since a plugin's libraries may use `process.send` too. */
   receive(message: Message | null): void {
     if (message?.kind === 'ask') {
       const work = new AbortController();
@@ -81,7 +81,7 @@ export class Peer<Theirs extends Handlers> {
     else if (message?.kind === 'refusal') this.waiting.get(message.id)?.reject(this.errors.decode(message.data));
   }
 
-  /** For when the other side has gone. It resolves once the handlers that were running have ended. */
+  /** Called when the other side has gone. It resolves once the handlers that were running have ended. */
   async end(why: Error): Promise<void> {
     this.ended ??= why;
     for (const request of this.waiting.values()) request.reject(this.ended);
@@ -99,7 +99,7 @@ export class Peer<Theirs extends Handlers> {
   }
 }
 
-/** The end of a child process's channel, on either side. */
+/** Makes the peer for either end of a child process's IPC channel. */
 export function processPeer<Theirs extends Handlers>(
   channel: ChildProcess | NodeJS.Process,
   handlers: Handlers,

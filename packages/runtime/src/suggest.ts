@@ -13,7 +13,7 @@ export function nearest<T>(word: string, items: readonly T[], nameOf: (item: T) 
     .map(({ item }) => item);
 }
 
-/** A sentence with a leading space, or nothing when no name is near. */
+/** Returns a sentence with a leading space, or an empty string when no name is near. */
 export function didYouMean(word: string, names: readonly string[]): string {
   const lower = word.toLowerCase();
   const best =

@@ -24,7 +24,7 @@ function readAtMost(file: string, limit: number): Buffer {
   }
 }
 
-/** Reads a file of settings. One that does not exist gives `undefined`. */
+/** Reads a file of settings. Returns undefined if it does not exist. */
 export function readTextFile(file: string): string | undefined {
   let bytes: Buffer;
   try {

@@ -5,7 +5,7 @@ import { SetupError } from './text-file.ts';
 
 const TOOL_MS = 30_000;
 
-/** By its full path, since the PATH may hold a namesake, such as Git's `whoami`. */
+/** System programs are run by their full path, since the PATH may hold a namesake, such as Git's `whoami`. */
 export function systemPath(...parts: string[]): string {
   return win32.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', ...parts);
 }

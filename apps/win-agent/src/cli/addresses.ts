@@ -6,8 +6,8 @@ export function isLoopback(host: string): boolean {
 }
 
 /**
- * The ways in which another machine may reach a listening address. Hyper-V's Default Switch changes a VM's IP address at
- * each boot, but its host always knows the VM as NAME.mshome.net.
+ * Returns the addresses at which another machine may reach a listening address. Hyper-V's Default Switch changes a VM's
+ * IP address at each boot, but its host always knows the VM as NAME.mshome.net.
  */
 export function reachableAt(
   { host, port }: Address,

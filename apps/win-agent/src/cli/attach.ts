@@ -6,7 +6,7 @@ import { openSite } from '../service/site.ts';
 /** Joins this process's stdin and stdout to the agent, until either side ends. */
 export async function attach(): Promise<void> {
   const site = await openSite();
-  // With no desktop, all that this could start is the logon task, which is the older agent again.
+  // Without a desktop this command can only start the logon task, which would run the older agent again.
   const offers = site.hasDesktop ? VERSION : undefined;
   const { stream } = await reachAgent(site, { op: 'attach', pid: process.pid, offers });
   const finish = (): unknown => process.stdout.write('', () => process.exit(0));

@@ -1,4 +1,4 @@
-// One inbound rule for each port. Both functions give the command for an administrator to run when they could not.
+// The agent has one inbound rule for each port. If it cannot change a rule, it returns the command for an administrator.
 import { runTool } from '@deskwire/runtime/windows-tools';
 
 function ruleName(port: number): string {
@@ -11,7 +11,7 @@ function netsh(verb: string, port: number, ...more: string[]): { done: boolean; 
   return { done: ok && output !== '', command: `netsh ${args.join(' ')}` };
 }
 
-/** For every profile, since Windows counts Hyper-V's Default Switch as a public network. */
+/** The rule covers every profile, since Windows counts Hyper-V's Default Switch as a public network. */
 export function openFirewall(port: number): string | undefined {
   if (netsh('show', port).done) return undefined;
   const rule = ['dir=in', 'action=allow', 'protocol=TCP', `localport=${port}`, 'remoteip=localsubnet', 'profile=any'];

@@ -33,7 +33,7 @@ export function parseTime(text: string): { seconds: number; text: string } {
   throw new InvalidArgumentError('Give a time from 1s to 24h, such as 90s, 15m or 2h.');
 }
 
-/** The flags that limit a key. Every command loads this file, so `policy-flags.ts` checks their values. */
+/** The flags that limit a key. Every command loads this file, so `changesFrom` checks their values later. */
 export interface PolicyFlags {
   viewOnly?: boolean;
   tools?: string[];

@@ -16,7 +16,7 @@ import type { PolicyFlags } from './flags.ts';
 import { describePolicy } from '../service/policy-schema.ts';
 
 export interface PairFlags extends Partial<Address>, PolicyFlags {
-  /** What the code names, instead of this machine's own names and addresses. */
+  /** The addresses to put in the code instead of this machine's own. */
   address?: Address[];
   expires: { seconds: number; text: string };
 }
@@ -55,7 +55,7 @@ export async function pair(flags: PairFlags): Promise<void> {
   const { pairing } = await askAgent(site, { op: 'pair', address: wanted, seconds: flags.expires.seconds });
   if (!pairing) throw new SetupError('The running agent made no code. Run "deskwire-agent stop", and pair again.');
   const { address, secret } = pairing;
-  // Nobody else knows the code yet.
+  // The code has not been printed yet, so nobody can redeem it before it has its limits.
   if (limits.length > 0) new PairingCodes(site.home).limit(secret, policy);
   if (wanted.port === 0) letIn(address);
   if (saved && saved.port !== address.port) {

@@ -3,7 +3,7 @@ import type { PolicyFlags } from './flags.ts';
 import type { Policy } from '../model/call.ts';
 import { PolicySchema } from '../service/policy-schema.ts';
 
-/** The limits that flags speak of. One that they lift is there as `undefined`. */
+/** Returns the limits that the flags change. A limit that they remove is present as `undefined`. */
 export function changesFrom(flags: PolicyFlags): Policy {
   const { viewOnly, tools, folder, hide } = flags;
   const parsed = PolicySchema.safeParse({ tools, folders: folder, hidden_programs: hide });

@@ -1,4 +1,4 @@
-// The two ways of being the agent: `serve` in a terminal, and `run` for the logon task and for `attach`.
+// The two commands that start an agent: `serve` in a terminal, and `run` for the logon task and for `attach`.
 import { rm } from 'node:fs/promises';
 import { type Address, DEFAULT_PORT, Fault } from '@deskwire/protocol';
 import { replaceFile } from '@deskwire/runtime/private-file';
@@ -30,7 +30,7 @@ export async function serve({ host, port, debug }: Partial<Address> & { debug: b
   await startAgent(site, { address, debug });
 }
 
-/** The task tries this every minute, so an agent that is there already is no error. */
+/** The logon task runs this every minute, so an agent that is already running is no error. */
 export async function run({ home, debug }: { home?: string; debug: boolean }): Promise<void> {
   const site = await openSite(home);
   if (!site.native.claimSession())

@@ -21,7 +21,7 @@ export async function flip(op: Role): Promise<void> {
     if (!(await new PauseFile(home, log).write(op === 'pause' ? { how: 'command', since: Date.now() } : undefined)))
       throw new SetupError(`No agent is running, and the ${op} could not be saved for the next one.`);
     await new AuditLog({ home, log }).record({ who: '(command)', method: `control.${op}`, outcome: 'ok' });
-    // One that was just starting may have read the file before that.
+    // An agent that was just starting may have read the pause file before it was written.
     running = await tellAgent();
   }
   process.stdout.write(`${SAID[op]}${running ? '' : ' No agent is running; this holds for the next one.'}\n`);

@@ -20,7 +20,7 @@ export class Context implements Disposable {
     return block;
   }
 
-  /** In milliseconds, or 0 for a process that cannot be opened. */
+  /** Returns the start time in milliseconds, or 0 for a process that cannot be opened. */
   processStarted(pid: number): number {
     const known = this.starts.get(pid);
     if (known !== undefined) return known;

@@ -25,7 +25,7 @@ const SCREEN_READER_PROBE = 1;
 
 const SOURCES = new Map(Object.entries({ window: WINDOWS, item: CLASSIC_ITEMS, msaa: MSAA, uia: UIA }));
 
-/** All of the sources as one tree. */
+/** Presents the controls of all sources as one tree. */
 export class WindowsUi implements Ui {
   private readonly context: Context;
 
@@ -114,7 +114,7 @@ export class WindowsUi implements Ui {
     const renderers = descendantsOf(window.handle).filter(
       (child) => classOf(child) === RENDERER && user32.IsWindowVisible(child),
     );
-    // Sent by hand, the second request would leave a reference that nobody releases.
+    // The client object is fetched through MSAA, since a raw WM_GETOBJECT would leak the reference that it returns.
     for (const renderer of renderers)
       if (send(renderer, uia.WM_GETOBJECT, 0, SCREEN_READER_PROBE, 500) !== undefined)
         Accessible.ofWindow(this.context.arena, renderer, uia.OBJID_CLIENT);

@@ -9,7 +9,7 @@ import type { Desktop } from '../model/desktop.ts';
 /** What a key's policy must allow. A list of tools means any one of them. */
 export type Right =
   | readonly ToolName[]
-  /** Even a key whose policy cannot be read has this. */
+  /** Every link has this right, even one whose key's policy cannot be read. */
   | 'anyLink'
   | 'anyKey'
   | 'notViewOnly'
@@ -22,7 +22,7 @@ export interface AuditLevel {
   failures: 'each' | 'sampled';
 }
 
-/** All that the wall may learn of a call, beside its name. */
+/** All that the wall may show of a call, beside its name. */
 export interface Subject {
   action?: string;
   characters?: number;
@@ -37,9 +37,9 @@ export type Ending = Pick<WatchEntry, 'outcome' | 'code' | 'detail' | 'status'>;
 export type Describe<M extends MethodName, T> = (params: Params<M>, result: Result<M> | undefined) => T;
 
 export interface MethodTraits<M extends MethodName> {
-  /** It goes by the parameters, since the name of the tool is only the server's word. */
+  /** The right depends only on the parameters, since the agent cannot trust the tool name that the server sends. */
   needs: Right | ((params: Params<M>) => Right);
-  /** Changes to the desktop or the system are fenced by leases and the stop switch. Holds fence only the desktop. */
+  /** Changes to the desktop or the system are blocked by leases and the stop switch. Holds block only the desktop. */
   changes: 'nothing' | 'desktop' | 'system' | 'lease' | 'pause';
   /** Whether a call counts as using the host, which extends its client's lease. */
   renewsLease: boolean;
@@ -47,12 +47,12 @@ export interface MethodTraits<M extends MethodName> {
   /** The words of the audit log's `target`. They must hold nothing that was typed, and so no window's title. */
   auditTarget: Describe<M, (string | false | undefined)[]>;
   /**
-   * `work` is listed and marks the host as in use. So is a `lookup`, until the next call of its step takes its place. A
+   * `work` is listed and marks the host as in use. A `lookup` is listed until the next call of its step replaces it. A
    * `piece` of a longer job is listed only if it fails, and `administration` is listed but is no work.
    */
   wall: 'work' | 'lookup' | 'piece' | 'administration' | 'hidden';
   wallSubject: Describe<M, Subject>;
-  /** For a method whose result can say that it did not work. */
+  /** Present for a method whose result can report a failure. */
   wallEnding?: (result: Result<M>) => Ending;
 }
 
@@ -60,16 +60,16 @@ export interface GuardedCall<M extends MethodName> extends CallContext<M> {
   readonly traits: MethodTraits<M>;
 }
 
-/** It throws to refuse the call. */
+/** A gate is middleware: it calls `next` to let the call through, or throws to refuse it. */
 export type Gate = <M extends MethodName>(call: GuardedCall<M>, next: () => Promise<Result<M>>) => Promise<Result<M>>;
 
 export interface Guard {
   gate: Gate;
-  /** Its part of the answer to `host.status`. */
+  /** Returns this guard's part of the answer to `host.status`. */
   status?(call: Pick<CallContext, 'client' | 'key'>): Partial<Result<'host.status'>>;
 }
 
-/** The folder with an agent's keys, settings and logs. */
+/** The folder with an agent's keys, settings and logs, which DESKWIRE_HOME can name. */
 export interface Home {
   folder: string;
   /** Writes a file that holds secrets. */

@@ -31,7 +31,7 @@ export class Guards {
     this.stopSwitch = new StopSwitch(parts, this.auditLog);
     this.leases = new Leases(parts);
     this.holds = new Holds(parts);
-    // The two that record come first, so that they see what the others refuse.
+    // The audit log and the watch come first, so that they also record the calls that the others refuse.
     this.chain = [
       new Audit(parts, this.auditLog),
       this.watch,

@@ -5,7 +5,7 @@ import { neverStarted } from '../desktop/queue.ts';
 import { Condition } from '../model/clock.ts';
 import type { Gate, Guard, GuardParts } from './guard.ts';
 
-/** An action gives up waiting while it would still have had time to run. */
+/** The longest wait for a hold. An action gives up earlier if it would otherwise have no time left to run. */
 const LONGEST_WAIT_MS = 15_000;
 const LOOK_AGAIN_MS = 250;
 const REMEMBERED_LOSSES = 256;
@@ -28,7 +28,7 @@ export class Holds implements Guard {
   private readonly released = new Condition();
 
   readonly gate: Gate = async (call, next) => {
-    // Whoever could not act at the moment cannot keep others from acting.
+    // A client that may not act at the moment cannot take a hold and keep others from acting.
     const id = call.hold !== undefined && call.mayHold && !call.readOnly ? idOf(call.client, call.hold) : undefined;
     if (id === undefined && call.traits.changes !== 'desktop') {
       call.readOnly ||= this.current() !== undefined;
@@ -68,7 +68,7 @@ export class Holds implements Guard {
     return held ? { working: { key: held.key, who: held.who } } : {};
   }
 
-  /** One that has lapsed stays until somebody else acts, so a run outlasts a link that was only down. */
+  /** Returns the hold unless it has lapsed. A lapsed one stays until somebody else acts, so a run survives a dropped link. */
   private current(): Hold | undefined {
     const { held } = this;
     return held && (held.running > 0 || this.parts.clock.now() < held.ends) ? held : undefined;

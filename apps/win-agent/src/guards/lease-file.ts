@@ -18,7 +18,7 @@ export type Lease = z.infer<typeof Lease>;
 
 const Saved = Lease.extend({ version: z.literal(1) });
 
-/** Lets a lease outlast the agent. Leases work without it, so a failure is only logged. */
+/** Saves the lease across a restart of the agent. Leases work without the file, so a failure is only logged. */
 export class LeaseFile {
   private readonly file: string;
 

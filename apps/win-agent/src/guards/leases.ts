@@ -8,14 +8,14 @@ import { type Lease, LeaseFile } from './lease-file.ts';
 
 /** How long a new holder waits for the changes that others have under way. */
 const DRAIN_MS = 5000;
-/** Past this a change is reported, so that nobody who waits for the host keeps shutting its user out meanwhile. */
+/** A change that lasts longer shows the host as busy, so that a waiting client does not keep locking out its user. */
 const LONG_CHANGE_MS = 2000;
 const DRAIN_POLL_MS = 20;
 const SWEEP_MS = 1000;
 
 export class Leases implements Guard {
   private held: (Lease & { ends: number }) | undefined;
-  /** With the time that each began. */
+  /** The changes under way, with the time at which each began. */
   private readonly changing = new Map<Call, number>();
   private readonly file: LeaseFile;
   private sweeper: NodeJS.Timeout | undefined;
@@ -46,7 +46,7 @@ export class Leases implements Guard {
     this.extend(call);
   }
 
-  /** Returns whether the client held it. */
+  /** Returns whether the client held the lease. */
   release({ client }: Call, lease: string | undefined): boolean {
     const held = this.current();
     const released = held?.client === client && (lease ?? held.id) === held.id;
@@ -90,7 +90,7 @@ export class Leases implements Guard {
   private hold(lease: Lease | undefined): void {
     this.held = lease && { ...lease, ends: this.parts.clock.now() + 1000 * lease.seconds };
     clearInterval(this.sweeper);
-    // One that ended unnoticed must not come back with the next start.
+    // An expired lease must leave its file even if no call notices, or it would come back at the next start.
     if (lease) this.sweeper = setInterval(() => this.current(), SWEEP_MS).unref();
   }
 
@@ -109,7 +109,7 @@ export class Leases implements Guard {
     if (fresh && this.held && this.held.id !== proposed) throw new Fault('leased', this.describe(this.held));
     const id = this.held?.id ?? proposed ?? randomBytes(12).toString('base64url');
     const lease = { id, client, key, who, seconds };
-    // From here on others are refused, so that they cannot keep it waiting for ever.
+    // From here on other clients are refused, so that they cannot keep the new holder waiting for ever.
     const giveUp = clock.now() + DRAIN_MS;
     this.held = { ...lease, ends: giveUp + 1000 * seconds };
     try {

@@ -18,7 +18,7 @@ export function refusal(key: string, policy: Policy, right: Right): Fault | unde
   return undefined;
 }
 
-/** Refuses what a key's tools do not need. Folders and hidden programs are judged later, where a path or a window is known. */
+/** Refuses a call that none of the key's tools needs. Folders and hidden programs are checked later, by the methods. */
 export class PolicyGuard implements Guard {
   readonly gate: Gate = async (call, next) => {
     const { key, params, traits } = call;

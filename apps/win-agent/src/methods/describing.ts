@@ -2,7 +2,7 @@
 import type { Chord, Hit, Place, Target, UiNode, WindowInfo } from '@deskwire/protocol/model';
 import type { Subject } from '../guards/guard.ts';
 
-/** Controls whose name is a caption. A field's, a row's or a tab's name may be its content. */
+/** These controls are named by a caption. A field's, a row's or a tab's name may be its content. */
 const CAPTIONED = /^(Button|SplitButton|CheckBox|RadioButton|MenuItem)$/;
 
 export function inside(window: WindowInfo | undefined): string | undefined {
@@ -36,8 +36,8 @@ export function mayWrite(key: string, chord: Chord): boolean {
 }
 
 /**
- * What may be recorded of a program that a client asked for. A name that was not found may be a whole command line, and
- * all of an address but its scheme may hold a password or a token.
+ * Returns what may be recorded of a program that a client asked for. A name that was not found may be a whole command
+ * line, and all of an address but its scheme may hold a password or a token.
  */
 export function recordableProgram(asked: string, result: { program: string } | undefined): string {
   const name = result?.program ?? asked.trim().split(/\s/, 1).join('');

@@ -36,7 +36,7 @@ export interface TaskServices extends InputServices {
 type Awaitable<T> = T | Promise<T>;
 
 type Placement<M extends MethodName> =
-  /** For work that never blocks. */
+  /** Work that never blocks runs in the agent's own process. */
   | { runsIn: 'agent'; run(call: CallContext<M>, agent: Agent): Awaitable<Result<M>> }
   /** `run` queues the call in the agent, and `task` is then done in the desktop process. */
   | {
@@ -50,9 +50,9 @@ export type Method<M extends MethodName> = MethodTraits<M> & Placement<M>;
 export type Methods<Names extends MethodName> = { [M in Names]: Method<M> };
 
 export const EVERY_CALL: AuditLevel = { successes: 'each', failures: 'each' };
-/** For calls that only keep something else going. */
+/** The audit level of calls that only keep something else going. */
 export const FAILURES_ONLY: AuditLevel = { successes: 'none', failures: 'sampled' };
-/** For calls that a program repeats by itself. */
+/** The audit level of calls that a program repeats by itself. */
 export const SAMPLED: AuditLevel = { successes: 'sampled', failures: 'sampled' };
 
 /** The traits of most methods, which a client calls in order to get something done. */

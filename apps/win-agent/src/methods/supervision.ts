@@ -56,7 +56,7 @@ export const supervisionMethods: Methods<Extract<MethodName, `${Group}.${string}
 
   'audit.read': {
     ...OWN,
-    // The log tells of every client's programs.
+    // The log names the programs that every client has used.
     needs: 'allToolsAndWindows',
     changes: 'nothing',
     audit: SAMPLED,
@@ -71,6 +71,6 @@ export const supervisionMethods: Methods<Extract<MethodName, `${Group}.${string}
     ...WATCHING,
     run: (call, { guards }) => guards.watch.feed.read(call.params, () => call.policy(), call.signal),
   },
-  // A mark tells its sender nothing, and reaches only that client's own calls.
+  // Any key may send a mark, since it returns nothing and affects only that client's own entries.
   'watch.mark': { ...ROUTINE, run: (call, { guards }) => acknowledge(guards.watch.mark(call, call.params)) },
 };

@@ -36,7 +36,7 @@ const REGISTRY = {
 const TRANSFER = { needs: ['Transfer'], runsIn: 'agent' } as const;
 const PIECE = { ...READS, ...TRANSFER, ...NAME_ONLY, audit: FAILURES_ONLY, wall: 'piece' } as const;
 
-/** It has a worker of its own, since UI Automation can block on another program. */
+/** The doctor has a worker of its own, since UI Automation can block on another program. */
 const DOCTOR = { ...READS, ...NAME_ONLY, needs: 'allTools', runsIn: 'doctor' } as const;
 
 export const systemMethods: Methods<Extract<MethodName, `${Group}.${string}`>> = {
@@ -161,7 +161,7 @@ export const systemMethods: Methods<Extract<MethodName, `${Group}.${string}`>> =
     ...WORK,
     ...NAME_ONLY,
     needs: ['Clipboard'],
-    // A run of steps may be about to paste.
+    // This counts as a change to the desktop, since a run of steps that holds it may be about to paste.
     changes: 'desktop',
     runsIn: 'clipboard',
     job: ({ text }, { native, clock, signal }) => setText(() => new native.ClipboardWindow(), clock, text, signal),

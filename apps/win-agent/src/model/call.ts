@@ -17,7 +17,7 @@ export interface CallContext<M extends MethodName = MethodName> extends Call {
   abort(reason: Fault): void;
   /** Gives the key's policy as it is now, so a call that lasts should ask again. */
   policy(): Policy;
-  /** The client could not make a change now, so this look may not even scroll a virtual list to get at its rows. */
+  /** True when the client may change nothing now, so the call may not even scroll a virtualised list to read its rows. */
   readOnly: boolean;
   /** False when the key has no tool that acts on the desktop, and so may not keep others from it. */
   mayHold: boolean;

@@ -7,10 +7,10 @@ export interface SavedFormat {
   bytes: Buffer;
 }
 
-/** A window that can own the clipboard. `save`, `offer` and `restore` need it open. */
+/** A window that can own the clipboard. `save`, `offer` and `restore` need the clipboard to be open. */
 export interface ClipboardOwner extends Disposable {
   open(): Disposable | undefined;
-  /** The program that has it open, when Windows knows. */
+  /** Returns the program that has the clipboard open, if Windows knows it. */
   holder(): string | undefined;
   isOwner(): boolean;
   save(): SavedFormat[];
@@ -20,15 +20,15 @@ export interface ClipboardOwner extends Disposable {
 
 export interface ClipboardLender {
   lend(text: string, signal: AbortSignal): Promise<void>;
-  /** Reads from now on are the paste. Throws if something else has been copied since the text was lent. */
+  /** Counts the next read as the paste. Throws if something else has been copied since `put`. */
   expectRead(): Promise<void>;
   wasRead(): Promise<boolean>;
-  /** While the target may still paste, the loan goes on in the background and the answer is `pending`. */
+  /** Restores the clipboard. If the target may still paste, that happens later, and the result is `pending`. */
   end(mayStillPaste: boolean): Promise<LoanEnd>;
 }
 
 export interface TextClipboard extends ClipboardOwner {
-  /** Gives at most `longest` characters. */
+  /** Returns at most `longest` characters of text. */
   content(longest: number): Result<'clipboard.get'>;
   setText(text: string): void;
 }

@@ -2,7 +2,7 @@ import { setImmediate as yieldTurn, setTimeout as sleep } from 'node:timers/prom
 
 export interface Clock {
   now(): number;
-  /** Always lets other events, such as a cancellation, in. */
+  /** Yields to the event loop even for 0 ms, so that a cancellation can arrive. */
   sleep(ms: number, signal?: AbortSignal): Promise<void>;
 }
 

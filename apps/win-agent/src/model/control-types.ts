@@ -14,12 +14,12 @@ const FIELDS = new Set([
 const PASSIVE = new Set(['Text', 'Image', 'Group', 'Pane', 'Window', 'Custom', 'TitleBar', 'ToolTip', 'Separator']);
 const OPTIONS = new Set(['ListItem', 'DataItem', 'TreeItem', 'TabItem', 'MenuItem', 'RadioButton']);
 
-/** It holds a value, and takes its name from a label. */
+/** A field holds a value, and takes its name from a label. */
 export function isField(type: string): boolean {
   return FIELDS.has(type);
 }
 
-/** It describes or frames other controls. */
+/** A passive control only describes or frames other controls. */
 export function isPassive(type: string): boolean {
   return PASSIVE.has(type);
 }

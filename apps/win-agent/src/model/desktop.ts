@@ -9,18 +9,18 @@ export const RESPONSE_MS = 2000;
 
 export interface Layer {
   window: WindowInfo;
-  /** Nothing behind it shows through. */
+  /** Nothing behind the window shows through it. */
   opaque: boolean;
 }
 
 /** Visible top-level windows. Nothing here waits for another program. */
 export interface WindowList {
-  /** Front to back. */
+  /** The list runs from front to back. */
   all(): WindowInfo[];
-  /** As `all`, with the tooltips and overlays that it leaves out, on a desktop that has such. */
+  /** Like `all`, but includes tooltips and overlays, on a desktop that has them. */
   layers?(): Layer[];
   get(handle: number): WindowInfo | undefined;
-  /** 0 while no window has it, as happens briefly during every switch. */
+  /** Returns 0 while no window is in the foreground, as happens briefly during every switch. */
   foreground(): number;
   at(point: Point): WindowInfo | undefined;
 }
@@ -28,11 +28,11 @@ export interface WindowList {
 /** Requests to other programs' windows, for the desktop process only. Each takes effect later, or not at all. */
 export interface WindowCommands {
   responds(handle: number, timeoutMs: number): boolean;
-  /** Whether it is back in its message loop. A handler that waits, as for a .NET task, still responds to sent messages. */
+  /** Whether the window is back in its message loop. A handler that waits, as for a .NET task, still answers sent messages. */
   isIdle(handle: number, timeoutMs: number): boolean;
-  /** Quicker than asking for all of the window. One that is gone is not disabled. */
+  /** This is quicker than `WindowList.get`. A window that is gone counts as enabled. */
   isEnabled(handle: number): boolean;
-  /** Whether its thread has captured the mouse, as one does that is still handling a click. */
+  /** Whether the window's thread has captured the mouse, as it does while it handles a click. */
   holdsMouse(handle: number): boolean;
   /** Whether Windows would silently drop the agent's input to this window. */
   outranksAgent(handle: number): boolean;
@@ -43,7 +43,7 @@ export interface WindowCommands {
   close(handle: number): void;
 }
 
-/** The little that is known of controls without waiting for their program. `Ui` has the rest. */
+/** What can be read of controls without waiting for their program. `Ui` reads the rest. */
 export interface Controls {
   focused(window: number): { id: number; control: ControlInfo } | undefined;
   dialogContent(window: number): DialogContent | undefined;
@@ -91,7 +91,7 @@ export interface Desktop {
   readonly screen: Screen;
   /** Present when a policy hides some windows from the client. */
   hides?(window: WindowInfo): boolean;
-  /** For the desktop process only. */
+  /** Only the desktop process may call this, since reading controls can block. */
   openUi(readOnly?: boolean): Ui;
   sessionFacts(): SessionFacts;
   /** Each running process's id, with its parent's. */

@@ -13,13 +13,13 @@ export interface SourceTraits {
   keepsIdentity: 'all' | 'texts' | 'none';
   /** The controls of a row may be reused for another row when a list scrolls or is sorted. */
   recyclesRows: boolean;
-  /** It calls a control on screen, and gives its whole rectangle, though a scrolling container has clipped it away. */
+  /** The source reports a control as on screen, with its whole rectangle, even when a scrolling container has clipped it. */
   ignoresClipping: boolean;
   /** A control may be drawn in a popup, though it is listed under the control that opened that. */
   drawsInPopups: boolean;
   /** A scrolling panel brings a control into view when it gets the focus. */
   scrollsOnFocus: boolean;
-  /** Its labels and frames let a click through to what lies under them. */
+  /** The source's labels and frames let a click through to what lies under them. */
   labelsPassClicks: boolean;
 }
 
@@ -31,9 +31,9 @@ export interface Children {
 
 /** Lets a source leave out what a search has no use for, before it asks anything more about it. */
 export interface ControlFilter {
-  /** For a control with no value and no children. */
+  /** Whether to leave out a control that has no value and no children. */
   drops(name: string, automationId: string): boolean;
-  /** For a window in which nothing was found a moment ago. */
+  /** Whether to leave out a window in which nothing was found a moment ago. */
   dropsBlank(): boolean;
 }
 
@@ -53,7 +53,7 @@ export interface FieldState {
   before: string;
   selected?: string;
   after: string;
-  /** It may end in a paragraph mark that nobody typed, as a word processor's text does. */
+  /** The text may end in a paragraph mark that nobody typed, as a word processor's does. */
   paragraphs?: boolean;
 }
 
@@ -65,14 +65,14 @@ export interface TextField {
   readonly multiline: boolean;
   readonly readOnly: boolean;
   readonly password: boolean;
-  /** In UTF-16 units, with two for a line break. `undefined` where that is not cheap to ask. */
+  /** Returns the length in UTF-16 units, with two for a line break, or undefined where that is costly to ask. */
   length(): number | undefined;
   /** Gives `undefined` for a password, and for a field that is gone. */
   read(): FieldState | undefined;
   select?(what: 'all' | 'start' | 'end'): void;
-  /** Where its selection is, for a field that can say so quickly. A key that it takes moves that. */
+  /** Returns the selection's range, if the field can say so quickly. It moves whenever the field accepts a key. */
   caret?(): Caret | undefined;
-  /** For a field that can say so without asking its program. */
+  /** Present for a field that can tell this without asking its program. */
   hasFocus?(): boolean;
 }
 
@@ -83,35 +83,35 @@ export interface Caret {
 
 export type PostedKey = 'backspace' | 'delete' | 'tab' | 'escape';
 
-/** Input as window messages. A list of steps is to be taken one at a time, since any of them may bring up a dialog. */
+/** Input as window messages. The steps of `enter` and `leave` must run one at a time, since each may bring up a dialog. */
 export interface Messages {
   type(text: string): void;
   tap(key: PostedKey): void;
-  /** Presses a key that means nothing. */
+  /** Posts VK_NONAME, a key press that has no effect. */
   nudge(): void;
-  /** Tells the program that the control has got the focus, and later that it has lost it. The real focus stays where it is. */
+  /** These post WM_SETFOCUS and WM_KILLFOCUS as if the control were entered or left. The real focus does not move. */
   enter(): (() => void)[];
   leave(): (() => void)[];
   /** Tells the control alone that it has lost the focus and has it back. */
   blink(): void;
-  /** It would go away if it were left. */
+  /** Whether the control is an in-place editor, which closes when it loses the focus. */
   isTransient(): boolean;
-  /** Its toolkit validates it when Enter or a menu submits the form, though it has not been left. */
+  /** The toolkit validates the field when Enter or a menu submits the form, even though it still has the focus. */
   readonly validatesOnSubmit: boolean;
 }
 
 export interface Cell {
-  /** The text of the first other cell of its row that is a name or a code, by which the row can be found again. */
+  /** Returns the first name or code among the row's other cells, by which the row can be found again. */
   rowKey(): string | undefined;
 }
 
-/** What can be done to a control without real input. It has the ones that it supports. */
+/** UI Automation's control patterns, or another source's equivalents. A control has only those that it supports. */
 export interface Abilities {
   invoke?: () => void;
   toggle?: () => void;
   select?: () => void;
   expand?: (open: boolean) => void;
-  /** It may pass by the program's handling of keys, so reading it back proves nothing. */
+  /** Setting a value may bypass the program's handling of keys, so reading it back proves nothing. */
   setValue?: (text: string) => void;
   /** Opens a cell's editor. */
   edit?: () => void;
@@ -127,32 +127,32 @@ export interface Element {
   readonly type: string;
   readonly name: string;
   readonly automationId: string;
-  /** For a row whose name is only its position: a digest of its content. */
+  /** Returns a digest of the content of a row whose name is only its position. */
   fingerprint?(): string | undefined;
-  /** As of when it was first asked for. */
+  /** The state is read at the first call, and cached. */
   state(): ElementState;
-  /** The value in its state, where that alone is cheaper to ask for. */
+  /** Returns `state().value`, for a source that can read the value alone more cheaply. */
   value?(): string | undefined;
-  /** The same control, read afresh, unless it is gone. */
+  /** Returns the same control with nothing cached, or undefined if it is gone. */
   again(): Element | undefined;
   abilities(): Abilities;
   /** The abilities that may not return until a dialog closes. */
   readonly blocking?: readonly ('invoke' | 'toggle' | 'select' | 'expand' | 'edit')[];
   parent(): Element | undefined;
   children?(reach: Reach, filter?: ControlFilter): Children;
-  /** The items with this whole name, however long the list is. */
+  /** Returns the items with exactly this name, however long the list is. */
   itemsNamed?(name: string): Element[];
-  /** The selected items' names. */
+  /** Returns the names of the selected items. */
   selection?(): string[] | undefined;
   field?(): TextField | undefined;
   messages?(): Messages | undefined;
-  /** For a control that takes the focus itself, and can be told by messages that it has lost it. */
+  /** Present for a control that takes the focus itself, and can be told by messages that it has lost it. */
   focusMessages?(): Messages | undefined;
   /** Present for a grid's cell, which is set through an editor that the grid lays over it. */
   cell?(): Cell | undefined;
-  /** For a classic spinner, the field that it steps, and the other way round. */
+  /** Returns a classic up-down control's buddy edit, or that edit's up-down control. */
   buddy?(): Element | undefined;
-  /** A click on it takes the focus, unless the program refuses to let go of the field that has it. */
+  /** A click on a tab stop moves the focus to it, unless the program keeps the focus in the current field. */
   readonly isTabStop?: boolean;
   text?(): string | undefined;
   table?(offset: number, limit: number, keepGoing: () => boolean): Table | undefined;
@@ -161,9 +161,9 @@ export interface Element {
   scrollPosition?(horizontal: boolean): ScrollPosition | undefined;
   /** The control at a point of the screen, for a source that has a hit test of its own. */
   hitTest?(point: Point): Element | undefined;
-  /** The place to click, when it is not just anywhere inside. */
+  /** Returns the point to click, for a control in which only one part has this effect. */
   hotspot?(purpose: 'toggle' | 'expand'): Point | undefined;
-  /** For a control that can tell: it has the focus, and has handled both the press and the release of a click. */
+  /** Whether the control has the focus and has handled both the press and the release of a click, if it can tell. */
   readonly tookClick?: (() => boolean) | undefined;
 }
 
@@ -172,12 +172,12 @@ export interface Ui extends Disposable {
   root(window: WindowInfo): Element;
   /** Open menus, drop-downs and tooltips that `window` brought up. */
   popups(window: WindowInfo): Element[];
-  /** What an address stands for now. The caller checks that it is the same control. */
+  /** Returns the element that is now at an address. The caller checks that it is still the same control. */
   locate(address: Address): Element | undefined;
-  /** As `locate`, for a control that may be on a page which is no longer shown. */
+  /** Like `locate`, but also finds a control on a page that is no longer shown. */
   recall(address: Address): Element | undefined;
   at(window: WindowInfo, point: Point): Element | undefined;
-  /** As `at`, through the source that `like` came from. `undefined` when that source cannot tell. */
+  /** Like `at`, but through the source that `like` came from. Returns undefined when that source cannot tell. */
   atAsSeenBy(like: Element, point: Point): Element | undefined;
   focused(window: WindowInfo): Element | undefined;
   /** The top-level window that hosts an element. */
@@ -186,7 +186,7 @@ export interface Ui extends Disposable {
   hides?(element: Element, within: WindowInfo): boolean;
   processStarted(pid: number): number;
   isBrowser(window: WindowInfo): boolean;
-  /** Asks a Chromium window to fill in its page. False for a window that has no page to wait for. */
+  /** Asks a Chromium window to expose its page's controls. Returns false for a window that has no page to wait for. */
   wakePage(window: WindowInfo): boolean;
 }
 

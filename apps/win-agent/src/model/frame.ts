@@ -30,7 +30,7 @@ export function frameFromBgrx(bitmap: Buffer, canvas: Rect, area: Rect): Frame {
   return { width, height, rgb: bitmap.subarray(0, 3 * width * height), blank: (differing & 0xffffff) === 0 };
 }
 
-/** Each of red, green and blue in what is blanked. Black would pass for a console, or for no display. */
+/** The grey that covers hidden windows. Black could be taken for a console, or for an area with no display. */
 export const BLANKED_GREY = 0x60;
 
 /** Blanks parts of a frame that spans `area`, in place. */

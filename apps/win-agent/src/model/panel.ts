@@ -1,30 +1,30 @@
-// What the agent and its panel thread tell each other.
+// The messages between the agent and the thread that runs the stop switch's hotkeys and indicator.
 
 export type Role = 'pause' | 'resume';
 
 export interface PanelSetup {
   hotkeys: Record<Role, Hotkey>;
-  /** The thread's id once it takes messages, and a flag that the process is ending. */
+  /** Holds the thread's id once it takes messages, and a flag that the process is ending. */
   shared: Int32Array;
 }
 export const [THREAD_ID, ENDING] = [0, 1];
 
 export interface Notice {
   paused: boolean;
-  /** Without it, nothing is shown. */
+  /** Without a text, the indicator is hidden. */
   text: string | undefined;
 }
 
 export type FromPanel =
   | { t: 'registered'; role: Role; ok: boolean }
   | { t: 'pressed'; role: Role; ageMs: number }
-  /** The answer to each notice. */
+  /** The thread answers each `IndicatorState` with this. */
   | { t: 'shown'; inScreenshots: boolean };
 
 export interface Hotkey {
-  /** As a person reads it. */
+  /** The name that is shown to people. */
   name: string;
   vk: number;
-  /** The modifiers as written, then each larger set that fires it too. */
+  /** The configured modifiers, followed by each larger set that also triggers the hotkey. */
   modifiers: number[];
 }

@@ -1,12 +1,12 @@
 export interface Running extends Disposable {
   readonly pid: number;
-  /** `undefined` while it runs. */
+  /** Returns undefined while the process runs. */
   exitCode(): number | undefined;
 }
 
 export interface ProgramFiles {
   kindOf(path: string): 'file' | 'folder' | undefined;
-  /** Where the registry's App Paths says that a program is. */
+  /** Looks a program up under the registry's App Paths key. */
   registeredPath(name: string): string | undefined;
   /** Starts a program with no shell, in a console of its own if it needs one. It outlives the agent. */
   create(path: string, commandLine: string, cwd: string): Running;
@@ -15,7 +15,7 @@ export interface ProgramFiles {
 
 export interface StartMenuEntry {
   name: string;
-  /** What the shell opens. */
+  /** The path to pass to ShellExecute. */
   target: string;
 }
 
@@ -47,7 +47,7 @@ interface OpenProcess extends Disposable {
   critical: boolean;
   ended(): boolean;
   terminate(): void;
-  /** False when it shows none. */
+  /** Posts WM_CLOSE to the process's visible windows. Returns false if it has none. */
   closeWindows(): boolean;
 }
 

@@ -6,15 +6,15 @@ export const MAX_NAMESAKES = 5;
 
 /** How many cells from the left of a row are looked at for its key. */
 export const KEY_COLUMNS = 4;
-/** In place of a cell's text that its program does not give. */
+/** This text stands for a cell whose program does not expose its content. */
 export const UNREADABLE_CELL = '(unreadable)';
 
-/** Numbers, times and switches are likely to be other ones on another day, and do not tell a row from its neighbours. */
+/** Numbers, times and booleans make no row key: they change from day to day, or repeat in other rows. */
 export function isRowKey(text: string): boolean {
   return text.length <= 80 && /\p{L}/u.test(text) && !/^(true|false|\(.*\))$|\d[:-]\d\d[:\s-]/i.test(text);
 }
 
-/** The rows of one page of a table, for as long as there is time. */
+/** Reads one page of a table's rows, and stops early when `keepGoing` returns false. */
 export function pageOfRows(
   total: number,
   offset: number,

@@ -20,7 +20,7 @@ export function programName(file: string): string {
   return fold(file).replace(/\.exe$/, '');
 }
 
-/** The same window as it is now. Windows reuses handles, so its process must match too. */
+/** Returns the window's current state. Windows reuses handles, so its process must match too. */
 export function refresh(windows: WindowList, window: WindowInfo): WindowInfo | undefined {
   const current = windows.get(window.handle);
   // A Store app's frame changes process when it is minimised or restored.

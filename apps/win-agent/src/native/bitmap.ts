@@ -6,14 +6,14 @@ import { memoryAt, POINTER_SIZE, pointerAt } from './ffi.ts';
 import { checked } from './resources.ts';
 
 const KEEP_MS = 3000;
-/** Room for 2560x1600. A larger one would hold more memory than the time that it saves is worth. */
+/** A bitmap of up to 2560x1600 is kept. A larger one would hold more memory than the saved time is worth. */
 const KEPT_BYTES = 16 * 1024 * 1024;
 
 interface Bitmap {
   handle: number;
   width: number;
   height: number;
-  /** Blue, green, red and a spare byte, top row first. */
+  /** Each pixel is blue, green, red and a spare byte. The top row comes first. */
   pixels: Buffer;
 }
 
@@ -48,7 +48,7 @@ function giveBack(bitmap: Bitmap): void {
   else expiry = setTimeout(dropSpare, KEEP_MS).unref();
 }
 
-/** Its pixels are native memory, which nothing may touch once it has been disposed of. */
+/** The bitmap's pixels are native memory, which nothing may touch once it has been disposed of. */
 export function blackBitmap(width: number, height: number): Bitmap & Disposable {
   const reused = spare?.width === width && spare.height === height ? spare : undefined;
   if (reused) spare = undefined;

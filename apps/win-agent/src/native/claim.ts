@@ -1,4 +1,3 @@
-// One agent for each logon session.
 import { win } from './declarations/constants.ts';
 import { processCalls } from './declarations/instance.ts';
 import { kernel32 } from './declarations/system.ts';
@@ -6,7 +5,7 @@ import { owned } from './resources.ts';
 
 const SESSION_MUTEX = 'Local\\deskwire-agent';
 
-/** False when this logon session has an agent already. The claim lasts until the process ends. */
+/** Returns false when this logon session has an agent already. The claim lasts until the process ends. */
 export function claimSession(): boolean {
   const mutex = kernel32.CreateMutexW(null, 0, SESSION_MUTEX);
   return mutex !== 0 && kernel32.GetLastError() !== win.ERROR_ALREADY_EXISTS;
@@ -14,6 +13,6 @@ export function claimSession(): boolean {
 
 export function sessionIsClaimed(): boolean {
   using mutex = owned(processCalls.OpenMutexW(win.SYNCHRONIZE, 0, SESSION_MUTEX));
-  // An elevated agent's mutex cannot be opened from below.
+  // A process that is not elevated cannot open an elevated agent's mutex.
   return mutex.value !== 0 || kernel32.GetLastError() === win.ERROR_ACCESS_DENIED;
 }

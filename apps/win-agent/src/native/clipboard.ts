@@ -17,15 +17,15 @@ import { checked, dword, owned, Strings, wide } from './resources.ts';
 const CLASS_NAME = 'DeskwireClipboard';
 const PUMP_MS = 2;
 const MAX_SAVED_BYTES = 256 * 1024 * 1024;
-/** These keep borrowed text out of the clipboard's history, the cloud and clipboard managers. */
+/** These formats keep text that is only being pasted out of the clipboard's history, the cloud and clipboard managers. */
 const PRIVACY_FORMATS = [
   'ExcludeClipboardContentFromMonitorProcessing',
   'CanIncludeInClipboardHistory',
   'CanUploadToCloudClipboard',
 ];
-/** A password manager may put these there with no data at all. What it copied must not come back without them. */
+/** A password manager may set these formats with no data. They must be restored along with what it copied. */
 const MARKERS = [...PRIVACY_FORMATS, 'Clipboard Viewer Ignore'];
-/** These point at objects in the program that copied, which are released once the clipboard is emptied. */
+/** These formats point at objects in the program that copied, which are released once the clipboard is emptied. */
 const OLE_FORMATS = ['DataObject', 'Ole Private Data'];
 
 function isAmong(names: readonly string[], format: number): boolean {

@@ -16,7 +16,7 @@ export interface ComInterface<M extends Record<string, Method>> {
   readonly iid: Buffer;
   /** Runs a call that hands out one reference, and owns it. A failure or a null pointer gives `undefined`. */
   receive(call: (out: Buffer) => number): Com<M> | undefined;
-  /** For calling through a pointer that something else owns. */
+  /** Wraps a pointer that something else owns, and never releases it. */
   borrow(pointer: number): Omit<Com<M>, typeof Symbol.dispose>;
 }
 
@@ -37,7 +37,7 @@ const release = virtual('IUnknown', 'Release', 2, ['ULONG', 'IUnknown*']);
 
 let deferred: number[] | undefined;
 
-/** Gives the pointers that `work` would have released, for the caller to release. */
+/** Runs `work`, and returns the pointers that it would have released, for the caller to release. */
 export function deferringReleases(work: () => void): number[] {
   const pointers: number[] = [];
   deferred = pointers;
@@ -85,7 +85,7 @@ export function comInterface<const M extends Record<string, Method>>(
   };
 }
 
-/** For a call that asks another program to do something. */
+/** Throws if the HRESULT of a request to another program is a failure. */
 export function requireDone(result: number): void {
   if (result < 0) throw new Fault('providerFailed', { how: 'error', error: result >>> 0 });
 }

@@ -19,10 +19,10 @@ export interface Creation {
   inheritHandles?: boolean;
 }
 
-/** The caller closes both of its handles. */
+/** The caller must close both the process handle and the thread handle. */
 export type Started = ReturnType<typeof PROCESS_INFORMATION.read>;
 
-/** When this gives nothing, the thread's last error says why. */
+/** Returns undefined on failure, and GetLastError then says why. */
 export function createProcess({ path, commandLine, cwd, environment }: Command, how: Creation): Started | undefined {
   const { startup = STARTUPINFOW.make({ cb: STARTUPINFOW.size }), inheritHandles = false } = how;
   const flags = how.flags | sys.CREATE_UNICODE_ENVIRONMENT;

@@ -54,7 +54,7 @@ function createFree(request: Detachment): Started | undefined {
   return undefined;
 }
 
-/** It has no console, and inherits no handle. */
+/** The new process has no console, and inherits no handle. */
 export function startDetached(request: Detachment): Running {
   const shell = shellProcess();
   const parent =

@@ -49,7 +49,7 @@ export function library<const T extends Record<string, Signature>>(
   return functions as { [F in keyof T]: Bound<T[F]> };
 }
 
-/** As `library`, for functions that run on a thread of the pool. */
+/** Like `library`, but each function runs on libuv's thread pool and returns a promise. */
 export function poolLibrary<const T extends Record<string, Signature>>(
   name: string,
   signatures: T,
@@ -141,7 +141,7 @@ export function addressOf(buffer: Buffer): number {
   return Number(koffi.address(buffer));
 }
 
-/** A window onto native memory, valid only while that memory is. */
+/** Returns a view of native memory, which is valid only while that memory is. */
 export function memoryAt(address: number, length: number): Buffer {
   return Buffer.from(koffi.view(BigInt(address), length));
 }

@@ -5,7 +5,7 @@ const BEAT_MS = 500;
 let listener: (() => void) | undefined;
 let last = 0;
 
-/** For work that keeps the event loop from turning, after each call that has a time limit of its own. */
+/** Work that blocks the event loop calls this after each native call that has a time limit of its own. */
 export function beat(): void {
   if (!listener || performance.now() - last < BEAT_MS / 2) return;
   last = performance.now();

@@ -29,7 +29,7 @@ export function styleOf(handle: number): number {
 
 export function rectOf(handle: number): Rect | undefined {
   if (!user32.GetWindowRect(handle, scratch)) return undefined;
-  // A walk reads hundreds, and this is many times quicker than decoding the struct.
+  // A tree walk reads hundreds of rectangles, and this is many times quicker than decoding the struct.
   const side = (index: number): number => scratch.readInt32LE(4 * index);
   return { left: side(0), top: side(1), right: side(2), bottom: side(3) };
 }
@@ -81,17 +81,17 @@ function collect(enumerate: (procedure: number) => unknown): number[] {
   return found;
 }
 
-/** Front to back. */
+/** The list runs from front to back. */
 export function topLevelWindows(): number[] {
   return collect((procedure) => user32.EnumWindows(procedure, 0));
 }
 
-/** Its top-level windows, front to back. */
+/** Returns a thread's top-level windows, front to back. */
 export function windowsOfThread(thread: number): number[] {
   return thread === 0 ? [] : collect((procedure) => user32.EnumThreadWindows(thread, procedure, 0));
 }
 
-/** Front to back, which in a dialog is tab order. */
+/** Returns the children from front to back, which in a dialog is tab order. */
 export function childrenOf(handle: number): number[] {
   const children = new Set<number>();
   // Windows that are reordered meanwhile can make the chain circular.
@@ -100,9 +100,9 @@ export function childrenOf(handle: number): number[] {
   return [...children];
 }
 
-/** Depth first, each level front to back. */
+/** Returns the descendants depth first, with each level from front to back. */
 export function descendantsOf(handle: number): number[] {
-  // Given no window, it would list every top-level one.
+  // Given no window, EnumChildWindows would list every top-level window.
   return handle === 0 ? [] : collect((procedure) => user32.EnumChildWindows(handle, procedure, 0));
 }
 

@@ -1,4 +1,4 @@
-// Whose process this is, and where.
+// The user and the logon session of this process.
 import { Fault } from '@deskwire/protocol/model';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { FOLDERID_LocalAppData, FOLDERID_ProgramFiles, processCalls } from './declarations/instance.ts';
@@ -22,7 +22,7 @@ export function shellProcess(): number | undefined {
   return pidOf(window) || undefined;
 }
 
-/** Not from a variable, which any program of the user could have set. */
+/** The folder comes from the shell, since any program of the user could have set an environment variable. */
 function requireFolder(id: Buffer, name: string): string {
   const path = knownFolder(id);
   if (path !== undefined) return path;

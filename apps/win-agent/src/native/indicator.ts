@@ -73,7 +73,7 @@ export class Indicator {
     this.shown = { left, top, width, height, colour };
   }
 
-  /** Where screenshots would show it, this returns once what lay under it has been painted again. */
+  /** If screenshots would show the indicator, this returns only once the area under it has been repainted. */
   hide(): void {
     if (!this.shown) return;
     const { left, top, width, height, colour } = this.shown;

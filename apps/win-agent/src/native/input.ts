@@ -81,7 +81,7 @@ function inject(inputs: Buffer[]): boolean {
   );
 }
 
-/** A movement of no distance. */
+/** Sends a mouse move of no distance, which makes this process the one that sent the latest input. */
 export function nudgePointer(): void {
   inject([MOUSE_INPUT.make({ type: win.INPUT_MOUSE, mi: { dwFlags: win.MOUSEEVENTF_MOVE } })]);
 }

@@ -1,4 +1,4 @@
-// The little of Windows that the commands around the agent need. It loads much sooner than index.ts.
+// The few Windows calls that the command line needs. This loads much sooner than index.ts.
 export { claimSession, sessionIsClaimed } from './claim.ts';
 export { startDetached } from './detach.ts';
 export { userEnvironment } from './environment.ts';

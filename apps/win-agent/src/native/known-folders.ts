@@ -3,7 +3,7 @@ import { sys } from './declarations/system-tools.ts';
 import { POINTER_SIZE, pointerAt, wideStringAt } from './ffi.ts';
 import { owned } from './resources.ts';
 
-/** A string that the shell allocates and its caller frees, even when the call fails. */
+/** Receives a string that the shell allocates, and frees it even when the call fails. */
 export function receiveString(call: (out: Buffer) => number): string | undefined {
   const out = Buffer.alloc(POINTER_SIZE);
   const result = call(out);
@@ -11,7 +11,7 @@ export function receiveString(call: (out: Buffer) => number): string | undefined
   return result >= 0 && text.value ? wideStringAt(text.value).toWellFormed() : undefined;
 }
 
-/** OneDrive and group policy move these. It is not checked to exist, since it may be on a network share. */
+/** OneDrive and group policy move known folders. The path is not verified, since it may be on a network share. */
 export function knownFolder(id: Buffer): string | undefined {
   return receiveString((out) => shell32.SHGetKnownFolderPath(id, sys.KF_FLAG_DONT_VERIFY, 0, out));
 }

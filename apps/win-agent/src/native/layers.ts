@@ -2,7 +2,7 @@ import type { Layer } from '../model/desktop.ts';
 import { topLevelWindows } from './hwnd.ts';
 import { extendedStyleOf, SEE_THROUGH, windowList, windowsAbove } from './windows.ts';
 
-/** Every window that is drawn, front to back. Start and notifications draw on only a part of theirs. */
+/** Returns every window that is drawn, front to back. Start and notifications paint only part of their windows. */
 export function layers(): Layer[] {
   const enumerated = topLevelWindows();
   const above = windowsAbove(enumerated);

@@ -11,12 +11,12 @@ import { makeStackTopReadable } from './wine-stack.ts';
 /** The pause hotkey has one id for each set of modifiers, below this. */
 const RESUME_ID = 100;
 
-/** Has the panel's thread look at its port. */
+/** Wakes the stop switch's thread, so that it reads its message port. */
 export function wakeThread(id: number): void {
   panelUser.PostThreadMessageW(id, win.WM_NULL, 0, 0);
 }
 
-/** The message loop of the panel's thread. It returns when the process ends. */
+/** Runs the message loop of the stop switch's thread, until the process ends. */
 export function runPanel({ hotkeys, shared }: PanelSetup, port: MessagePort): void {
   makeStackTopReadable();
   user32.SetThreadDpiAwarenessContext(win.DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2);
@@ -29,7 +29,8 @@ export function runPanel({ hotkeys, shared }: PanelSetup, port: MessagePort): vo
   let indicator: Indicator | undefined;
   let wasPaused = false;
   const apply = ({ paused, text }: Notice): void => {
-    // Other programs keep the resume hotkey except during a pause, and no key sent before one can reach it.
+    // The resume hotkey is registered only during a pause. Other programs can use it otherwise, and no earlier key can
+    // resume.
     if (paused && !wasPaused) register('resume', RESUME_ID);
     if (!paused && wasPaused) panelUser.UnregisterHotKey(0, RESUME_ID);
     wasPaused = paused;
@@ -40,7 +41,7 @@ export function runPanel({ hotkeys, shared }: PanelSetup, port: MessagePort): vo
   };
 
   const buffer = MSG.make();
-  // A thread has no queue to post to until it has looked at it.
+  // A thread has no message queue until it has called a function such as PeekMessage.
   user32.PeekMessageW(buffer, 0, 0, 0, panel.PM_NOREMOVE);
   Atomics.store(shared, THREAD_ID, kernel32.GetCurrentThreadId());
   register('pause', 0);

@@ -41,7 +41,7 @@ export function hasEnded(handle: number): boolean {
   return kernel32.WaitForSingleObject(handle, 0) === win.WAIT_OBJECT_0;
 }
 
-/** Unsigned, and `undefined` while the process runs. */
+/** Returns the exit code as an unsigned number, or undefined while the process runs. */
 export function exitCodeOf(handle: number): number | undefined {
   const code = dword();
   return hasEnded(handle) && kernel32.GetExitCodeProcess(handle, code) ? code.readUInt32LE() : undefined;

@@ -12,7 +12,7 @@ function running(pid: number, handle: Owned): Running {
 }
 
 export const programFiles: ProgramFiles = {
-  // Not fs.stat, which fails on the aliases through which Store apps are on the PATH.
+  // fs.stat would fail on the app execution aliases through which Store apps are on the PATH.
   kindOf(path) {
     const attributes = kernel32.GetFileAttributesW(path);
     if (attributes === win.INVALID_FILE_ATTRIBUTES) return undefined;

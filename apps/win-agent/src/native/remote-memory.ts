@@ -37,7 +37,7 @@ export class RemoteMemory implements Disposable {
     this.textAddress = checked('VirtualAllocEx', this.address) + STRUCT_BYTES;
   }
 
-  /** Runs a message that uses the block. If that throws or gets no answer, the program may yet handle it, so the block stays. */
+  /** Sends a message that uses the block. With no answer the program may still handle it, so the block is never freed. */
   lend<T>(ask: () => T): T {
     this.inUse = true;
     const answer = ask();

@@ -78,7 +78,7 @@ export const screen: Screen = {
     }),
 };
 
-/** Has a window draw itself, covered or not. This blocks for as long as the window's program likes. */
+/** Has a window draw itself, even if it is covered. This blocks for as long as the window's program takes. */
 export function printWindow(handle: number, area: Rect): Capture | undefined {
   const outer = rectOf(handle);
   const part = outer && intersect(outer, area);

@@ -19,7 +19,7 @@ export function enterApartment(): void {
   pump = pumpMessages(PUMP_MS);
 }
 
-/** Held so that the process id stays valid while the desktop process looks it up. */
+/** This handle is held so that the process id stays valid while the desktop process looks it up. */
 let lastOpened: Owned | undefined;
 
 /** Opens something as a double click would. Gives the new process's id, when the shell knows of one. */
@@ -27,7 +27,7 @@ export function shellOpen({ target, parameters, cwd }: ShellRequest): number | u
   enterApartment();
   passOnCtrlC();
   using strings = new Strings();
-  // What is no file, such as a Store app, is opened through its menu.
+  // A target that is not a file, such as a Store app, is opened through its context menu's default verb.
   const byMenu = target.startsWith('shell:') ? win.SEE_MASK_INVOKEIDLIST : 0;
   const request = SHELLEXECUTEINFOW.make({
     cbSize: SHELLEXECUTEINFOW.size,

@@ -62,7 +62,7 @@ function* shortcutsIn(folder: string, depth = 0): Generator<StartMenuEntry> {
   }
 }
 
-/** Shortcuts under their localised names, then everything that Start lists, Store apps included. */
+/** Returns the shortcuts under their localised names, then everything that Start lists, Store apps included. */
 export function listStartMenu(): StartMenuEntry[] {
   enterApartment();
   const folders = [FOLDERID_Programs, FOLDERID_CommonPrograms].flatMap((id) => knownFolder(id) ?? []);

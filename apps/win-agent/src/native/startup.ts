@@ -6,7 +6,7 @@ import { makeStackTopReadable } from './wine-stack.ts';
 
 let started = false;
 
-/** Without this, Windows scales every coordinate that the process reads or sends. */
+/** Makes the process DPI-aware. Otherwise Windows scales every coordinate that it reads or sends. */
 function usePhysicalPixels(): void {
   const wanted = win.DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2;
   // A manifest or a compatibility setting may have fixed the process's mode. The thread's can still be set.
@@ -22,7 +22,7 @@ export function startNative(): void {
   if (started) return;
   started = true;
   makeStackTopReadable();
-  // Bound now, because looking a function up would itself overwrite the error that it is asked for.
+  // GetLastError is bound now, because looking it up later would overwrite the error that it is asked for.
   kernel32.GetLastError();
   usePhysicalPixels();
 }

@@ -1,4 +1,4 @@
-// Whom a process runs as, and how far it is trusted.
+// Reads a process's access token: its user, its integrity level and that user's environment.
 import { win } from './declarations/constants.ts';
 import { own } from './declarations/instance.ts';
 import { SID_AND_ATTRIBUTES } from './declarations/structs.ts';
@@ -7,7 +7,7 @@ import { addressOf, POINTER_SIZE, pointerAt } from './ffi.ts';
 import { openProcess } from './processes.ts';
 import { type Owned, owned } from './resources.ts';
 
-/** Null when the process is gone, or closed to this user. */
+/** The handle is 0 when the process is gone, or closed to this user. */
 export function openToken(pid: number, access = 0): Owned {
   using target = openProcess(pid);
   const out = Buffer.alloc(POINTER_SIZE);
@@ -15,13 +15,13 @@ export function openToken(pid: number, access = 0): Owned {
   return owned(opened && pointerAt(out));
 }
 
-/** The numbers of a SID in a process's token, for a kind of fact that starts with a SID_AND_ATTRIBUTES. */
+/** Returns the numbers of a SID in a process's token, for an information class that starts with a SID_AND_ATTRIBUTES. */
 function sidOf(pid: number, kind: number): number[] | undefined {
   using token = openToken(pid);
   const answer = Buffer.alloc(128);
   if (!token.value || !advapi32.GetTokenInformation(token.value, kind, answer, answer.length, Buffer.alloc(4)))
     return undefined;
-  // It lies in the same buffer: a revision, a count, a 48-bit authority, and that many 32-bit parts.
+  // The SID lies in the same buffer: a revision, a count, a 48-bit authority, and that many 32-bit parts.
   const sid = answer.subarray(SID_AND_ATTRIBUTES.read(answer).Sid - addressOf(answer));
   const parts = Array.from({ length: sid.readUInt8(1) }, (_, index) => sid.readUInt32LE(8 + 4 * index));
   return [sid.readUInt8(0), sid.readUIntBE(2, 6), ...parts];

@@ -24,7 +24,7 @@ function readBstr(address: number): string {
         .toWellFormed();
 }
 
-/** Runs a call that hands out a BSTR, and frees it. A null one is empty; a failure gives `undefined`. */
+/** Runs a call that hands out a BSTR, and frees it. A null BSTR is empty; a failure gives `undefined`. */
 export function receiveBstr(call: (out: Buffer) => number): string | undefined {
   const out = Buffer.alloc(POINTER_SIZE);
   if (call(out) < 0) return undefined;
@@ -32,7 +32,7 @@ export function receiveBstr(call: (out: Buffer) => number): string | undefined {
   return readBstr(text.value);
 }
 
-/** A vector of 32-bit integers or of doubles. */
+/** Reads a SAFEARRAY of 32-bit integers or of doubles. */
 function readVector(address: number): number[] {
   const { cbElements, pvData, rgsabound } =
     address === 0 ? { cbElements: 0, pvData: 0, rgsabound: { cElements: 0 } } : SAFEARRAY.read(address);
@@ -72,7 +72,7 @@ export class Variant implements Disposable {
     return variant;
   }
 
-  /** A copy to pass by value. The callee may overwrite it, and may load it with instructions that fault if unaligned. */
+  /** Returns a copy to pass by value, since the callee may overwrite it. It is aligned, or the callee's loads may fault. */
   byValue(): Buffer {
     const room = Buffer.alloc(VARIANT.size + ARGUMENT_ALIGNMENT);
     const aligned = room.subarray(ARGUMENT_ALIGNMENT - (addressOf(room) % ARGUMENT_ALIGNMENT));
@@ -80,7 +80,7 @@ export class Variant implements Disposable {
     return aligned;
   }
 
-  /** An object, such as UI Automation's mark for "not supported", gives `undefined`. */
+  /** Returns undefined for an object, such as UI Automation's marker for "not supported". */
   plain(): Plain | undefined {
     const type = this.bytes.readUInt16LE();
     if (type === uia.VT_I4) return this.bytes.readInt32LE(VALUE_OFFSET);
@@ -92,7 +92,7 @@ export class Variant implements Disposable {
       : undefined;
   }
 
-  /** A new reference to the object inside, if it has that interface. */
+  /** Returns a new reference to the object inside, if it has that interface. */
   object<M extends Record<string, Method>>(wanted: ComInterface<M>): Com<M> | undefined {
     const type = this.bytes.readUInt16LE();
     if ((type !== uia.VT_UNKNOWN && type !== uia.VT_DISPATCH) || this.pointer === 0) return undefined;

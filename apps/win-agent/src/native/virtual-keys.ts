@@ -48,7 +48,7 @@ export const namedKeys: ReadonlyMap<string, Key> = new Map([
   ['.', plain(win.VK_OEM_PERIOD)],
 ]);
 
-/** For layouts that lack these characters: where a US keyboard has them. */
+/** A layout that lacks one of these characters gets the key that a US keyboard has for it. */
 // biome-ignore format: compact
 const US_PUNCTUATION = new Map<string, number>([
   [';', win.VK_OEM_1], ['/', win.VK_OEM_2], ['`', win.VK_OEM_3], ['[', win.VK_OEM_4],

@@ -20,7 +20,7 @@ function responds(handle: number, timeoutMs: number): boolean {
   return classOf(handle) !== GHOST && send(handle, win.WM_NULL, 0, 0, timeoutMs) !== undefined;
 }
 
-/** Does something as if from the thread that owns a window. */
+/** Runs `work` while attached to the input queue of the thread that owns a window. */
 function asThreadOf(window: number, work: () => unknown): void {
   // Sharing an input queue with a hung thread would hang this one.
   if (window === 0 || !responds(window, 200)) return;
@@ -49,7 +49,7 @@ export const windowCommands: WindowCommands = {
   holdsMouse,
   isEnabled: (handle) => (styleOf(handle) & win.WS_DISABLED) === 0,
   outranksAgent(handle) {
-    // It belongs to the window manager, and what is wrong is that the window behind it does not respond.
+    // A ghost window belongs to the window manager. Its real fault is that the window behind it does not respond.
     if (classOf(handle) === GHOST) return false;
     ownIntegrity ??= integrityOf(process.pid);
     const theirs = integrityOf(pidOf(handle));

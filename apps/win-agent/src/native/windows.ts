@@ -24,7 +24,7 @@ const KIND_BY_CLASS: Record<string, WindowInfo['kind']> = {
 export const GHOST = 'Ghost';
 const UNLISTED = new Set([GHOST, 'tooltips_class32', 'SysShadow']);
 const CORE_WINDOW = 'Windows.UI.Core.CoreWindow';
-/** Either of these may let what is behind show. Together they let clicks through too. */
+/** Either of these styles may let what is behind a window show through. Together they let clicks through too. */
 export const SEE_THROUGH = win.WS_EX_LAYERED | win.WS_EX_TRANSPARENT;
 
 const attribute = Buffer.alloc(RECT.size);
@@ -52,7 +52,8 @@ function kindOf(handle: number, className: string, title: string, owner: number)
   const [style, extended] = [styleOf(handle), extendedStyleOf(handle)];
   const framed = (style & win.WS_CAPTION) === win.WS_CAPTION;
   const ownerStyle = owner === 0 ? 0 : styleOf(owner);
-  // An installer's main window is of the dialog class, and a Delphi program's has a hidden owner. No question can be minimised.
+  // An installer's main window is of the dialog class, and a Delphi program's has a hidden owner. A real dialog has no
+  // minimise box.
   if (framed && style & win.WS_MINIMIZEBOX && !(ownerStyle & win.WS_VISIBLE)) return 'app';
   if (byClass) return byClass;
   // WinForms and WPF give a modal form a taskbar button of its own, unless they are told otherwise.
@@ -62,7 +63,7 @@ function kindOf(handle: number, className: string, title: string, owner: number)
   return framed || title !== '' ? 'app' : 'popup';
 }
 
-/** The taskbar or the desktop. Asked to close, these offer to shut Windows down. */
+/** Whether a window is the taskbar or the desktop, which offer to shut Windows down when they are asked to close. */
 export function isShell(handle: number): boolean {
   const kind = KIND_BY_CLASS[classOf(handle)];
   return kind === 'taskbar' || kind === 'desktop';
@@ -89,7 +90,7 @@ export function windowsAbove(enumerated: readonly number[]): number[] {
   return [...new Set([user32.GetForegroundWindow(), ...found])].filter((handle) => !known.has(handle));
 }
 
-/** Keyed by window as well as process, since a process id can be reused once its windows are gone. */
+/** Process names are cached by window as well as process id, since an id can be reused once its windows are gone. */
 const names = new Map<string, string>();
 
 function programOf(handle: number, className: string): { pid: number; process: string } {

@@ -39,7 +39,7 @@ function logged<T>(log: Log, read: () => T): T | undefined {
   }
 }
 
-/** For what another program may be holding for now, or a network that is not up yet. */
+/** Retries in the background until it succeeds, since another program may hold a port or pipe, or the network may be down. */
 async function persist(attempt: () => Promise<unknown>, onFirstFailure?: (error: unknown) => unknown): Promise<void> {
   await attempt().catch((error: unknown) => {
     onFirstFailure?.(error);
@@ -47,7 +47,7 @@ async function persist(attempt: () => Promise<unknown>, onFirstFailure?: (error:
   });
 }
 
-/** Without `address` it runs in the background, and listens on the network only if pairing has turned that on. */
+/** Without `address` the agent runs in the background, and listens on the network only if pairing has turned that on. */
 export async function startAgent(site: Site, { address, debug }: { address?: Address; debug: boolean }): Promise<void> {
   const { home } = site;
   const native = await loadWindows().catch(explainNative);
@@ -129,7 +129,7 @@ export async function startAgent(site: Site, { address, debug }: { address?: Add
     },
     exit(why) {
       log.info(`Stopping: ${why}.`);
-      // Leaves the log a moment to be written.
+      // The delay gives the log a moment to be written.
       setTimeout(() => process.exit(0), 50);
     },
   });

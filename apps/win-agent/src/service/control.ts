@@ -12,7 +12,7 @@ const LONGEST_LINE = 64 * 1024;
 const Address = z.object({ host: z.string(), port: z.int() });
 
 export const Request = z.discriminatedUnion('op', [
-  /** `offers` is the version that the asker would start in this agent's place. */
+  /** `offers` is the version that the attaching command would start in this agent's place. */
   z.object({ op: z.literal('attach'), pid: z.int(), offers: z.string().optional() }),
   z.object({ op: z.literal('status') }),
   z.object({ op: z.literal('reload') }),
@@ -27,7 +27,7 @@ export type Request = z.infer<typeof Request>;
 export const Report = z.object({
   version: z.string(),
   pid: z.int(),
-  /** False for one that was started with `serve`, in a terminal. */
+  /** False for an agent that was started with `serve`, in a terminal. */
   background: z.boolean(),
   elevated: z.boolean(),
   desktop: z.string(),
@@ -36,9 +36,9 @@ export const Report = z.object({
   links: z.array(z.string()),
   paused: z.object({ how: z.string(), by: z.string().optional(), since: z.number() }).optional(),
   lease: z.object({ key: z.string(), who: z.string().optional(), secondsLeft: z.number() }).optional(),
-  /** In words. */
+  /** A sentence about each hotkey. */
   hotkeys: z.string().optional(),
-  /** It ends after this answer. */
+  /** The agent exits after this answer. */
   leaving: z.boolean().optional(),
   pairing: z.object({ secret: z.string(), address: Address }).optional(),
   error: z.string().optional(),
@@ -62,7 +62,7 @@ export function toLine(message: Request | Report): string {
   return `${JSON.stringify(message)}\n`;
 }
 
-/** The other side then waits for this one, so nothing follows the line. */
+/** Reads one line of JSON. The other side waits for an answer after it, so no further bytes are lost. */
 export async function readLine(stream: Duplex): Promise<unknown> {
   const line = await new Promise<Buffer>((resolve, reject) => {
     let bytes = Buffer.alloc(0);

@@ -11,7 +11,7 @@ import { type Policy } from '../model/call.ts';
 
 const NAME = /^[A-Za-z0-9_-]{1,64}$/;
 
-/** The key of servers that come through `attach`: what commands call it, and what its links are named. */
+/** Servers that come through `attach` share one key. `name` is what commands call it, and `link` names its links. */
 export const LOCAL = { name: 'local', link: '(local)' };
 
 const KeyFile = table({
@@ -47,7 +47,7 @@ export function readKeys(home: Home): Credential[] {
   return Object.entries(read(home).keys).map(([name, { key }]) => ({ name, key }));
 }
 
-/** `undefined` for a key that is gone, and for every key until the file has once been read. */
+/** Returns undefined for a key that is gone, and for every key until the file has once been read. */
 export function policyInForce(home: Home, link: string): Policy | undefined {
   try {
     if (!inForce.has(home)) read(home);
@@ -93,7 +93,7 @@ export function addKey(home: Home, name: string, policy: Policy = {}): string {
   return key;
 }
 
-/** Gives the key's whole policy afterwards. */
+/** Returns the key's whole policy after the change. */
 export function changePolicy(home: Home, name: string, changes: Policy): Policy {
   const names = readKeys(home).map((known) => known.name);
   const named = names.includes(name);
@@ -102,7 +102,7 @@ export function changePolicy(home: Home, name: string, changes: Policy): Policy 
   return policyInForce(home, named ? name : LOCAL.link) ?? {};
 }
 
-/** A name that no key has, as near to `wanted` as the rules allow. */
+/** Returns a name that no key has, as near to `wanted` as the rules allow. */
 export function freeKeyName(home: Home, wanted: string): string {
   const stem =
     wanted

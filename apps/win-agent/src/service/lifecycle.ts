@@ -31,7 +31,7 @@ export function backgroundCommand({ node, main }: Program, home: Home): string[]
   return [node, main, 'run', '--home', home.folder];
 }
 
-/** Where an agent that has no console says why it could not start. */
+/** Returns the file in which an agent that has no console says why it could not start. */
 export function failureFile(home: Home): string {
   return join(home.folder, 'logs', 'start-failure.txt');
 }
@@ -52,7 +52,7 @@ function environment({ native }: Site): string[] {
   return [...byName].toSorted(([a], [b]) => (a < b ? -1 : 1)).map(([, line]) => line);
 }
 
-/** Gives the new process, unless Task Scheduler started it. */
+/** Returns the new process, or undefined if Task Scheduler started it. */
 function launch(site: Site, program: Program, preferTask: boolean): Running | undefined {
   const installed = (preferTask || site.guarded || !site.hasDesktop) && taskExists(site.task);
   if (installed && runTask(site.task)) return undefined;
@@ -85,7 +85,7 @@ function notStarted({ home, hasDesktop }: Site, how: string): SetupError {
   return new SetupError(`The agent ${how}. ${readTextFile(failureFile(home))?.trim() ?? advice}`);
 }
 
-/** Puts a request to the agent, and starts one first if there is none, or the one there makes way. */
+/** Sends a request to the agent. It starts one first if none is running, or if the running one is exiting. */
 export async function reachAgent(
   site: Site,
   request: Request,
@@ -113,7 +113,7 @@ export async function reachAgent(
   throw notStarted(site, `did not answer within ${START_MS / 1000} s`);
 }
 
-/** Gives the report of the agent that was running, once it has ended. */
+/** Stops the agent, waits for it to exit, and returns its last report. */
 export async function stopAgent(site: Site): Promise<Report | undefined> {
   const report = await ask(site, { op: 'stop' });
   if (!report) return undefined;

@@ -14,7 +14,7 @@ export function listenOn(listener: Listener, address: Address): Promise<Address>
   });
 }
 
-/** Listens there from now on, in place of the address that was saved before. A failure changes nothing. */
+/** Listens on `address` in place of the saved address, and saves it. A failure changes nothing. */
 export async function keepListening(listener: Listener, home: Home, address: Address): Promise<Address> {
   const before = savedAddress(home);
   const samePort = listener.addresses().find(({ port }) => port === address.port);

@@ -34,7 +34,7 @@ export class PairingCodes {
     this.file = join(home.folder, 'agent-codes.toml');
   }
 
-  /** Gives the new code's secret. */
+  /** Returns the new code's secret. */
   issue(seconds: number): string {
     const secret = newKey();
     this.save([...this.read(), { secret, expires: Math.round(this.now() + 1000 * seconds), used: false }]);
@@ -57,7 +57,7 @@ export class PairingCodes {
     }));
   }
 
-  /** Synchronous from the check to the record, so that of two racing uses one wins. */
+  /** This is synchronous from the check to the save, so that only one of two racing uses wins. */
   private redeem(secret: string, client: string): { name: string; key: string } {
     const codes = this.read();
     const code = codes.find((known) => known.secret === secret);

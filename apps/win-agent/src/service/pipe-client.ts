@@ -1,4 +1,4 @@
-// A command's end of control.ts.
+// The client's side of the named pipe that control.ts describes.
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import type { Duplex } from 'node:stream';

@@ -1,4 +1,4 @@
-// The agent's end of control.ts.
+// The agent's side of the named pipe that control.ts describes.
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { hostname } from 'node:os';
@@ -15,7 +15,7 @@ const REQUEST_MS = 20_000;
 export interface Controls {
   listener: Listener;
   local: Credential;
-  /** A newer release may take its place. */
+  /** A newer release may replace this agent. */
   replaceable: boolean;
   stopSwitch: StopSwitch;
   report(): Report;
@@ -25,7 +25,7 @@ export interface Controls {
   exit(why: string): void;
 }
 
-/** Its name is one that `keys add` refuses. */
+/** The local key's name is one that `keys add` refuses, so no other key can have it. */
 export function localCredential(home: Home): Credential {
   const known = readLocalKey(home);
   const key = known ?? newKey();

@@ -45,7 +45,7 @@ export const POLICY_FIELDS = {
 };
 export const PolicySchema = z.object(POLICY_FIELDS);
 
-/** A phrase for each limit. */
+/** Returns a phrase for each limit. */
 export function describePolicy({ view_only, tools, folders, hidden_programs: hidden }: Policy): string[] {
   const listed = (what: string, items: string[] | undefined): string | undefined =>
     items && `${what}: ${items.join(', ') || 'none'}`;

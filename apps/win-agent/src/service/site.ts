@@ -20,7 +20,7 @@ export interface Site {
   home: Home;
   task: string;
   sessionPipe: string;
-  /** Held by the first of the user's agents that has a desktop, for sessions that have none. */
+  /** Sessions without a desktop use this pipe. The first of the user's agents that has a desktop listens on it. */
   userPipe: string;
 }
 
@@ -28,7 +28,7 @@ export function plainHome(folder: string, owner?: string): Home {
   return { folder, write: (file, content) => writePrivateFile(file, content, owner) };
 }
 
-/** Its files take the folder's access list, which admits administrators alone. */
+/** The files of an elevated agent inherit this folder's access list, which admits only administrators. */
 export function guardedHome(user: Instance.Identity): Home {
   return { folder: join(installRoot(user, true), 'data'), write: (file, content) => replaceFile(file, content, 0o600) };
 }
@@ -37,12 +37,12 @@ export function installRoot(user: Instance.Identity, elevated: boolean): string 
   return elevated ? join(user.programFiles, 'Deskwire', user.sid) : join(user.localAppData, 'Deskwire', 'installed');
 }
 
-/** Holds one folder for each installed copy. */
+/** Returns the folder that holds one folder for each installed copy. */
 export function programsFolder(user: Instance.Identity, elevated: boolean): string {
   return join(installRoot(user, elevated), 'program');
 }
 
-/** The task's definition, which is there from when an elevated installation is complete until it is removed. */
+/** Returns the task's definition file, which exists exactly while a complete elevated installation does. */
 function elevatedMark(user: Instance.Identity): string {
   return taskFile(taskName('agent', user.sid), installRoot(user, true));
 }

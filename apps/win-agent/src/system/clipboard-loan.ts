@@ -1,5 +1,5 @@
-// Borrowing the clipboard for a paste. What was on it goes back only after the paste has happened, because a slow
-// program would otherwise paste the old content, and only if nobody has copied anything since.
+// Reads and sets the clipboard, and puts text there for a paste. The earlier content goes back only after the paste,
+// because a slow program would otherwise paste that, and only if nobody has copied anything since.
 import { Fault } from '@deskwire/protocol/model';
 import type { Clock } from '../model/clock.ts';
 import type { ClipboardLender, ClipboardOwner, LoanEnd, SavedFormat } from '../model/clipboard.ts';
@@ -60,7 +60,7 @@ export class Lender implements ClipboardLender {
     return 'pending';
   }
 
-  /** For when the borrower has gone: resolves once the clipboard has been dealt with. */
+  /** Called when the desktop process has gone. It resolves once the clipboard has been restored or given up. */
   async finish(): Promise<void> {
     await this.lingering;
     await this.giveBackLater();

@@ -23,7 +23,7 @@ export function isExecutable(path: string): boolean {
   return /\.(exe|com)$/i.test(path);
 }
 
-/** The arguments of `path` as one string, in which each stays text. */
+/** Joins the arguments for the program at `path`, quoted so that none of them is interpreted. */
 export function joinArguments(path: string, args: readonly string[]): string {
   const installer = /\.msi$/i.test(path);
   // A batch file, or a shortcut to one, has its arguments parsed again by cmd.exe, and no quoting is safe there.

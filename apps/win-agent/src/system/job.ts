@@ -29,7 +29,7 @@ export interface SystemJob {
 
 type OnDisk = Pick<Bounds, 'serverFiles'> & { path: string };
 
-/** Runs `work` on the full path, once that is known to be within bounds. It also gets the agent's folders below that path. */
+/** Checks the path, and runs `work` with the full path and with the agent's folders below it. */
 export async function onFile<P extends OnDisk, R>(
   params: P,
   { native, limits }: SystemJob,

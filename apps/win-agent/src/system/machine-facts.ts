@@ -17,7 +17,7 @@ const DEVICE_LOCK = keyAt('HKLM', 'SOFTWARE/Microsoft/PolicyManager/current/devi
 const DESKTOP_POLICY = keyAt('HKCU', 'Software/Policies/Microsoft/Windows/Control Panel/Desktop');
 const DESKTOP = keyAt('HKCU', 'Control Panel/Desktop');
 
-/** From the first key that has it. Windows takes most of these as a string or as a number. */
+/** Reads a value from the first key that has it. Windows accepts most of these settings as a string or as a number. */
 function setting(native: Native, name: string, ...keys: RegistryKey[]): string | undefined {
   for (const key of keys.filter((candidate) => native.hasRegistryValue(candidate, name))) {
     const { type, data } = native.getRegistryValue({ key, name }).value;

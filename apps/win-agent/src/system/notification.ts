@@ -23,7 +23,7 @@ $setting = [string]$notifier.Setting
 if ($setting -notlike 'Disabled*') { $notifier.Show([Windows.UI.Notifications.ToastNotification]::new($xml)); $setting = 'Shown' }
 "toast:$setting"`;
 
-/** XML can hold none of these. */
+/** Replaces the characters that XML cannot hold. */
 // oxlint-disable-next-line no-control-regex -- they are what is being removed
 const printable = (text: string): string => text.toWellFormed().replace(/[\0-\b\v\f\x0e-\x1f\ufffe\uffff]/g, ' ');
 

@@ -9,7 +9,7 @@ export const POWER_SETTINGS = {
   display: { group: 'SUB_VIDEO', guid: '3c0bc021-c8a8-4e07-a973-6b14cbcb2b7e' },
 };
 
-/** The labels are in the system's language. The last two numbers are the values on mains and on battery. */
+/** Parses powercfg's output, whose labels are localised. Its last two numbers are the values on mains and on battery. */
 export function mainsValue(printed: string): number | undefined {
   const value = printed.match(/\b0x[\da-f]{8}\b/gi)?.at(-2);
   return value === undefined ? undefined : Number(value);

@@ -5,7 +5,7 @@ import type { Clock } from '../model/clock.ts';
 import { isHiddenProgram } from '../model/windows.ts';
 import type { ProcessRow, ProcessTable } from '../model/programs.ts';
 
-/** What the links to this agent depend on. */
+/** The processes that the links to this agent depend on. */
 export interface ProtectedProcesses {
   agent: number;
   servers: number[];
@@ -44,7 +44,7 @@ export async function listProcesses(
   return { processes: processes.slice(0, limit), total: processes.length };
 }
 
-/** A process and its ancestors. A parent that is younger than its child only has the id of one that ended. */
+/** Returns a process and its ancestors. A "parent" that is younger than its child has merely reused the real one's id. */
 function lineage(rows: readonly ProcessRow[], pid: number): Set<ProcessRow> {
   const line = new Set<ProcessRow>();
   for (let row = rows.find((candidate) => candidate.pid === pid); row && !line.has(row); ) {
@@ -67,10 +67,10 @@ export function protectionOf(
   return links.wsl && WSL.test(stem(row.name)) ? 'wsl' : undefined;
 }
 
-/** The processes of one call. */
+/** What the processes that one call ends have in common. */
 interface Group {
   force: boolean;
-  /** One of them has been told to end. The others may follow, as a browser's pages do when its window closes. */
+  /** One process has been told to end. The others may follow, as a browser's pages do when its window closes. */
   ending: boolean;
 }
 

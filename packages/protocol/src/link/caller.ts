@@ -31,7 +31,7 @@ interface Attempt {
   readonly agentDeadline: number;
   readonly signal: AbortSignal;
   readonly onProgress: CallOptions['onProgress'];
-  /** Set from the moment that the agent may have the call. */
+  /** This is set from the moment that the agent may have received the call. */
   sentOn?: Connection;
 }
 
@@ -39,7 +39,7 @@ const KEPT_EFFECTS = 100;
 const MAX_DROPS = 5;
 
 export class Caller {
-  /** What to call this client in front of people. */
+  /** The name under which people see this client. */
   who: string | undefined;
   /** The lease that this client believes it holds. */
   lease: string | undefined;
@@ -58,12 +58,12 @@ export class Caller {
     link.on('effects', this.collect);
   }
 
-  /** Lets go of the link, which outlives it. */
+  /** Stops listening to the link, which stays open for other callers. */
   close(): void {
     this.link.off('effects', this.collect);
   }
 
-  /** The effects that were streamed since this was last called. Whoever takes them puts them in a reply. */
+  /** Returns the effects that were streamed since the last call of this. The caller must put them in a reply. */
   takeEffects(): Effect[] {
     const opened = this.effects.flatMap(({ kind, window }) => (kind === 'opened' ? window.handle : []));
     if (opened.length > 0) this.reportedWindows = [...(this.reportedWindows ?? []), ...opened].slice(-MAX_REPORTED);
@@ -147,7 +147,7 @@ export class Caller {
     throw new Fault('linkLost', { address: this.link.where });
   }
 
-  /** A read has no result to go back for, so an agent that has stopped is reported at once. */
+  /** A read has no stored result to recover, so an agent that has stopped is reported at once. */
   private connectUnlessRefused(): Promise<Connection | undefined> {
     return this.link
       .connect()

@@ -13,7 +13,7 @@ const MAX_UNSENT_BYTES = 32 * 1024 * 1024;
 /** Validated frames over one authenticated WebSocket, with heartbeats. Anything malformed ends it. */
 export class Channel extends EventEmitter<{ frame: [Frame]; close: [reason: string] }> {
   open = true;
-  /** The other side ended it, as a system does for a process that has died. A network that fails is silent instead. */
+  /** The peer closed the socket, as a system does for a process that has died. A failed network is silent instead. */
   closedByPeer = false;
   private missed = 0;
   private readonly heartbeat: NodeJS.Timeout;

@@ -36,7 +36,7 @@ export function encodeFrame(frame: Frame, allocate = (length: number): Buffer =>
   return own;
 }
 
-/** What follows a marker: `skip` bytes, and then `values` nested values. */
+/** Returns what follows a msgpack type byte: `skip` bytes, and then `values` nested values. */
 function extentAt(bytes: Buffer, at: number): { skip: number; values: number } {
   const marker = bytes.readUInt8(at);
   const count = (width: number): number => bytes.readUIntBE(at + 1, width);

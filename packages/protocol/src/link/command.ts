@@ -13,12 +13,12 @@ export interface HostCommand {
   /** The program and its arguments. No shell reads them. */
   command: readonly string[];
   cwd?: string;
-  /** The whole environment, when it is not to be this process's. */
+  /** The command's whole environment. By default it inherits this process's. */
   env?: NodeJS.ProcessEnv;
 }
 
 const KEPT_ERROR_CHARACTERS = 1000;
-/** How long a command has to end by itself once its input has. */
+/** How long a command has to exit by itself once its stdin is closed. */
 const PARTING_MS = 1000;
 
 function cannotRun(program: string, error: unknown): Fault {
@@ -33,7 +33,7 @@ function release(child: Child): void {
   setTimeout(() => child.kill('SIGKILL'), PARTING_MS).unref();
 }
 
-/** Resolves at the marker. The agent says nothing until it is spoken to, so no byte of the link is read here. */
+/** Resolves once `ATTACHED` has been read. The agent never speaks first, so no byte of the link is consumed here. */
 function skipBanner(child: Child, program: string): Promise<void> {
   return new Promise((resolve, reject) => {
     let banner = '';
@@ -84,7 +84,7 @@ export async function dialCommand(
   const ended = new Promise<never>((_, reject) => {
     child.on('error', (error) => reject(cannotRun(program, error)));
     child.once('exit', (code, killedBy) => {
-      // A program that it left running may hold stderr open.
+      // A program that the command left running may hold stderr open.
       void Promise.race([drained, sleep(PARTING_MS, undefined, { ref: false })]).then(() =>
         reject(new Fault('commandEnded', { program, status: String(code ?? killedBy), detail: errors.trim() })),
       );

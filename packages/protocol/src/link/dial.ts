@@ -7,7 +7,7 @@ import { errorCode } from './error-code.ts';
 import { type Greeting, handshake, within } from './handshake.ts';
 import { KeylessPeer, refusedKey, secureDial } from './tls.ts';
 
-/** When every address fails, the one that got furthest says most. */
+/** When every address fails, the reason that comes first here is reported, since that attempt got furthest. */
 const TELLING: readonly Reason[] = ['incompatible', 'wrongKey', 'refused', 'keylessPeer', 'notAnAgent', 'silent'];
 
 function explain(error: unknown, address: string, connected: boolean): Fault {

@@ -23,11 +23,11 @@ export type WorkingWindows = z.infer<typeof WorkingWindows>;
 /** What makes a call a step of a Batch, a flow or a profile's tool. Runs inside a run share the outermost one's `id`. */
 export const StepOf = z.object({
   id,
-  /** A flow answers for its own values only, so those that an earlier flow verified are forgotten. */
+  /** A flow is responsible only for its own values, so those that an earlier flow verified are forgotten. */
   flow: z.boolean(),
   /** The names or automation ids of the controls whose verified values may have changed. `*` stands for all. */
   accept: z.array(z.string().max(2000)).max(200).optional(),
-  /** A look that the run takes for itself. It neither changes the working window nor names a dialog. */
+  /** Marks a read that the run makes for itself. It neither changes the working window nor names a dialog. */
   aside: z.boolean().optional(),
 });
 export type StepOf = z.infer<typeof StepOf>;
@@ -63,15 +63,15 @@ const frames = [
     timeoutMs: z.number().max(LIMITS.callMs),
     /** The same deadline on the agent's clock, so that time spent on a stalled link counts. */
     deadline: z.number(),
-    /** What the server says of the call, for people to read. The agent decides nothing by these two. */
+    /** The server supplies these two for people to read. The agent decides nothing by them. */
     tool: z.string().max(64).optional(),
     who: z.string().max(128).optional(),
-    /** The lease under which it is made. The call changes nothing once that lease has ended. */
+    /** The lease under which the call is made. The call changes nothing once that lease has ended. */
     lease: id.optional(),
-    /** The hold on the desktop that it takes, or is made under. */
+    /** The hold on the desktop that the call takes, or is made under. */
     hold: id.optional(),
     run: StepOf.optional(),
-    /** The tool call, or the step with all of its attempts, that it is made for. `watch.mark` goes by it. */
+    /** Identifies the tool call, or the step with all of its attempts, that this call belongs to. `watch.mark` refers to it. */
     step: id.optional(),
     /** The windows whose opening was streamed as a late effect, and has since been put in a reply. */
     reportedWindows: z.array(z.number()).max(MAX_REPORTED).optional(),

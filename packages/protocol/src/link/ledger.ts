@@ -5,7 +5,7 @@ import { LIMITS } from './limits.ts';
 export interface Entry {
   readonly keyName: string;
   readonly controller: AbortController;
-  /** Where progress and the reply go: the link that asked last. */
+  /** Progress and the reply go to this channel, which is the last one that asked. */
   channel: Channel;
   reply?: FrameOf<'reply'>;
 }

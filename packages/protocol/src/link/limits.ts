@@ -14,12 +14,12 @@ export const LIMITS = {
 } as const;
 
 export interface Timing {
-  /** From the first byte to the agreed version. */
+  /** The time allowed from the first byte to the agreed version. */
   handshakeMs: number;
-  /** The same for a host that is a command, which may have to sign in and to start the agent. */
+  /** The same time for a host that is a command, which may have to sign in and to start the agent. */
   commandMs: number;
   heartbeatMs: number;
-  /** Heartbeats in a row with nothing heard before the link counts as dead. */
+  /** The link counts as dead after this many heartbeats in a row with nothing heard. */
   missedHeartbeats: number;
   firstRetryMs: number;
   longestRetryMs: number;

@@ -25,7 +25,7 @@ interface LinkEvents {
 /** The way to one agent, shared by any number of callers. It dials on first use, and again after a drop. */
 export class Link extends EventEmitter<LinkEvents> {
   readonly options: Route & Greeting;
-  /** The addresses or the program, for messages. */
+  /** The addresses or the program, as error messages name them. */
   where = '';
   private current: Promise<Connection> | undefined;
   private connection: Connection | undefined;
@@ -42,7 +42,7 @@ export class Link extends EventEmitter<LinkEvents> {
     if ('command' in this.options && !this.connection && !signal?.aborted) await unlessAborted(this.connect(), signal);
   }
 
-  /** The open connection, or else one attempt at a new one. */
+  /** Returns the open connection, or else makes one attempt at a new one. */
   connect(): Promise<Connection> {
     if (this.closed) return Promise.reject(new Fault('cancelled', {}));
     this.current ??= this.dial().then(
@@ -71,7 +71,7 @@ export class Link extends EventEmitter<LinkEvents> {
     return undefined;
   }
 
-  /** Lets what has been sent, such as cancellations, leave first. */
+  /** Closes the link once the frames that are queued, such as cancellations, have left. */
   async close(): Promise<void> {
     this.closing.abort();
     const channel = this.connection?.channel;

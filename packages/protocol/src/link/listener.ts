@@ -15,13 +15,13 @@ import { type Credential as Key, secureAcceptor } from './tls.ts';
 export type { CallRecord };
 
 export interface Credential extends Key {
-  /** All that a holder may call, in place of the listener's handlers. Its link lasts no longer than a handshake. */
+  /** The only handlers that this key may call. A link with such a key lasts no longer than a handshake may. */
   only?: Handlers;
 }
 
 export interface ListenerOptions {
   software: string;
-  /** Asked at every handshake, so a change of keys needs no restart. */
+  /** This is called at every handshake, so a change of keys needs no restart. */
   credentials(): readonly Credential[];
   handlers: Handlers;
   onCall?(record: CallRecord): void;
@@ -33,7 +33,7 @@ export interface ListenerOptions {
 interface Visit {
   readonly peer: string;
   readonly stream: Duplex;
-  /** The processes that it depends on. */
+  /** The processes that the connection depends on. */
   readonly origins: Origin[];
   credential?: Credential;
   channel?: Channel;
@@ -67,13 +67,13 @@ export class Listener {
     return [...this.servers.values()];
   }
 
-  /** Links that came in through that port stay. */
+  /** Closes a port. The links that came in through it stay open. */
   stopListening(port: number): void {
     for (const [server, address] of this.servers)
       if (address.port === port && this.servers.delete(server)) server.close();
   }
 
-  /** Where the servers that are connected now say that they run, and the relays that they come through. */
+  /** Returns the processes of the connected servers, as they report them, and of the relays that they come through. */
   origins(): Origin[] {
     return [...this.linked].flatMap(({ origins }) => origins);
   }
@@ -142,7 +142,7 @@ export class Listener {
     return visit;
   }
 
-  /** Any error but these comes from this machine's own network, as when a script switches an adapter off. */
+  /** Only ECONNRESET and EPIPE come from the peer. Other errors are local, as when a script switches an adapter off. */
   private fail(visit: Visit, error: NodeJS.ErrnoException): void {
     visit.channel?.close(error.message, error.code === 'ECONNRESET' || error.code === 'EPIPE');
     this.end(visit, error.message);

@@ -17,14 +17,14 @@ const DIGITS = '0123456789ABCDEFGHJKMNPQRSTVWXYZ';
 const SECRET_END = 33;
 const CHECKSUM_BYTES = 4;
 const LONGEST = 8192;
-/** Part of the format. */
+/** This dictionary is part of the code's format, so it must never change. */
 const dictionary = Buffer.from('.local 10.0.0. 192.168.1 172.2 desktop-.mshome.net ');
 
 function checksum(body: Buffer): Buffer {
   return createHash('sha256').update(body).digest().subarray(0, CHECKSUM_BYTES);
 }
 
-/** As one big number, which the version byte keeps from starting with a zero. */
+/** Encodes the bytes as one big number, which the version byte keeps from starting with a zero. */
 function toDigits(bytes: Buffer): string {
   return BigInt(`0x${bytes.toString('hex')}`)
     .toString(32)

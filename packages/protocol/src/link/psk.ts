@@ -11,7 +11,7 @@ export function newKey(): string {
   return randomBytes(32).toString('hex');
 }
 
-/** What a dialler calls its key. TLS sends this in the clear, so it is a digest and not the key's name. */
+/** Returns the PSK identity of a key. TLS sends that in the clear, so it is a digest and not the key's name. */
 export function keyIdentity(key: string): string {
   return createHash('sha256').update('deskwire key identity\0').update(key, 'hex').digest('hex').slice(0, 32);
 }

@@ -9,11 +9,11 @@ import type { Entry, Ledger } from './ledger.ts';
 import { LIMITS } from './limits.ts';
 
 export interface Call {
-  /** Names the client among those of every key. */
+  /** Identifies the client, and is unique across all keys. */
   readonly client: string;
   /** The name of the key that the link was made with. */
   readonly key: string;
-  /** As the server gave them. */
+  /** The next fields are as the server sent them. The `call` frame describes them. */
   readonly tool: string | undefined;
   readonly who: string | undefined;
   readonly lease: string | undefined;
@@ -23,7 +23,7 @@ export interface Call {
   readonly reportedWindows?: readonly number[] | undefined;
   /** Aborts with a `timeout` or `cancelled` fault. A handler must end soon after. */
   readonly signal: AbortSignal;
-  /** On the clock of `performance.now()`. */
+  /** The deadline is on the clock of `performance.now()`. */
   readonly deadline: number;
   /** What the server remembers for this client. A handler replaces it. */
   workingWindows: WorkingWindows | undefined;
@@ -63,7 +63,7 @@ export class Responder {
     });
   }
 
-  /** The server has died. After a link that only fell silent, an action is left to finish: it may be what cut the network. */
+  /** Cancels a dead server's actions. After a link that only fell silent they finish, since one may have cut the network. */
   private cancelUnclaimed(): void {
     for (const { channel, controller } of this.options.ledger.underWay())
       if (channel === this.options.channel) controller.abort(new Fault('cancelled', {}));

@@ -8,9 +8,8 @@ export const LONGEST_AUDIT_LINE = 4096;
 /** One line of the log. Later releases only add fields. */
 export const AuditEntry = z.object({
   version: z.int(),
-  /** When the line was written. */
   time: z.string(),
-  /** The two lines of a change share it. */
+  /** The `started` line and the final line of a change have the same id. */
   id: z.string(),
   key: z.string().optional(),
   client: z.string().optional(),
@@ -34,7 +33,7 @@ export function parseAuditLine(line: string): AuditEntry | undefined {
 }
 
 export const auditMethods = {
-  /** Newest first. For the next page, give the last line as `before`. */
+  /** Returns lines newest first. For the next page, give the last line as `before`. */
   'audit.read': observes(
     {
       limit: z.int().min(1).max(AUDIT_PAGE_LINES),

@@ -12,7 +12,7 @@ const FEWEST_ROWS = 5;
 
 interface Position {
   parent: number;
-  /** How many siblings of its type come before it. */
+  /** How many siblings of the same type come before the node. */
   rank: number;
 }
 

@@ -29,6 +29,6 @@ export const captureFacts = {
   cursor: Point.optional(),
   displays: z.array(Display),
   window: WindowInfo.optional(),
-  /** Set when `window` lies under another; `drawn` says that the picture shows it all the same. */
+  /** Present when `window` is covered by another. `drawn` says that the picture shows it all the same. */
   cover: z.object({ by: WindowInfo, drawn: z.boolean() }).optional(),
 };

@@ -28,7 +28,7 @@ export const ControlInfo = z.object({
   enabled: z.boolean(),
   password: z.boolean().optional(),
   toggle: z.enum(['on', 'off', 'mixed']).optional(),
-  /** These let a recording find the control again. A grid's cell has `cell`, with a name or code from its row if there is one. */
+  /** These fields let a recording find the control again. A grid's cell has `cell`, with its row's key if there is one. */
   automationId: z.string().optional(),
   rect: Rect.optional(),
   cell: z.object({ rowKey: z.string().optional() }).optional(),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { observes } from './method.ts';
 
-/** Of idleness. 0 is never, and none is unknown. */
+/** An idle timeout in seconds, where 0 means never and undefined means unknown. */
 const seconds = z.number().min(0).optional();
 
 export const doctorMethods = {
@@ -19,11 +19,11 @@ export const doctorMethods = {
         enabled: z.boolean(),
         /** The registry has a value for the password, which every user can read. The agent does not read it. */
         plainPassword: z.boolean(),
-        /** A notice must be accepted first. */
+        /** A legal notice must be accepted before the logon. */
         banner: z.boolean(),
         remaining: z.int().optional(),
       }),
-      /** On mains power. */
+      /** The timeouts on mains power. */
       idle: z.object({ sleep: seconds, hibernate: seconds, display: seconds }),
       lock: z.object({ screenSaver: seconds, policy: seconds }),
     },

@@ -9,7 +9,7 @@ export const Locator = z.object({
   pid: z.int(),
   started: z.number(),
   source: z.string().max(32),
-  /** Its path is unique on the whole desktop, whichever window it was reached through. */
+  /** The path is unique on the whole desktop, whichever window the control was reached through. */
   unique: z.boolean().optional(),
   /** The window that the source is asked about. */
   host: z.number(),
@@ -21,7 +21,7 @@ export const Locator = z.object({
   name: z.string().optional(),
   /** The name that a field takes from its label. */
   label: z.string().optional(),
-  /** The row that it lies in, this many levels up. Lists recycle a row together with its contents. `digest` marks a name that is one. */
+  /** The row `up` levels above the control, since lists recycle a row with its contents. With `digest`, `name` is a digest. */
   row: z.object({ name: z.string(), up: z.int(), digest: z.boolean().optional() }).optional(),
   word: z.object({ index: z.int(), text: z.string() }).optional(),
 });
@@ -47,7 +47,7 @@ export const UiNode = ElementState.extend({
   type: z.string(),
   name: z.string(),
   patterns: z.array(z.string()),
-  /** How many of its children are not in the list. */
+  /** How many of the control's children are not in the list. */
   omitted: z.int().optional(),
   estimated: z.boolean().optional(),
 });

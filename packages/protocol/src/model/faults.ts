@@ -167,7 +167,7 @@ export class Fault<R extends Reason = Reason> extends Error {
     this.code = faults[reason].code;
   }
 
-  /** Anything thrown, as a fault. An aborted wait becomes the reason it was aborted for. */
+  /** Converts anything that was thrown to a fault. An aborted wait becomes the reason it was aborted for. */
   static from(error: unknown): Fault {
     if (error instanceof Fault) return error;
     if (error instanceof Error && error.cause instanceof Fault) return error.cause;

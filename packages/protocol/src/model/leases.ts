@@ -14,19 +14,19 @@ export type LeaseStatus = z.infer<typeof LeaseStatus>;
 
 export const leaseMethods = {
   /**
-   * It ends `seconds` after the holder's last call. A holder that asks again keeps its lease, with the new term.
+   * The lease ends `seconds` after the holder's last call. A holder that asks again keeps its lease, with the new term.
    * A caller that proposes the id can release the lease even if the answer is lost. With `fresh`, another lease of the
    * same client counts as somebody else's, for jobs that share a key.
    */
   'lease.acquire': once({ seconds, lease: lease.optional(), fresh: z.boolean().optional() }, { lease }),
   'lease.renew': repeatable({ lease }, {}),
-  /** Without `lease`, whichever this client holds. */
+  /** Without `lease`, this releases whichever lease the client holds. */
   'lease.release': once({ lease: lease.optional() }, { released: z.boolean() }),
 };
 
 export const leaseFaults = {
   leased: reason('HostBusy', { ...holder, secondsLeft: z.number() }),
-  /** Nobody holds it, but another client's call is still changing it. */
+  /** Nobody holds the host, but another client's call is still changing it. */
   inUse: reason('HostBusy', holder),
   leaseLost: reason('HostBusy', { now: z.object({ ...holder, secondsLeft: z.number() }).optional() }),
 };

@@ -19,10 +19,10 @@ export function observes<P extends z.ZodRawShape, R extends z.ZodRawShape>(
   return { params: z.object(params), result: z.object(result), mutating: false };
 }
 
-/** Asked again when the link drops, like a look, though it may have an effect that does no harm twice. */
+/** Declares a method that is sent again when the link drops, as a read is, since its effect does no harm twice. */
 export const repeatable = observes;
 
-/** It runs at most once. */
+/** Declares a method that runs at most once. */
 export function once<P extends z.ZodRawShape, R extends z.ZodRawShape>(
   params: P,
   result: R,
@@ -38,7 +38,7 @@ const consequences = {
   answered: Dialog.optional(),
 };
 
-/** An action on the desktop. It runs at most once, and its result says what changed. */
+/** Declares an action on the desktop, which runs at most once and whose result says what changed. */
 export function acts<P extends z.ZodRawShape, R extends z.ZodRawShape>(
   params: P,
   result: R,
@@ -69,7 +69,7 @@ export const ReadBack = z.discriminatedUnion('outcome', [
   z.object({ outcome: z.literal('match'), length: z.int(), shown: z.string().optional() }),
   z.object({
     outcome: z.literal('mismatch'),
-    /** Where the two first differ. The excerpts start a little before that, at `from`. */
+    /** The position at which the texts first differ. The excerpts start a little before that, at `from`. */
     index: z.int(),
     from: z.int(),
     expected: z.object({ excerpt: z.string(), length: z.int() }),

@@ -30,7 +30,7 @@ export const MAX_IMAGE_SIDE = 1568;
 /** Claude's standard models shrink an image of more patches than this, and then give pixels of the smaller one. */
 export const MAX_IMAGE_PATCHES = 1568;
 export const PATCH_SIDE = 28;
-/** 1,000,000 characters once it is base64. */
+/** An image of this size is 1,000,000 characters in base64. */
 export const MAX_IMAGE_BYTES = 750_000;
 export const MAX_CHORDS = 32;
 /** Exit codes from here up are Windows' own, for a crash or a missing DLL. */
@@ -60,7 +60,7 @@ export const methods = {
   ...stopSwitchMethods,
   ...auditMethods,
   ...watchMethods,
-  /** What a list of hosts shows. It waits for nothing, and every key may ask. */
+  /** Returns what a list of hosts shows. It waits for nothing, and every key may call it. */
   'host.status': observes(
     {},
     {
@@ -68,7 +68,7 @@ export const methods = {
       version: z.string(),
       windows: z.string(),
       lease: LeaseStatus.optional(),
-      /** Nobody holds it, but another client is in the middle of a long change. */
+      /** Nobody holds the host, but another client is in the middle of a long change. */
       busy: LeaseStatus.pick({ key: true, who: true }).optional(),
       /** The client whose call or run of steps is under way, or has only just ended. It keeps nobody from a lease. */
       working: LeaseStatus.pick({ key: true, who: true }).optional(),

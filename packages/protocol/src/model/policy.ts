@@ -7,7 +7,7 @@ export const VIEW_TOOLS = [
   'Screenshot', 'Snapshot', 'Find', 'Read', 'Wait', 'WaitFor', 'DisplayInventory', 'Scrape',
 ] as const;
 
-/** Those that act on the desktop. */
+/** The tools that act on the desktop. */
 export const ACTING_TOOLS = [
   'App',
   'Act',
@@ -34,7 +34,7 @@ const path = z.string();
 export const policyFaults = {
   viewOnly: reason('PolicyDenied', { key }),
   toolDenied: reason('PolicyDenied', { key, tools: z.array(z.string()) }),
-  /** It is for keys without this limit. */
+  /** The method is only for keys that do not have this limit. */
   keyLimited: reason('PolicyDenied', { key, limit: z.string() }),
   /** The key file is broken and has never been read, or no longer has the key. */
   policyUnknown: reason('PolicyDenied', { key }),

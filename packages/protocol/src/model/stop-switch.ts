@@ -4,7 +4,7 @@ import { reason } from './reason.ts';
 
 export const Paused = z.object({
   how: z.enum(['hotkey', 'command', 'link']),
-  /** For `link`: the key and the client. */
+  /** For a pause over a link, this names the key and the client. */
   by: z.string().optional(),
   /** Milliseconds since 1970. */
   since: z.number(),
@@ -12,7 +12,7 @@ export const Paused = z.object({
 export type Paused = z.infer<typeof Paused>;
 
 export const stopSwitchMethods = {
-  /** It answers once the changes that were under way have ended. Pausing twice keeps the first pause. */
+  /** The answer comes once the changes that were under way have ended. Pausing twice keeps the first pause. */
   'control.pause': once({}, {}),
   'control.resume': once({}, {}),
 };

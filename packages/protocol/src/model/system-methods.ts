@@ -7,7 +7,7 @@ export const SYSTEM_LIMITS = {
   scriptCharacters: 500_000,
   shellSeconds: 1500,
   shellsAtOnce: 8,
-  /** Of a file's new content or the clipboard's. At three bytes each they fit in one frame. */
+  /** The most text that can be written to a file or the clipboard. At three bytes a character it fits in one frame. */
   textCharacters: 1_000_000,
   /** The most text that one result carries. */
   pageCharacters: 18_000,
@@ -55,7 +55,7 @@ export type RegistryKey = z.infer<typeof RegistryKey>;
 const VITAL_ALIASES =
   /^(HKU\\[^\\]+\\[^\\]+|HK(LM|CU|U\\[^\\]+)\\Software\\(Classes|WOW6432Node)|HKLM\\System\\(CurrentControlSet|ControlSet\d+))$/i;
 
-/** Such a key is never deleted. */
+/** Whether a key is a hive or lies directly under one. The agent never deletes such a key. */
 export function isVitalKey({ hive, parts }: RegistryKey): boolean {
   return parts.length < 2 || VITAL_ALIASES.test([hive, ...parts].join('\\'));
 }
@@ -66,7 +66,7 @@ export type RegistryValue = z.infer<typeof RegistryValue>;
 
 /**
  * One of the server's config files, key files or folders. A host that shares a disk with the server knows it by a path
- * of its own, so it is told by its last names and by its time and size.
+ * of its own, so it is recognised by its last names and by its time and size.
  */
 export const ServerFile = z.object({
   names: z.array(z.string().min(1).max(255)).min(1).max(SYSTEM_LIMITS.folderDepth),
@@ -113,11 +113,11 @@ export const systemMethods = {
       lines: z.array(z.string()),
       /** The last line is longer than a page, and only its start is here. */
       cut: z.boolean(),
-      /** Known when the end was reached. */
+      /** Present when the read reached the end of the file. */
       totalLines: z.int().optional(),
     },
   ),
-  /** With `onlyNew` it refuses a file that exists. */
+  /** With `onlyNew`, a file that exists is refused. */
   'file.write': once({ ...writing, onlyNew: z.boolean().optional() }, wrote),
   'file.copy': once(relocation, relocated),
   'file.move': once(relocation, relocated),
@@ -173,7 +173,7 @@ export const systemMethods = {
         z.object({
           ...processIdentity,
           outcome: z.union([z.enum(['closed', 'terminated', 'running', 'denied']), Protection]),
-          /** It is running because it has no window that could be asked to close. */
+          /** The process is still running because it has no window that could be asked to close. */
           windowless: z.boolean().optional(),
         }),
       ),
@@ -195,12 +195,12 @@ export const systemMethods = {
   'transfer.seek': repeatable({ id, offset: size }, {}),
   'transfer.read': repeatable({ id, offset: size, length: size.max(SYSTEM_LIMITS.transferChunkBytes) }, { data }),
   'transfer.digest': repeatable({ id }, { sha256: z.string() }),
-  /** Given `whole`, it also writes, commits and closes the transfer. */
+  /** Given `whole`, this call also writes, commits and closes the transfer. */
   'transfer.begin': once(
     { id, ...onDisk, name: z.string(), manifest: data, overwrite: z.boolean(), whole },
     { path, received: size },
   ),
-  /** It only fills the staging area that `transfer.begin` opened, where a chunk that comes twice is ignored. */
+  /** This only fills the staging area that `transfer.begin` opened, where a chunk that comes twice is ignored. */
   'transfer.write': repeatable({ id, offset: size, data }, {}),
   'transfer.commit': once({ id, sha256: z.string() }, {}),
   'transfer.close': repeatable({ id, discard: z.boolean() }, {}),

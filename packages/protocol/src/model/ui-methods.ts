@@ -25,11 +25,11 @@ const Selector = z.object({
   id: name.optional(),
   name: name.optional(),
   type: z.string().max(64).optional(),
-  /** The name of a row or group around it. */
+  /** The name of a row or group around the control. */
   inside: name.optional(),
-  /** Which of several that fit, from 1 in reading order. */
+  /** Chooses among several matches by position in reading order, from 1. */
   nth: z.int().min(1).optional(),
-  /** Of several that fit, the one at this point, from the top left of its window. */
+  /** Chooses the match at this point, which is relative to the top left of its window. */
   at: Point.optional(),
 });
 export type Selector = z.infer<typeof Selector>;
@@ -44,7 +44,7 @@ export function isReusedId(id: string): boolean {
   return isSerialId(id) || /^(Command(Button|Link)_\d+|(Primary|Secondary|Close)Button)$/i.test(id);
 }
 
-/** Where to look, and the programs that must never be walked. */
+/** The window to search, and the programs whose controls must never be read. */
 const scope = { window: windowQuery, exclude: z.array(z.string().max(260)).max(200) };
 const gaps = z.array(Gap);
 /** The largest controls that were passed over because their text cannot be read. */
@@ -88,7 +88,7 @@ export const uiMethods = {
       headers: z.array(z.string()),
       /** Text comes as rows of one cell. */
       rows: z.array(z.array(z.string())),
-      /** Unknown for a list that makes its rows on demand and has more. */
+      /** The total is unknown for a virtualised list that has more rows. */
       total: z.int().optional(),
       /** The rows of text that continue in the next one, because their line was too long. */
       continued: z.array(z.int()),
@@ -129,7 +129,7 @@ export const uiMethods = {
   'ui.review': observes(
     { window: windowQuery, values: z.boolean(), waitMs: z.number().min(0).max(600_000) },
     {
-      /** Front to back. One is `expected` when a step of the run has named it, named a control in it or waited for it. */
+      /** The dialogs, front to back. One is `expected` when a step has named it, named a control in it or waited for it. */
       dialogs: z.array(Dialog.extend({ expected: z.boolean() })),
       changed: z.array(ValueChange),
       /** A window of the run that waits for a dialog, or that is `busy` and takes no message at all. */
@@ -150,7 +150,7 @@ export const uiMethods = {
     {
       node: UiNode,
       window: WindowInfo,
-      /** The channels that were used, in order. None means that it was already as asked. */
+      /** The channels that were used, in order. None means that the control was already as asked. */
       via: z.array(z.enum(['input', 'uia'])),
       check: Check.optional(),
       readBack: ReadBack.optional(),

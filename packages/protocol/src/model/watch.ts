@@ -41,15 +41,15 @@ export const WatchEntry = z.object({
   detail: z.string().optional(),
   /** A script's exit status, unless it is 0. */
   status: z.number().optional(),
-  /** Which of the method's actions, or which shortcut. */
+  /** The method's action, or the shortcut that was pressed. */
   action: z.string().optional(),
-  /** How many were typed. */
+  /** How many characters were typed. */
   characters: z.int().optional(),
   /** A file or a registry key. */
   path: z.string().optional(),
   window: SeenWindow.optional(),
   control: SeenControl.optional(),
-  /** Its window is one that the watcher's key may not see. */
+  /** The call's window is one that the watcher's key may not see. */
   hidden: z.boolean().optional(),
   effects: z.array(SeenEffect),
 });
@@ -59,17 +59,17 @@ const mark = z.string().max(64);
 const waitMs = z.number().min(0).max(WATCH_LIMITS.waitMs);
 
 export const watchMethods = {
-  /** All displays as a JPEG, once they differ from the picture `seen`. No `bytes` means that the wait ran out. */
+  /** Returns all displays as a JPEG, once they differ from the picture `seen`. No `bytes` means that the wait ran out. */
   'watch.frame': observes(
     { size: FrameSize, seen: mark.optional(), waitMs },
     { picture: mark, bytes: z.custom<Uint8Array>((value) => value instanceof Uint8Array).optional() },
   ),
-  /** What came after `cursor`. `fresh` says that the agent did not know it, and began with the oldest that it has. */
+  /** Returns the entries after `cursor`. `fresh` says that the cursor was unknown, so the list starts at the oldest entry. */
   'watch.entries': observes(
     { cursor: mark.optional(), waitMs },
     { entries: z.array(WatchEntry), cursor: mark, fresh: z.boolean() },
   ),
-  /** What the server made of the calls that this client made with the same `step`, where their results do not show it. */
+  /** Gives the server's verdict on this client's calls with the same `step`, where their results do not show it. */
   'watch.mark': repeatable(
     {
       outcome: z.enum(['waiting', 'passed', 'skipped', 'unverified', 'failed']),

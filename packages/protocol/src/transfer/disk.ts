@@ -13,7 +13,7 @@ export function hasCode(error: unknown, ...codes: string[]): boolean {
   return codes.includes(codeOf(error) ?? '');
 }
 
-/** An error of the file system as a fault about `path`, or else about the path in the error. */
+/** Converts a file system error to a fault about `about`, or else about the path in the error. */
 export function diskFault(error: unknown, about?: string): Fault {
   const code = codeOf(error);
   if (code === undefined) return Fault.from(error);
@@ -32,7 +32,7 @@ export function kindOf(stats: Pick<Stats, 'isFile' | 'isDirectory' | 'isSymbolic
   return stats.isDirectory() ? 'folder' : 'file';
 }
 
-/** What is at a path, without following a link there. */
+/** Returns the stats of a path without following a link there, or undefined if nothing is there. */
 export async function entryAt(path: string): Promise<Stats | undefined> {
   try {
     return await lstat(path);
@@ -42,7 +42,7 @@ export async function entryAt(path: string): Promise<Stats | undefined> {
   }
 }
 
-/** The one spelling of an absolute path that may not exist yet: links, short names and case resolved. */
+/** Resolves the links, short names and case in an absolute path, which need not exist yet. */
 export async function canonical(path: string): Promise<string> {
   try {
     return await realpath(path);
@@ -63,7 +63,7 @@ export function isWithin(path: string, folder: string): boolean {
   return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
-/** A test for paths in any of `folders`. It ignores case, since the disk may. */
+/** Returns a test for paths in any of `folders`. It ignores case, since the disk may. */
 export async function anyOf(folders: readonly string[]): Promise<(path: string) => boolean> {
   const fold = (path: string): string => `${path}${sep}`.normalize().toLowerCase();
   const real = await Promise.all(folders.map((folder) => canonical(folder).catch(() => folder)));
@@ -71,7 +71,7 @@ export async function anyOf(folders: readonly string[]): Promise<(path: string) 
   return (path) => prefixes.some((prefix) => fold(path).startsWith(prefix));
 }
 
-/** Removes something of our own making. What cannot be removed is only litter. */
+/** Removes a temporary file or folder, and ignores a failure. */
 export function tidy(path: string): Promise<void> {
   return rm(path, { recursive: true, force: true, maxRetries: 3 }).catch(() => undefined);
 }

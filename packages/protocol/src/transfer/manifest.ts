@@ -74,7 +74,7 @@ export function checkName(name: string, whole = name): void {
   if (problem) throw new Fault('badName', { name: whole, problem });
 }
 
-/** The other side wrote this. Every name must be one that Windows can hold, in a folder that the manifest made. */
+/** The manifest comes from the other side, so each name must be valid on Windows and lie in a folder that it lists. */
 export async function unpackManifest(bytes: Uint8Array): Promise<Manifest> {
   const manifest = await promisify(gunzip)(bytes, { maxOutputLength: MAX_MANIFEST_BYTES })
     .then((json) => Manifest.parse(JSON.parse(json.toString())))

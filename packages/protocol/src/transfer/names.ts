@@ -7,7 +7,7 @@ const DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\.|$)
 /** The names of the folders in which unfinished work waits. */
 export const STAGING = /^\.deskwire-[0-9a-f]{16}\.part$/i;
 
-/** Why Windows cannot hold this as the name of one file or folder. */
+/** Returns the reason why Windows cannot use this as the name of a file or folder, if there is one. */
 export function nameProblem(name: string): NameProblem | undefined {
   if (name === '' || name === '.' || name === '..') return 'climbs';
   if (FORBIDDEN.test(name) || !name.isWellFormed()) return 'character';

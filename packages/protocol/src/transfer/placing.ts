@@ -34,8 +34,9 @@ async function resistsReplacing(path: string): Promise<boolean> {
 }
 
 /**
- * Repeats an attempt to put `from` in the place of `to` while a file is held open. What holds one that was only just
- * staged is a virus scanner or the indexer, which will let go. What holds any other may be an editor, which will not.
+ * Repeats an attempt to put `from` in the place of `to` while a file is held open. A file that was only just staged is
+ * held by a virus scanner or the indexer, which will let go, so it gets longer. Any other file may be held by an
+ * editor, which will not.
  */
 export async function patiently<T>(
   attempt: () => T | Promise<T>,

@@ -15,7 +15,7 @@ import { Turns } from './turns.ts';
 const WRITING = constants.O_WRONLY | constants.O_CREAT | (constants.O_NOFOLLOW ?? 0);
 
 export interface Delivery {
-  /** Absolute. With `inside`, or when a file is sent to a folder, the source's `name` is added to it. */
+  /** An absolute path. With `inside`, or when a file is sent to a folder, the source's `name` is added to it. */
   path: string;
   inside: boolean;
   name: string;
@@ -27,13 +27,13 @@ export interface Delivery {
 
 const digestOf = (data: string | Uint8Array): string => createHash('sha256').update(data).digest('hex');
 
-/** Without this, a power cut just after the rename could leave neither the old content nor the new. */
+/** Flushes a file to disk. Otherwise a power cut just after the rename could leave neither the old content nor the new. */
 async function flush(path: string): Promise<void> {
   const file = await open(path, 'r+');
   await file.sync().finally(() => file.close());
 }
 
-/** The destination, once it is known that all of the manifest can go there. */
+/** Checks that all of the manifest can go to the destination, and returns that. */
 async function destination(delivery: Delivery, manifest: Manifest): Promise<{ target: string; exists: boolean }> {
   let target = await canonical(delivery.path);
   if (delivery.inside || (manifest[0]?.size !== undefined && (await entryAt(target))?.isDirectory())) {
@@ -57,7 +57,7 @@ export class Receiver {
   private readonly stream: FileStream;
   private readonly data: string;
   private readonly claimFile: string;
-  /** What is being sent, and which attempt owns the staging folder. */
+  /** Identifies what is being sent, and which attempt owns the staging folder. */
   private readonly claim: string;
 
   private constructor(
@@ -148,7 +148,7 @@ export class Receiver {
     await this.commit(sha256, signal);
   }
 
-  /** Unless it is discarded, what has arrived stays for the next attempt. */
+  /** Without `discard`, what has arrived stays for the next attempt. */
   async close(discard: boolean): Promise<void> {
     await this.turns.close();
     await this.stream.close();
@@ -168,7 +168,7 @@ export class Receiver {
     return real ? readFile(this.claimFile, 'utf8') : undefined;
   }
 
-  /** How much of the stream an earlier attempt at the same files left. */
+  /** Returns how many bytes an earlier attempt at the same files has left. */
   private async leftOver(): Promise<number> {
     if ((await this.claimant())?.split(' ')[0] !== this.claim.split(' ')[0]) return 0;
     const found = await scan(this.data, () => false).catch(() => undefined);

@@ -58,7 +58,7 @@ export class Sender {
     });
   }
 
-  /** The chunk is good until `use` has ended, and for as long after that as it takes to copy it without waiting. */
+  /** The chunk stays valid until `use` has ended, and long enough after that to copy it synchronously. */
   async read<T>(
     offset: number,
     length: number,
@@ -86,7 +86,7 @@ export class Sender {
     return result;
   }
 
-  /** All of it at once, for a transfer that is no larger than a chunk. */
+  /** Reads everything at once, for a transfer that is no larger than a chunk. */
   async whole(signal: AbortSignal): Promise<{ data: Uint8Array; sha256: string }> {
     const data = await this.read(0, this.stream.length, signal, (chunk) => Buffer.from(chunk));
     return { data, sha256: await this.digest(signal) };

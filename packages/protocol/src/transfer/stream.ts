@@ -13,7 +13,7 @@ export interface Piece {
 interface Span {
   piece: Piece;
   handle: FileHandle;
-  /** In the file. */
+  /** The position within the file. */
   position: number;
   bytes: Uint8Array;
 }

@@ -3,7 +3,7 @@ import { Fault } from '../model/faults.ts';
 
 /** Runs work on a stream in the order of its offsets. After a reconnect, calls arrive in any order, and some twice. */
 export class Turns {
-  /** Where the stream has got to. */
+  /** The offset up to which the stream has been processed. */
   position = 0;
   private busy = false;
   private closed = false;
@@ -21,7 +21,7 @@ export class Turns {
     }
   }
 
-  /** Resolves once the work under way has ended. No more starts. */
+  /** Resolves once the work under way has ended, and lets no more start. */
   async close(): Promise<void> {
     this.closed = true;
     this.events.emit('turn');

@@ -16,7 +16,7 @@ export interface Copy extends Program {
   folder: string;
 }
 
-/** It holds koffi, sharp and what they need, and nothing else. */
+/** Returns the node_modules folder, which holds only koffi, sharp and their dependencies. */
 function modulesFolder(): string {
   const roots = createRequire(import.meta.url).resolve.paths('koffi') ?? [];
   const root = roots.find((candidate) => existsSync(join(candidate, 'koffi')));
@@ -48,7 +48,7 @@ export async function copyProgram(parent: string): Promise<Copy> {
   return copy;
 }
 
-/** Gives the folders that had to stay. One that is in use is left whole. */
+/** Returns the folders that could not be removed. A folder that is in use is left whole. */
 export async function removeCopies(
   parent: string,
   chosen: (folder: string) => boolean = () => true,
@@ -79,7 +79,7 @@ async function renameOnceFree(from: string, to: string): Promise<void> {
     try {
       return await attempt();
     } catch {
-      // It may be free in a moment.
+      // The folder may be free at the next attempt.
     }
   }
   await attempt();

@@ -8,10 +8,10 @@ import { guardedHome, installRoot, type Site } from '../../service/site.ts';
 import type { Copy } from './copies.ts';
 
 const [ADMINISTRATORS, SYSTEM, USERS] = ['*S-1-5-32-544', '*S-1-5-18', '*S-1-5-32-545'];
-/** An entry for it takes away the right that a file's owner otherwise has to change its access list. */
+/** An entry for this SID takes away the right that a file's owner otherwise has to change its access list. */
 const OWNER_RIGHTS = '*S-1-3-4';
 
-/** Each makes Node, OpenSSL or libvips load code or write files, and any program can set a user's variables. */
+/** These variables make Node, OpenSSL or libvips load code or write files, and any program of the user can set them. */
 // biome-ignore format: compact
 const LOADING_VARIABLES = [
   'NODE_OPTIONS', 'NODE_PATH', 'NODE_COMPILE_CACHE', 'NODE_V8_COVERAGE', 'NODE_ICU_DATA', 'NODE_REDIRECT_WARNINGS',
@@ -32,13 +32,13 @@ function restrict(folder: string, ...readers: string[]): void {
   changeAccess(folder, ['/inheritance:r', '/grant:r', ...grants, ...readers.map((sid) => `${sid}:(OI)(CI)RX`)]);
 }
 
-/** Users may see the program, which is how their commands learn that it is installed, but nothing of its keys. */
+/** Users may read the program's folder, which tells their commands that it is installed, but not the keys. */
 export function guardFolders({ user }: Site): void {
   restrict(installRoot(user, true), USERS);
   restrict(guardedHome(user).folder);
 }
 
-/** The task's command. Node has no flag to ignore those variables, so a batch file clears them. */
+/** Returns the logon task's command: a batch file that clears `LOADING_VARIABLES`, since Node has no flag to ignore them. */
 export function guardedCommand({ folder }: Copy): string[] {
   const script = join(folder, 'start.cmd');
   const lines = [

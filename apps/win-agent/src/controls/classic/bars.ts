@@ -16,7 +16,7 @@ function strip(count: () => number, at: (index: number) => Element | undefined):
   };
 }
 
-/** These messages take no buffer size, so the length is asked first. */
+/** Reads a text through a message that takes no buffer size, so the caller must have asked for its length. */
 function unboundedText(host: Host, length: number, message: number, wParam: number): string {
   if (length <= 0 || length >= TEXT_CHARACTERS / 2) return '';
   host.askWith(message, wParam, Buffer.alloc(0));
@@ -24,7 +24,7 @@ function unboundedText(host: Host, length: number, message: number, wParam: numb
   return memory.text(memory.address, length);
 }
 
-/** Near its left edge, which for a split button is not the arrow. */
+/** Clicks near the item's left edge, which avoids the arrow of a split button. */
 function clickItem(host: Host, rectMessage: number, index: number): void {
   const rect = host.askRect(rectMessage, index);
   if (rect) postClick(host.handle, { x: rect.left + 4, y: (rect.top + rect.bottom) >> 1 });

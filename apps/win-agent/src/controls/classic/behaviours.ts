@@ -8,7 +8,7 @@ import { listView } from './list-view.ts';
 import { button, edit, progressBar, trackbar, upDown } from './simple.ts';
 import { treeView } from './tree-view.ts';
 
-/** A kind that is missing, or gives `undefined`, is read through UI Automation or MSAA. */
+/** A kind of control that has no entry here, or whose entry returns undefined, is read through UI Automation or MSAA. */
 export const BEHAVIOURS: Partial<Record<Kind, (host: Host, type: string) => Behaviour | undefined>> = {
   button,
   static: () => ({}),

@@ -28,7 +28,8 @@ function textsOf(host: Host): Texts {
       find: (name, after) => findString(host, ctl.CB_FINDSTRINGEXACT, name, after),
     };
   }
-  // One that keeps no strings would give its item data as if that were text. A ComboBoxEx keeps them for the one inside it.
+  // An owner-drawn combo box without strings would return its item data as text. In a ComboBoxEx, the parent has the
+  // strings.
   const handle = parentOf(host.handle);
   if (classOf(handle) !== 'ComboBoxEx32') return { option: () => '', shown: () => undefined, find: () => -1 };
   const option = (iItem: number): string | undefined =>
@@ -90,7 +91,7 @@ export function comboBox(host: Host): Behaviour {
     },
     find: (name, after) => texts.find(name, after),
   });
-  // A simple one never closes. Its list is a child window, which gives the rows itself.
+  // A CBS_SIMPLE combo box never closes. Its list is a child window, which lists the rows itself.
   if ((host.style & ctl.CBS_DROPDOWNLIST) === ctl.CBS_SIMPLE) {
     const list = partOf(host, childrenOf(host.handle).find(isList));
     const itemsNamed = list && listBox(list)?.itemsNamed;
@@ -102,7 +103,7 @@ export function comboBox(host: Host): Behaviour {
     value,
     state: () => ({ value: value(), expanded: isOpen() }),
     abilities: () => ({ expand: (open) => host.tell(ctl.CB_SHOWDROPDOWN, Number(open)) }),
-    // In one that can be typed into, only the arrow opens the list.
+    // In an editable combo box, only the arrow opens the list.
     hotspot() {
       const rect = rectOf(host.handle);
       return rect && { x: rect.right - 8, y: (rect.top + rect.bottom) >> 1 };

@@ -1,4 +1,4 @@
-// What can be told of a classic control without asking its program.
+// What Windows knows of a classic control without sending a message to its program.
 import { contains, type DialogContent, type Point } from '@deskwire/protocol/model';
 import type { Controls } from '../../model/desktop.ts';
 import { win } from '../../native/declarations/constants.ts';
@@ -23,7 +23,7 @@ export function nameOf(handle: number, kind: Kind | undefined): string {
   if (!kind || !isField(typeOf(handle, kind))) return '';
   const previous = user32.GetWindow(handle, win.GW_HWNDPREV);
   if (previous === 0) {
-    // The parts of a combo box go by its label.
+    // The edit and the list inside a combo box take the combo box's label.
     const parent = parentOf(handle);
     return kindOf(parent) === 'combobox' || kind === 'combobox'
       ? labelBefore(parent) || labelBefore(parentOf(parent))
@@ -40,7 +40,7 @@ function labelBefore(handle: number): string {
   return label.length <= LONGEST_LABEL ? label : '';
 }
 
-/** A top-level window that is disabled is waiting for a dialog, which is told apart. */
+/** Checks a control and its ancestors, but not the top-level window: that is disabled by a dialog, which is reported apart. */
 export function isEnabled(handle: number): boolean {
   const root = rootOf(handle);
   return handle === root || root === 0 || (!(styleOf(handle) & win.WS_DISABLED) && isEnabled(parentOf(handle)));
@@ -48,7 +48,7 @@ export function isEnabled(handle: number): boolean {
 
 /** Unlike WindowFromPoint, this finds disabled controls, and looks through a group box at what it frames. */
 export function deepestWindowAt(parent: number, point: Point): number {
-  // The children of the root of all windows are not controls.
+  // The children of the desktop window are top-level windows, not controls.
   if (parent === user32.GetDesktopWindow()) return parent;
   let frame = 0;
   for (const child of childrenOf(parent)) {

@@ -1,4 +1,4 @@
-// A classic control, and the ways of asking it things.
+// Sends window messages to a classic Win32 control.
 import { intersect, type Rect, sizeOf } from '@deskwire/protocol/model';
 import { RESPONSE_MS } from '../../model/desktop.ts';
 import { win } from '../../native/declarations/constants.ts';
@@ -25,7 +25,7 @@ export const CLASSIC_ITEMS: ControlSource = {
   recall: ({ path }, window) => window.item(path),
 };
 
-/** What one kind of classic control adds to the element of its window. */
+/** Like a UI Automation proxy provider, this adds what one class of control can do to the element of its window. */
 export type Behaviour = Partial<
   Pick<Element, 'children' | 'itemsNamed' | 'selection' | 'field' | 'text' | 'table' | 'words' | 'hotspot' | 'value'>
 > & {
@@ -41,7 +41,7 @@ function clientRectOf(handle: number): Rect {
 }
 
 export class Host {
-  /** Its client area on the screen, and how many screen pixels one of its own makes. */
+  /** The client area on the screen, and the number of screen pixels in one of the control's own. */
   client = lazy(() => this.measure());
 
   private measure(): { rect: Rect; scale: number; mirrored: boolean } {
@@ -49,7 +49,7 @@ export class Host {
     controls.ClientToScreen(this.handle, origin);
     const { x, y } = POINT.read(origin);
     const { width, height } = sizeOf(clientRectOf(this.handle));
-    // A program that is not DPI-aware answers in the smaller pixels that Windows lets it believe in.
+    // A program that is not DPI-aware answers in the scaled coordinates that Windows gives it.
     const theirs = controls.GetWindowDpiAwarenessContext(this.handle);
     using _own = owned(user32.SetThreadDpiAwarenessContext(theirs), (context) =>
       user32.SetThreadDpiAwarenessContext(context),
@@ -65,25 +65,24 @@ export class Host {
     readonly handle: number,
     readonly style: number,
     readonly memory: () => RemoteMemory,
-    /** The element of the window itself. */
     readonly element: () => Element,
-    /** What MSAA calls an item. For a toolbar's picture button, that is its tooltip. */
+    /** Returns an item's MSAA name, which for a toolbar's picture button is its tooltip. */
     readonly spokenName: (index: number) => string = () => '',
   ) {}
 
-  /** A 32-bit answer; 0 from a control that is gone. */
+  /** Returns the answer as a 32-bit integer, or 0 if the control is gone. */
   ask(message: number, wParam = 0, lParam = 0): number {
     return (ask(this.handle, message, wParam, lParam) ?? 0) | 0;
   }
 
-  /** Asks with a struct in the control's own process as `lParam`. */
+  /** Sends a message whose `lParam` points to a struct in the control's own process. */
   askWith(message: number, wParam: number, struct: Buffer, text?: string, handle = this.handle): number {
     const memory = this.memory();
     memory.write(struct, text);
     return (memory.lend(() => ask(handle, message, wParam, memory.address)) ?? 0) | 0;
   }
 
-  /** For the old messages whose text Windows carries: one gives the length and the other the text. */
+  /** Reads a text through a pair of messages whose buffers Windows copies between processes. */
   askText(lengthMessage: number, textMessage: number, index: number): string | undefined {
     const length = this.ask(lengthMessage, index);
     if (length < 0) return undefined;
@@ -94,7 +93,7 @@ export class Host {
       .toWellFormed();
   }
 
-  /** Sends a message that changes something. Its handler may show a dialog, so no answer is no failure. */
+  /** Sends a message that changes something. Its handler may show a dialog, so a timeout is not a failure. */
   tell(message: number, wParam = 0, lParam = 0, struct?: Buffer): void {
     const memory = struct && this.memory();
     if (struct) memory?.write(struct);
@@ -102,12 +101,12 @@ export class Host {
     if (memory && !answered) memory.inUse = true;
   }
 
-  /** Tells the parent what a person's action would have. Setting a control by message does not. */
+  /** Sends the parent the WM_COMMAND that a user's action would. A control that is set by a message sends none. */
   notify(code: number, id = user32.GetWindowLongW(this.handle, ctl.GWL_ID)): void {
     user32.PostMessageW(parentOf(this.handle), ctl.WM_COMMAND, ((code << 16) | (id & 0xffff)) >>> 0, this.handle);
   }
 
-  /** Where something at these client coordinates is, and whether it is scrolled out of sight. */
+  /** Converts client coordinates to the screen's, and says whether the rectangle is scrolled out of sight. */
   place(inClient: Rect | undefined): { rect?: Rect; offscreen: boolean } {
     if (!inClient) return { offscreen: true };
     const { rect: client, scale, mirrored } = this.client();
@@ -129,7 +128,7 @@ export class Host {
       : { rect, offscreen: true };
   }
 
-  /** Asks for a RECT in the control's own process. `seed` is what the message wants in it beforehand. */
+  /** Has the control fill in a RECT in its own process. `seed` is the input that the message expects in that RECT. */
   askRect(message: number, wParam: number, seed: Buffer = RECT.make(), handle = this.handle): Rect | undefined {
     return this.askWith(message, wParam, seed, '', handle) ? RECT.read(this.memory().read(RECT.size)) : undefined;
   }
@@ -138,7 +137,7 @@ export class Host {
     return (this.style & win.WS_DISABLED) === 0;
   }
 
-  /** An item of this control: a row, a tab, a button of a toolbar. */
+  /** Makes the element for an item of this control, such as a row, a tab or a toolbar's button. */
   item(path: number[], type: string, name: string, parts: ItemParts): Element {
     const state = lazy(() => ({ enabled: this.enabled, ...parts.state() }));
     return {

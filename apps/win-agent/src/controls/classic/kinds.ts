@@ -36,7 +36,7 @@ function kindOfClass(className: string): Kind | undefined {
   return isKind(name) ? name : undefined;
 }
 
-/** Which classic control a window is, under its own class name or one that a framework gave it. */
+/** Returns the kind of classic control that a window is, even if a framework has renamed its class. */
 export function kindOf(handle: number): Kind | undefined {
   return kindOfClass(classOf(handle)) ?? kindOfClass(baseClassOf(handle));
 }

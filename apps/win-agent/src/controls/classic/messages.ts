@@ -7,7 +7,7 @@ import { rootOf, send } from '../../native/hwnd.ts';
 import { owned } from '../../native/resources.ts';
 import { windowList } from '../../native/windows.ts';
 
-/** Sends a message to a control. One that is gone gives `undefined`; one that does not answer is a fault. */
+/** Sends a message to a control. Returns undefined if the control is gone, and throws if it does not answer. */
 export function ask(handle: number, message: number, wParam = 0, lParam = 0): number | undefined {
   const answer = send(handle, message, wParam, lParam, RESPONSE_MS);
   if (answer !== undefined || !user32.IsWindow(handle)) return answer;
@@ -16,7 +16,7 @@ export function ask(handle: number, message: number, wParam = 0, lParam = 0): nu
   return undefined;
 }
 
-/** Tells a control of a click at a point of its client area, for what it has no message to do. The pointer stays. */
+/** Posts a click at a point of the client area, without moving the pointer, for actions that have no message of their own. */
 export function postClick(handle: number, { x, y }: Point): void {
   // The point is in the control's own pixels, so there must be nothing for Windows to scale.
   using _own = owned(user32.SetThreadDpiAwarenessContext(controls.GetWindowDpiAwarenessContext(handle)), (context) =>

@@ -12,7 +12,7 @@ import type { Host } from './host.ts';
 import { kindOf } from './kinds.ts';
 
 const BACKSPACE = 8;
-/** A repeat count of one. */
+/** The `lParam` of a key message with a repeat count of one. */
 const ONE_PRESS = 1;
 
 /** An editor that is laid over another control, as for renaming an item, goes away when it is left. */
@@ -27,7 +27,7 @@ function isLaidOver(handle: number): boolean {
   });
 }
 
-/** `bystander` is a control that does nothing when it gets the focus. WinForms leaves a control only by entering another. */
+/** `focusSink` finds a control that ignores the focus. WinForms leaves a control only when another one is entered. */
 export function postedInput(host: Host, winForms: boolean, bystander: () => number | undefined): Messages {
   const { handle } = host;
   const post = (window: number, message: number, wParam: number, lParam = 0): void =>
@@ -38,7 +38,7 @@ export function postedInput(host: Host, winForms: boolean, bystander: () => numb
     if (to !== 0) post(to, ctl.WM_SETFOCUS, from);
   }
   function type(text: string): void {
-    // As keys these would press the default button or move the focus. A person would paste them.
+    // As keys, a line break or a tab would press the default button or move the focus. A person would paste them.
     if (/^[\n\t]$/.test(text) || text.length > 2) {
       using strings = new Strings();
       if (host.style & win.ES_MULTILINE) host.tell(ctl.EM_REPLACESEL, 1, strings.add(text.replaceAll('\n', '\r\n')));

@@ -9,7 +9,6 @@ export interface Rows {
   visible(count: number): number[];
   row(index: number): Element | undefined;
   find(name: string, after: number): number;
-  /** The selected rows. */
   chosen?(): number[];
   headers?(): string[];
   cells?(index: number): string[];

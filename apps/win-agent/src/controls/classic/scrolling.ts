@@ -7,7 +7,7 @@ import { childrenOf, styleOf } from '../../native/hwnd.ts';
 import { type Kind, kindOf } from './kinds.ts';
 import { ask } from './messages.ts';
 
-/** For controls whose scroll bar cannot be read: the messages for the first visible row and the number of rows. */
+/** Where a scroll bar cannot be read, these messages give the first visible row and the number of rows. */
 const ROWS: Partial<Record<Kind, [first: number, count: number]>> = {
   edit: [win.EM_GETFIRSTVISIBLELINE, win.EM_GETLINECOUNT],
   richedit: [win.EM_GETFIRSTVISIBLELINE, win.EM_GETLINECOUNT],
@@ -43,7 +43,7 @@ export function scrollPositionOf(handle: number, horizontal: boolean): ScrollPos
   return fromScrollBar(handle, horizontal) ?? (horizontal ? undefined : fromMessages(handle));
 }
 
-/** The share of a window's content that has scrolled out at the top, where its scroll bar is a child window. */
+/** Returns the share of the content that has scrolled out at the top, for a window whose scroll bar is a child window. */
 export function shareScrolledPast(handle: number): number {
   const bar = childrenOf(handle).find((child) => kindOf(child) === 'scrollbar' && styleOf(child) & ctl.SBS_VERT);
   const info = bar === undefined ? undefined : scrollInfo(bar, ctl.SB_CTL);

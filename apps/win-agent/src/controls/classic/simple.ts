@@ -35,7 +35,7 @@ export function button(host: Host, type: string): Behaviour {
   return { state: () => ({ toggle: TOGGLES[check()] ?? 'off' }), abilities: () => ({ toggle }) };
 }
 
-/** The start of a window's text. */
+/** Returns the start of a window's text. */
 export function preview(host: Host): string {
   const buffer = Buffer.alloc(2 * (PREVIEW_CHARACTERS + 1));
   return buffer
@@ -112,7 +112,7 @@ export function trackbar(host: Host): Behaviour {
   };
 }
 
-/** A spinner and the field that it keeps its number in are each other's buddy. By convention the spinner comes next. */
+/** Returns an up-down control's buddy edit, or an edit's up-down control, which by convention follows it. */
 export function buddyOf(handle: number, kind: Kind | undefined): number | undefined {
   const spinner = kind === 'edit' ? user32.GetWindow(handle, win.GW_HWNDNEXT) : handle;
   const isSpinner =

@@ -9,7 +9,7 @@ import type { Behaviour, Host } from './host.ts';
 import { ask, postClick } from './messages.ts';
 
 const MAX_SCANNED = 50_000;
-/** How far left of its label an item's sign is looked for, past its icon and check box, and how finely. */
+/** How far left of its label an item's expand button is searched for, past its icon and check box, and in what steps. */
 const SIGN_REACH = 200;
 const SIGN_STEP = 4;
 
@@ -17,7 +17,7 @@ const SIGN_STEP = 4;
 export function treeView(host: Host): Behaviour {
   function next(relation: number, item = 0): number {
     const handle = ask(host.handle, ctl.TVM_GETNEXTITEM, relation, item) ?? 0;
-    // A 32-bit program's answer may be widened with its sign, which the same handle in a struct is not.
+    // A 32-bit program's answer may be sign-extended, while the same handle in a struct is not.
     return handle < 0 ? handle >>> 0 : handle;
   }
 
@@ -27,7 +27,7 @@ export function treeView(host: Host): Behaviour {
   const childrenOf = (item: number | undefined, limit: number): Generator<number> =>
     following(item === undefined ? next(ctl.TVGN_ROOT) : next(ctl.TVGN_CHILD, item), ctl.TVGN_NEXT, limit);
   const pathTo = (item: number): number[] => [...following(item, ctl.TVGN_PARENT, 100)].toReversed();
-  /** Every row that no collapsed ancestor hides. */
+  /** Yields every row that no collapsed ancestor hides. */
   const unfolded = (): Generator<number> => following(next(ctl.TVGN_ROOT), ctl.TVGN_NEXTVISIBLE, MAX_SCANNED);
   const onScreen = lazy(() =>
     [...following(next(ctl.TVGN_FIRSTVISIBLE), ctl.TVGN_NEXTVISIBLE, host.ask(ctl.TVM_GETVISIBLECOUNT) + 1)].map(
@@ -51,13 +51,13 @@ export function treeView(host: Host): Behaviour {
   }
 
   function labelRect(handle: number): Rect | undefined {
-    // The message takes the item in the very RECT that it fills.
+    // TVM_GETITEMRECT takes the item's handle in the same RECT that it fills.
     const seed = Buffer.alloc(RECT.size);
     seed.writeBigInt64LE(BigInt(handle));
     return host.askRect(ctl.TVM_GETITEMRECT, 1, seed);
   }
 
-  /** Where an item's plus or minus sign is. */
+  /** Returns the position of an item's plus or minus sign. */
   function signOf(handle: number): Point | undefined {
     host.tell(ctl.TVM_ENSUREVISIBLE, 0, handle);
     const { left = 0, top = 0, bottom = 0 } = labelRect(handle) ?? {};
@@ -71,7 +71,7 @@ export function treeView(host: Host): Behaviour {
     return undefined;
   }
 
-  /** TVM_EXPAND tells the program of an item's first expansion only. After that, the tree is told of a click on its sign. */
+  /** TVM_EXPAND notifies the program only of an item's first expansion, so later ones post a click on the item's sign. */
   function expand(handle: number, open: boolean): void {
     const { state } = read(handle);
     const changes = ((state & ctl.TVIS_EXPANDED) !== 0) !== open;

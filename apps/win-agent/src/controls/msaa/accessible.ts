@@ -29,7 +29,7 @@ export class Accessible {
   readonly role = lazy(() => this.number((self, out) => this.object.get_accRole(self, out)));
   readonly type = lazy(() => TYPES.get(this.role()) ?? 'Pane');
   readonly name = lazy(() => receiveBstr((out) => this.object.get_accName(this.self, out)) ?? '');
-  /** `undefined` once the object is gone. */
+  /** The STATE_SYSTEM flags, or undefined once the object is gone. */
   readonly flags = lazy(() => this.number((self, out) => this.object.get_accState(self, out)));
 
   constructor(
@@ -46,7 +46,7 @@ export class Accessible {
     return object && new Accessible(arena, object);
   }
 
-  /** The same object with nothing remembered. */
+  /** Returns the same object with no cached properties. */
   again(): Accessible {
     return new Accessible(this.arena, this.object, this.childId);
   }
@@ -87,7 +87,7 @@ export class Accessible {
     return width > 0 && height > 0 ? { left, top, right: left + width, bottom: top + height } : undefined;
   }
 
-  /** All of its state but where it is. */
+  /** Returns the state without the rectangle. */
   state(): ElementState {
     const type = this.type();
     const checked = this.has(uia.STATE_SYSTEM_CHECKED);

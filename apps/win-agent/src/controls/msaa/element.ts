@@ -22,7 +22,7 @@ import type { ControlSource } from '../source.ts';
 
 /** Each child costs several calls into its program, so of a long list only a screenful is read. */
 const SCREENFUL = 40;
-/** Child windows are listed as windows; the rest carry nothing to operate. */
+/** Child windows are listed by the window source, and the other types here have nothing to operate. */
 const SKIPPED = new Set(['Window', 'ScrollBar', 'TitleBar', 'Thumb', 'Separator']);
 
 export const MSAA: ControlSource = {
@@ -39,7 +39,7 @@ export const MSAA: ControlSource = {
   },
 };
 
-/** Its path is the window's object id, then the index of each child on the way down. */
+/** An MSAA element's path is the window's object id, followed by the index of each child on the way down. */
 export class MsaaElement implements Element {
   readonly source = MSAA;
   readonly automationId = '';
@@ -96,7 +96,7 @@ export class MsaaElement implements Element {
     return this.above;
   }
 
-  /** `type` is for an object that gives no role, though its window's class tells. */
+  /** `type` overrides the role, for an object that reports none although its window's class is known. */
   abilities(type = this.type): Abilities {
     return this.accessible.abilities(this.state(), type);
   }
@@ -105,7 +105,7 @@ export class MsaaElement implements Element {
     return this.childrenUnder(this, reach);
   }
 
-  /** `parent` stands in for this element when a window's own element speaks for it. */
+  /** `parent` is this element, or the window element that represents it in the tree. */
   childrenUnder(parent: Element, reach: Reach): Children {
     // An open menu is a window of its own.
     if (this.type === 'MenuItem') return { items: [] };
@@ -160,7 +160,7 @@ export class MsaaElement implements Element {
       const cells = cellsOf(row).filter((cell) => cell.type() !== 'Header');
       return cells.length > 0 ? cells.map((cell) => cell.value() ?? UNREADABLE_CELL) : [row?.name() ?? ''];
     });
-    // Over a column of row headers stands a corner cell that calls itself a column header.
+    // The corner cell above a column of row headers reports itself as a column header.
     const width = rows[0]?.length ?? headers.length;
     return { headers: headers.slice(Math.max(0, headers.length - width)).map((cell) => cell.name()), rows, total };
   }

@@ -34,7 +34,7 @@ export function propertyId(property: Property): number {
 const CONNECT_MS = 2000;
 const REQUEST_MS = 4000;
 const IDLE_MS = 3000;
-/** This one is an element, so it is asked for only where it is needed. */
+/** This property's value is an element, which is costly, so it is fetched only where it is needed. */
 const UNCACHED = 'UIA_LabeledByPropertyId';
 
 /** Enters the multithreaded apartment, which UI Automation's clients belong in. */
@@ -107,13 +107,13 @@ export class UiaClient implements Disposable {
     return this.element(arena, (out) => element.BuildUpdatedCache(this.cache, out));
   }
 
-  /** The element again, with all its descendants cached: one request, whatever their number. */
+  /** Fetches the element again with all its descendants cached, in a single request. */
   withSubtree(arena: Arena, element: RawElement, reach: Reach): RawElement | undefined {
     const request = this.subtrees[reach];
     return request && this.element(arena, (out) => element.BuildUpdatedCache(request.pointer, out));
   }
 
-  /** One level, as the provider has it: elements that are not controls are among them. */
+  /** Returns the children in the raw view, which includes elements that are not controls. */
   childrenOf(arena: Arena, element: RawElement, reach: Reach, limit: number): { items: RawElement[]; total: number } {
     const condition = (reach === 'visible' ? this.onScreen : undefined) ?? this.everything;
     const find = (out: Buffer): number =>
@@ -138,7 +138,7 @@ export class UiaClient implements Disposable {
     return arena.keep(IUIAutomationElement.receive((out) => answered(call(out))));
   }
 
-  /** `undefined` when the call failed, as opposed to finding none. */
+  /** Returns undefined when the call failed, and an empty list when it found nothing. */
   elements(
     arena: Arena,
     call: (out: Buffer) => number,
@@ -200,7 +200,7 @@ export function uiaClient(): UiaClient | undefined {
   return connection;
 }
 
-/** For the end of a call. An agent that nobody is using then holds nothing in UI Automation. */
+/** Each call ends with this, so that an idle agent holds nothing in UI Automation. */
 export function disconnectWhenIdle(): void {
   clearTimeout(idle);
   idle = setTimeout(() => {

@@ -71,7 +71,7 @@ export class UiaElement implements Element {
     (): Element | undefined => (this.reread && this.above instanceof UiaElement && this.above.again()) || this.above,
   );
 
-  /** `cached` says how much of its subtree came with it. */
+  /** `cached` says which of the element's descendants are in its cache. */
   constructor(
     readonly node: UiaNode,
     host: number,
@@ -93,7 +93,7 @@ export class UiaElement implements Element {
     return this.fullName();
   }
 
-  /** The window that it stands for, or 0. */
+  /** The element's native window handle, or 0. */
   get handle(): number {
     return this.node.number('NativeWindowHandle') ?? 0;
   }
@@ -118,7 +118,7 @@ export class UiaElement implements Element {
     const { items, total } = this.cachedChildren(reach) ?? this.childrenByLevel(reach);
     const rows = items.filter(({ type }) => isRow(type)).length;
     if (total > items.length || rows === 0) return { items, omitted: total - items.length };
-    // Rows that are off screen, or not made yet, were not asked for.
+    // Rows that are off screen or virtualised were not fetched, so their number is worked out here.
     const counted = this.node.has('Grid') ? this.node.number('GridRowCount') : undefined;
     if (counted !== undefined) return { items, omitted: Math.max(0, counted - rows) };
     const shown = this.node.has('Scroll') ? this.node.number('ScrollVerticalViewSize') || 100 : 100;
@@ -201,7 +201,7 @@ export class UiaElement implements Element {
       return found && { items: found.items.flatMap((item) => this.child(item, reach)), total: found.total };
     } catch (error) {
       if (!(error instanceof Fault)) throw error;
-      // Too slow as a whole. If the provider is stuck, this request says so.
+      // The subtree took too long. If the provider is stuck altogether, this small request throws too.
       if (this.node.refreshed()) walkedByLevel.add(host);
       return undefined;
     }

@@ -23,7 +23,7 @@ function realized(owner: UiaNode, raw: RawElement | undefined): UiaNode | undefi
   return bare?.refreshed();
 }
 
-/** Each must be realised before the next is asked for, since a container may keep only its latest placeholder. */
+/** Each item must be realised before the next is fetched, since a container may keep only its latest placeholder. */
 function* itemsIn(container: UiaNode, name?: string): Generator<RawElement> {
   const pattern = container.pattern('ItemContainer');
   if (!pattern) return;
@@ -69,7 +69,7 @@ function gridTable(node: UiaNode, offset: number, limit: number, keepGoing: () =
   return { headers: (table && namesOf(node, (out) => table.GetCurrentColumnHeaders(out))) ?? [], rows, total };
 }
 
-/** A list that makes its rows on demand can only be stepped through, and does not say how long it is. */
+/** A virtualised list can only be stepped through, and does not say how long it is. */
 function containerTable(node: UiaNode, offset: number, limit: number, keepGoing: () => boolean): Table {
   const rows: string[][] = [];
   let index = 0;

@@ -5,14 +5,14 @@ import { patterns } from '../../native/declarations/automation.ts';
 import { uia } from '../../native/declarations/automation-constants.ts';
 import { user32 } from '../../native/declarations/user32.ts';
 
-/** Asks about the desktop window, which belongs to no program that could hang. */
+/** Tests UI Automation on the desktop window, which belongs to no program that could hang. */
 export function automationLevel(): Result<'doctor.uia'> {
   const client = uiaClient();
   if (!client) return { level: 'missing' };
   using arena = new Arena();
   const root = client.fromHandle(arena, user32.GetDesktopWindow(), 'identity');
   if (!root) return { level: 'silent' };
-  // A pattern that an element merely lacks is a null pointer.
+  // An element that merely lacks a pattern returns success and a null pointer.
   let result = 0;
   arena.keep(
     patterns.Invoke.receive(

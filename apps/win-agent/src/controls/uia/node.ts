@@ -22,12 +22,11 @@ export class UiaNode {
     return raw && new UiaNode(this.client, this.arena, raw);
   }
 
-  /** Asks the provider again. */
   refreshed(): UiaNode | undefined {
     return this.sibling(this.client.refreshed(this.arena, this.raw));
   }
 
-  /** `undefined` where the provider does not support it. */
+  /** Returns undefined if the provider does not support the property. */
   get(property: Property): Plain | undefined {
     if (!this.known.has(property))
       this.known.set(

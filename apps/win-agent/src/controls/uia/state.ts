@@ -22,7 +22,7 @@ export function isPassword(node: UiaNode): boolean {
   return node.get('IsPassword') === true;
 }
 
-/** The value that came with the element. */
+/** Returns the cached value. */
 export function valueOf(node: UiaNode): string | undefined {
   if (isPassword(node)) return undefined;
   if (node.has('Value')) return node.string('ValueValue');
@@ -57,7 +57,7 @@ export function stateOf(node: UiaNode): ElementState {
   };
 }
 
-/** How far it is scrolled along an axis, unless it cannot be. */
+/** Returns undefined if the element does not scroll along this axis. */
 export function scrollPercent(node: UiaNode, horizontal: boolean): number | undefined {
   const percent = node.has('Scroll')
     ? node.number(horizontal ? 'ScrollHorizontalScrollPercent' : 'ScrollVerticalScrollPercent')

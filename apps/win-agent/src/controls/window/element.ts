@@ -38,7 +38,7 @@ import { MENU_CLASS, Sources } from './sources.ts';
 import { automationIdOf, type Traits, traitsOf } from './traits.ts';
 import type { ControlSource } from '../source.ts';
 
-/** Every window is a control. What it is, and what it holds, it asks of the other sources. */
+/** Every window is a control. Its type and its content come from the other sources. */
 export const WINDOWS: ControlSource = {
   keepsIdentity: 'all',
   recyclesRows: false,
@@ -102,7 +102,7 @@ export class WindowElement implements Element {
   get tookClick(): Element['tookClick'] {
     const { handle, traits } = this;
     if (traits.kind !== 'edit') return undefined;
-    // The answer comes after the press has been handled to its end.
+    // The control answers WM_NULL only after it has finished handling the press.
     return () => hasFocusAlone(handle) && ask(handle, win.WM_NULL) !== undefined && hasFocusAlone(handle);
   }
 
@@ -126,7 +126,7 @@ export class WindowElement implements Element {
   }
 
   children(reach: Reach, filter?: ControlFilter): Children {
-    // Its children are all the other windows.
+    // The desktop window's children are all the top-level windows.
     if (this.handle === user32.GetDesktopWindow()) return { items: [] };
     const { sources } = this;
     const inside = sources.content(reach);
@@ -143,7 +143,7 @@ export class WindowElement implements Element {
     return classic ? classic.value?.() : this.sources.described()?.state().value;
   }
 
-  /** The window as it is known without asking its program. */
+  /** Returns an element with only what is known without sending a message to the window's program. */
   opaque(): Element {
     const { address, handle, traits } = this;
     const state = (): ElementState => ({ rect: this.rect(), enabled: isEnabled(handle) });
@@ -160,12 +160,11 @@ export class WindowElement implements Element {
     };
   }
 
-  /** An item of a classic control. */
   item(path: readonly number[]): Element | undefined {
     return this.sources.classic()?.item?.(path);
   }
 
-  /** The deepest element at a point of this window, which has no child window there. */
+  /** Returns the deepest element at a point where this window has no child window. */
   deepestAt(point: Point): Element {
     const within = (element: Element): Element | undefined => {
       const { rect, offscreen } = element.state();
@@ -235,7 +234,7 @@ export class WindowElement implements Element {
     return scrollPositionOf(this.handle, horizontal) ?? this.sources.uia()?.scrollPosition(horizontal);
   }
 
-  /** A label of the same window, or else a push button. */
+  /** Finds a control that ignores the focus: a label of the same window, or else a push button. */
   private bystander(): number | undefined {
     const shown = descendantsOf(rootOf(this.handle)).filter(
       (other) => user32.IsWindowVisible(other) && isEnabled(other),
@@ -247,7 +246,7 @@ export class WindowElement implements Element {
 
   private visibleAmong(handles: readonly number[], filter: ControlFilter | undefined): WindowElement[] {
     const kept: WindowElement[] = [];
-    // What stands just before a field may be its label, or else keeps an earlier text from being taken for that.
+    // The control just before a field is never filtered out: it is the field's label, or shows that the field has none.
     let beforeField = false;
     for (const handle of handles.toReversed()) {
       if (filter && !beforeField && isBystander(this.context, handle, filter)) continue;
@@ -263,7 +262,7 @@ export class WindowElement implements Element {
 
   private readonly rect = lazy(() => rectOf(this.handle));
 
-  /** The part of the screen that its ancestors leave it. A minimised window's controls count as on screen. */
+  /** The rectangle after clipping by the ancestors. A minimised window's controls count as on screen. */
   private readonly clip = lazy((): Rect | undefined => {
     const [rect, parent] = [this.rect(), this.parent()];
     if (!rect || !parent || parent.style & win.WS_MINIMIZE) return rect;
@@ -290,7 +289,7 @@ export class WindowElement implements Element {
   }
 }
 
-/** A button or a text whose caption is all there is to it, and is not what is looked for. */
+/** Whether the filter drops this window by its caption alone, which it can for a classic button or static text. */
 function isBystander(context: Context, handle: number, filter: ControlFilter): boolean {
   const { kind, winForms, groupBox } = traitsOf(handle);
   if (winForms || groupBox || (kind !== 'button' && kind !== 'static')) return false;

@@ -22,7 +22,7 @@ export const MENU_CLASS = '#32768';
 /** Frameworks whose windows may hold classic controls beside their own content. */
 const ALWAYS_UIA =
   /^(HwndWrapper|Chrome_|Mozilla|Qt\d|ApplicationFrame|Windows\.UI|WinUI|Microsoft\.UI|DirectUIHWND|NetUIHWND|NUIDialog|Shell_TrayWnd)/;
-/** For this long, a window in which nothing was found is not asked again where a quick answer will do. */
+/** A quick search skips a window for this long after nothing was found in it. */
 const EMPTY_MS = 10_000;
 
 interface Window extends Element {
@@ -51,7 +51,7 @@ export class Sources {
     return client && raw && new UiaElement(new UiaNode(client, arena, raw), handle, undefined, this.above);
   });
 
-  /** The source that says what the window itself is, where messages cannot. */
+  /** The UI Automation or MSAA element that describes a window which is not a classic control. */
   readonly described = lazy((): Element | undefined => {
     if (this.window.isRoot() || this.classic()) return undefined;
     return [this.uia(), this.msaa()].find((element) => element && element.type !== 'Pane' && element.type !== 'Custom');
@@ -69,13 +69,13 @@ export class Sources {
     private readonly above: Element | undefined,
   ) {}
 
-  /** What its class and style say that it is. */
+  /** The control type that follows from the window's class and style. */
   get plainType(): string {
     const { handle, traits, style } = this.window;
     return typeOf(handle, traits.kind, style);
   }
 
-  /** Whether it is a canvas or the like, in which no source has lately found anything. */
+  /** Whether the window is a canvas or the like, in which no source has lately found anything. */
   get seemsBlank(): boolean {
     const { emptyAt, winForms, className } = this.window.traits;
     return (
@@ -113,7 +113,7 @@ export class Sources {
     return menu?.type === 'MenuBar' ? menu : undefined;
   }
 
-  /** What is drawn in the window itself, as opposed to its child windows. */
+  /** Returns the controls that are drawn in the window itself, as opposed to its child windows. */
   content(reach: Reach): Children {
     const { window } = this;
     const { traits } = window;
@@ -132,7 +132,7 @@ export class Sources {
     return found;
   }
 
-  /** A WinForms panel lists some of its child windows as objects too, each in that window's very place. */
+  /** A WinForms panel also lists some child windows as MSAA objects. They are recognised by their rectangles, and dropped. */
   private withoutWindows(children: Children | undefined): Children | undefined {
     if (!children?.items.length) return children;
     const places = this.childWindows().flatMap((child) => rectOf(child) ?? []);

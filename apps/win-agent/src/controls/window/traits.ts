@@ -1,4 +1,4 @@
-// What does not change in a window's life. Asking costs a round trip each time, so it is kept between calls.
+// Caches the facts that do not change in a window's life, since each costs a round trip to ask.
 import { type Kind, kindOf, typeOf } from '../classic/kinds.ts';
 import { ask } from '../classic/messages.ts';
 import { ctl } from '../../native/declarations/control-constants.ts';
@@ -14,11 +14,11 @@ export interface Traits {
   winForms: boolean;
   groupBox: boolean;
   automationId?: string;
-  /** When UI Automation and MSAA last found nothing inside it. */
+  /** When UI Automation and MSAA last found nothing inside the window. */
   emptyAt?: number;
 }
 
-/** A handle holds a reuse counter, so it takes tens of thousands of windows in one slot before it comes back. */
+/** Handles are safe keys: each holds a reuse counter, and comes back only after tens of thousands of windows. */
 const known = new Map<number, Traits>();
 const MAX_KNOWN = 20_000;
 const LIFE_MS = 10 * 60_000;
@@ -57,7 +57,7 @@ function controlNumber(handle: number): string {
   return id > 0 && id < 0xffff ? String(id) : '';
 }
 
-/** A WinForms control's name, or a classic one's number. */
+/** Returns a WinForms control's name, or a classic control's id. */
 export function automationIdOf(context: Context, handle: number): string {
   const traits = traitsOf(handle);
 

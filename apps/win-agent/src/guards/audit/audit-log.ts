@@ -21,13 +21,12 @@ export function newEntryId(): string {
   return randomBytes(9).toString('base64url');
 }
 
-/** Bounded, and with nothing that breaks a line, steers a terminal or reorders text. */
+/** Shortens a text, and replaces the characters that break a line, steer a terminal or reorder text. */
 export function tame(text: string, longest = LONGEST_FIELD): string {
   const cut = text.length > longest ? `${text.slice(0, longest)}…` : text;
   return cut.toWellFormed().replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu, '\ufffd');
 }
 
-/** The audit log's files. */
 export class AuditLog {
   readonly file: string;
   private readonly lines: LineFile;
@@ -46,7 +45,7 @@ export class AuditLog {
     });
   }
 
-  /** Gives the cause if the line was not written. */
+  /** Returns the cause if the line was not written. */
   record({ id = newEntryId(), ...rest }: AuditEvent): Promise<string | undefined> {
     const entry = { version: 1, time: new Date().toISOString(), id, ...rest };
     return this.lines.append(
@@ -56,7 +55,7 @@ export class AuditLog {
     );
   }
 
-  /** Newest first, once they hold everything recorded so far. */
+  /** Returns the log's files, newest first, once they hold everything recorded so far. */
   async files(): Promise<string[]> {
     await this.lines.settled();
     return rotatedFiles(this.file, KEPT_FILES);

@@ -24,7 +24,7 @@ export function auditTarget<M extends MethodName>(
 
 export class Audit implements Guard {
   private readonly lastLogged = new Map<string, number>();
-  /** Each client's latest change that is still being written down. */
+  /** For each client, the pending write of its latest `started` line. */
   private readonly announcing = new Map<string, Promise<void>>();
 
   readonly gate: Gate = async (call, next) => {
@@ -41,7 +41,7 @@ export class Audit implements Guard {
       id = newEntryId();
       await this.announce(entry('started'), call);
     } else if (traits.changes !== 'pause' && this.announcing.has(call.client)) {
-      // Otherwise a look, or a release, would overtake the change that its client sent first.
+      // Without this wait, a read or a release would overtake the change that its client sent first.
       await this.announcing.get(call.client)?.catch(() => undefined);
     }
     try {

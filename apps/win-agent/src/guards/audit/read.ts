@@ -24,7 +24,7 @@ function* backwards(bytes: Buffer): Generator<string> {
   }
 }
 
-/** `files` are newest first. A page is found by its text, which a rotation in between does not move. */
+/** `files` are newest first. A page starts at the line with the text `before`, so a rotation does not shift it. */
 export async function readAudit(
   files: readonly string[],
   { limit, since, key, before }: Params<'audit.read'>,

@@ -5,7 +5,7 @@ import type { Hotkey } from '../../model/panel.ts';
 /** No layout types a character with these, AltGr or not, and every keyboard has them. */
 const DEFAULTS = { pause: 'ctrl+alt+shift+backspace', resume: 'ctrl+alt+shift+enter' };
 
-/** In the order of RegisterHotKey's bits. */
+/** The modifiers, in the order of RegisterHotKey's bits. */
 const MODIFIERS = ['alt', 'ctrl', 'shift', 'win'];
 const [ALT, CTRL, SHIFT] = [1, 2, 4];
 const SPELLINGS = new Map(Object.entries({ control: 'ctrl', windows: 'win', esc: 'escape', break: 'pause' }));
@@ -13,7 +13,7 @@ const SPELLINGS = new Map(Object.entries({ control: 'ctrl', windows: 'win', esc:
 export interface Hotkeys {
   pause: Hotkey;
   resume: Hotkey;
-  /** Why a setting was passed over for its default. */
+  /** The reasons why settings were ignored in favour of the defaults. */
   problems: string[];
 }
 
@@ -21,7 +21,7 @@ function bitsOf(names: readonly string[]): number {
   return MODIFIERS.reduce((bits, name, index) => (names.includes(name) ? bits | (1 << index) : bits), 0);
 }
 
-/** Gives the objection to one that will not do. */
+/** Returns the hotkey, or the reason why it cannot be used. */
 function parse(text: string, withOtherModifiers: boolean): Hotkey | string {
   const names = text.split('+').map((part) => part.trim().toLowerCase());
   const parts = names.map((name) => SPELLINGS.get(name) ?? name);

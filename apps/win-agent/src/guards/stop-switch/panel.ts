@@ -1,5 +1,5 @@
-// The stop switch as the person at the desktop meets it: two hotkeys and an indicator. They live on a thread of their
-// own, which sleeps in GetMessage and needs neither the desktop process nor the agent's event loop to stay responsive.
+// The stop switch's user interface: two hotkeys and an indicator. They live on a thread of their own, which sleeps in
+// GetMessage and needs neither the desktop process nor the agent's event loop to stay responsive.
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { Call } from '@deskwire/protocol';
@@ -17,7 +17,7 @@ import {
 } from '../../model/panel.ts';
 import type { Panel, StopSwitch } from './stop-switch.ts';
 
-/** A model thinks between its calls, and is in control all the while. */
+/** The indicator stays up this long after a call, since a model that is thinking is still in control. */
 const LINGER_MS = 15_000;
 const STEP_ASIDE_MS = 1000;
 /** Screenshots come in bursts, and the indicator should not flicker through them. */
@@ -73,7 +73,7 @@ export class DesktopPanel implements Panel {
     return this.registered.pause === false ? undefined : this.parts.hotkeys.pause;
   }
 
-  /** For `deskwire-agent status`. */
+  /** Describes the hotkeys for `deskwire-agent status`. */
   describe(): string {
     const state = (role: Role): string => {
       const { name } = this.parts.hotkeys[role];

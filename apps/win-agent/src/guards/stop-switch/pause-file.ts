@@ -6,7 +6,7 @@ import type { Log } from '@deskwire/runtime/log';
 import { errorCode } from '@deskwire/runtime/text-file';
 import type { Home } from '../guard.ts';
 
-/** The file's being there is the pause. So one that a full disk or a power cut left empty still counts. */
+/** The agent is paused whenever this file exists, even if a full disk or a power cut has left it empty. */
 export class PauseFile {
   private readonly file: string;
   private last = Promise.resolve(true);

@@ -7,13 +7,13 @@ import { type Hotkey } from '../../model/panel.ts';
 import { PauseFile } from './pause-file.ts';
 import type { CallContext } from '../../model/call.ts';
 
-/** For this long after a change, a hotkey or a command may be that change's doing, and so cannot resume. */
+/** For this long after a change, resuming is refused, since that change may have pressed the hotkey or run the command. */
 const QUIET_MS = 2000;
 
-/** The switch's presence on the desktop. */
+/** The stop switch's hotkeys and indicator. */
 export interface Panel {
   readonly pauseHotkey: Hotkey | undefined;
-  /** The pause has changed, or who is changing the host has. */
+  /** Called when the pause changes, or the call that is changing the host does. */
   update(user?: Call): void;
   outOfPicture<T>(capture: () => Promise<T>): Promise<T>;
 }
@@ -25,7 +25,7 @@ function mayHaveStarted(method: MethodName, fault: Fault): boolean {
 
 export class StopSwitch implements Guard {
   private state: Paused | undefined;
-  /** The changes under way. One is `admitted` once it has passed every guard. */
+  /** The changes under way. A change is `admitted` once it has passed every guard. */
   private readonly changes = new Map<CallContext, { running?: Promise<unknown>; admitted?: true }>();
   private lastChange = -Infinity;
   private panel: Panel | undefined;
@@ -60,7 +60,7 @@ export class StopSwitch implements Guard {
     }
   };
 
-  /** The last gate. The indicator is about calls that no lease has refused, and that wait for no hold. */
+  /** This gate comes last, so that the indicator shows only calls that no lease has refused and no hold delays. */
   readonly indicator: Guard = {
     gate: (call, next) => {
       const change = this.changes.get(call);
@@ -98,7 +98,7 @@ export class StopSwitch implements Guard {
     return this.panel ? this.panel.outOfPicture(capture) : capture();
   }
 
-  /** It holds from the moment of the call, and resolves once what was running has ended. */
+  /** The pause takes effect at once. The promise resolves when the changes that were running have ended. */
   async pause(how: Paused['how'], by?: string): Promise<void> {
     const paused = this.state ?? { how, by, since: Date.now() };
     for (const call of this.changes.keys()) call.abort(new Fault('paused', { ...paused, interrupted: true }));
@@ -125,7 +125,7 @@ export class StopSwitch implements Guard {
     this.announce();
   }
 
-  /** What comes over a link has passed the audit log's own gate. */
+  /** A request over a link is not recorded here, since the audit guard has done that. */
   private record(method: string, how: Paused['how'], ending: { outcome: string; reason?: string }): void {
     if (how !== 'link') void this.auditLog.record({ who: `(${how})`, method, ...ending });
   }

@@ -1,4 +1,4 @@
-// The latest calls and effects. They are kept whole, and cut down to what a key may know as that key reads them.
+// The latest calls and effects. They are stored in full, and filtered by the policy of each key that reads them.
 import { randomBytes } from 'node:crypto';
 import {
   type ControlInfo,
@@ -20,10 +20,10 @@ import { Condition } from '../../model/clock.ts';
 
 export type Heading = Pick<WatchEntry, 'id' | 'at' | 'key' | 'who' | 'tool' | 'method' | 'ms' | keyof Ending>;
 
-/** Whose a window is. By the time that it is read, it and its owners may have closed. */
+/** The programs behind a window, noted at once because it and its owners may have closed when the entry is read. */
 interface Origin {
   programs: string[];
-  /** It may bear any program's title, as the taskbar's buttons do, and what Windows shows in a hung window's place. */
+  /** The window may show another program's title, as the taskbar and the ghost of a hung window do. */
   namesOthers: boolean;
 }
 
@@ -77,7 +77,7 @@ export class Feed {
 
   constructor(private readonly windows: WindowList) {}
 
-  /** It takes the place of an earlier entry with the same id. */
+  /** Adds an entry, or replaces the one with the same id. */
   put(heading: Heading, { action, characters, path, window, control }: Subject, effects: readonly Effect[]): void {
     this.keep({
       heading,
@@ -95,7 +95,7 @@ export class Feed {
     });
   }
 
-  /** Changes how an entry ended. False if there is no such entry. */
+  /** Changes an entry's outcome. Returns false if there is no such entry. */
   amend(id: string, ending: Ending): boolean {
     const kept = this.kept.get(id);
     const detail = kept?.heading.outcome === 'failed' ? kept.heading.detail : undefined;

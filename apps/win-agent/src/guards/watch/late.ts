@@ -14,7 +14,7 @@ export class LateEffects {
   private readonly heard = new WeakSet<Effect>();
   private readonly acting: string[] = [];
   private last: { client: string; at: number; show(effects: Effect[]): void } | undefined;
-  /** They came during another client's action, which may yet report them as its own. */
+  /** These effects came during another client's action, which may yet report them as its own. */
   private withheld: Effect[] = [];
 
   constructor(private readonly clock: Pick<Clock, 'now'>) {}
@@ -23,7 +23,7 @@ export class LateEffects {
     this.acting.push(client);
   }
 
-  /** `effects` are those that the action reported, and undefined for one that never started. */
+  /** `effects` are those that the action reported, or undefined if it never started. */
   end(client: string, effects: readonly Effect[] | undefined, show: (effects: Effect[]) => void): void {
     this.acting.splice(this.acting.indexOf(client), 1);
     const reported = new Set(effects?.map(identity));

@@ -13,7 +13,7 @@ import type { Ending, Gate, Guard, GuardParts, Subject } from '../guard.ts';
 import { Feed, type Heading, newId } from './feed.ts';
 import { LateEffects } from './late.ts';
 
-/** Most calls would end between two of the wall's questions about the host's state. */
+/** The host counts as working for this long after a call, or most calls would fall between two of the wall's polls. */
 const WORKING_MS = 1500;
 
 const WAITING: Ending = { outcome: 'running', detail: 'waiting', code: undefined };
@@ -112,7 +112,7 @@ export class Watch implements Guard {
     this.put({ id: step.id, at: step.at, key, who, tool, method: 'watch.mark', ...ending }, () => ({}), []);
   }
 
-  /** No call fails for being watched. */
+  /** Catches every error, so that watching never makes a call fail. */
   private put(heading: Heading, subject: () => Subject, effects: readonly Effect[]): void {
     try {
       this.feed.put(heading, subject(), effects);
@@ -121,7 +121,7 @@ export class Watch implements Guard {
     }
   }
 
-  /** Listens in on the late effects that go to this client. */
+  /** Copies the late effects that go to this client into the feed. */
   private overhear(call: Call): void {
     const notify = call.notify.bind(call);
     call.notify = (effects) => {

@@ -126,7 +126,7 @@ export const IUIAutomationTextRangeArray = comInterface(
   },
 );
 
-/** Under the names that their pattern ids have. */
+/** The pattern interfaces, keyed by the name in each one's UIA_…PatternId. */
 export const patterns = {
   Invoke: comInterface('IUIAutomationInvokePattern', 'fb377fbe-8ea6-46d5-9c73-6499642d3059', { Invoke: [3] }),
   Value: comInterface('IUIAutomationValuePattern', 'a94cd8b1-0844-4cd6-9d2d-640537ab39e9', { SetValue: [3, 'WCHAR*'] }),

@@ -1,7 +1,7 @@
 // Everything the agent declares about Windows, as data, under the names that the Windows headers use.
 // The header check compiles these records against the headers.
 
-/** How each C type travels. Handles and addresses are plain numbers: they fit in 53 bits. */
+/** Maps each C type to koffi's. Handles and addresses are plain numbers, since they fit in 53 bits. */
 // biome-ignore format: one row per width
 export const SCALARS = {
   BYTE: 'uint8', WORD: 'uint16', ATOM: 'uint16', WCHAR: 'uint16', SHORT: 'int16',
@@ -29,7 +29,7 @@ export function isScalar(type: string): type is Scalar {
 
 export interface Layout {
   name: string;
-  /** The width of a pointer in the program that it is laid out for. */
+  /** The width of a pointer in the program that the struct is laid out for. */
   bits: 32 | 64;
   size: number;
   members: { name: string; offset: number; size: number }[];

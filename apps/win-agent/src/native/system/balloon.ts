@@ -9,7 +9,7 @@ function fit(text: string, units: number): string {
   return text.length <= units ? text : `${text.slice(0, units - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
-/** A notification from an icon in the tray, which stays for a while. Gives `undefined` when there is no tray. */
+/** Shows a notification from a temporary tray icon. Returns undefined when there is no tray. */
 export function showBalloon(title: string, message: string): { cut: boolean } | undefined {
   const window = user32.CreateWindowExW(0, 'STATIC', null, 0, 0, 0, 0, 0, win.HWND_MESSAGE, 0, 0, null);
   const identity = { cbSize: NOTIFYICONDATAW.size, hWnd: window };

@@ -8,7 +8,7 @@ import { knownFolder } from '../known-folders.ts';
 import { owned } from '../resources.ts';
 
 const FILETIME_AT_1970_MS = 11_644_473_600_000;
-/** Set in the tag of a reparse point that stands for another name, unlike those of OneDrive or deduplication. */
+/** This bit marks a reparse point that stands for another path, unlike those of OneDrive or deduplication. */
 const NAME_SURROGATE = 0x20000000;
 
 const BUSY = new Set<number>([
@@ -77,7 +77,7 @@ export function entriesIn(folder: string): Generator<FileEntry> {
   return find(win32.join(win32.toNamespacedPath(folder), '*'), folder);
 }
 
-/** What is at a path that holds no wildcard. */
+/** Returns the directory entry at a path, which must hold no wildcard. */
 export function entryNamed(path: string): Pick<FileEntry, 'name' | 'kind'> {
   if (win32.dirname(path) === path) return { name: '', kind: 'folder' };
   const [entry] = find(win32.toNamespacedPath(path), path);

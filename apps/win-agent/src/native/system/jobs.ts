@@ -17,7 +17,7 @@ export interface JobRequest extends Command {
   pipe: string;
 }
 
-/** Disposing of it ends the whole tree, unless it was released. */
+/** Disposing of this ends the whole process tree, unless `release` was called. */
 export interface JobProcess extends Disposable {
   exitCode(): number | undefined;
   terminate(): void;
@@ -76,7 +76,7 @@ export function startInJob(request: JobRequest): JobProcess {
   return {
     exitCode() {
       const code = exitCodeOf(hProcess);
-      // Signed, as PowerShell has it.
+      // PowerShell reports exit codes as signed numbers.
       return code === undefined ? undefined : code | 0;
     },
     terminate: () => void kernel.TerminateJobObject(job, 1),

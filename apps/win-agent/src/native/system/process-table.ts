@@ -21,7 +21,7 @@ function snapshot(): Buffer {
   }
 }
 
-/** Ending such a process stops Windows. A system without this function marks none. */
+/** Ending a critical process stops Windows. A system without IsProcessCritical has no such processes. */
 function isCritical(handle: number): boolean {
   if (!kernel32.GetProcAddress(kernel32.GetModuleHandleW('kernel32.dll'), 'IsProcessCritical')) return false;
   const critical = Buffer.alloc(4);

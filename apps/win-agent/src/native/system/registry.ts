@@ -45,7 +45,7 @@ function open(key: RegistryKey, access: number, create = false): Owned {
   return owned(pointerAt(out), (handle) => handle !== hive && reg.RegCloseKey(handle));
 }
 
-/** At most `keep` bytes of a value. One beyond the size limit comes with none. */
+/** Reads at most `keep` bytes of a value. A value beyond the size limit comes with no data. */
 function query(handle: number, key: RegistryKey, name: string, keep: number): RegistryValue | undefined {
   for (let data = Buffer.alloc(1024); ; ) {
     const [type, length] = [dword(), dword(data.length)];
@@ -66,7 +66,7 @@ export function getRegistryValue({ key, name }: Params<'registry.get'>): Result<
   return { value };
 }
 
-/** Asks for none of its data. A key that is missing or closed to this user has no values. */
+/** Checks for a value without reading its data. A key that is missing or closed to this user has no values. */
 export function hasRegistryValue(key: RegistryKey, name: string): boolean {
   try {
     using handle = open(key, sys.KEY_QUERY_VALUE);

@@ -22,7 +22,7 @@ import { requireUsableSession } from '../../model/session.ts';
 import { Subprocess } from './subprocess.ts';
 import { Watchdog } from './watchdog.ts';
 
-/** A note with only its memory is the process's sign of life. */
+/** A note that holds only `residentBytes` is the process's heartbeat. */
 type DesktopNote = Note | { residentBytes: number };
 
 export type DesktopJobs = {
@@ -71,7 +71,7 @@ export class DesktopProcess implements TaskRunner {
       script: 'desktop-process.js',
       onLost: ({ midJob, why }) => {
         log.warn(`Replacing the desktop process (${why}).`);
-        // One that dies while idle is replaced by the next call instead, so that a fault cannot become a loop.
+        // A process that dies while idle is replaced by the next call instead, so that a crash cannot become a loop.
         if (!midJob) return;
         desktop.input.releaseAll();
         this.process
@@ -81,7 +81,7 @@ export class DesktopProcess implements TaskRunner {
     });
   }
 
-  /** Its memory is as of its last task. */
+  /** The memory figure is the one that the process reported during its last task. */
   status(): Result<'agent.status'>['desktop'] {
     const { pid } = this.process;
     return pid === undefined ? undefined : { pid, residentBytes: this.residentBytes };

@@ -70,7 +70,7 @@ export type HelperJobs = {
   print(input: { handle: number; request: PictureRequest }): Promise<Picture | undefined>;
 };
 
-/** Work that needs a window, a single-threaded apartment or another program's goodwill. */
+/** These jobs need a window or a single-threaded apartment, or can block on another program. */
 export function helperJobs(native: Native, lender: Lender): HelperJobs {
   return {
     lend: (text, signal) => lender.lend(text, signal),

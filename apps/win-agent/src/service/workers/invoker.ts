@@ -13,7 +13,7 @@ export type PressJobs = {
   press(input: { locator: Locator; press: Press }, signal: AbortSignal, note: (note: 'calling') => void): Promise<void>;
 };
 
-/** The helper's side. */
+/** Returns the jobs that the helper process serves. */
 export function pressJobs(openUi: () => Ui): PressJobs {
   return {
     async press({ locator, press }, signal, note) {

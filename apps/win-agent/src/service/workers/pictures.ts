@@ -9,7 +9,7 @@ import { Subprocess } from './subprocess.ts';
 
 /** A model may think for minutes between two screenshots. */
 const IDLE_MS = 10 * 60_000;
-/** How soon a waiting watcher comes under a changed policy. */
+/** A change of policy applies to a waiting watcher within this time. */
 const POLICY_MS = 1000;
 
 export type PictureJobs = {
@@ -21,7 +21,7 @@ export type PictureJobs = {
   ): Promise<Result<'watch.frame'>>;
 };
 
-/** The child's side. */
+/** Returns the jobs that the picture process serves. */
 export function pictureJobs(desktop: Desktop): PictureJobs {
   const [capturer, camera] = [localCapturer(desktop), new Camera(desktop)];
   return {
@@ -60,7 +60,7 @@ export class PictureProcess implements Capturer {
     return despiteLoss(signal, () => this.process.run('shoot', order, { signal }));
   }
 
-  /** As `Camera.next`. A picture that was made under a policy which has changed since is not passed on. */
+  /** Works like `Camera.next`, but drops a picture if the policy has changed since it was made. */
   async next(
     params: Params<'watch.frame'>,
     hiddenNow: () => readonly string[],

@@ -17,9 +17,9 @@ const FAULTS: Errors = {
 };
 
 export interface SubprocessOptions {
-  /** The name of its entry point, beside the agent's own. */
+  /** The file name of the entry point, which lies beside the agent's own. */
   script: string;
-  /** Lets the process go after this long without a job. */
+  /** The process is released after this long without a job. */
   idleMs?: number;
   /** The most that each half of V8's young generation may take. */
   youngMegabytes?: number;
@@ -57,7 +57,7 @@ export class Subprocess<Jobs extends Handlers> {
     return this.instance.ready;
   }
 
-  /** The process finishes what it must and exits by itself. */
+  /** Disconnects the process, which then cleans up and exits by itself. */
   release(): void {
     const process = this.instance?.child.process;
     this.instance = undefined;
@@ -103,7 +103,7 @@ export class Subprocess<Jobs extends Handlers> {
 
   private spawn(): Instance<Jobs> {
     const { script, youngMegabytes = 4, onLost } = this.options;
-    // It is detached, so that when the parent is killed it can still release keys and put the clipboard back.
+    // The child is detached, so that when the parent is killed it can still release keys and put the clipboard back.
     const process = fork(join(import.meta.dirname, script), {
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
@@ -133,7 +133,7 @@ export class Subprocess<Jobs extends Handlers> {
   }
 }
 
-/** The child's side. It does the parent's jobs, and exits when the parent lets go or dies. */
+/** Runs in the child process. It does the parent's jobs, and exits when the parent disconnects or dies. */
 export function serveParent(start: () => Promise<{ jobs: Handlers; finish?: () => Promise<void> }>): void {
   // Programs are launched from child processes, and with this variable an Electron app would start with no window.
   delete process.env.ELECTRON_RUN_AS_NODE;

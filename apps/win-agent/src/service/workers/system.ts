@@ -28,7 +28,7 @@ type SystemJobs = {
   ): unknown;
 };
 
-/** The worker's side. */
+/** Returns the jobs that a worker process serves. */
 export function systemJobs(shared: Pick<SystemJob, 'native' | 'clock' | 'shells'>): SystemJobs {
   return {
     run({ method: name, params, limits }, signal, note) {

@@ -8,7 +8,7 @@ import { waitingForDialog } from '../../desktop/windows/readiness.ts';
 const INTERVAL_MS = 250;
 /** The desktop process beats twice a second unless it is blocked. */
 const SILENT_MS = 1500;
-/** Longer than any call with a time limit of its own may take. */
+/** This is longer than any call with a time limit of its own may take. */
 const BUSY_MS = 4500;
 const PING_MS = 20;
 

@@ -6,7 +6,7 @@ import { detectEncoding, findBom, utf8Or } from '@deskwire/runtime/encoding';
 
 export interface Encoding {
   name: string;
-  /** This is the length of the byte-order mark, in bytes. */
+  /** The length of the byte-order mark, in bytes. */
   mark: number;
   guessed: boolean;
 }

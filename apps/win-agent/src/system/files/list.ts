@@ -15,7 +15,7 @@ const NAME_CHARACTERS = 100_000;
 export async function listFolder(
   native: Native,
   params: Params<'file.list'>,
-  /** Paths from the folder, which are neither listed nor entered. */
+  /** These paths, relative to the folder, are neither listed nor entered. */
   omitted: readonly string[],
   signal: AbortSignal,
 ): Promise<Result<'file.list'>> {

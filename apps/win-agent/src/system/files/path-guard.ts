@@ -11,11 +11,11 @@ export interface Bounds {
   /** The agent's folders. */
   own: readonly string[];
   serverFiles?: readonly ServerFile[] | undefined;
-  /** As the policy spells them. */
+  /** The allowed folders, as the policy spells them. */
   folders: readonly string[] | undefined;
 }
 
-/** Sees through hard links, and through a share that leads back to this disk. */
+/** Returns a file's volume and id, which are the same through a hard link or a share that leads back to this disk. */
 export async function identity(path: string): Promise<string | undefined> {
   const stats = await stat(path, { bigint: true }).catch(() => undefined);
   return stats?.ino ? `${stats.dev} ${stats.ino}` : undefined;
@@ -27,13 +27,13 @@ function lineage(path: string): string[] {
 
 const rootOf = (path: string): string => parse(path).root.toLowerCase();
 
-/** As `canonical`, but a link at the end stands for itself. */
+/** Like `canonical`, but does not follow a link at the end of the path. */
 async function canonicalEntry(path: string): Promise<string> {
   const isLink = (await entryAt(path))?.isSymbolicLink();
   return isLink ? join(await canonical(dirname(path)), basename(path)) : canonical(path);
 }
 
-/** The agent's folders do not move while it runs. */
+/** The spellings are cached, since the agent's folders do not move while it runs. */
 const spellings = new Map<string, Promise<string[]>>();
 
 function spellingsOf(folder: string): Promise<string[]> {
@@ -43,7 +43,7 @@ function spellingsOf(folder: string): Promise<string[]> {
   return known;
 }
 
-/** For one call. Every path that it is asked about must first go through `enter`, or lie below one that has. */
+/** A guard serves one call. Every path that it is asked about must first go through `enter`, or lie below one that has. */
 export class PathGuard {
   private constructor(
     private readonly own: Set<string>,
@@ -61,7 +61,7 @@ export class PathGuard {
     return new PathGuard(ours, serverFiles, { named, real: real.flat() });
   }
 
-  /** Refuses an absolute path by where it leads, and gives that place. With `link: 'itself'`, by where it lies. */
+  /** Resolves an absolute path, checks the result, and returns it. With `link: 'itself'`, a final link is not followed. */
   async enter(path: string, link: 'followed' | 'itself' = 'followed'): Promise<string> {
     const real = await (link === 'followed' ? canonical(path) : canonicalEntry(path));
     await this.learnAliases(real);
@@ -78,18 +78,18 @@ export class PathGuard {
       throw new Fault('outsideFolders', { path: real, folders: this.allowed.named });
   };
 
-  /** The agent's folders below this one, by their paths from it. */
+  /** Returns the agent's folders below this one, as paths relative to it. */
   ownBelow(real: string): string[] {
     return [...this.own].filter((folder) => isWithin(folder, real)).map((folder) => relative(real, folder));
   }
 
-  /** For a folder that is copied, moved or deleted as a whole. */
+  /** Refuses to copy, move or delete a folder that holds one of the agent's. */
   async permitWhole(real: string): Promise<void> {
     for (const name of this.ownBelow(real))
       if (await entryAt(join(real, name))) throw new Fault('agentFiles', { path: real, holds: true });
   }
 
-  /** For a folder whose content is about to land in `destination`, which may hold the agent's own, or a way out. */
+  /** Checks where each entry of `source` would land, since `destination` may hold the agent's folders or a link. */
   async permitMerge(source: string, destination: string): Promise<void> {
     const mayStray = this.ownBelow(destination).length > 0 || (this.allowed && (await entryAt(destination)));
     if (!mayStray || !(await entryAt(source))?.isDirectory()) return;
@@ -102,8 +102,8 @@ export class PathGuard {
   }
 
   /**
-   * The folders of a transfer at `root` that lead out of the key's. Node takes some reparse points, such as a mounted
-   * volume, for plain folders.
+   * Returns the folders of a transfer at `root` that lead out of the key's folders. Node takes some reparse points,
+   * such as a mounted volume, for plain folders.
    */
   async strays(root: string, manifest: Manifest): Promise<Map<string, unknown>> {
     const refusals = new Map<string, unknown>();

@@ -19,7 +19,7 @@ export function endsInSlash(given: string): boolean {
   return /[\\/]"?\s*$/.test(given);
 }
 
-/** The absolute path that Explorer would take this to mean. Devices, streams and wildcards are refused. */
+/** Returns the absolute path that Explorer would take this to mean. Devices, streams and wildcards are refused. */
 export function resolvePath(given: string, places: Places): string {
   const spelled = toWindowsPath(given, places)
     .replace(/^\\\\\?\\UNC\\/i, '\\\\')

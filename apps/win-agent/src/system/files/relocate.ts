@@ -13,7 +13,7 @@ type Relocation = Result<'file.copy'>;
 
 const VITAL_VARIABLES = ['USERPROFILE', 'SystemRoot', 'ProgramFiles', 'ProgramFiles(x86)', 'ProgramData'];
 
-/** Also by identity, which sees through hard links and a share that leads back to this disk. */
+/** Compares file ids as well as paths, to see through hard links and a share that leads back to this disk. */
 async function liesIn(path: string, folder: string): Promise<boolean> {
   if (isWithin(path, folder)) return true;
   const wanted = await identity(folder);
@@ -43,7 +43,7 @@ export class Relocator {
     private readonly places: Places,
     private readonly guard: PathGuard,
     private readonly signal: AbortSignal,
-    /** Told of a copy in the making, which is litter if this process is ended. */
+    /** Called with the path of each unfinished copy, which must be removed if this process is ended. */
     private readonly staging: (path: string) => void,
   ) {}
 
@@ -95,7 +95,7 @@ export class Relocator {
     await renamePatiently(between, respelled);
   }
 
-  /** Links on the way are resolved, but not one at the end. */
+  /** Resolves the links on the way to a path, but not a link at its end. */
   private async locate(path: string): Promise<{ path: string; kind: Kind }> {
     const { name, kind } = this.native.entryNamed(path);
     return { path: join(await canonical(dirname(path)), name), kind };

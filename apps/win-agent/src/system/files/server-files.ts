@@ -9,7 +9,7 @@ import { foldCase, nameProblem } from '@deskwire/protocol/transfer/names';
 /** Some shared file systems round times to seconds. */
 const TIME_SLACK_MS = 1000;
 
-/** The paths of the server's files that are `real`, hold it, or lie below it. */
+/** Returns the paths of the server's files that equal `real`, contain it, or lie below it. */
 export async function serverFilesAround(real: string, files: readonly ServerFile[]): Promise<string[]> {
   const seen = new Map<string, Promise<Stats | undefined>>();
   function look(path: string): Promise<Stats | undefined> {

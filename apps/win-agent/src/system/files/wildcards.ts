@@ -1,6 +1,6 @@
 import { foldCase } from '@deskwire/protocol/transfer/names';
 
-/** Goes back only to the last star, so no pattern takes long, as it could as a regular expression. */
+/** This matcher backtracks only to the last star, so no pattern takes long, as it could as a regular expression. */
 function fits(
   pattern: ArrayLike<string>,
   items: ArrayLike<string>,
@@ -24,7 +24,7 @@ function nameFits(pattern: string, name: string): boolean {
   return pattern === '*.*' || fits(Array.from(pattern), Array.from(name), '*', (a, b) => a === '?' || a === b);
 }
 
-/** `*` and `?` within a name, `**` for any folders, and nothing else: brackets and braces are literal. */
+/** Supports `*` and `?` within a name, and `**` for any folders. Brackets and braces are literal. */
 export function wildcard(pattern: string, anywhere: boolean): { depth: number; test(path: string): boolean } {
   const own = foldCase(pattern)
     .split(/[\\/]/)

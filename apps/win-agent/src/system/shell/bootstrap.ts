@@ -120,15 +120,15 @@ export const ARGUMENTS = [
   '-NoLogo', '-NoProfile', '-NonInteractive', '-InputFormat', 'None', '-OutputFormat', 'Text', '-Command', BOOTSTRAP,
 ];
 
-/** The one line that a waiting process reads: the script, whether it stops at an error, then each variable's name and value. */
+/** Returns the line that a waiting process reads: the script, whether it stops at an error, and the variables. */
 export function request({ command, stopOnError, variables = {} }: Params<'shell.run'>): string {
   const parts = [command, stopOnError ? 'stop' : '', ...Object.entries(variables).flat()];
   return `${parts.map((part) => Buffer.from(part).toString('base64')).join()}\n`;
 }
 
 /**
- * An error quotes its line, which tells the reader nothing where it is ours. Write-Error's is the one that called the
- * script. In a script that stops at errors, a line that is quoted only in part may show a piece of what was put in.
+ * Removes the bootstrap's own lines where an error quotes them. Write-Error quotes the line that called the script. In
+ * a script that stops at errors, a line that is quoted only in part may show some of the inserted checks.
  */
 export function withoutBootstrap(errors: string, stopOnError = false): string {
   const plain = errors.replace(/\nLine \|\n +\d+ \| +\. \$deskwireScript.*\n +\| +~+\n +\| /g, '');

@@ -1,7 +1,7 @@
 import { win32 } from 'node:path';
 import type { ProgramFiles } from '../../model/programs.ts';
 
-/** By upper-case name. */
+/** Environment variables, keyed by upper-case name. */
 export type Variables = Map<string, { name: string; value: string }>;
 
 const LISTS = new Set(['PATH', 'PATHEXT']);

@@ -15,7 +15,7 @@ function whole(bytes: Buffer, cutAt: 'start' | 'end'): Buffer {
   return parts.find((part) => isUtf8(lineOf(part))) ?? bytes;
 }
 
-/** Padding may also be cut in two by the end of a chunk. */
+/** Removes the spaces that pad a line. The end of a chunk counts as a line's end, since it may cut the padding in two. */
 function withoutPadding(bytes: Buffer): Buffer {
   const text = bytes.toString('latin1');
   const isAtEnd = (end: number): boolean => end === text.length || text[end] === '\r' || text[end] === '\n';

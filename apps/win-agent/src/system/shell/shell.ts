@@ -57,12 +57,12 @@ export class Shell implements Disposable {
     return this.process.exitCode() !== undefined;
   }
 
-  /** A program that the script left running may still print to it. */
+  /** Whether a program that the script left running may still print to the shell's pipes. */
   hasOpenOutput(): boolean {
     return this.outputs.some(({ closed }) => !closed);
   }
 
-  /** Its timeout counts from when the process is ready, so a slow start is not charged to the script. */
+  /** The timeout counts from when the process is ready, so a slow start is not charged to the script. */
   async run(
     script: Params<'shell.run'>,
     signal: AbortSignal,

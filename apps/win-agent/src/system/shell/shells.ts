@@ -5,7 +5,7 @@ import type { Native } from '../../native/load.ts';
 import { currentEnvironment, environmentLines, findPowerShell } from './environment.ts';
 import { Shell } from './shell.ts';
 
-/** A script that ends within this time has the processors to itself. */
+/** The next shell is started only after this time, so that it does not slow a short script down. */
 const SPARE_AFTER_MS = 300;
 const OUTLAST_POLL_MS = 500;
 
@@ -53,7 +53,7 @@ export class Shells {
     }
   }
 
-  /** The spare, replaced first if it has died or the user's variables have changed since it started. */
+  /** Returns the spare shell, which is replaced first if it has died or the user's variables have changed. */
   private ready(): Shell {
     const variables = currentEnvironment(this.native.userEnvironment(), process.env);
     const setting = environmentLines(variables).join('\0');
