@@ -3,16 +3,16 @@ import { expect, test, vi } from 'vitest';
 import { Host } from '../src/controls/classic/host.ts';
 import { postClick } from '../src/controls/classic/messages.ts';
 import { treeView } from '../src/controls/classic/tree-view.ts';
-import { ctl } from '../src/native/declarations/control-constants.ts';
-import { remote } from '../src/native/declarations/controls.ts';
+import { win } from '../src/native/declarations/constants.ts';
+import { kernel32 } from '../src/native/declarations/system.ts';
 import { RemoteMemory } from '../src/native/remote-memory.ts';
 
 const { BASE, ITEM, block } = vi.hoisted(() => ({ BASE: 0x10000, ITEM: 0x8abc0010, block: Buffer.alloc(0x3000) }));
 
 vi.mock('../src/native/processes.ts', () => ({ openProcess: () => ({ value: 1, [Symbol.dispose]() {} }) }));
-vi.mock('../src/native/declarations/controls.ts', async (original) => ({
+vi.mock('../src/native/declarations/system.ts', async (original) => ({
   ...(await original<object>()),
-  remote: {
+  kernel32: {
     IsWow64Process2: (_process: number, guest: Buffer) => guest.writeUInt16LE(0x14c),
     VirtualAllocEx: () => BASE,
     VirtualFreeEx: vi.fn(),
@@ -24,13 +24,13 @@ vi.mock('../src/native/hwnd.ts', () => ({ send: () => 1 }));
 vi.mock('../src/controls/classic/messages.ts', () => ({
   postClick: vi.fn(),
   ask(_tree: number, message: number, relation: number): number {
-    if (message === ctl.TVM_GETNEXTITEM) return relation === ctl.TVGN_ROOT ? ITEM | 0 : 0;
-    if (message === ctl.TVM_GETITEMRECT) block.set(new Uint8Array(new Int32Array([20, 0, 80, 16]).buffer));
-    if (message === ctl.TVM_HITTEST)
-      block.set(new Uint8Array(new Uint32Array([ctl.TVHT_ONITEMBUTTON, ITEM]).buffer), 8);
-    if (message !== ctl.TVM_GETITEMW) return 1;
+    if (message === win.TVM_GETNEXTITEM) return relation === win.TVGN_ROOT ? ITEM | 0 : 0;
+    if (message === win.TVM_GETITEMRECT) block.set(new Uint8Array(new Int32Array([20, 0, 80, 16]).buffer));
+    if (message === win.TVM_HITTEST)
+      block.set(new Uint8Array(new Uint32Array([win.TVHT_ONITEMBUTTON, ITEM]).buffer), 8);
+    if (message !== win.TVM_GETITEMW) return 1;
     if (block.readUInt32LE(4) !== ITEM) return 0;
-    block.writeUInt32LE(ctl.TVIS_EXPANDEDONCE, 8);
+    block.writeUInt32LE(win.TVIS_EXPANDEDONCE, 8);
     block.write('Europe\0', block.readUInt32LE(16) - BASE, 'utf16le');
     block.writeUInt32LE(1, 32);
     return 1;
@@ -50,10 +50,10 @@ test.for([
   [0, 1],
   [undefined, 0],
 ])('after the answer %s, the block is freed %i times', ([answer, times]) => {
-  vi.mocked(remote.VirtualFreeEx).mockClear();
+  vi.mocked(kernel32.VirtualFreeEx).mockClear();
   {
     using memory = new RemoteMemory(1);
     memory.lend(() => answer);
   }
-  expect(remote.VirtualFreeEx).toHaveBeenCalledTimes(times!);
+  expect(kernel32.VirtualFreeEx).toHaveBeenCalledTimes(times!);
 });

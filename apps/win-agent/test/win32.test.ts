@@ -3,9 +3,14 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { win } from '../src/native/declarations/constants.ts';
 import { dwmapi } from '../src/native/declarations/graphics.ts';
 import { ole32, shell32 } from '../src/native/declarations/shell.ts';
-import { KEY_INPUT, RECT, SHELLEXECUTEINFOW } from '../src/native/declarations/structs.ts';
+import {
+  KEY_INPUT,
+  NOTIFYICONDATAW,
+  RECT,
+  SHELLEXECUTEINFOW,
+  WIN32_FIND_DATAW,
+} from '../src/native/declarations/structs.ts';
 import { kernel32 } from '../src/native/declarations/system.ts';
-import { kernel, NOTIFYICONDATAW, sys, tray, WIN32_FIND_DATAW } from '../src/native/declarations/system-tools.ts';
 import { user32 } from '../src/native/declarations/user32.ts';
 import { indirect } from '../src/native/ffi.ts';
 import { inputDevice } from '../src/native/input.ts';
@@ -109,7 +114,7 @@ test.for([
   const posted: number[] = [];
   answer(user32, { PostMessageW: (handle) => posted.push(handle) });
   answer(kernel32, { OpenProcess: () => 4, GetModuleHandleW: () => 0, GetProcAddress: () => 0 });
-  answer(kernel, { GetProcessTimes: () => 1 });
+  answer(kernel32, { GetProcessTimes: () => 1 });
   const opened = processTable.open({ pid, parent: 0, name: '', started: 0, cpuMs: 0, memory: 0 });
   expect(typeof opened === 'object' && opened.closeWindows()).toBe(true);
   expect(posted).toEqual(asked);
@@ -132,10 +137,10 @@ test.for([
 
 test('a listing that breaks off is a failure, not a shorter folder', () => {
   const ERROR_NETNAME_DELETED = 64;
-  let error: number = sys.ERROR_NO_MORE_FILES;
-  const FindClose = vi.fn<typeof kernel.FindClose>();
+  let error: number = win.ERROR_NO_MORE_FILES;
+  const FindClose = vi.fn<typeof kernel32.FindClose>();
   answer(kernel32, { GetLastError: () => error });
-  answer(kernel, {
+  answer(kernel32, {
     FindFirstFileW: (_, out) => fill(out, WIN32_FIND_DATAW.make({ cFileName: 'a.txt' })),
     FindNextFileW: () => 0,
     FindClose,
@@ -167,7 +172,7 @@ test('a notification with only a title has a text, since an empty one would take
   vi.useFakeTimers();
   const sent: Buffer[] = [];
   answer(user32, { CreateWindowExW: () => 10, LoadIconW: () => 1 });
-  answer(tray, { Shell_NotifyIconW: (_, data) => sent.push(data as Buffer) });
+  answer(shell32, { Shell_NotifyIconW: (_, data) => sent.push(data as Buffer) });
   showBalloon('Done', '');
   expect(NOTIFYICONDATAW.read(sent.at(-1)!)).toMatchObject({ szInfoTitle: 'Done', szInfo: ' ' });
 });

@@ -1,4 +1,4 @@
-import { remote } from '../native/declarations/controls.ts';
+import { kernel32 } from '../native/declarations/system.ts';
 import { pidOf } from '../native/hwnd.ts';
 import { disposeWithoutWaiting } from '../native/late-release.ts';
 import { openProcess } from '../native/processes.ts';
@@ -26,7 +26,7 @@ export class Context implements Disposable {
     if (known !== undefined) return known;
     using process = openProcess(pid);
     const [created, unused] = [Buffer.alloc(8), Buffer.alloc(8)];
-    remote.GetProcessTimes(process.value, created, unused, unused, unused);
+    kernel32.GetProcessTimes(process.value, created, unused, unused, unused);
     const started = Number(created.readBigUInt64LE() / 10_000n);
     this.starts.set(pid, started);
     return started;

@@ -1,5 +1,4 @@
 import { win } from './declarations/constants.ts';
-import { processCalls } from './declarations/instance.ts';
 import { kernel32 } from './declarations/system.ts';
 import { owned } from './resources.ts';
 
@@ -12,7 +11,7 @@ export function claimSession(): boolean {
 }
 
 export function sessionIsClaimed(): boolean {
-  using mutex = owned(processCalls.OpenMutexW(win.SYNCHRONIZE, 0, SESSION_MUTEX));
+  using mutex = owned(kernel32.OpenMutexW(win.SYNCHRONIZE, 0, SESSION_MUTEX));
   // A process that is not elevated cannot open an elevated agent's mutex.
   return mutex.value !== 0 || kernel32.GetLastError() === win.ERROR_ACCESS_DENIED;
 }

@@ -6,7 +6,6 @@ import { win } from './declarations/constants.ts';
 import { gdi32 } from './declarations/graphics.ts';
 import { WNDCLASSW } from './declarations/structs.ts';
 import { kernel32 } from './declarations/system.ts';
-import { sys } from './declarations/system-tools.ts';
 import { user32, WNDPROC } from './declarations/user32.ts';
 import { memoryAt } from './ffi.ts';
 import { pidOf } from './hwnd.ts';
@@ -142,8 +141,8 @@ export class ClipboardWindow implements TextClipboard {
 
   content(longest: number): Result<'clipboard.get'> {
     const holds: Result<'clipboard.get'>['holds'] = [];
-    if (user32.IsClipboardFormatAvailable(sys.CF_DIB)) holds.push('image');
-    if (user32.IsClipboardFormatAvailable(sys.CF_HDROP)) holds.push('files');
+    if (user32.IsClipboardFormatAvailable(win.CF_DIB)) holds.push('image');
+    if (user32.IsClipboardFormatAvailable(win.CF_HDROP)) holds.push('files');
     const handle = user32.GetClipboardData(win.CF_UNICODETEXT);
     using memory = owned(handle && kernel32.GlobalLock(handle), () => kernel32.GlobalUnlock(handle));
     if (!memory.value)

@@ -2,7 +2,6 @@ import { Fault } from '@deskwire/protocol/model';
 import { win } from './declarations/constants.ts';
 import { PROCESS_INFORMATION, STARTUPINFOW } from './declarations/structs.ts';
 import { kernel32 } from './declarations/system.ts';
-import { sys } from './declarations/system-tools.ts';
 import { lastError, wide } from './resources.ts';
 
 export interface Command {
@@ -25,7 +24,7 @@ export type Started = ReturnType<typeof PROCESS_INFORMATION.read>;
 /** Returns undefined on failure, and GetLastError then says why. */
 export function createProcess({ path, commandLine, cwd, environment }: Command, how: Creation): Started | undefined {
   const { startup = STARTUPINFOW.make({ cb: STARTUPINFOW.size }), inheritHandles = false } = how;
-  const flags = how.flags | sys.CREATE_UNICODE_ENVIRONMENT;
+  const flags = how.flags | win.CREATE_UNICODE_ENVIRONMENT;
   const block = environment ? wide(`${environment.join('\0')}\0`) : null;
   const started = PROCESS_INFORMATION.make();
   // biome-ignore format: one call

@@ -5,9 +5,8 @@ import { Fault } from '@deskwire/protocol/model';
 import type { Running } from '../model/programs.ts';
 import { type Command, createProcess, type Started } from './create-process.ts';
 import { win } from './declarations/constants.ts';
-import { own, processCalls, STARTUPINFOEXW } from './declarations/instance.ts';
-import { kernel, sys } from './declarations/system-tools.ts';
 import { kernel32 } from './declarations/system.ts';
+import { STARTUPINFOEXW } from './declarations/structs.ts';
 import { addressOf, POINTER_SIZE } from './ffi.ts';
 import { shellProcess } from './identity.ts';
 import { openProcess } from './processes.ts';
@@ -20,35 +19,35 @@ export interface Detachment extends Command {
 }
 
 function create(request: Detachment, extraFlags: number, startup?: Buffer): Started | undefined {
-  return createProcess(request, { flags: sys.CREATE_SUSPENDED | own.DETACHED_PROCESS | extraFlags, startup });
+  return createProcess(request, { flags: win.CREATE_SUSPENDED | win.DETACHED_PROCESS | extraFlags, startup });
 }
 
 function createUnder(parentPid: number, request: Detachment): Started | undefined {
-  using parent = openProcess(parentPid, own.PROCESS_CREATE_PROCESS);
+  using parent = openProcess(parentPid, win.PROCESS_CREATE_PROCESS);
   if (!parent.value) return undefined;
   const size = Buffer.alloc(POINTER_SIZE);
-  processCalls.InitializeProcThreadAttributeList(null, 1, 0, size);
+  kernel32.InitializeProcThreadAttributeList(null, 1, 0, size);
   // The list points at the handle, so the two share one buffer.
   const memory = Buffer.alloc(POINTER_SIZE + size.readUInt32LE());
   const list = memory.subarray(POINTER_SIZE);
   memory.writeBigInt64LE(BigInt(parent.value));
-  checked('InitializeProcThreadAttributeList', processCalls.InitializeProcThreadAttributeList(list, 1, 0, size));
-  using attributes = owned(addressOf(list), () => processCalls.DeleteProcThreadAttributeList(list));
-  const attribute = own.PROC_THREAD_ATTRIBUTE_PARENT_PROCESS;
+  checked('InitializeProcThreadAttributeList', kernel32.InitializeProcThreadAttributeList(list, 1, 0, size));
+  using attributes = owned(addressOf(list), () => kernel32.DeleteProcThreadAttributeList(list));
+  const attribute = win.PROC_THREAD_ATTRIBUTE_PARENT_PROCESS;
   checked(
     'UpdateProcThreadAttribute',
-    processCalls.UpdateProcThreadAttribute(list, 0, attribute, memory, POINTER_SIZE, null, null),
+    kernel32.UpdateProcThreadAttribute(list, 0, attribute, memory, POINTER_SIZE, null, null),
   );
   const startup = STARTUPINFOEXW.make({ StartupInfo: { cb: STARTUPINFOEXW.size }, lpAttributeList: attributes.value });
-  return create(request, own.EXTENDED_STARTUPINFO_PRESENT, startup);
+  return create(request, win.EXTENDED_STARTUPINFO_PRESENT, startup);
 }
 
 /** With nested jobs, leaving succeeds even when an outer one keeps the process. */
 function createFree(request: Detachment): Started | undefined {
   const started = create(request, win.CREATE_BREAKAWAY_FROM_JOB);
   const inJob = Buffer.alloc(4);
-  if (!started || !processCalls.IsProcessInJob(started.hProcess, 0, inJob) || inJob.readInt32LE() === 0) return started;
-  kernel.TerminateProcess(started.hProcess, 1);
+  if (!started || !kernel32.IsProcessInJob(started.hProcess, 0, inJob) || inJob.readInt32LE() === 0) return started;
+  kernel32.TerminateProcess(started.hProcess, 1);
   kernel32.CloseHandle(started.hThread);
   kernel32.CloseHandle(started.hProcess);
   return undefined;
@@ -68,6 +67,6 @@ export function startDetached(request: Detachment): Running {
   if (!started) throw new Fault('launchFailed', { path: request.path, ...lastError() });
   using _process = owned(started.hProcess);
   using thread = owned(started.hThread);
-  kernel.ResumeThread(thread.value);
+  kernel32.ResumeThread(thread.value);
   return programFiles.watch(started.dwProcessId);
 }

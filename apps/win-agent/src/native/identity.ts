@@ -1,7 +1,8 @@
 // The user and the logon session of this process.
 import { Fault } from '@deskwire/protocol/model';
 import { SetupError } from '@deskwire/runtime/text-file';
-import { FOLDERID_LocalAppData, FOLDERID_ProgramFiles, processCalls } from './declarations/instance.ts';
+import { FOLDERID_LocalAppData, FOLDERID_ProgramFiles } from './declarations/shell.ts';
+import { kernel32 } from './declarations/system.ts';
 import { user32 } from './declarations/user32.ts';
 import { pidOf } from './hwnd.ts';
 import { knownFolder } from './known-folders.ts';
@@ -33,7 +34,7 @@ export function identity(): Identity {
   const sid = userOf(process.pid);
   if (sid === undefined) throw new Fault('systemCall', { call: 'GetTokenInformation', ...lastError() });
   const session = Buffer.alloc(4);
-  checked('ProcessIdToSessionId', processCalls.ProcessIdToSessionId(process.pid, session));
+  checked('ProcessIdToSessionId', kernel32.ProcessIdToSessionId(process.pid, session));
   return {
     sid,
     session: session.readUInt32LE(),

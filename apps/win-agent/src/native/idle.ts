@@ -2,7 +2,7 @@
 // input. To learn that a posted message has been taken, it must change something that can be asked about. One of an edit
 // control's IME flags serves, which matters only if the control gets the focus while text is being composed.
 import { win } from './declarations/constants.ts';
-import { panelKernel } from './declarations/panel.ts';
+import { kernel32 } from './declarations/system.ts';
 import { user32 } from './declarations/user32.ts';
 import { beat } from './heartbeat.ts';
 import { classOf, descendantsOf, send, threadOf } from './hwnd.ts';
@@ -52,7 +52,7 @@ export function takesPostedMessages(window: number, timeoutMs: number): boolean 
   for (let round = 0; performance.now() < end; round += 1) {
     if (imeFlags(edit, end) === marked(flags) && imeFlags(edit, end, flags) !== undefined) return true;
     if (!user32.IsWindow(edit)) return true;
-    if (round >= EAGER_ROUNDS) panelKernel.Sleep(1);
+    if (round >= EAGER_ROUNDS) kernel32.Sleep(1);
     beat();
   }
   post(flags);

@@ -1,5 +1,5 @@
 import { ole32, shell32 } from './declarations/shell.ts';
-import { sys } from './declarations/system-tools.ts';
+import { win } from './declarations/constants.ts';
 import { POINTER_SIZE, pointerAt, wideStringAt } from './ffi.ts';
 import { owned } from './resources.ts';
 
@@ -13,5 +13,5 @@ export function receiveString(call: (out: Buffer) => number): string | undefined
 
 /** OneDrive and group policy move known folders. The path is not verified, since it may be on a network share. */
 export function knownFolder(id: Buffer): string | undefined {
-  return receiveString((out) => shell32.SHGetKnownFolderPath(id, sys.KF_FLAG_DONT_VERIFY, 0, out));
+  return receiveString((out) => shell32.SHGetKnownFolderPath(id, win.KF_FLAG_DONT_VERIFY, 0, out));
 }

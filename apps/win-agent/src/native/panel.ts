@@ -1,10 +1,9 @@
 import { type MessagePort, receiveMessageOnPort } from 'node:worker_threads';
 import { ENDING, type FromPanel, type Notice, type PanelSetup, type Role, THREAD_ID } from '../model/panel.ts';
 import { win } from './declarations/constants.ts';
-import { panel, panelKernel, panelUser } from './declarations/panel.ts';
-import { MSG } from './declarations/structs.ts';
 import { kernel32 } from './declarations/system.ts';
 import { user32 } from './declarations/user32.ts';
+import { MSG } from './declarations/structs.ts';
 import { Indicator } from './indicator.ts';
 import { makeStackTopReadable } from './wine-stack.ts';
 
@@ -13,7 +12,7 @@ const RESUME_ID = 100;
 
 /** Wakes the stop switch's thread, so that it reads its message port. */
 export function wakeThread(id: number): void {
-  panelUser.PostThreadMessageW(id, win.WM_NULL, 0, 0);
+  user32.PostThreadMessageW(id, win.WM_NULL, 0, 0);
 }
 
 /** Runs the message loop of the stop switch's thread, until the process ends. */
@@ -23,7 +22,7 @@ export function runPanel({ hotkeys, shared }: PanelSetup, port: MessagePort): vo
   const tell = (message: FromPanel): void => port.postMessage(message, []);
   const register = (role: Role, firstId: number): void => {
     const { vk, modifiers } = hotkeys[role];
-    const [own] = modifiers.map((set, at) => panelUser.RegisterHotKey(0, firstId + at, set | panel.MOD_NOREPEAT, vk));
+    const [own] = modifiers.map((set, at) => user32.RegisterHotKey(0, firstId + at, set | win.MOD_NOREPEAT, vk));
     tell({ t: 'registered', role, ok: own !== 0 });
   };
   let indicator: Indicator | undefined;
@@ -32,7 +31,7 @@ export function runPanel({ hotkeys, shared }: PanelSetup, port: MessagePort): vo
     // The resume hotkey is registered only during a pause. Other programs can use it otherwise, and no earlier key can
     // resume.
     if (paused && !wasPaused) register('resume', RESUME_ID);
-    if (!paused && wasPaused) panelUser.UnregisterHotKey(0, RESUME_ID);
+    if (!paused && wasPaused) user32.UnregisterHotKey(0, RESUME_ID);
     wasPaused = paused;
     indicator ??= new Indicator();
     if (text === undefined) indicator.hide();
@@ -42,18 +41,18 @@ export function runPanel({ hotkeys, shared }: PanelSetup, port: MessagePort): vo
 
   const buffer = MSG.make();
   // A thread has no message queue until it has called a function such as PeekMessage.
-  user32.PeekMessageW(buffer, 0, 0, 0, panel.PM_NOREMOVE);
+  user32.PeekMessageW(buffer, 0, 0, 0, win.PM_NOREMOVE);
   Atomics.store(shared, THREAD_ID, kernel32.GetCurrentThreadId());
   register('pause', 0);
   register('resume', RESUME_ID);
-  panelUser.UnregisterHotKey(0, RESUME_ID);
+  user32.UnregisterHotKey(0, RESUME_ID);
   while (Atomics.load(shared, ENDING) === 0) {
     for (let next = receiveMessageOnPort(port); next; next = receiveMessageOnPort(port)) apply(next.message);
-    if (panelUser.GetMessageW(buffer, 0, 0, 0) <= 0) return;
+    if (user32.GetMessageW(buffer, 0, 0, 0) <= 0) return;
     const { message, wParam, time } = MSG.read(buffer);
-    if (message !== panel.WM_HOTKEY) user32.DispatchMessageW(buffer);
+    if (message !== win.WM_HOTKEY) user32.DispatchMessageW(buffer);
     else {
-      const ageMs = Math.max(0, (panelKernel.GetTickCount() - time) | 0);
+      const ageMs = Math.max(0, (kernel32.GetTickCount() - time) | 0);
       tell({ t: 'pressed', role: wParam === RESUME_ID ? 'resume' : 'pause', ageMs });
     }
   }

@@ -1,8 +1,7 @@
 // Windows carries buffers between processes only for the messages of its oldest controls. For the others, the buffer
 // must be inside the program that is asked.
 import { win } from './declarations/constants.ts';
-import { ctl } from './declarations/control-constants.ts';
-import { remote } from './declarations/controls.ts';
+import { kernel32 } from './declarations/system.ts';
 import { openProcess } from './processes.ts';
 import { checked, fromWide, type Owned } from './resources.ts';
 
@@ -20,17 +19,17 @@ export class RemoteMemory implements Disposable {
   private readonly process: Owned;
 
   constructor(pid: number) {
-    this.process = openProcess(pid, ctl.PROCESS_VM_OPERATION | ctl.PROCESS_VM_READ | ctl.PROCESS_VM_WRITE);
+    this.process = openProcess(pid, win.PROCESS_VM_OPERATION | win.PROCESS_VM_READ | win.PROCESS_VM_WRITE);
     const handle = checked('OpenProcess', this.process.value);
     // IsWow64Process would miss a 32-bit program on Arm.
     const guestMachine = Buffer.alloc(2);
-    remote.IsWow64Process2(handle, guestMachine, null);
+    kernel32.IsWow64Process2(handle, guestMachine, null);
     this.bits = guestMachine.readUInt16LE() ? 32 : 64;
-    this.address = remote.VirtualAllocEx(
+    this.address = kernel32.VirtualAllocEx(
       handle,
       null,
       STRUCT_BYTES + 2 * TEXT_CHARACTERS,
-      win.MEM_COMMIT | ctl.MEM_RESERVE,
+      win.MEM_COMMIT | win.MEM_RESERVE,
       win.PAGE_READWRITE,
     );
     if (this.address === 0) this.process[Symbol.dispose]();
@@ -52,12 +51,12 @@ export class RemoteMemory implements Disposable {
       Buffer.alloc(STRUCT_BYTES - struct.length),
       Buffer.from(`${text.slice(0, TEXT_CHARACTERS - 1)}\0`, 'utf16le'),
     ]);
-    remote.WriteProcessMemory(this.process.value, this.address, bytes, bytes.length, null);
+    kernel32.WriteProcessMemory(this.process.value, this.address, bytes, bytes.length, null);
   }
 
   read(length: number, address = this.address): Buffer {
     const bytes = Buffer.alloc(length);
-    remote.ReadProcessMemory(this.process.value, address, bytes, length, null);
+    kernel32.ReadProcessMemory(this.process.value, address, bytes, length, null);
     return bytes;
   }
 
@@ -74,7 +73,7 @@ export class RemoteMemory implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    if (!this.inUse) remote.VirtualFreeEx(this.process.value, this.address, 0, ctl.MEM_RELEASE);
+    if (!this.inUse) kernel32.VirtualFreeEx(this.process.value, this.address, 0, win.MEM_RELEASE);
     this.process[Symbol.dispose]();
   }
 }

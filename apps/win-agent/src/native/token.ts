@@ -1,6 +1,5 @@
 // Reads a process's access token: its user, its integrity level and that user's environment.
 import { win } from './declarations/constants.ts';
-import { own } from './declarations/instance.ts';
 import { SID_AND_ATTRIBUTES } from './declarations/structs.ts';
 import { advapi32 } from './declarations/system.ts';
 import { addressOf, POINTER_SIZE, pointerAt } from './ffi.ts';
@@ -29,7 +28,7 @@ function sidOf(pid: number, kind: number): number[] | undefined {
 
 /** The SID of the user that a process runs as. */
 export function userOf(pid: number): string | undefined {
-  const sid = sidOf(pid, own.TokenUser);
+  const sid = sidOf(pid, win.TokenUser);
   return sid && `S-${sid.join('-')}`;
 }
 
@@ -39,5 +38,5 @@ export function integrityOf(pid: number): number | undefined {
 }
 
 export function isElevated(pid: number): boolean {
-  return (integrityOf(pid) ?? 0) >= own.SECURITY_MANDATORY_HIGH_RID;
+  return (integrityOf(pid) ?? 0) >= win.SECURITY_MANDATORY_HIGH_RID;
 }

@@ -1,10 +1,9 @@
 import { sizeOf } from '@deskwire/protocol/model';
 import type { WindowCommands } from '../model/desktop.ts';
 import { win } from './declarations/constants.ts';
-import { controls } from './declarations/controls.ts';
+import { user32 } from './declarations/user32.ts';
 import { MSG } from './declarations/structs.ts';
 import { kernel32 } from './declarations/system.ts';
-import { user32 } from './declarations/user32.ts';
 import { classOf, holdsMouse, pidOf, rectOf, send, styleOf, threadOf } from './hwnd.ts';
 import { nudgePointer } from './input.ts';
 import { checked, owned } from './resources.ts';
@@ -33,7 +32,7 @@ function asThreadOf(window: number, work: () => unknown): void {
 }
 
 export function focusChild(handle: number): void {
-  asThreadOf(handle, () => controls.SetFocus(handle));
+  asThreadOf(handle, () => user32.SetFocus(handle));
 }
 
 let ownIntegrity: number | undefined;

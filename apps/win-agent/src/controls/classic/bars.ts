@@ -1,5 +1,5 @@
 // Tab strips, toolbars and status bars.
-import { ctl } from '../../native/declarations/control-constants.ts';
+import { win } from '../../native/declarations/constants.ts';
 import { TBBUTTON, TCITEMW } from '../../native/declarations/controls.ts';
 import { TEXT_CHARACTERS } from '../../native/remote-memory.ts';
 import type { Element } from '../../model/element.ts';
@@ -32,19 +32,19 @@ function clickItem(host: Host, rectMessage: number, index: number): void {
 
 export function tabControl(host: Host): Behaviour {
   const tabs = strip(
-    () => host.ask(ctl.TCM_GETITEMCOUNT),
+    () => host.ask(win.TCM_GETITEMCOUNT),
     (index) => {
-      const tab = askItem(host, TCITEMW, { message: ctl.TCM_GETITEMW, index }, { mask: ctl.TCIF_TEXT });
+      const tab = askItem(host, TCITEMW, { message: win.TCM_GETITEMW, index }, { mask: win.TCIF_TEXT });
       // Unlike TCM_SETCURSEL, TCM_SETCURFOCUS notifies the program. But it selects no tab that looks like a button.
       const select = (): void =>
-        host.style & ctl.TCS_BUTTONS
-          ? clickItem(host, ctl.TCM_GETITEMRECT, index)
-          : host.tell(ctl.TCM_SETCURFOCUS, index);
+        host.style & win.TCS_BUTTONS
+          ? clickItem(host, win.TCM_GETITEMRECT, index)
+          : host.tell(win.TCM_SETCURFOCUS, index);
       return host.item([index], 'TabItem', withoutMnemonic(tab?.text ?? ''), {
         again: () => tabs.item?.([index]),
         state: () => ({
-          ...host.place(host.askRect(ctl.TCM_GETITEMRECT, index)),
-          selected: host.ask(ctl.TCM_GETCURSEL) === index,
+          ...host.place(host.askRect(win.TCM_GETITEMRECT, index)),
+          selected: host.ask(win.TCM_GETCURSEL) === index,
         }),
         abilities: () => ({ select }),
       });
@@ -55,30 +55,30 @@ export function tabControl(host: Host): Behaviour {
 
 export function toolbar(host: Host): Behaviour {
   const buttons = strip(
-    () => host.ask(ctl.TB_BUTTONCOUNT),
+    () => host.ask(win.TB_BUTTONCOUNT),
     (index) => {
       const layout = TBBUTTON[host.memory().bits];
-      if (!host.askWith(ctl.TB_GETBUTTON, index, layout.make())) return undefined;
+      if (!host.askWith(win.TB_GETBUTTON, index, layout.make())) return undefined;
       const { idCommand: id, fsState, fsStyle } = layout.read(host.memory().read(layout.size));
-      if (fsStyle & ctl.BTNS_SEP || fsState & ctl.TBSTATE_HIDDEN) return undefined;
-      const checked = (fsState & ctl.TBSTATE_CHECKED) !== 0;
+      if (fsStyle & win.BTNS_SEP || fsState & win.TBSTATE_HIDDEN) return undefined;
+      const checked = (fsState & win.TBSTATE_CHECKED) !== 0;
       // A drop-down button sends no command, and only the toolbar knows what else is in a button's group.
-      const byClick = (fsStyle & (ctl.BTNS_DROPDOWN | ctl.BTNS_WHOLEDROPDOWN | ctl.BTNS_GROUP)) !== 0;
+      const byClick = (fsStyle & (win.BTNS_DROPDOWN | win.BTNS_WHOLEDROPDOWN | win.BTNS_GROUP)) !== 0;
       const invoke = (): void =>
-        byClick ? clickItem(host, ctl.TB_GETITEMRECT, index) : host.notify(ctl.BN_CLICKED, id);
+        byClick ? clickItem(host, win.TB_GETITEMRECT, index) : host.notify(win.BN_CLICKED, id);
       function toggle(): void {
-        if (!byClick) host.tell(ctl.TB_CHECKBUTTON, id, Number(!checked));
+        if (!byClick) host.tell(win.TB_CHECKBUTTON, id, Number(!checked));
         invoke();
       }
-      const text = unboundedText(host, host.ask(ctl.TB_GETBUTTONTEXTW, id), ctl.TB_GETBUTTONTEXTW, id);
-      const name = fsStyle & ctl.BTNS_NOPREFIX ? text : withoutMnemonic(text);
+      const text = unboundedText(host, host.ask(win.TB_GETBUTTONTEXTW, id), win.TB_GETBUTTONTEXTW, id);
+      const name = fsStyle & win.BTNS_NOPREFIX ? text : withoutMnemonic(text);
       const item = host.item([index], 'Button', name || host.spokenName(index), {
         again: () => buttons.item?.([index]),
-        abilities: () => (fsStyle & ctl.BTNS_CHECK ? { toggle } : { invoke }),
+        abilities: () => (fsStyle & win.BTNS_CHECK ? { toggle } : { invoke }),
         state: () => ({
-          ...host.place(host.askRect(ctl.TB_GETITEMRECT, index)),
-          enabled: host.enabled && (fsState & ctl.TBSTATE_ENABLED) !== 0,
-          toggle: fsStyle & ctl.BTNS_CHECK ? (checked ? 'on' : 'off') : undefined,
+          ...host.place(host.askRect(win.TB_GETITEMRECT, index)),
+          enabled: host.enabled && (fsState & win.TBSTATE_ENABLED) !== 0,
+          toggle: fsStyle & win.BTNS_CHECK ? (checked ? 'on' : 'off') : undefined,
         }),
       });
       return { ...item, automationId: `Item ${id}` };
@@ -89,12 +89,12 @@ export function toolbar(host: Host): Behaviour {
 
 export function statusBar(host: Host): Behaviour {
   const parts = strip(
-    () => host.ask(ctl.SB_GETPARTS),
+    () => host.ask(win.SB_GETPARTS),
     (index) => {
-      const answer = host.ask(ctl.SB_GETTEXTLENGTHW, index);
+      const answer = host.ask(win.SB_GETTEXTLENGTHW, index);
       const name =
-        (answer >>> 16) & ctl.SBT_OWNERDRAW ? '' : unboundedText(host, answer & 0xffff, ctl.SB_GETTEXTW, index);
-      const state = (): ReturnType<Host['place']> => host.place(host.askRect(ctl.SB_GETRECT, index));
+        (answer >>> 16) & win.SBT_OWNERDRAW ? '' : unboundedText(host, answer & 0xffff, win.SB_GETTEXTW, index);
+      const state = (): ReturnType<Host['place']> => host.place(host.askRect(win.SB_GETRECT, index));
       return name === '' ? undefined : host.item([index], 'Text', name, { again: () => parts.item?.([index]), state });
     },
   );

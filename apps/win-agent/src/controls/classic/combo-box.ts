@@ -1,4 +1,4 @@
-import { ctl } from '../../native/declarations/control-constants.ts';
+import { win } from '../../native/declarations/constants.ts';
 import { COMBOBOXEXITEMW } from '../../native/declarations/controls.ts';
 import { user32 } from '../../native/declarations/user32.ts';
 import { childrenOf, classOf, parentOf, rectOf, styleOf, threadOf, windowsOfThread } from '../../native/hwnd.ts';
@@ -21,11 +21,11 @@ function partOf(host: Host, handle: number | undefined): Host | undefined {
 }
 
 function textsOf(host: Host): Texts {
-  if (!(host.style & (ctl.CBS_OWNERDRAWFIXED | ctl.CBS_OWNERDRAWVARIABLE)) || host.style & ctl.CBS_HASSTRINGS) {
+  if (!(host.style & (win.CBS_OWNERDRAWFIXED | win.CBS_OWNERDRAWVARIABLE)) || host.style & win.CBS_HASSTRINGS) {
     return {
-      option: (index) => host.askText(ctl.CB_GETLBTEXTLEN, ctl.CB_GETLBTEXT, index),
+      option: (index) => host.askText(win.CB_GETLBTEXTLEN, win.CB_GETLBTEXT, index),
       shown: () => preview(host),
-      find: (name, after) => findString(host, ctl.CB_FINDSTRINGEXACT, name, after),
+      find: (name, after) => findString(host, win.CB_FINDSTRINGEXACT, name, after),
     };
   }
   // An owner-drawn combo box without strings would return its item data as text. In a ComboBoxEx, the parent has the
@@ -33,14 +33,14 @@ function textsOf(host: Host): Texts {
   const handle = parentOf(host.handle);
   if (classOf(handle) !== 'ComboBoxEx32') return { option: () => '', shown: () => undefined, find: () => -1 };
   const option = (iItem: number): string | undefined =>
-    askItem(host, COMBOBOXEXITEMW, { handle, message: ctl.CBEM_GETITEMW }, { mask: ctl.CBEIF_TEXT, iItem })?.text;
+    askItem(host, COMBOBOXEXITEMW, { handle, message: win.CBEM_GETITEMW }, { mask: win.CBEIF_TEXT, iItem })?.text;
   function shown(): string {
     const field = partOf(
       host,
       childrenOf(host.handle).find((child) => kindOf(child) === 'edit'),
     );
     if (field) return preview(field);
-    const chosen = host.ask(ctl.CB_GETCURSEL);
+    const chosen = host.ask(win.CB_GETCURSEL);
     return chosen < 0 ? '' : (option(chosen) ?? '');
   }
   return { option, shown, find: () => -1 };
@@ -50,7 +50,7 @@ const isList = (window: number): boolean => classOf(window) === 'ComboLBox';
 
 export function comboBox(host: Host): Behaviour {
   const texts = textsOf(host);
-  const isOpen = (): boolean => host.ask(ctl.CB_GETDROPPEDSTATE) !== 0;
+  const isOpen = (): boolean => host.ask(win.CB_GETDROPPEDSTATE) !== 0;
   /** A thread shows one drop-down at a time, as a top-level window. */
   function openList(): Host | undefined {
     const windows = isOpen() ? windowsOfThread(threadOf(host.handle)) : [];
@@ -60,9 +60,9 @@ export function comboBox(host: Host): Behaviour {
     );
   }
   function select(index: number): void {
-    host.tell(ctl.CB_SETCURSEL, index);
-    host.notify(ctl.CBN_SELENDOK);
-    host.notify(ctl.CBN_SELCHANGE);
+    host.tell(win.CB_SETCURSEL, index);
+    host.notify(win.CBN_SELENDOK);
+    host.notify(win.CBN_SELCHANGE);
   }
   function row(index: number, openedList = lazy(openList)): Element | undefined {
     const name = texts.option(index);
@@ -72,11 +72,11 @@ export function comboBox(host: Host): Behaviour {
       state() {
         const list = openedList();
         const place = list?.place(rowRect(list, index)) ?? { offscreen: true };
-        return { ...place, selected: host.ask(ctl.CB_GETCURSEL) === index };
+        return { ...place, selected: host.ask(win.CB_GETCURSEL) === index };
       },
       abilities: () => ({
         select: () => select(index),
-        scrollIntoView: () => openedList()?.tell(ctl.LB_SETTOPINDEX, index),
+        scrollIntoView: () => openedList()?.tell(win.LB_SETTOPINDEX, index),
       }),
     });
   }
@@ -84,7 +84,7 @@ export function comboBox(host: Host): Behaviour {
   const shared = lazy(openList);
   const rows = rowBehaviour({
     row: (index) => row(index, shared),
-    count: () => host.ask(ctl.CB_GETCOUNT),
+    count: () => host.ask(win.CB_GETCOUNT),
     visible(count) {
       const list = shared();
       return list ? visibleRows(list, count) : [];
@@ -92,7 +92,7 @@ export function comboBox(host: Host): Behaviour {
     find: (name, after) => texts.find(name, after),
   });
   // A CBS_SIMPLE combo box never closes. Its list is a child window, which lists the rows itself.
-  if ((host.style & ctl.CBS_DROPDOWNLIST) === ctl.CBS_SIMPLE) {
+  if ((host.style & win.CBS_DROPDOWNLIST) === win.CBS_SIMPLE) {
     const list = partOf(host, childrenOf(host.handle).find(isList));
     const itemsNamed = list && listBox(list)?.itemsNamed;
     return { table: rows.table, itemsNamed, value, state: () => ({ value: value(), expanded: true }) };
@@ -102,7 +102,7 @@ export function comboBox(host: Host): Behaviour {
     children: (reach) => (reach === 'visible' && !shared() ? { items: [] } : rows.children(reach)),
     value,
     state: () => ({ value: value(), expanded: isOpen() }),
-    abilities: () => ({ expand: (open) => host.tell(ctl.CB_SHOWDROPDOWN, Number(open)) }),
+    abilities: () => ({ expand: (open) => host.tell(win.CB_SHOWDROPDOWN, Number(open)) }),
     // In an editable combo box, only the arrow opens the list.
     hotspot() {
       const rect = rectOf(host.handle);

@@ -1,4 +1,4 @@
-import { ctl } from '../../native/declarations/control-constants.ts';
+import { win } from '../../native/declarations/constants.ts';
 import { HDITEMW } from '../../native/declarations/controls.ts';
 import type { Element } from '../../model/element.ts';
 import { MAX_COLUMNS } from '../../model/rows.ts';
@@ -7,9 +7,9 @@ import { type Behaviour, type Host, range } from './host.ts';
 import { ask } from './messages.ts';
 
 export function headerNames(host: Host, handle: number): string[] {
-  const count = handle === 0 ? 0 : (ask(handle, ctl.HDM_GETITEMCOUNT) ?? 0) | 0;
+  const count = handle === 0 ? 0 : (ask(handle, win.HDM_GETITEMCOUNT) ?? 0) | 0;
   return range(0, Math.min(count, MAX_COLUMNS)).map(
-    (index) => askItem(host, HDITEMW, { handle, message: ctl.HDM_GETITEMW, index }, { mask: ctl.HDI_TEXT })?.text ?? '',
+    (index) => askItem(host, HDITEMW, { handle, message: win.HDM_GETITEMW, index }, { mask: win.HDI_TEXT })?.text ?? '',
   );
 }
 
@@ -18,7 +18,7 @@ export function header(host: Host): Behaviour {
     headerNames(host, host.handle).map((name, index) =>
       host.item([index], 'HeaderItem', name, {
         again: () => items()[index],
-        state: () => host.place(host.askRect(ctl.HDM_GETITEMRECT, index)),
+        state: () => host.place(host.askRect(win.HDM_GETITEMRECT, index)),
       }),
     );
   return { children: () => ({ items: items() }), item: ([index = -1]) => items()[index] };

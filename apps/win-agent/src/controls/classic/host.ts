@@ -2,10 +2,8 @@
 import { intersect, type Rect, sizeOf } from '@deskwire/protocol/model';
 import { RESPONSE_MS } from '../../model/desktop.ts';
 import { win } from '../../native/declarations/constants.ts';
-import { ctl } from '../../native/declarations/control-constants.ts';
-import { controls } from '../../native/declarations/controls.ts';
-import { POINT, RECT } from '../../native/declarations/structs.ts';
 import { user32 } from '../../native/declarations/user32.ts';
+import { POINT, RECT } from '../../native/declarations/structs.ts';
 import { addressOf } from '../../native/ffi.ts';
 import { parentOf, send } from '../../native/hwnd.ts';
 import type { RemoteMemory } from '../../native/remote-memory.ts';
@@ -36,7 +34,7 @@ export type Behaviour = Partial<
 
 function clientRectOf(handle: number): Rect {
   const rect = RECT.make();
-  controls.GetClientRect(handle, rect);
+  user32.GetClientRect(handle, rect);
   return RECT.read(rect);
 }
 
@@ -46,11 +44,11 @@ export class Host {
 
   private measure(): { rect: Rect; scale: number; mirrored: boolean } {
     const origin = POINT.make();
-    controls.ClientToScreen(this.handle, origin);
+    user32.ClientToScreen(this.handle, origin);
     const { x, y } = POINT.read(origin);
     const { width, height } = sizeOf(clientRectOf(this.handle));
     // A program that is not DPI-aware answers in the scaled coordinates that Windows gives it.
-    const theirs = controls.GetWindowDpiAwarenessContext(this.handle);
+    const theirs = user32.GetWindowDpiAwarenessContext(this.handle);
     using _own = owned(user32.SetThreadDpiAwarenessContext(theirs), (context) =>
       user32.SetThreadDpiAwarenessContext(context),
     );
@@ -102,8 +100,8 @@ export class Host {
   }
 
   /** Sends the parent the WM_COMMAND that a user's action would. A control that is set by a message sends none. */
-  notify(code: number, id = user32.GetWindowLongW(this.handle, ctl.GWL_ID)): void {
-    user32.PostMessageW(parentOf(this.handle), ctl.WM_COMMAND, ((code << 16) | (id & 0xffff)) >>> 0, this.handle);
+  notify(code: number, id = user32.GetWindowLongW(this.handle, win.GWL_ID)): void {
+    user32.PostMessageW(parentOf(this.handle), win.WM_COMMAND, ((code << 16) | (id & 0xffff)) >>> 0, this.handle);
   }
 
   /** Converts client coordinates to the screen's, and says whether the rectangle is scrolled out of sight. */

@@ -1,6 +1,5 @@
 import { type ElementState, type Point, sizeOf } from '@deskwire/protocol/model';
 import { win } from '../../native/declarations/constants.ts';
-import { ctl } from '../../native/declarations/control-constants.ts';
 import { LVFINDINFOW, LVITEMW } from '../../native/declarations/controls.ts';
 import { RECT } from '../../native/declarations/structs.ts';
 import { rectOf, styleOf } from '../../native/hwnd.ts';
@@ -19,32 +18,32 @@ const TOGGLES: Record<number, ElementState['toggle']> = { [UNCHECKED]: 'off', [C
 
 export function listView(host: Host): Behaviour {
   // LVM_SETVIEW leaves the style as it was, and older controls do not know LVM_GETVIEW. Both number the views alike.
-  const view = lazy(() => host.ask(ctl.LVM_GETVIEW) || host.style & ctl.LVS_TYPEMASK);
-  const header = lazy(() => (view() === ctl.LVS_REPORT ? host.ask(ctl.LVM_GETHEADER) : 0));
+  const view = lazy(() => host.ask(win.LVM_GETVIEW) || host.style & win.LVS_TYPEMASK);
+  const header = lazy(() => (view() === win.LVS_REPORT ? host.ask(win.LVM_GETHEADER) : 0));
   const headers = lazy(() => headerNames(host, header()));
-  const checkBoxes = lazy(() => (host.ask(ctl.LVM_GETEXTENDEDLISTVIEWSTYLE) & ctl.LVS_EX_CHECKBOXES) !== 0);
+  const checkBoxes = lazy(() => (host.ask(win.LVM_GETEXTENDEDLISTVIEWSTYLE) & win.LVS_EX_CHECKBOXES) !== 0);
   const count = (): number => host.ask(win.LVM_GETITEMCOUNT);
   /** A virtual list keeps only its selection. Texts and check boxes are its program's, which LVM_GETITEM alone asks. */
-  const virtual = (host.style & ctl.LVS_OWNERDATA) !== 0;
-  const getItem = { message: ctl.LVM_GETITEMW };
+  const virtual = (host.style & win.LVS_OWNERDATA) !== 0;
+  const getItem = { message: win.LVM_GETITEMW };
 
   function cell(iItem: number, iSubItem: number): string {
-    if (virtual) return askItem(host, LVITEMW, getItem, { mask: ctl.LVIF_TEXT, iItem, iSubItem })?.text ?? '';
+    if (virtual) return askItem(host, LVITEMW, getItem, { mask: win.LVIF_TEXT, iItem, iSubItem })?.text ?? '';
     const memory = host.memory();
     const item = LVITEMW[memory.bits].make({ iSubItem, pszText: memory.textAddress, cchTextMax: TEXT_CHARACTERS });
-    return memory.text(memory.textAddress, host.askWith(ctl.LVM_GETITEMTEXTW, iItem, item));
+    return memory.text(memory.textAddress, host.askWith(win.LVM_GETITEMTEXTW, iItem, item));
   }
   function flags(iItem: number): number {
-    const stateMask = ctl.LVIS_SELECTED | ctl.LVIS_STATEIMAGEMASK;
+    const stateMask = win.LVIS_SELECTED | win.LVIS_STATEIMAGEMASK;
     return virtual && checkBoxes()
-      ? (askItem(host, LVITEMW, getItem, { mask: ctl.LVIF_STATE, iItem, stateMask })?.state ?? 0)
-      : host.ask(ctl.LVM_GETITEMSTATE, iItem, stateMask);
+      ? (askItem(host, LVITEMW, getItem, { mask: win.LVIF_STATE, iItem, stateMask })?.state ?? 0)
+      : host.ask(win.LVM_GETITEMSTATE, iItem, stateMask);
   }
   function setState(index: number, stateMask: number, state: number): void {
-    host.tell(ctl.LVM_SETITEMSTATE, index, 0, LVITEMW[host.memory().bits].make({ state, stateMask }));
+    host.tell(win.LVM_SETITEMSTATE, index, 0, LVITEMW[host.memory().bits].make({ state, stateMask }));
   }
   function placeOf(index: number): ReturnType<Host['place']> {
-    const place = host.place(host.askRect(ctl.LVM_GETITEMRECT, index, RECT.make({ left: ctl.LVIR_LABEL })));
+    const place = host.place(host.askRect(win.LVM_GETITEMRECT, index, RECT.make({ left: win.LVIR_LABEL })));
     const { rect, offscreen } = place;
     // Rows that have scrolled up lie under the header.
     const bar = !offscreen && header() !== 0 && styleOf(header()) & win.WS_VISIBLE ? rectOf(header()) : undefined;
@@ -52,17 +51,17 @@ export function listView(host: Host): Behaviour {
   }
   function visible(total: number): number[] {
     // Among icons and in groups, the order on screen is not that of the numbers, and there is no top row.
-    if ((view() !== ctl.LVS_REPORT && view() !== ctl.LVS_LIST) || host.ask(ctl.LVM_ISGROUPVIEWENABLED))
+    if ((view() !== win.LVS_REPORT && view() !== win.LVS_LIST) || host.ask(win.LVM_ISGROUPVIEWENABLED))
       return range(0, Math.min(total, MAX_SCANNED))
         .filter((index) => !placeOf(index).offscreen)
         .slice(0, MAX_ROWS);
     const top = host.ask(win.LVM_GETTOPINDEX);
-    return range(top, Math.min(total, top + MAX_ROWS, top + host.ask(ctl.LVM_GETCOUNTPERPAGE) + 1));
+    return range(top, Math.min(total, top + MAX_ROWS, top + host.ask(win.LVM_GETCOUNTPERPAGE) + 1));
   }
   function find(name: string, after: number): number {
     const { bits, textAddress } = host.memory();
-    const wanted = LVFINDINFOW[bits].make({ flags: ctl.LVFI_STRING, psz: textAddress });
-    const hit = host.askWith(ctl.LVM_FINDITEMW, after, wanted, name);
+    const wanted = LVFINDINFOW[bits].make({ flags: win.LVFI_STRING, psz: textAddress });
+    const hit = host.askWith(win.LVM_FINDITEMW, after, wanted, name);
     // A virtual list leaves the search to its program. One that ignores the request seems to answer "row 0".
     if (!virtual || hit !== 0) return hit;
     const isWanted = (index: number): boolean => cell(index, 0).toLowerCase() === name.toLowerCase();
@@ -74,20 +73,20 @@ export function listView(host: Host): Behaviour {
     const others = range(1, Math.min(headers().length, 8)).map((column) => cell(index, column));
     return {
       ...placeOf(index),
-      selected: (state & ctl.LVIS_SELECTED) !== 0,
-      toggle: checkBoxes() ? TOGGLES[state & ctl.LVIS_STATEIMAGEMASK] : undefined,
+      selected: (state & win.LVIS_SELECTED) !== 0,
+      toggle: checkBoxes() ? TOGGLES[state & win.LVIS_STATEIMAGEMASK] : undefined,
       value: others.length > 0 ? others.join(' | ') : undefined,
     };
   }
   function checkBoxOf(index: number): Point | undefined {
-    const { rect } = host.place(host.askRect(ctl.LVM_GETITEMRECT, index));
+    const { rect } = host.place(host.askRect(win.LVM_GETITEMRECT, index));
     return rect && { x: rect.left + 2 + (sizeOf(rect).height >> 1), y: (rect.top + rect.bottom) >> 1 };
   }
   function row(index: number): Element {
-    const chosen = ctl.LVIS_SELECTED | ctl.LVIS_FOCUSED;
-    const toggle = (): void => setState(index, ctl.LVIS_STATEIMAGEMASK, flags(index) & CHECKED ? UNCHECKED : CHECKED);
+    const chosen = win.LVIS_SELECTED | win.LVIS_FOCUSED;
+    const toggle = (): void => setState(index, win.LVIS_STATEIMAGEMASK, flags(index) & CHECKED ? UNCHECKED : CHECKED);
     function select(): void {
-      setState(-1, ctl.LVIS_SELECTED, 0);
+      setState(-1, win.LVIS_SELECTED, 0);
       setState(index, chosen, chosen);
     }
     return host.item([index], 'ListItem', cell(index, 0), {
@@ -96,7 +95,7 @@ export function listView(host: Host): Behaviour {
       hotspot: () => checkBoxOf(index),
       abilities: () => ({
         select,
-        scrollIntoView: () => host.tell(ctl.LVM_ENSUREVISIBLE, index),
+        scrollIntoView: () => host.tell(win.LVM_ENSUREVISIBLE, index),
         ...(checkBoxes() && !virtual && { toggle }),
       }),
     });
@@ -105,7 +104,7 @@ export function listView(host: Host): Behaviour {
     range(0, Math.max(1, headers().length)).map((column) => cell(index, column));
   function chosen(): number[] {
     const found: number[] = [];
-    const next = (): number => host.ask(ctl.LVM_GETNEXTITEM, found.at(-1) ?? -1, ctl.LVNI_SELECTED);
+    const next = (): number => host.ask(win.LVM_GETNEXTITEM, found.at(-1) ?? -1, win.LVNI_SELECTED);
     for (let index = next(); index > (found.at(-1) ?? -1) && found.length < MAX_ROWS; index = next()) found.push(index);
     return found;
   }

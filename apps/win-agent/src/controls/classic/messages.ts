@@ -1,7 +1,6 @@
 import { Fault, type Point } from '@deskwire/protocol/model';
 import { RESPONSE_MS } from '../../model/desktop.ts';
-import { ctl } from '../../native/declarations/control-constants.ts';
-import { controls } from '../../native/declarations/controls.ts';
+import { win } from '../../native/declarations/constants.ts';
 import { user32 } from '../../native/declarations/user32.ts';
 import { rootOf, send } from '../../native/hwnd.ts';
 import { owned } from '../../native/resources.ts';
@@ -19,10 +18,10 @@ export function ask(handle: number, message: number, wParam = 0, lParam = 0): nu
 /** Posts a click at a point of the client area, without moving the pointer, for actions that have no message of their own. */
 export function postClick(handle: number, { x, y }: Point): void {
   // The point is in the control's own pixels, so there must be nothing for Windows to scale.
-  using _own = owned(user32.SetThreadDpiAwarenessContext(controls.GetWindowDpiAwarenessContext(handle)), (context) =>
+  using _own = owned(user32.SetThreadDpiAwarenessContext(user32.GetWindowDpiAwarenessContext(handle)), (context) =>
     user32.SetThreadDpiAwarenessContext(context),
   );
   const packed = ((y << 16) | (x & 0xffff)) >>> 0;
-  user32.PostMessageW(handle, ctl.WM_LBUTTONDOWN, ctl.MK_LBUTTON, packed);
-  user32.PostMessageW(handle, ctl.WM_LBUTTONUP, 0, packed);
+  user32.PostMessageW(handle, win.WM_LBUTTONDOWN, win.MK_LBUTTON, packed);
+  user32.PostMessageW(handle, win.WM_LBUTTONUP, 0, packed);
 }

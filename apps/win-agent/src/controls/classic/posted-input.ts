@@ -3,7 +3,6 @@
 import { intersect } from '@deskwire/protocol/model';
 import { namedKeys } from '../../native/virtual-keys.ts';
 import { win } from '../../native/declarations/constants.ts';
-import { ctl } from '../../native/declarations/control-constants.ts';
 import { user32 } from '../../native/declarations/user32.ts';
 import { childrenOf, focusIn, parentOf, rectOf, rootOf, styleOf } from '../../native/hwnd.ts';
 import { Strings } from '../../native/resources.ts';
@@ -34,24 +33,24 @@ export function postedInput(host: Host, winForms: boolean, bystander: () => numb
     void user32.PostMessageW(window, message, wParam, lParam);
   const focus = (): number => focusIn(rootOf(handle));
   function move(from: number, to: number): void {
-    if (from !== 0) post(from, ctl.WM_KILLFOCUS, to);
-    if (to !== 0) post(to, ctl.WM_SETFOCUS, from);
+    if (from !== 0) post(from, win.WM_KILLFOCUS, to);
+    if (to !== 0) post(to, win.WM_SETFOCUS, from);
   }
   function type(text: string): void {
     // As keys, a line break or a tab would press the default button or move the focus. A person would paste them.
     if (/^[\n\t]$/.test(text) || text.length > 2) {
       using strings = new Strings();
-      if (host.style & win.ES_MULTILINE) host.tell(ctl.EM_REPLACESEL, 1, strings.add(text.replaceAll('\n', '\r\n')));
-    } else for (const unit of text.split('')) post(handle, ctl.WM_CHAR, unit.charCodeAt(0), ONE_PRESS);
+      if (host.style & win.ES_MULTILINE) host.tell(win.EM_REPLACESEL, 1, strings.add(text.replaceAll('\n', '\r\n')));
+    } else for (const unit of text.split('')) post(handle, win.WM_CHAR, unit.charCodeAt(0), ONE_PRESS);
   }
   return {
     type,
     tap(key) {
       // A rich edit erases when the key goes down, and a plain one when its character comes.
-      if (key === 'backspace' && kindOf(handle) === 'edit') post(handle, ctl.WM_CHAR, BACKSPACE, ONE_PRESS);
-      else post(handle, ctl.WM_KEYDOWN, namedKeys.get(key)?.vk ?? 0, ONE_PRESS);
+      if (key === 'backspace' && kindOf(handle) === 'edit') post(handle, win.WM_CHAR, BACKSPACE, ONE_PRESS);
+      else post(handle, win.WM_KEYDOWN, namedKeys.get(key)?.vk ?? 0, ONE_PRESS);
     },
-    nudge: () => post(handle, ctl.WM_KEYDOWN, win.VK_NONAME, ONE_PRESS),
+    nudge: () => post(handle, win.WM_KEYDOWN, win.VK_NONAME, ONE_PRESS),
     validatesOnSubmit: winForms,
     isTransient: () => isLaidOver(handle),
     enter: () => (focus() === handle ? [] : [() => move(focus(), handle)]),

@@ -1,6 +1,5 @@
 import type { ScrollPosition } from '@deskwire/protocol/model';
 import { win } from '../../native/declarations/constants.ts';
-import { ctl } from '../../native/declarations/control-constants.ts';
 import { SCROLLINFO } from '../../native/declarations/structs.ts';
 import { user32 } from '../../native/declarations/user32.ts';
 import { childrenOf, styleOf } from '../../native/hwnd.ts';
@@ -45,7 +44,7 @@ export function scrollPositionOf(handle: number, horizontal: boolean): ScrollPos
 
 /** Returns the share of the content that has scrolled out at the top, for a window whose scroll bar is a child window. */
 export function shareScrolledPast(handle: number): number {
-  const bar = childrenOf(handle).find((child) => kindOf(child) === 'scrollbar' && styleOf(child) & ctl.SBS_VERT);
-  const info = bar === undefined ? undefined : scrollInfo(bar, ctl.SB_CTL);
+  const bar = childrenOf(handle).find((child) => kindOf(child) === 'scrollbar' && styleOf(child) & win.SBS_VERT);
+  const info = bar === undefined ? undefined : scrollInfo(bar, win.SB_CTL);
   return info ? (info.nPos - info.nMin) / Math.max(1, info.nMax - info.nMin + 1) : 0;
 }

@@ -1,7 +1,6 @@
 // Controls that have a value or a state, and no items.
 import type { ElementState, Rect } from '@deskwire/protocol/model';
 import { win } from '../../native/declarations/constants.ts';
-import { ctl } from '../../native/declarations/control-constants.ts';
 import { POINT } from '../../native/declarations/structs.ts';
 import { user32 } from '../../native/declarations/user32.ts';
 import { addressOf } from '../../native/ffi.ts';
@@ -18,18 +17,18 @@ const PREVIEW_CHARACTERS = 2000;
 export function button(host: Host, type: string): Behaviour {
   const style = host.style & win.BS_TYPEMASK;
   const check = (): number => host.ask(win.BM_GETCHECK);
-  const clicked = (): void => host.notify(ctl.BN_CLICKED);
+  const clicked = (): void => host.notify(win.BN_CLICKED);
   if (type === 'Button') return { abilities: () => ({ invoke: clicked }) };
   if (type === 'RadioButton') {
     // Only the button itself knows which others are in its group.
-    const select = (): void => void user32.PostMessageW(host.handle, ctl.BM_CLICK, 0, 0);
+    const select = (): void => void user32.PostMessageW(host.handle, win.BM_CLICK, 0, 0);
     return { state: () => ({ selected: check() === win.BST_CHECKED }), abilities: () => ({ select }) };
   }
   if (type !== 'CheckBox') return {};
   function toggle(): void {
     // A check box that is not automatic is set by its program, when it hears of the click.
     const states = { [win.BS_AUTOCHECKBOX as number]: 2, [win.BS_AUTO3STATE as number]: 3 }[style];
-    if (states) host.tell(ctl.BM_SETCHECK, (check() + 1) % states);
+    if (states) host.tell(win.BM_SETCHECK, (check() + 1) % states);
     clicked();
   }
   return { state: () => ({ toggle: TOGGLES[check()] ?? 'off' }), abilities: () => ({ toggle }) };
@@ -48,14 +47,14 @@ function wordsOf(host: Host, text: string, rich: boolean, limit: number): Word[]
     if (rich) {
       host.memory().write(POINT.make());
       const { address } = host.memory();
-      host.memory().lend(() => host.ask(ctl.EM_POSFROMCHAR, address, index));
+      host.memory().lend(() => host.ask(win.EM_POSFROMCHAR, address, index));
       return POINT.read(host.memory().read(POINT.size));
     }
-    const packed = host.ask(ctl.EM_POSFROMCHAR, index);
+    const packed = host.ask(win.EM_POSFROMCHAR, index);
     return packed === -1 ? undefined : { x: (packed << 16) >> 16, y: packed >> 16 };
   };
   const firstLine = host.style & win.ES_MULTILINE ? host.ask(win.EM_GETFIRSTVISIBLELINE) : 0;
-  const first = Math.max(0, host.ask(ctl.EM_LINEINDEX, firstLine));
+  const first = Math.max(0, host.ask(win.EM_LINEINDEX, firstLine));
   // An edit control tells where a character starts, but not how large it is.
   const [width, height] = [6, 12];
   const words: Word[] = [];
@@ -95,9 +94,9 @@ export function edit(host: Host, rich: boolean): Behaviour {
 
 export function trackbar(host: Host): Behaviour {
   function setRange(value: number): void {
-    host.tell(ctl.TBM_SETPOS, 1, Math.round(value));
-    const message = host.style & ctl.TBS_VERT ? ctl.WM_VSCROLL : ctl.WM_HSCROLL;
-    for (const code of [((value << 16) | ctl.TB_THUMBPOSITION) >>> 0, ctl.TB_ENDTRACK])
+    host.tell(win.TBM_SETPOS, 1, Math.round(value));
+    const message = host.style & win.TBS_VERT ? win.WM_VSCROLL : win.WM_HSCROLL;
+    for (const code of [((value << 16) | win.TB_THUMBPOSITION) >>> 0, win.TB_ENDTRACK])
       user32.PostMessageW(parentOf(host.handle), message, code, host.handle);
   }
   return {
@@ -117,7 +116,7 @@ export function buddyOf(handle: number, kind: Kind | undefined): number | undefi
   const spinner = kind === 'edit' ? user32.GetWindow(handle, win.GW_HWNDNEXT) : handle;
   const isSpinner =
     kind === 'msctls_updown32' || (kind === 'edit' && spinner !== 0 && kindOf(spinner) === 'msctls_updown32');
-  const field = isSpinner && styleOf(spinner) & ctl.UDS_SETBUDDYINT ? (ask(spinner, ctl.UDM_GETBUDDY) ?? 0) : 0;
+  const field = isSpinner && styleOf(spinner) & win.UDS_SETBUDDYINT ? (ask(spinner, win.UDM_GETBUDDY) ?? 0) : 0;
   if (field === 0 || kindOf(field) !== 'edit') return undefined;
   return handle === spinner ? field : handle === field ? spinner : undefined;
 }
@@ -125,17 +124,17 @@ export function buddyOf(handle: number, kind: Kind | undefined): number | undefi
 export function upDown(host: Host): Behaviour {
   function state(): Partial<ElementState> {
     const memory = host.memory();
-    memory.lend(() => host.ask(ctl.UDM_GETRANGE32, memory.address, memory.address + 4));
+    memory.lend(() => host.ask(win.UDM_GETRANGE32, memory.address, memory.address + 4));
     const limits = memory.read(8);
     const [min = 0, max = 0] = [limits.readInt32LE(0), limits.readInt32LE(4)].toSorted((a, b) => a - b);
-    return { range: { value: host.ask(ctl.UDM_GETPOS32), min, max } };
+    return { range: { value: host.ask(win.UDM_GETPOS32), min, max } };
   }
   function setRange(value: number): void {
-    host.tell(ctl.UDM_SETPOS32, 0, Math.round(value));
+    host.tell(win.UDM_SETPOS32, 0, Math.round(value));
     user32.PostMessageW(
       parentOf(host.handle),
-      ctl.WM_VSCROLL,
-      ((value << 16) | ctl.TB_THUMBPOSITION) >>> 0,
+      win.WM_VSCROLL,
+      ((value << 16) | win.TB_THUMBPOSITION) >>> 0,
       host.handle,
     );
   }
@@ -144,9 +143,9 @@ export function upDown(host: Host): Behaviour {
 
 export function progressBar(host: Host): Behaviour {
   const range = (): ElementState['range'] => ({
-    value: host.ask(ctl.PBM_GETPOS),
-    min: host.ask(ctl.PBM_GETRANGE, 1),
-    max: host.ask(ctl.PBM_GETRANGE, 0),
+    value: host.ask(win.PBM_GETPOS),
+    min: host.ask(win.PBM_GETRANGE, 1),
+    max: host.ask(win.PBM_GETRANGE, 0),
   });
   return { state: () => ({ range: range(), readOnly: true }) };
 }

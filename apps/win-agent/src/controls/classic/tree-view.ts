@@ -1,5 +1,5 @@
 import type { Point, Rect } from '@deskwire/protocol/model';
-import { ctl } from '../../native/declarations/control-constants.ts';
+import { win } from '../../native/declarations/constants.ts';
 import { TVHITTESTINFO, TVITEMW } from '../../native/declarations/controls.ts';
 import { RECT } from '../../native/declarations/structs.ts';
 import { type Children, type Element, lazy, MAX_ROWS, type Reach, type Table } from '../../model/element.ts';
@@ -16,7 +16,7 @@ const SIGN_STEP = 4;
 /** An item's path is the handles of its ancestors and then its own. */
 export function treeView(host: Host): Behaviour {
   function next(relation: number, item = 0): number {
-    const handle = ask(host.handle, ctl.TVM_GETNEXTITEM, relation, item) ?? 0;
+    const handle = ask(host.handle, win.TVM_GETNEXTITEM, relation, item) ?? 0;
     // A 32-bit program's answer may be sign-extended, while the same handle in a struct is not.
     return handle < 0 ? handle >>> 0 : handle;
   }
@@ -25,19 +25,19 @@ export function treeView(host: Host): Behaviour {
     for (let item = first, seen = 0; item !== 0 && seen < limit; item = next(relation, item), seen += 1) yield item;
   }
   const childrenOf = (item: number | undefined, limit: number): Generator<number> =>
-    following(item === undefined ? next(ctl.TVGN_ROOT) : next(ctl.TVGN_CHILD, item), ctl.TVGN_NEXT, limit);
-  const pathTo = (item: number): number[] => [...following(item, ctl.TVGN_PARENT, 100)].toReversed();
+    following(item === undefined ? next(win.TVGN_ROOT) : next(win.TVGN_CHILD, item), win.TVGN_NEXT, limit);
+  const pathTo = (item: number): number[] => [...following(item, win.TVGN_PARENT, 100)].toReversed();
   /** Yields every row that no collapsed ancestor hides. */
-  const unfolded = (): Generator<number> => following(next(ctl.TVGN_ROOT), ctl.TVGN_NEXTVISIBLE, MAX_SCANNED);
+  const unfolded = (): Generator<number> => following(next(win.TVGN_ROOT), win.TVGN_NEXTVISIBLE, MAX_SCANNED);
   const onScreen = lazy(() =>
-    [...following(next(ctl.TVGN_FIRSTVISIBLE), ctl.TVGN_NEXTVISIBLE, host.ask(ctl.TVM_GETVISIBLECOUNT) + 1)].map(
+    [...following(next(win.TVGN_FIRSTVISIBLE), win.TVGN_NEXTVISIBLE, host.ask(win.TVM_GETVISIBLECOUNT) + 1)].map(
       pathTo,
     ),
   );
 
   function read(hItem: number): { name: string; state: number; hasChildren: boolean } {
-    const mask = ctl.TVIF_TEXT | ctl.TVIF_STATE | ctl.TVIF_CHILDREN;
-    const found = askItem(host, TVITEMW, { message: ctl.TVM_GETITEMW }, { mask, hItem, stateMask: 0xffff });
+    const mask = win.TVIF_TEXT | win.TVIF_STATE | win.TVIF_CHILDREN;
+    const found = askItem(host, TVITEMW, { message: win.TVM_GETITEMW }, { mask, hItem, stateMask: 0xffff });
     return { name: found?.text ?? '', state: found?.state ?? 0, hasChildren: Boolean(found?.cChildren) };
   }
 
@@ -54,19 +54,19 @@ export function treeView(host: Host): Behaviour {
     // TVM_GETITEMRECT takes the item's handle in the same RECT that it fills.
     const seed = Buffer.alloc(RECT.size);
     seed.writeBigInt64LE(BigInt(handle));
-    return host.askRect(ctl.TVM_GETITEMRECT, 1, seed);
+    return host.askRect(win.TVM_GETITEMRECT, 1, seed);
   }
 
   /** Returns the position of an item's plus or minus sign. */
   function signOf(handle: number): Point | undefined {
-    host.tell(ctl.TVM_ENSUREVISIBLE, 0, handle);
+    host.tell(win.TVM_ENSUREVISIBLE, 0, handle);
     const { left = 0, top = 0, bottom = 0 } = labelRect(handle) ?? {};
     const y = (top + bottom) >> 1;
     const layout = TVHITTESTINFO[host.memory().bits];
     for (let x = left - 1; x >= Math.max(0, left - SIGN_REACH); x -= SIGN_STEP) {
-      host.askWith(ctl.TVM_HITTEST, 0, layout.make({ pt: { x, y } }));
+      host.askWith(win.TVM_HITTEST, 0, layout.make({ pt: { x, y } }));
       const { flags, hItem } = layout.read(host.memory().read(layout.size));
-      if (hItem === handle && flags & ctl.TVHT_ONITEMBUTTON) return { x, y };
+      if (hItem === handle && flags & win.TVHT_ONITEMBUTTON) return { x, y };
     }
     return undefined;
   }
@@ -74,28 +74,28 @@ export function treeView(host: Host): Behaviour {
   /** TVM_EXPAND notifies the program only of an item's first expansion, so later ones post a click on the item's sign. */
   function expand(handle: number, open: boolean): void {
     const { state } = read(handle);
-    const changes = ((state & ctl.TVIS_EXPANDED) !== 0) !== open;
-    const sign = changes && state & ctl.TVIS_EXPANDEDONCE ? signOf(handle) : undefined;
-    if (sign === undefined) return host.tell(ctl.TVM_EXPAND, open ? ctl.TVE_EXPAND : ctl.TVE_COLLAPSE, handle);
+    const changes = ((state & win.TVIS_EXPANDED) !== 0) !== open;
+    const sign = changes && state & win.TVIS_EXPANDEDONCE ? signOf(handle) : undefined;
+    if (sign === undefined) return host.tell(win.TVM_EXPAND, open ? win.TVE_EXPAND : win.TVE_COLLAPSE, handle);
     postClick(host.handle, sign);
   }
 
   function element(path: number[]): Element {
     const handle = path.at(-1) ?? 0;
     const { name, state, hasChildren } = read(handle);
-    const expanded = hasChildren ? (state & ctl.TVIS_EXPANDED) !== 0 : undefined;
+    const expanded = hasChildren ? (state & win.TVIS_EXPANDED) !== 0 : undefined;
     return host.item(path, 'TreeItem', name, {
       again: () => item(path),
       parent: () => (path.length > 1 ? element(path.slice(0, -1)) : host.element()),
       children: (reach): Children => ({ items: expanded ? under(path, reach) : [] }),
       state: () => ({
         ...host.place(labelRect(handle)),
-        selected: (state & ctl.TVIS_SELECTED) !== 0,
+        selected: (state & win.TVIS_SELECTED) !== 0,
         expanded,
       }),
       abilities: () => ({
-        select: () => host.tell(ctl.TVM_SELECTITEM, ctl.TVGN_CARET, handle),
-        scrollIntoView: () => host.tell(ctl.TVM_ENSUREVISIBLE, 0, handle),
+        select: () => host.tell(win.TVM_SELECTITEM, win.TVGN_CARET, handle),
+        scrollIntoView: () => host.tell(win.TVM_ENSUREVISIBLE, 0, handle),
         ...(hasChildren && { expand: (open: boolean) => expand(handle, open) }),
       }),
     });
@@ -115,7 +115,7 @@ export function treeView(host: Host): Behaviour {
     const rows = pageOfRows(all.length, offset, limit, keepGoing, (index) => {
       const handle = all[index] ?? 0;
       const { name, state, hasChildren } = read(handle);
-      return [String(pathTo(handle).length), name, hasChildren && !(state & ctl.TVIS_EXPANDED) ? 'collapsed' : ''];
+      return [String(pathTo(handle).length), name, hasChildren && !(state & win.TVIS_EXPANDED) ? 'collapsed' : ''];
     });
     return { headers: ['Level', 'Name', 'State'], rows, total: all.length };
   }
@@ -123,7 +123,7 @@ export function treeView(host: Host): Behaviour {
   return {
     item,
     table,
-    selection: () => [next(ctl.TVGN_CARET)].filter(Boolean).map((handle) => read(handle).name),
+    selection: () => [next(win.TVGN_CARET)].filter(Boolean).map((handle) => read(handle).name),
     itemsNamed: (name) =>
       [...unfolded()]
         .filter((handle) => read(handle).name.toLowerCase() === name.toLowerCase())
@@ -131,7 +131,7 @@ export function treeView(host: Host): Behaviour {
         .map((handle) => element(pathTo(handle))),
     children: (reach) => ({
       items: under([], reach),
-      omitted: Math.max(0, host.ask(ctl.TVM_GETCOUNT) - (reach === 'all' ? MAX_ROWS : new Set(onScreen().flat()).size)),
+      omitted: Math.max(0, host.ask(win.TVM_GETCOUNT) - (reach === 'all' ? MAX_ROWS : new Set(onScreen().flat()).size)),
     }),
   };
 }

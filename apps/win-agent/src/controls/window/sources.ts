@@ -9,7 +9,7 @@ import { typeOf } from '../classic/kinds.ts';
 import { Accessible } from '../msaa/accessible.ts';
 import { MsaaElement } from '../msaa/element.ts';
 import { uia } from '../../native/declarations/automation-constants.ts';
-import { controls } from '../../native/declarations/controls.ts';
+import { user32 } from '../../native/declarations/user32.ts';
 import { childrenOf, rectOf } from '../../native/hwnd.ts';
 import { type Children, type Element, lazy, type Reach } from '../../model/element.ts';
 import { uiaClient } from '../uia/client.ts';
@@ -109,7 +109,7 @@ export class Sources {
   menuBar(): Element | undefined {
     const { window } = this;
     const menu =
-      window.isRoot() && !this.uia() && controls.GetMenu(window.handle) ? this.accessible(uia.OBJID_MENU) : undefined;
+      window.isRoot() && !this.uia() && user32.GetMenu(window.handle) ? this.accessible(uia.OBJID_MENU) : undefined;
     return menu?.type === 'MenuBar' ? menu : undefined;
   }
 

@@ -1,7 +1,7 @@
 // Caches the facts that do not change in a window's life, since each costs a round trip to ask.
 import { type Kind, kindOf, typeOf } from '../classic/kinds.ts';
 import { ask } from '../classic/messages.ts';
-import { ctl } from '../../native/declarations/control-constants.ts';
+import { win } from '../../native/declarations/constants.ts';
 import { user32 } from '../../native/declarations/user32.ts';
 import { classOf } from '../../native/hwnd.ts';
 import { uiaClient } from '../uia/client.ts';
@@ -53,7 +53,7 @@ function winFormsName(context: Context, handle: number): string {
 }
 
 function controlNumber(handle: number): string {
-  const id = user32.GetWindowLongW(handle, ctl.GWL_ID);
+  const id = user32.GetWindowLongW(handle, win.GWL_ID);
   return id > 0 && id < 0xffff ? String(id) : '';
 }
 

@@ -1,23 +1,6 @@
-// What reading another program's common controls takes. Their structs hold pointers, so each has a 32-bit layout too.
-import { library, type Members, Struct } from '../ffi.ts';
+// The structs of the common controls hold pointers, so each has a 32-bit layout too.
+import { type Members, Struct } from '../ffi.ts';
 import { POINT } from './structs.ts';
-
-export const remote = library('kernel32', {
-  GetProcessTimes: ['BOOL', 'HANDLE', 'FILETIME*', 'FILETIME*', 'FILETIME*', 'FILETIME*'],
-  IsWow64Process2: ['BOOL', 'HANDLE', 'WORD*', 'WORD*'],
-  ReadProcessMemory: ['BOOL', 'HANDLE', 'const void*', 'void*', 'SIZE_T', 'SIZE_T*'],
-  VirtualAllocEx: ['void*', 'HANDLE', 'void*', 'SIZE_T', 'DWORD', 'DWORD'],
-  VirtualFreeEx: ['BOOL', 'HANDLE', 'void*', 'SIZE_T', 'DWORD'],
-  WriteProcessMemory: ['BOOL', 'HANDLE', 'void*', 'const void*', 'SIZE_T', 'SIZE_T*'],
-});
-
-export const controls = library('user32', {
-  ClientToScreen: ['BOOL', 'HWND', 'POINT*'],
-  GetClientRect: ['BOOL', 'HWND', 'RECT*'],
-  GetMenu: ['HMENU', 'HWND'],
-  GetWindowDpiAwarenessContext: ['DPI_AWARENESS_CONTEXT', 'HWND'],
-  SetFocus: ['HWND', 'HWND'],
-});
 
 type ByWidth<M extends Members> = Record<32 | 64, Struct<M>>;
 

@@ -11,6 +11,13 @@ export const gdi32 = library('gdi32', {
   GetEnhMetaFileBits: ['UINT', 'HENHMETAFILE', 'UINT', 'BYTE*'],
   SelectObject: ['HGDIOBJ', 'HDC', 'HGDIOBJ'],
   SetEnhMetaFileBits: ['HENHMETAFILE', 'UINT', 'const BYTE*'],
+  CreateCompatibleBitmap: ['HBITMAP', 'HDC', 'int', 'int'],
+  // biome-ignore format: one signature
+  CreateFontW: ['struct HFONT__*', 'int', 'int', 'int', 'int', 'int', 'DWORD', 'DWORD', 'DWORD', 'DWORD', 'DWORD', 'DWORD', 'DWORD', 'DWORD', 'LPCWSTR'],
+  ExtTextOutW: ['BOOL', 'HDC', 'int', 'int', 'UINT', 'const RECT*', 'LPCWSTR', 'UINT', 'const int*'],
+  GetPixel: ['DWORD', 'HDC', 'int', 'int'],
+  SetBkColor: ['DWORD', 'HDC', 'DWORD'],
+  SetTextColor: ['DWORD', 'HDC', 'DWORD'],
 });
 
 export const dwmapi = library('dwmapi', { DwmGetWindowAttribute: ['HRESULT', 'HWND', 'DWORD', 'void*', 'DWORD'] });

@@ -13,10 +13,14 @@ export const shell32 = library('shell32', {
   SHCreateItemFromParsingName: ['HRESULT', 'LPCWSTR', 'IBindCtx*', 'const IID*', 'void**'],
   SHCreateShellItem: ['HRESULT', 'const ITEMIDLIST*', 'IShellFolder*', 'const ITEMIDLIST*', 'IShellItem**'],
   SHGetKnownFolderPath: ['HRESULT', 'const GUID*', 'DWORD', 'HANDLE', 'WCHAR**'],
+  Shell_NotifyIconW: ['BOOL', 'DWORD', 'NOTIFYICONDATAW*'],
 });
 
 export const FOLDERID_Programs = guid('FOLDERID_Programs', 'a77f5d77-2e2b-44c3-a6a2-aba601054a51');
 export const FOLDERID_CommonPrograms = guid('FOLDERID_CommonPrograms', '0139d44e-6afe-49f2-8690-3dafcae6ffb8');
+export const FOLDERID_Desktop = guid('FOLDERID_Desktop', 'b4bfcc3a-db2c-424c-b029-7fe99a87c641');
+export const FOLDERID_ProgramFiles = guid('FOLDERID_ProgramFiles', '905e63b6-c1bf-494e-b29c-65b732d3d21a');
+export const FOLDERID_LocalAppData = guid('FOLDERID_LocalAppData', 'f1b32785-6fba-4fcf-9d55-7b8e7f157091');
 export const BHID_SFObject = guid('BHID_SFObject', '3981e224-f559-11d3-8e3a-00c04f6837d5');
 
 export const IShellItem = comInterface('IShellItem', '43826d1e-e718-42ee-bc55-a1e261c37bfe', {

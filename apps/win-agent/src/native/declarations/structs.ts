@@ -122,6 +122,8 @@ export const STARTUPINFOW = new Struct('STARTUPINFOW', {
   hStdError: 'HANDLE',
 });
 
+export const STARTUPINFOEXW = new Struct('STARTUPINFOEXW', { StartupInfo: STARTUPINFOW, lpAttributeList: 'void*' });
+
 export const PROCESS_INFORMATION = new Struct('PROCESS_INFORMATION', {
   hProcess: 'HANDLE',
   hThread: 'HANDLE',
@@ -140,4 +142,73 @@ export const SHELLEXECUTEINFOW = new Struct('SHELLEXECUTEINFOW', {
   nShow: 'int',
   _unused: ['HANDLE', 6],
   hProcess: 'HANDLE',
+});
+
+export const SECURITY_ATTRIBUTES = new Struct('SECURITY_ATTRIBUTES', {
+  nLength: 'DWORD',
+  lpSecurityDescriptor: 'void*',
+  bInheritHandle: 'BOOL',
+});
+
+const JOBOBJECT_BASIC_LIMIT_INFORMATION = new Struct('JOBOBJECT_BASIC_LIMIT_INFORMATION', {
+  _times: ['LARGE_INTEGER', 2],
+  LimitFlags: 'DWORD',
+  _rest: ['SIZE_T', 5],
+});
+export const JOBOBJECT_EXTENDED_LIMIT_INFORMATION = new Struct('JOBOBJECT_EXTENDED_LIMIT_INFORMATION', {
+  BasicLimitInformation: JOBOBJECT_BASIC_LIMIT_INFORMATION,
+  _rest: ['SIZE_T', 10],
+});
+
+const FILETIME = new Struct('FILETIME', { dwLowDateTime: 'DWORD', dwHighDateTime: 'DWORD' });
+export const WIN32_FIND_DATAW = new Struct('WIN32_FIND_DATAW', {
+  dwFileAttributes: 'DWORD',
+  ftCreationTime: FILETIME,
+  ftLastAccessTime: FILETIME,
+  ftLastWriteTime: FILETIME,
+  nFileSizeHigh: 'DWORD',
+  nFileSizeLow: 'DWORD',
+  dwReserved0: 'DWORD',
+  dwReserved1: 'DWORD',
+  cFileName: ['WCHAR', 260],
+  cAlternateFileName: ['WCHAR', 14],
+});
+
+const UNICODE_STRING = new Struct('UNICODE_STRING', { Length: 'WORD', MaximumLength: 'WORD', Buffer: 'WCHAR*' });
+const VM_COUNTERS = new Struct('VM_COUNTERS', {
+  _before: ['SIZE_T', 4],
+  WorkingSetSize: 'SIZE_T',
+  _after: ['SIZE_T', 6],
+});
+export const SYSTEM_PROCESS_INFORMATION = new Struct('SYSTEM_PROCESS_INFORMATION', {
+  NextEntryOffset: 'ULONG',
+  NumberOfThreads: 'ULONG',
+  _reserved: ['LARGE_INTEGER', 3],
+  CreateTime: FILETIME,
+  UserTime: FILETIME,
+  KernelTime: FILETIME,
+  ImageName: UNICODE_STRING,
+  BasePriority: 'LONG',
+  UniqueProcessId: 'HANDLE',
+  InheritedFromUniqueProcessId: 'HANDLE',
+  _counts: ['ULONG', 3],
+  VirtualMemoryCounters: VM_COUNTERS,
+  _rest: ['SIZE_T', 7],
+});
+
+export const NOTIFYICONDATAW = new Struct('NOTIFYICONDATAW', {
+  cbSize: 'DWORD',
+  hWnd: 'HWND',
+  uID: 'UINT',
+  uFlags: 'UINT',
+  uCallbackMessage: 'UINT',
+  hIcon: 'HICON',
+  szTip: ['WCHAR', 128],
+  _state: ['DWORD', 2],
+  szInfo: ['WCHAR', 256],
+  _version: 'UINT',
+  szInfoTitle: ['WCHAR', 64],
+  dwInfoFlags: 'DWORD',
+  _guid: ['DWORD', 4],
+  hBalloonIcon: 'HICON',
 });

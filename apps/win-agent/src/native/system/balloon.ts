@@ -1,5 +1,6 @@
 import { win } from '../declarations/constants.ts';
-import { NOTIFYICONDATAW, sys, tray } from '../declarations/system-tools.ts';
+import { NOTIFYICONDATAW } from '../declarations/structs.ts';
+import { shell32 } from '../declarations/shell.ts';
 import { user32 } from '../declarations/user32.ts';
 
 const SHOWN_MS = 15_000;
@@ -15,22 +16,22 @@ export function showBalloon(title: string, message: string): { cut: boolean } | 
   const identity = { cbSize: NOTIFYICONDATAW.size, hWnd: window };
   const icon = NOTIFYICONDATAW.make({
     ...identity,
-    uFlags: sys.NIF_ICON | sys.NIF_TIP,
-    hIcon: user32.LoadIconW(0, sys.IDI_INFORMATION),
+    uFlags: win.NIF_ICON | win.NIF_TIP,
+    hIcon: user32.LoadIconW(0, win.IDI_INFORMATION),
     szTip: 'Deskwire',
   });
   const balloon = NOTIFYICONDATAW.make({
     ...identity,
-    uFlags: sys.NIF_INFO,
+    uFlags: win.NIF_INFO,
     // An empty text would mean taking the notification away.
     szInfo: fit(message, MESSAGE_UNITS) || ' ',
     szInfoTitle: fit(title, TITLE_UNITS),
-    dwInfoFlags: sys.NIIF_INFO,
+    dwInfoFlags: win.NIIF_INFO,
   });
-  const shown = tray.Shell_NotifyIconW(sys.NIM_ADD, icon) && tray.Shell_NotifyIconW(sys.NIM_MODIFY, balloon);
+  const shown = shell32.Shell_NotifyIconW(win.NIM_ADD, icon) && shell32.Shell_NotifyIconW(win.NIM_MODIFY, balloon);
   setTimeout(
     () => {
-      tray.Shell_NotifyIconW(sys.NIM_DELETE, icon);
+      shell32.Shell_NotifyIconW(win.NIM_DELETE, icon);
       user32.DestroyWindow(window);
     },
     shown ? SHOWN_MS : 0,

@@ -2,13 +2,8 @@
 // and take along every program that a script means to leave running.
 import { type Command, type Started, startProgram } from '../create-process.ts';
 import { win } from '../declarations/constants.ts';
-import { STARTUPINFOW } from '../declarations/structs.ts';
-import {
-  JOBOBJECT_EXTENDED_LIMIT_INFORMATION,
-  kernel,
-  SECURITY_ATTRIBUTES,
-  sys,
-} from '../declarations/system-tools.ts';
+import { JOBOBJECT_EXTENDED_LIMIT_INFORMATION, SECURITY_ATTRIBUTES, STARTUPINFOW } from '../declarations/structs.ts';
+import { kernel32 } from '../declarations/system.ts';
 import { exitCodeOf } from '../processes.ts';
 import { checked, type Owned, owned } from '../resources.ts';
 
@@ -26,60 +21,60 @@ export interface JobProcess extends Disposable {
 
 function inheritable(path: string, access: number, greeting?: number): Owned {
   const security = SECURITY_ATTRIBUTES.make({ nLength: SECURITY_ATTRIBUTES.size, bInheritHandle: 1 });
-  const sharing = sys.FILE_SHARE_READ | sys.FILE_SHARE_WRITE;
-  const handle = kernel.CreateFileW(path, access >>> 0, sharing, security, sys.OPEN_EXISTING, 0, 0);
+  const sharing = win.FILE_SHARE_READ | win.FILE_SHARE_WRITE;
+  const handle = kernel32.CreateFileW(path, access >>> 0, sharing, security, win.OPEN_EXISTING, 0, 0);
   checked('CreateFileW', Number(handle !== win.INVALID_HANDLE_VALUE));
-  if (greeting !== undefined) kernel.WriteFile(handle, Buffer.of(greeting), 1, Buffer.alloc(4), null);
+  if (greeting !== undefined) kernel32.WriteFile(handle, Buffer.of(greeting), 1, Buffer.alloc(4), null);
   return owned(handle);
 }
 
 function setLimits(job: number, flags: number): void {
   const limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION.make({
-    BasicLimitInformation: { LimitFlags: flags | sys.JOB_OBJECT_LIMIT_BREAKAWAY_OK },
+    BasicLimitInformation: { LimitFlags: flags | win.JOB_OBJECT_LIMIT_BREAKAWAY_OK },
   });
-  const set = kernel.SetInformationJobObject(job, sys.JobObjectExtendedLimitInformation, limits, limits.length);
+  const set = kernel32.SetInformationJobObject(job, win.JobObjectExtendedLimitInformation, limits, limits.length);
   checked('SetInformationJobObject', set);
 }
 
 function createSuspended({ pipe, ...command }: JobRequest): Started {
-  using input = inheritable('NUL', sys.GENERIC_READ);
-  using output = inheritable(pipe, sys.GENERIC_WRITE | sys.FILE_READ_ATTRIBUTES, 1);
-  using errors = inheritable(pipe, sys.GENERIC_WRITE | sys.FILE_READ_ATTRIBUTES, 2);
+  using input = inheritable('NUL', win.GENERIC_READ);
+  using output = inheritable(pipe, win.GENERIC_WRITE | win.FILE_READ_ATTRIBUTES, 1);
+  using errors = inheritable(pipe, win.GENERIC_WRITE | win.FILE_READ_ATTRIBUTES, 2);
   const startup = STARTUPINFOW.make({
     cb: STARTUPINFOW.size,
-    dwFlags: sys.STARTF_USESTDHANDLES,
+    dwFlags: win.STARTF_USESTDHANDLES,
     hStdInput: input.value,
     hStdOutput: output.value,
     hStdError: errors.value,
   });
-  return startProgram(command, { flags: sys.CREATE_SUSPENDED | sys.CREATE_NO_WINDOW, startup, inheritHandles: true });
+  return startProgram(command, { flags: win.CREATE_SUSPENDED | win.CREATE_NO_WINDOW, startup, inheritHandles: true });
 }
 
 export function startInJob(request: JobRequest): JobProcess {
   const { hProcess, hThread } = createSuspended(request);
   using thread = owned(hThread);
-  const job = kernel.CreateJobObjectW(null, null);
+  const job = kernel32.CreateJobObjectW(null, null);
   let handles = [owned(job), owned(hProcess)];
   const close = (): void => {
     for (const handle of handles) handle[Symbol.dispose]();
     handles = [];
   };
   try {
-    setLimits(checked('CreateJobObjectW', job), sys.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE);
-    checked('AssignProcessToJobObject', kernel.AssignProcessToJobObject(job, hProcess));
+    setLimits(checked('CreateJobObjectW', job), win.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE);
+    checked('AssignProcessToJobObject', kernel32.AssignProcessToJobObject(job, hProcess));
   } catch (error) {
-    kernel.TerminateProcess(hProcess, 1);
+    kernel32.TerminateProcess(hProcess, 1);
     close();
     throw error;
   }
-  kernel.ResumeThread(thread.value);
+  kernel32.ResumeThread(thread.value);
   return {
     exitCode() {
       const code = exitCodeOf(hProcess);
       // PowerShell reports exit codes as signed numbers.
       return code === undefined ? undefined : code | 0;
     },
-    terminate: () => void kernel.TerminateJobObject(job, 1),
+    terminate: () => void kernel32.TerminateJobObject(job, 1),
     release: () => setLimits(job, 0),
     [Symbol.dispose]: close,
   };

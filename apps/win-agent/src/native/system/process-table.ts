@@ -1,8 +1,8 @@
 import { Fault } from '@deskwire/protocol/model';
 import type { ProcessRow, ProcessTable } from '../../model/programs.ts';
 import { win } from '../declarations/constants.ts';
-import { kernel32 } from '../declarations/system.ts';
-import { kernel, ntdll, SYSTEM_PROCESS_INFORMATION, sys } from '../declarations/system-tools.ts';
+import { kernel32, ntdll } from '../declarations/system.ts';
+import { SYSTEM_PROCESS_INFORMATION } from '../declarations/structs.ts';
 import { user32 } from '../declarations/user32.ts';
 import { addressOf } from '../ffi.ts';
 import { styleOf, topLevelWindows } from '../hwnd.ts';
@@ -14,7 +14,7 @@ import { milliseconds } from './files.ts';
 function snapshot(): Buffer {
   const needed = Buffer.alloc(4);
   for (let buffer = Buffer.alloc(512 * 1024); ; buffer = Buffer.alloc(2 * needed.readUInt32LE())) {
-    const status = ntdll.NtQuerySystemInformation(sys.SystemProcessInformation, buffer, buffer.length, needed);
+    const status = ntdll.NtQuerySystemInformation(win.SystemProcessInformation, buffer, buffer.length, needed);
     if (status >= 0) return buffer;
     if (needed.readUInt32LE() <= buffer.length)
       throw new Fault('systemCall', { call: 'NtQuerySystemInformation', error: status, detail: '' });
@@ -25,7 +25,7 @@ function snapshot(): Buffer {
 function isCritical(handle: number): boolean {
   if (!kernel32.GetProcAddress(kernel32.GetModuleHandleW('kernel32.dll'), 'IsProcessCritical')) return false;
   const critical = Buffer.alloc(4);
-  return kernel.IsProcessCritical(handle, critical) !== 0 && critical.readUInt32LE() !== 0;
+  return kernel32.IsProcessCritical(handle, critical) !== 0 && critical.readUInt32LE() !== 0;
 }
 
 export const processTable: ProcessTable = {
@@ -50,10 +50,10 @@ export const processTable: ProcessTable = {
     return rows;
   },
   open({ pid, started }) {
-    const handle = openProcess(pid, sys.PROCESS_TERMINATE | win.SYNCHRONIZE);
+    const handle = openProcess(pid, win.PROCESS_TERMINATE | win.SYNCHRONIZE);
     if (!handle.value) return kernel32.GetLastError() === win.ERROR_ACCESS_DENIED ? 'denied' : 'gone';
     const [created, unused] = [Buffer.alloc(8), Buffer.alloc(8)];
-    kernel.GetProcessTimes(handle.value, created, unused, unused, unused);
+    kernel32.GetProcessTimes(handle.value, created, unused, unused, unused);
     // The id may have gone to another process since it was listed.
     if (Math.abs(Number(created.readBigUInt64LE()) / 10_000 - started) > 1) {
       handle[Symbol.dispose]();
@@ -62,7 +62,7 @@ export const processTable: ProcessTable = {
     return {
       critical: isCritical(handle.value),
       ended: () => hasEnded(handle.value),
-      terminate: () => void kernel.TerminateProcess(handle.value, 1),
+      terminate: () => void kernel32.TerminateProcess(handle.value, 1),
       closeWindows() {
         const windows = topLevelWindows().filter(
           (window) => styleOf(window) & win.WS_VISIBLE && pidBehind(window) === pid,

@@ -8,16 +8,16 @@ import {
   SYSTEM_LIMITS,
 } from '@deskwire/protocol/model';
 import { win } from '../declarations/constants.ts';
-import { reg, sys } from '../declarations/system-tools.ts';
+import { advapi32 } from '../declarations/system.ts';
 import { POINTER_SIZE, pointerAt } from '../ffi.ts';
 import { dword, type Owned, owned } from '../resources.ts';
 
 const HIVES = {
   HKCU: win.HKEY_CURRENT_USER,
   HKLM: win.HKEY_LOCAL_MACHINE,
-  HKCR: sys.HKEY_CLASSES_ROOT,
-  HKU: sys.HKEY_USERS,
-  HKCC: sys.HKEY_CURRENT_CONFIG,
+  HKCR: win.HKEY_CLASSES_ROOT,
+  HKU: win.HKEY_USERS,
+  HKCC: win.HKEY_CURRENT_CONFIG,
 };
 const LONGEST_NAME = 16_384;
 const PREVIEW_BYTES = 400;
@@ -28,7 +28,7 @@ const nameOf = ({ hive, parts }: RegistryKey): string => [hive, ...parts].join('
 function check(status: number, key: RegistryKey): void {
   if (status === 0) return;
   const facts = { key: nameOf(key) };
-  if (status === sys.ERROR_FILE_NOT_FOUND || status === sys.ERROR_KEY_DELETED) throw new Fault('keyMissing', facts);
+  if (status === win.ERROR_FILE_NOT_FOUND || status === win.ERROR_KEY_DELETED) throw new Fault('keyMissing', facts);
   throw status === win.ERROR_ACCESS_DENIED
     ? new Fault('keyDenied', facts)
     : new Fault('registryFailed', { ...facts, error: status });
@@ -38,20 +38,20 @@ function open(key: RegistryKey, access: number, create = false): Owned {
   const out = Buffer.alloc(POINTER_SIZE);
   const [hive, path] = [HIVES[key.hive], key.parts.join('\\')];
   const status = create
-    ? reg.RegCreateKeyExW(hive, path, 0, null, 0, access, null, out, null)
-    : reg.RegOpenKeyExW(hive, path, 0, access, out);
+    ? advapi32.RegCreateKeyExW(hive, path, 0, null, 0, access, null, out, null)
+    : advapi32.RegOpenKeyExW(hive, path, 0, access, out);
   check(status, key);
   // With no path the hive's own handle may come back, which the whole process shares.
-  return owned(pointerAt(out), (handle) => handle !== hive && reg.RegCloseKey(handle));
+  return owned(pointerAt(out), (handle) => handle !== hive && advapi32.RegCloseKey(handle));
 }
 
 /** Reads at most `keep` bytes of a value. A value beyond the size limit comes with no data. */
 function query(handle: number, key: RegistryKey, name: string, keep: number): RegistryValue | undefined {
   for (let data = Buffer.alloc(1024); ; ) {
     const [type, length] = [dword(), dword(data.length)];
-    const status = reg.RegQueryValueExW(handle, name, null, type, data, length);
-    if (status === sys.ERROR_FILE_NOT_FOUND) return undefined;
-    if (status !== sys.ERROR_MORE_DATA) check(status, key);
+    const status = advapi32.RegQueryValueExW(handle, name, null, type, data, length);
+    if (status === win.ERROR_FILE_NOT_FOUND) return undefined;
+    if (status !== win.ERROR_MORE_DATA) check(status, key);
     const value = { name, type: type.readUInt32LE(), size: length.readUInt32LE() };
     if (status === 0) return { ...value, data: Buffer.from(data.subarray(0, Math.min(value.size, keep))) };
     if (value.size > SYSTEM_LIMITS.registryValueBytes) return { ...value, data: Buffer.alloc(0) };
@@ -60,7 +60,7 @@ function query(handle: number, key: RegistryKey, name: string, keep: number): Re
 }
 
 export function getRegistryValue({ key, name }: Params<'registry.get'>): Result<'registry.get'> {
-  using handle = open(key, sys.KEY_QUERY_VALUE);
+  using handle = open(key, win.KEY_QUERY_VALUE);
   const value = query(handle.value, key, name, 2 * SYSTEM_LIMITS.pageCharacters);
   if (!value) throw new Fault('valueMissing', { key: nameOf(key), name });
   return { value };
@@ -69,8 +69,8 @@ export function getRegistryValue({ key, name }: Params<'registry.get'>): Result<
 /** Checks for a value without reading its data. A key that is missing or closed to this user has no values. */
 export function hasRegistryValue(key: RegistryKey, name: string): boolean {
   try {
-    using handle = open(key, sys.KEY_QUERY_VALUE);
-    return reg.RegQueryValueExW(handle.value, name, null, null, null, null) === 0;
+    using handle = open(key, win.KEY_QUERY_VALUE);
+    return advapi32.RegQueryValueExW(handle.value, name, null, null, null, null) === 0;
   } catch (error) {
     if (error instanceof Fault) return false;
     throw error;
@@ -89,15 +89,20 @@ function names(next: (index: number, name: Buffer, length: Buffer) => number): s
 }
 
 export function listRegistryKey({ key }: Params<'registry.list'>): Result<'registry.list'> {
-  using opened = open(key, sys.KEY_QUERY_VALUE | sys.KEY_ENUMERATE_SUB_KEYS);
+  using opened = open(key, win.KEY_QUERY_VALUE | win.KEY_ENUMERATE_SUB_KEYS);
   const handle = opened.value;
   const [keyCount, valueCount] = [dword(), dword()];
-  check(reg.RegQueryInfoKeyW(handle, null, null, null, keyCount, null, null, valueCount, null, null, null, null), key);
-  const values = names((index, name, length) => reg.RegEnumValueW(handle, index, name, length, null, null, null, null))
+  check(
+    advapi32.RegQueryInfoKeyW(handle, null, null, null, keyCount, null, null, valueCount, null, null, null, null),
+    key,
+  );
+  const values = names((index, name, length) =>
+    advapi32.RegEnumValueW(handle, index, name, length, null, null, null, null),
+  )
     .flatMap((name) => query(handle, key, name, PREVIEW_BYTES) ?? [])
     .map((value) => ({ ...value, name: value.name.slice(0, LISTED_NAME_CHARACTERS) }));
   return {
-    keys: names((index, name, length) => reg.RegEnumKeyExW(handle, index, name, length, null, null, null, null)),
+    keys: names((index, name, length) => advapi32.RegEnumKeyExW(handle, index, name, length, null, null, null, null)),
     values,
     keyCount: keyCount.readUInt32LE(),
     valueCount: valueCount.readUInt32LE(),
@@ -107,30 +112,30 @@ export function listRegistryKey({ key }: Params<'registry.list'>): Result<'regis
 export function setRegistryValue({ key, name, type, data }: Params<'registry.set'>): Result<'registry.set'> {
   const limit = SYSTEM_LIMITS.registryValueBytes;
   if (data.length > limit) throw new Fault('limit', { what: 'bytes in a registry value', limit });
-  using handle = open(key, sys.KEY_QUERY_VALUE | sys.KEY_SET_VALUE, true);
+  using handle = open(key, win.KEY_QUERY_VALUE | win.KEY_SET_VALUE, true);
   const before = query(handle.value, key, name, PREVIEW_BYTES);
-  check(reg.RegSetValueExW(handle.value, name, 0, type, Buffer.from(data), data.length), key);
+  check(advapi32.RegSetValueExW(handle.value, name, 0, type, Buffer.from(data), data.length), key);
   const after = query(handle.value, key, name, limit);
   return { before, matches: after?.type === type && Buffer.compare(after.data, data) === 0 };
 }
 
 export function deleteFromRegistry({ key, name }: Params<'registry.delete'>): Result<'registry.delete'> {
   if (name !== undefined) {
-    using handle = open(key, sys.KEY_QUERY_VALUE | sys.KEY_SET_VALUE);
-    const status = reg.RegDeleteValueW(handle.value, name);
-    if (status === sys.ERROR_FILE_NOT_FOUND) throw new Fault('valueMissing', { key: nameOf(key), name });
+    using handle = open(key, win.KEY_QUERY_VALUE | win.KEY_SET_VALUE);
+    const status = advapi32.RegDeleteValueW(handle.value, name);
+    if (status === win.ERROR_FILE_NOT_FOUND) throw new Fault('valueMissing', { key: nameOf(key), name });
     check(status, key);
     return { gone: query(handle.value, key, name, 0) === undefined };
   }
   if (isVitalKey(key)) throw new Fault('vitalKey', { key: nameOf(key) });
   {
-    using handle = open(key, sys.DELETE | sys.KEY_ENUMERATE_SUB_KEYS | sys.KEY_QUERY_VALUE | sys.KEY_SET_VALUE);
-    check(reg.RegDeleteTreeW(handle.value, null), key);
+    using handle = open(key, win.DELETE | win.KEY_ENUMERATE_SUB_KEYS | win.KEY_QUERY_VALUE | win.KEY_SET_VALUE);
+    check(advapi32.RegDeleteTreeW(handle.value, null), key);
   }
-  check(reg.RegDeleteKeyW(HIVES[key.hive], key.parts.join('\\')), key);
+  check(advapi32.RegDeleteKeyW(HIVES[key.hive], key.parts.join('\\')), key);
   try {
     // HKCR shows the machine's key once the user's own is gone.
-    using _again = open(key, sys.KEY_QUERY_VALUE);
+    using _again = open(key, win.KEY_QUERY_VALUE);
     return { gone: false };
   } catch (error) {
     return { gone: Fault.from(error).reason === 'keyMissing' };
