@@ -26,9 +26,10 @@ import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { z } from 'zod';
+import { SMALL_HEAP } from '@deskwire/runtime/environment';
 
 const [NODE, ENTRY] = ['/opt/node js/node', '/opt/Zoë "测试" 🧪/$&/main.js'];
-const ARGS = [ENTRY, 'serve', '--transport', 'stdio'];
+const ARGS = [...SMALL_HEAP, ENTRY, 'serve', '--transport', 'stdio'];
 const STORE = 'AppData/Local/Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude/claude_desktop_config.json';
 const ORDINARY = 'AppData/Roaming/Claude/claude_desktop_config.json';
 const posix = process.platform !== 'win32';
@@ -124,10 +125,10 @@ test.for([
 describe('the rest of the file', () => {
   const BEFORE = `// Café\n{\n\t"servers": {\n\t\t"a": {"command":"x",  "args":[]} // about a\n\t\t/* , */\n\t},\n\t"inputs": [],\n}`;
   const AFTER = `// Café\n{\n\t"servers": {\n\t\t"a": {"command":"x",  "args":[]}, // about a\n\t\t/* , */
-\t\t"deskwire": {\n\t\t\t"type": "stdio",\n\t\t\t"command": "node",\n\t\t\t"args": [\n\t\t\t\t"main.js",\n\t\t\t\t"serve",
+\t\t"deskwire": {\n\t\t\t"type": "stdio",\n\t\t\t"command": "node",\n\t\t\t"args": [\n${SMALL_HEAP.map((flag) => `\t\t\t\t"${flag}",\n`).join('')}\t\t\t\t"main.js",\n\t\t\t\t"serve",
 \t\t\t\t"--transport",\n\t\t\t\t"stdio"\n\t\t\t]\n\t\t}\n\t},\n\t"inputs": [],\n}`;
   const TOML = '# Café\nmodel = "o3" # mine\n\n[mcp_servers.a]\ncommand = "x"\n';
-  const SECTION = '\n[mcp_servers.deskwire]\ncommand = "node"\nargs = ["main.js", "serve", "--transport", "stdio"]\n';
+  const SECTION = `\n[mcp_servers.deskwire]\ncommand = "node"\nargs = ["${SMALL_HEAP.join('", "')}", "main.js", "serve", "--transport", "stdio"]\n`;
   const crlf = (content: string) => content.replaceAll('\n', '\r\n');
 
   test.for<[string, (content: string) => Buffer]>([

@@ -10,6 +10,7 @@ import { RigDesktop } from '@deskwire/testing/rig/desktop';
 import { AgentCommands } from '@deskwire/testing/testbed/agent-commands';
 import { runServer } from '@deskwire/testing/testbed/command';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { SMALL_HEAP } from '@deskwire/runtime/environment';
 
 // The tests follow one machine from install to uninstall, so their order matters.
 let desktop: RigDesktop;
@@ -179,7 +180,9 @@ test('deskwire install registers a task whose command serves HTTP, and uninstall
   expect(stdout).toContain(`serves http://127.0.0.1:${port}/sse`);
   expect(registered()).toMatchObject([{ name: expect.stringMatching(/^Deskwire server S-1-5-21/) }]);
   const [, , node, ...args] = action(agent.home);
-  expect(args.slice(1)).toEqual([
+  expect(args).toEqual([
+    ...SMALL_HEAP,
+    expect.stringMatching(/main\.js$/),
     'serve',
     ...flags,
     '--config',

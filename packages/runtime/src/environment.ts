@@ -4,6 +4,9 @@ import manifest from '../../../package.json' with { type: 'json' };
 
 export const VERSION: string = manifest.version;
 
+/** Node's flags for a server that runs all day and mostly waits. By default V8 lets its heap grow to three times an idle Node. */
+export const SMALL_HEAP = ['--max-semi-space-size=1', '--optimize-for-size', '--v8-pool-size=1'];
+
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** No shell expands a `~` in a config file, or in the arguments and variables that an MCP client starts a server with. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { basename, dirname, extname, join, resolve } from 'node:path';
-import { type Environment, homeFolder, variable } from '@deskwire/runtime/environment';
+import { type Environment, homeFolder, SMALL_HEAP, variable } from '@deskwire/runtime/environment';
 import { replaceFile, writePrivateFile } from '@deskwire/runtime/private-file';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { setToml } from '@deskwire/runtime/toml-edit';
@@ -37,7 +37,7 @@ async function makeCertificate(config: string, http: HttpSettings): Promise<{ ce
 }
 
 function stdioEntry(config: string): object {
-  const args = [resolve(process.argv[1] ?? ''), 'serve', '--transport', 'stdio', '--config', config];
+  const args = [...SMALL_HEAP, resolve(process.argv[1] ?? ''), 'serve', '--transport', 'stdio', '--config', config];
   return { command: process.execPath, args };
 }
 

@@ -4,7 +4,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Address, formatAddress } from '@deskwire/protocol';
-import { type Environment, homeFolder } from '@deskwire/runtime/environment';
+import { type Environment, homeFolder, SMALL_HEAP } from '@deskwire/runtime/environment';
 import {
   endTask,
   registerTask,
@@ -118,7 +118,15 @@ export async function install(flags: InstallFlags, env: Environment): Promise<st
       description: "Keeps Deskwire's MCP server running while this user is signed in.",
       user: userSid(),
       elevated: false,
-      command: [realpathSync(process.execPath), script, 'serve', ...options, ...added, '--exit-with-parent'],
+      command: [
+        realpathSync(process.execPath),
+        ...SMALL_HEAP,
+        script,
+        'serve',
+        ...options,
+        ...added,
+        '--exit-with-parent',
+      ],
     },
     settings.home,
   );

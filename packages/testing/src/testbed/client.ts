@@ -5,6 +5,7 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { SERVER_ENTRY } from '../checkout.ts';
 import { NO_LOCAL_DESKTOP } from './command.ts';
+import { SMALL_HEAP } from '@deskwire/runtime/environment';
 
 export interface ToolReply {
   text: string;
@@ -26,7 +27,10 @@ export class McpClient implements AsyncDisposable {
   pid = 0;
 
   static start(config: string | undefined, env: Record<string, string> = {}): Promise<McpClient> {
-    return McpClient.connect([SERVER_ENTRY, 'serve', ...(config === undefined ? [] : ['--config', config])], env);
+    return McpClient.connect(
+      [...SMALL_HEAP, SERVER_ENTRY, 'serve', ...(config === undefined ? [] : ['--config', config])],
+      env,
+    );
   }
 
   /** Starts any server that is a Node program. `prepare` may give the client capabilities. */

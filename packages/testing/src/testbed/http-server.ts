@@ -7,6 +7,7 @@ import { SERVER_ENTRY } from '../checkout.ts';
 import { poll } from '../poll.ts';
 import { McpClient } from './client.ts';
 import { NO_LOCAL_DESKTOP } from './command.ts';
+import { SMALL_HEAP } from '@deskwire/runtime/environment';
 
 /** Connects over the transport that the URL's path stands for. */
 export async function httpClient(url: string, key?: string, client = new McpClient()): Promise<McpClient> {
@@ -44,7 +45,7 @@ export class HttpProcess implements AsyncDisposable {
 
   /** `deskwire serve` on a free port. */
   static serve(args: string[], env: NodeJS.ProcessEnv = {}): Promise<HttpProcess> {
-    return HttpProcess.start([SERVER_ENTRY, 'serve', '--port', '0', ...args], env);
+    return HttpProcess.start([...SMALL_HEAP, SERVER_ENTRY, 'serve', '--port', '0', ...args], env);
   }
 
   /** Any Node program that prints "serving MCP on" and its URL. */

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { expandHome, variable } from '@deskwire/runtime/environment';
+import { expandHome, SMALL_HEAP, variable } from '@deskwire/runtime/environment';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { loadSettings } from '../../config/settings.ts';
 import { quote } from '../../replies/text.ts';
@@ -42,7 +42,7 @@ function locate(client: Client, flags: SetupFlags, system: SystemInfo): { files:
   const forwarded = distro ? ['WSL_DISTRO_NAME', 'WSL_INTEROP'] : [];
   return {
     files: named === undefined ? client.files(profile) : [named],
-    launch: { program: [...launcher, system.node, system.entry], config, forwarded },
+    launch: { program: [...launcher, system.node, ...SMALL_HEAP, system.entry], config, forwarded },
   };
 }
 

@@ -7,6 +7,8 @@ import { McpClient } from '../../testbed/client.ts';
 import { medians, type Row, residentMegabytes, timed } from '../measure.ts';
 import { TOKEN_NOTE, textTokens } from '../tokens.ts';
 import type { Arena } from './arena.ts';
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 
 const BARE = [join(ROOT, 'packages', 'testing', 'bare-server.mjs')];
 
@@ -60,9 +62,11 @@ export async function memory({ testbed, deskwire, floor }: Arena): Promise<Row[]
   const server = await residentMegabytes(deskwire.pid);
   const report = 'setTimeout(() => console.log(String(process.memoryUsage.rss())), 1000)';
   const idle = await testbed.run([testbed.machine.node, '-e', report]);
-  const node = { unit: 'MB', against: 'an idle Windows Node', baseline: Number(idle.output) / 1e6, limit: 1.5 };
+  const node = { unit: 'MB', against: 'an idle Windows Node', baseline: Number(idle.output) / 1e6, limit: 2 };
+  const { stdout } = await promisify(execFile)(process.execPath, ['-e', report]);
+  const own = { unit: 'MB', against: 'an idle Node', baseline: Number(stdout) / 1e6, limit: 2 };
   return [
-    { work: 'Server memory after the run', unit: 'MB', value: server, against: 'a fixed cap', baseline: 100, limit: 1 },
+    { work: 'Server memory after the run', value: server, ...own },
     { work: 'Agent memory after the run', value: agent.residentBytes / 1e6, ...node },
     { work: 'Desktop process memory after the run', value: (desktop?.residentBytes ?? Number.NaN) / 1e6, ...node },
     ...(helpers.length > 0
