@@ -11,7 +11,7 @@ import { CheckFailure, CheckDriver } from '@deskwire/mcp-server/cli/doctor/self-
 import { Fault, type Handlers, Listener, newKey, type Result, type SessionState } from '@deskwire/protocol';
 import { VERSION } from '@deskwire/runtime/environment';
 import { runServer } from '@deskwire/testing/testbed/command';
-import { mainsValue } from '@deskwire/win-agent/system/power-plan';
+import { mainsValue } from '@deskwire/win-agent/system/machine-facts';
 import { once } from 'node:events';
 import { deflateSync } from 'node:zlib';
 import { afterAll, expect, onTestFinished, test } from 'vitest';

@@ -7,10 +7,9 @@ import { Caller, Listener, newKey } from '@deskwire/protocol';
 import { formatCode, parseCode } from '@deskwire/protocol/link/pairing-code';
 import { readKeys } from '@deskwire/win-agent/service/key-store';
 import { plainHome } from '@deskwire/win-agent/service/site';
-import { reachableAt } from '@deskwire/win-agent/cli/addresses';
+import { reachableAt } from '@deskwire/win-agent/cli/network';
 import { PairingCodes } from '@deskwire/win-agent/service/pairing-codes';
-import { savedAddress } from '@deskwire/win-agent/service/settings';
-import { keepListening } from '@deskwire/win-agent/service/listening';
+import { keepListening, savedAddress } from '@deskwire/win-agent/service/settings';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { dial, linked, PRESS, WAIT } from './harness.ts';
 

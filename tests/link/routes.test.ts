@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { wordFault } from '@deskwire/mcp-server/replies/faults';
 import { Caller, Fault, type Link, newKey } from '@deskwire/protocol';
-import { ATTACHED } from '@deskwire/protocol/link/marker';
+import { ATTACHED } from '@deskwire/protocol/link/limits';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { dial, gate, linked, PRESS, WAIT } from './harness.ts';
 

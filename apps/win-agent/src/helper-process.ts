@@ -1,5 +1,5 @@
 // Entry point of the helper processes.
-import { Lender } from './system/clipboard-loan.ts';
+import { Lender } from './system/clipboard.ts';
 import { systemClock } from './model/clock.ts';
 import { loadWindows } from './native/load.ts';
 import { helperJobs } from './service/workers/helpers.ts';

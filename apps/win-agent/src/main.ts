@@ -6,7 +6,6 @@ import { isSwitchedOn, VERSION } from '@deskwire/runtime/environment';
 import { Command, Option } from 'commander';
 import { addAddress, parseHost, parseTime, type PolicyFlags, withLifts, withLimits } from './cli/flags.ts';
 import type { PairFlags } from './cli/pair.ts';
-import { addSwitchCommands } from './cli/switch-commands.ts';
 
 const debugging = isSwitchedOn(process.env, 'DEBUG');
 const program = new Command('deskwire-agent')
@@ -70,7 +69,16 @@ subcommand(
   'deskwire-agent uninstall',
 ).action(async () => (await import('./cli/install/install.ts')).uninstall());
 
-addSwitchCommands(program);
+subcommand(
+  program,
+  'pause',
+  'stop what clients are doing, and refuse every change until "resume"; they can still look',
+  'deskwire-agent pause',
+).action(async () => (await import('./cli/status.ts')).flip('pause'));
+
+subcommand(program, 'resume', 'let clients make changes again', 'deskwire-agent resume').action(async () =>
+  (await import('./cli/status.ts')).flip('resume'),
+);
 
 const keys = subcommand(program, 'keys', 'manage the keys that may connect', 'deskwire-agent keys list');
 const add = subcommand(

@@ -12,7 +12,7 @@ import {
   removeKey,
 } from '../src/service/key-store.ts';
 import { plainHome } from '../src/service/site.ts';
-import { changesFrom } from '../src/cli/policy-flags.ts';
+import { changesFrom } from '../src/cli/keys.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'deskwire-keys-'));
 afterAll(() => rmSync(folder, { recursive: true }));

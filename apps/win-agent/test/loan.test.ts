@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Lender } from '../src/system/clipboard-loan.ts';
+import { Lender } from '../src/system/clipboard.ts';
 import { type ClipboardOwner } from '../src/model/clipboard.ts';
 import { systemClock } from '../src/model/clock.ts';
 

@@ -1,8 +1,7 @@
 // Wine has one user, so who owns the shell is given here.
 import { SetupError } from '@deskwire/runtime/text-file';
 import { expect, test } from 'vitest';
-import { requireOwnDesktop } from '../src/cli/install/own-desktop.ts';
-import type { Site } from '../src/service/site.ts';
+import { requireOwnDesktop, type Site } from '../src/service/site.ts';
 
 const [ME, OTHER] = ['S-1-5-21-1-1001', 'S-1-5-21-1-500'];
 

@@ -14,13 +14,12 @@ import { kernel32 } from '../src/native/declarations/system.ts';
 import { user32 } from '../src/native/declarations/user32.ts';
 import { indirect } from '../src/native/ffi.ts';
 import { inputDevice } from '../src/native/input.ts';
-import { layers } from '../src/native/layers.ts';
+import { layers, windowList } from '../src/native/windows.ts';
 import { shellOpen } from '../src/native/shell.ts';
 import { showBalloon } from '../src/native/system/balloon.ts';
 import { entriesIn } from '../src/native/system/files.ts';
 import { processTable } from '../src/native/system/process-table.ts';
 import { windowCommands } from '../src/native/window-commands.ts';
-import { windowList } from '../src/native/windows.ts';
 
 const DESKTOP = 1;
 const CORE = 'Windows.UI.Core.CoreWindow';

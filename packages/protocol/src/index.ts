@@ -4,6 +4,6 @@ export type { Origin, Progress, StepOf } from './link/frames.ts';
 export * from './link/limits.ts';
 export * from './link/link.ts';
 export * from './link/listener.ts';
-export * from './link/psk.ts';
+export { keyIdentity, KeyText, newKey } from './link/tls.ts';
 export type { Call, Handlers } from './link/responder.ts';
 export * from './model/index.ts';

@@ -1,4 +1,4 @@
-import { ATTACHED } from '@deskwire/protocol/link/marker';
+import { ATTACHED } from '@deskwire/protocol/link/limits';
 import { VERSION } from '@deskwire/runtime/environment';
 import { reachAgent } from '../service/lifecycle.ts';
 import { openSite } from '../service/site.ts';

@@ -5,10 +5,10 @@ import type { Report } from '../service/control.ts';
 import { ask } from '../service/pipe-client.ts';
 import { openSite, plainHome } from '../service/site.ts';
 import { type Home } from '../guards/guard.ts';
-import { changesFrom } from './policy-flags.ts';
 import type { PolicyFlags } from './flags.ts';
-import { describePolicy } from '../service/policy-schema.ts';
+import { describePolicy, PolicySchema } from '../service/policy-schema.ts';
 import { addKey, changePolicy, keyFileIn, LOCAL, policyInForce, readKeys, removeKey } from '../service/key-store.ts';
+import type { Policy } from '../model/call.ts';
 
 /** Keys can be prepared on any system, though an agent runs only on Windows. */
 async function keyring(): Promise<{ home: Home; tell(op: 'status' | 'reload'): Promise<Report | undefined> }> {
@@ -55,4 +55,17 @@ export async function revoke(name: string): Promise<void> {
   // An agent that cannot be told sees the change to the file within moments.
   const told = await agent.tell('reload').catch(() => undefined);
   process.stdout.write(`Revoked the key "${name}".${told ? ' Its links are closed and its calls cancelled.' : ''}\n`);
+}
+
+/** Returns the limits that the flags change. A limit that they remove is present as `undefined`. */
+export function changesFrom(flags: PolicyFlags): Policy {
+  const { viewOnly, tools, folder, hide } = flags;
+  const parsed = PolicySchema.safeParse({ tools, folders: folder, hidden_programs: hide });
+  if (!parsed.success) throw new SetupError(parsed.error.issues.map(({ message }) => `${message}.`).join('\n'));
+  const { data } = parsed;
+  return {
+    ...((viewOnly ?? tools ?? flags.allTools) && { view_only: viewOnly, tools: data.tools }),
+    ...((folder ?? flags.allFolders) && { folders: data.folders }),
+    ...((hide ?? flags.hideNothing) && { hidden_programs: data.hidden_programs }),
+  };
 }

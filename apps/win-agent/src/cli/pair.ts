@@ -3,15 +3,13 @@ import { type Address, DEFAULT_PORT, formatAddress } from '@deskwire/protocol';
 import { formatCode } from '@deskwire/protocol/link/pairing-code';
 import { taskExists } from '@deskwire/runtime/logon-task';
 import { SetupError } from '@deskwire/runtime/text-file';
-import { requireOwnDesktop } from './install/own-desktop.ts';
+import { openSite, requireOwnDesktop, type Site } from '../service/site.ts';
 import type { Report, Request } from '../service/control.ts';
 import { reachAgent } from '../service/lifecycle.ts';
-import { openSite, type Site } from '../service/site.ts';
-import { isLoopback, reachableAt } from './addresses.ts';
+import { closeFirewall, isLoopback, openFirewall, reachableAt } from './network.ts';
 import { PairingCodes } from '../service/pairing-codes.ts';
-import { closeFirewall, openFirewall } from './firewall.ts';
 import { savedAddress } from '../service/settings.ts';
-import { changesFrom } from './policy-flags.ts';
+import { changesFrom } from './keys.ts';
 import type { PolicyFlags } from './flags.ts';
 import { describePolicy } from '../service/policy-schema.ts';
 

@@ -1,7 +1,8 @@
+// The commands that report on the running agent, stop it, pause it and resume it.
 import { formatAddress } from '@deskwire/protocol';
 import { taskExists } from '@deskwire/runtime/logon-task';
-import { readTextFile } from '@deskwire/runtime/text-file';
-import { tame } from '../guards/audit/audit-log.ts';
+import { readTextFile, SetupError } from '@deskwire/runtime/text-file';
+import { AuditLog, tame } from '../guards/audit/audit-log.ts';
 import type { Report } from '../service/control.ts';
 import { failureFile, stopAgent } from '../service/lifecycle.ts';
 import { ask } from '../service/pipe-client.ts';
@@ -9,6 +10,7 @@ import { openSite, type Site } from '../service/site.ts';
 import { savedAddress } from '../service/settings.ts';
 import { PauseFile } from '../guards/stop-switch/pause-file.ts';
 import { readKeys } from '../service/key-store.ts';
+import type { Role } from '../model/panel.ts';
 
 function describeAgent({ home }: Site, report: Report | undefined): string {
   if (!report) {
@@ -79,4 +81,26 @@ export async function stop(): Promise<void> {
   process.stdout.write(
     `${stopped ? `Stopped the agent (process ${stopped.pid}).` : 'No agent is running.'}${revived}\n`,
   );
+}
+
+const SAID = {
+  pause: 'Paused. Clients can look, but change nothing until "deskwire-agent resume".',
+  resume: 'Resumed. Clients can make changes.',
+};
+
+export async function flip(op: Role): Promise<void> {
+  const site = await openSite();
+  const { home } = site;
+  const tellAgent = (): Promise<unknown> => ask(site, op === 'pause' ? { op } : { op, ageMs: performance.now() });
+  let running = await tellAgent();
+  if (!running) {
+    const complain = (message: string): unknown => process.stderr.write(`${message}\n`);
+    const log = { error: complain, warn: complain };
+    if (!(await new PauseFile(home, log).write(op === 'pause' ? { how: 'command', since: Date.now() } : undefined)))
+      throw new SetupError(`No agent is running, and the ${op} could not be saved for the next one.`);
+    await new AuditLog({ home, log }).record({ who: '(command)', method: `control.${op}`, outcome: 'ok' });
+    // An agent that was just starting may have read the pause file before it was written.
+    running = await tellAgent();
+  }
+  process.stdout.write(`${SAID[op]}${running ? '' : ' No agent is running; this holds for the next one.'}\n`);
 }

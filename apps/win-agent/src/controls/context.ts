@@ -3,7 +3,8 @@ import { pidOf } from '../native/hwnd.ts';
 import { disposeWithoutWaiting } from '../native/late-release.ts';
 import { openProcess } from '../native/processes.ts';
 import { RemoteMemory } from '../native/remote-memory.ts';
-import type { Arena } from '../model/element.ts';
+import type { Address, Arena, Element, SourceTraits } from '../model/element.ts';
+import type { WindowElement } from './window/element.ts';
 
 /** What the elements of one call share. */
 export class Context implements Disposable {
@@ -35,4 +36,10 @@ export class Context implements Disposable {
   [Symbol.dispose](): void {
     disposeWithoutWaiting(this.arena);
   }
+}
+
+/** A source reads controls through one API. Each has a folder, and an entry in `SOURCES` under the name in its addresses. */
+export interface ControlSource extends SourceTraits {
+  /** Returns the element that is now at one of this source's addresses. `window` is the address's host. */
+  recall(address: Address, window: WindowElement, context: Context): Element | undefined;
 }

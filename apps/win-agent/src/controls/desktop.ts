@@ -1,11 +1,10 @@
 import type { Desktop } from '../model/desktop.ts';
 import { inputDevice } from '../native/input.ts';
-import { layers } from '../native/layers.ts';
+import { layers, windowList } from '../native/windows.ts';
 import { processParents } from '../native/processes.ts';
 import { screen } from '../native/screen.ts';
 import { sessionFacts } from '../native/session.ts';
 import { windowCommands } from '../native/window-commands.ts';
-import { windowList } from '../native/windows.ts';
 import { classicControls } from './classic/controls.ts';
 import { WindowsUi } from './ui.ts';
 

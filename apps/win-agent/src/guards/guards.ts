@@ -2,7 +2,7 @@ import { release } from 'node:os';
 import type { MethodName, Result } from '@deskwire/protocol';
 import { VERSION } from '@deskwire/runtime/environment';
 import type { CallContext, Policy } from '../model/call.ts';
-import { sessionState } from '../model/session.ts';
+import { sessionState } from '../model/desktop.ts';
 import { Audit } from './audit/audit.ts';
 import { AuditLog } from './audit/audit-log.ts';
 import type { Guard, GuardedCall, GuardParts } from './guard.ts';

@@ -175,5 +175,5 @@ export const systemMethods: Methods<Extract<MethodName, `${Group}.${string}`>> =
   },
 
   'doctor.facts': { ...DOCTOR, job: (_, { native, signal }) => machineFacts(native, signal) },
-  'doctor.uia': { ...DOCTOR, job: async () => (await import('../controls/uia/level.ts')).automationLevel() },
+  'doctor.uia': { ...DOCTOR, job: async () => (await import('../controls/uia/client.ts')).automationLevel() },
 };

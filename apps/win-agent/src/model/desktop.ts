@@ -1,8 +1,16 @@
 // What the agent's logic needs from a desktop. `native/` provides it on Windows.
-import type { ControlInfo, DialogContent, Display, Point, Rect, WindowInfo } from '@deskwire/protocol/model';
+import {
+  type ControlInfo,
+  type DialogContent,
+  type Display,
+  Fault,
+  type Point,
+  type Rect,
+  type SessionState,
+  type WindowInfo,
+} from '@deskwire/protocol/model';
 import type { Capture } from './frame.ts';
 import type { Ui } from './element.ts';
-import type { SessionFacts } from './session.ts';
 
 /** A program that takes no message for this long is not responding. */
 export const RESPONSE_MS = 2000;
@@ -96,4 +104,29 @@ export interface Desktop {
   sessionFacts(): SessionFacts;
   /** Each running process's id, with its parent's. */
   processParents(): Map<number, number>;
+}
+
+export interface SessionFacts {
+  /** False for a service or an SSH login, whose window station has no screen. */
+  interactive: boolean;
+  disconnected: boolean;
+  locked: boolean;
+  onInputDesktop: boolean;
+  remote: boolean;
+  cursorReadable: boolean;
+}
+
+export function sessionState(facts: SessionFacts): SessionState {
+  if (!facts.interactive) return 'noDesktop';
+  if (facts.disconnected) return 'disconnected';
+  // The lock screen's picture is shown on the ordinary desktop, so this cannot be told from `onInputDesktop`.
+  if (facts.locked) return 'locked';
+  if (!facts.onInputDesktop) return 'secureDesktop';
+  if (!facts.cursorReadable) return facts.remote ? 'remoteHidden' : 'secureDesktop';
+  return 'usable';
+}
+
+export function requireUsableSession(desktop: { sessionFacts(): SessionFacts }): void {
+  const state = sessionState(desktop.sessionFacts());
+  if (state !== 'usable') throw new Fault('sessionUnusable', { state });
 }

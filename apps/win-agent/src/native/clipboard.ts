@@ -8,9 +8,8 @@ import { WNDCLASSW } from './declarations/structs.ts';
 import { kernel32 } from './declarations/system.ts';
 import { user32, WNDPROC } from './declarations/user32.ts';
 import { memoryAt } from './ffi.ts';
-import { pidOf } from './hwnd.ts';
+import { pidOf, pumpMessages } from './hwnd.ts';
 import { processName } from './processes.ts';
-import { pumpMessages } from './pump.ts';
 import { checked, dword, owned, Strings, wide } from './resources.ts';
 
 const CLASS_NAME = 'DeskwireClipboard';

@@ -1,7 +1,7 @@
 // Facts about any window, top-level or child. Only `send` can block on the program that owns it.
 import type { Rect } from '@deskwire/protocol/model';
 import { win } from './declarations/constants.ts';
-import { GUITHREADINFO, RECT } from './declarations/structs.ts';
+import { GUITHREADINFO, MSG, RECT } from './declarations/structs.ts';
 import { user32, WNDENUMPROC } from './declarations/user32.ts';
 import { POINTER_SIZE } from './ffi.ts';
 
@@ -120,4 +120,13 @@ export function send(
   if (!user32.SendMessageTimeoutW(handle, message, wParam, lParam, flags, Math.max(1, Math.ceil(timeoutMs)), answer))
     return undefined;
   return Number(answer.readBigInt64LE());
+}
+
+/** Answers the messages for this thread's windows, which Node's event loop knows nothing of. */
+export function pumpMessages(everyMs: number): Disposable {
+  const message = MSG.make();
+  const timer = setInterval(() => {
+    while (user32.PeekMessageW(message, 0, 0, 0, win.PM_REMOVE)) user32.DispatchMessageW(message);
+  }, everyMs);
+  return { [Symbol.dispose]: () => clearInterval(timer) };
 }

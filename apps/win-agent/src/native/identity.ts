@@ -1,13 +1,14 @@
-// The user and the logon session of this process.
+// The user and the logon session of this process, and the mutex that allows one agent in each session.
 import { Fault } from '@deskwire/protocol/model';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { FOLDERID_LocalAppData, FOLDERID_ProgramFiles } from './declarations/shell.ts';
 import { kernel32 } from './declarations/system.ts';
 import { user32 } from './declarations/user32.ts';
 import { pidOf } from './hwnd.ts';
-import { knownFolder } from './known-folders.ts';
-import { checked, lastError } from './resources.ts';
+import { knownFolder } from './shell.ts';
+import { checked, lastError, owned } from './resources.ts';
 import { isElevated, userOf } from './token.ts';
+import { win } from './declarations/constants.ts';
 
 export interface Identity {
   sid: string;
@@ -44,4 +45,18 @@ export function identity(): Identity {
       return requireFolder(FOLDERID_LocalAppData, 'local AppData');
     },
   };
+}
+
+const SESSION_MUTEX = 'Local\\deskwire-agent';
+
+/** Returns false when this logon session has an agent already. The claim lasts until the process ends. */
+export function claimSession(): boolean {
+  const mutex = kernel32.CreateMutexW(null, 0, SESSION_MUTEX);
+  return mutex !== 0 && kernel32.GetLastError() !== win.ERROR_ALREADY_EXISTS;
+}
+
+export function sessionIsClaimed(): boolean {
+  using mutex = owned(kernel32.OpenMutexW(win.SYNCHRONIZE, 0, SESSION_MUTEX));
+  // A process that is not elevated cannot open an elevated agent's mutex.
+  return mutex.value !== 0 || kernel32.GetLastError() === win.ERROR_ACCESS_DENIED;
 }

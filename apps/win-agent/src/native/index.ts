@@ -1,6 +1,6 @@
 // What the system tools and the helper processes use of Windows. `load.ts` imports it.
 export { ClipboardWindow } from './clipboard.ts';
-export { userEnvironment } from './environment.ts';
+export { userEnvironment } from './token.ts';
 export { wakeThread } from './panel.ts';
 export { programFiles } from './programs.ts';
 export { printWindow } from './screen.ts';
@@ -19,5 +19,5 @@ export {
   listRegistryKey,
   setRegistryValue,
 } from './system/registry.ts';
-export { sharpenTimers } from './timers.ts';
+export { sharpenTimers } from './startup.ts';
 export { integrityOf } from './token.ts';

@@ -1,4 +1,4 @@
-import type { SessionFacts } from '../model/session.ts';
+import type { SessionFacts } from '../model/desktop.ts';
 import { win } from './declarations/constants.ts';
 import { POINT, USEROBJECTFLAGS, WTSINFOEXW } from './declarations/structs.ts';
 import { kernel32, wtsapi32 } from './declarations/system.ts';

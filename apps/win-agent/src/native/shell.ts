@@ -1,4 +1,5 @@
-// The Windows shell. Most of it wants a single-threaded apartment and may block, so only a helper process enters it.
+// The Windows shell. Apart from known folders, it wants a single-threaded apartment and may block, so only a helper
+// process uses it.
 import { Fault } from '@deskwire/protocol/model';
 import type { ShellRequest } from '../model/programs.ts';
 import { passOnCtrlC } from './create-process.ts';
@@ -6,8 +7,9 @@ import { win } from './declarations/constants.ts';
 import { ole32, shell32 } from './declarations/shell.ts';
 import { SHELLEXECUTEINFOW } from './declarations/structs.ts';
 import { kernel32 } from './declarations/system.ts';
-import { pumpMessages } from './pump.ts';
+import { pumpMessages } from './hwnd.ts';
 import { lastError, type Owned, owned, Strings } from './resources.ts';
+import { POINTER_SIZE, pointerAt, wideStringAt } from './ffi.ts';
 
 const PUMP_MS = 50;
 let pump: Disposable | undefined;
@@ -45,4 +47,17 @@ export function shellOpen({ target, parameters, cwd }: ShellRequest): number | u
   lastOpened?.[Symbol.dispose]();
   lastOpened = owned(SHELLEXECUTEINFOW.read(request).hProcess);
   return (lastOpened.value && kernel32.GetProcessId(lastOpened.value)) || undefined;
+}
+
+/** Receives a string that the shell allocates, and frees it even when the call fails. */
+export function receiveString(call: (out: Buffer) => number): string | undefined {
+  const out = Buffer.alloc(POINTER_SIZE);
+  const result = call(out);
+  using text = owned(pointerAt(out), (memory) => ole32.CoTaskMemFree(memory));
+  return result >= 0 && text.value ? wideStringAt(text.value).toWellFormed() : undefined;
+}
+
+/** OneDrive and group policy move known folders. The path is not verified, since it may be on a network share. */
+export function knownFolder(id: Buffer): string | undefined {
+  return receiveString((out) => shell32.SHGetKnownFolderPath(id, win.KF_FLAG_DONT_VERIFY, 0, out));
 }

@@ -1,5 +1,6 @@
+// Settings that apply to the whole process.
 import { win } from './declarations/constants.ts';
-import { kernel32 } from './declarations/system.ts';
+import { kernel32, winmm } from './declarations/system.ts';
 import { user32 } from './declarations/user32.ts';
 import { checked } from './resources.ts';
 import { makeStackTopReadable } from './wine-stack.ts';
@@ -25,4 +26,16 @@ export function startNative(): void {
   // GetLastError is bound now, because looking it up later would overwrite the error that it is asked for.
   kernel32.GetLastError();
   usePhysicalPixels();
+}
+
+const PERIOD_MS = 1;
+
+/** Windows' timers tick every 15.6 ms, which would treble each of an action's short waits. A finer tick costs power. */
+export function sharpenTimers(): Disposable {
+  const granted = winmm.timeBeginPeriod(PERIOD_MS) === 0;
+  return {
+    [Symbol.dispose]: () => {
+      if (granted) winmm.timeEndPeriod(PERIOD_MS);
+    },
+  };
 }

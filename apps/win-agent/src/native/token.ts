@@ -1,8 +1,8 @@
 // Reads a process's access token: its user, its integrity level and that user's environment.
 import { win } from './declarations/constants.ts';
 import { SID_AND_ATTRIBUTES } from './declarations/structs.ts';
-import { advapi32 } from './declarations/system.ts';
-import { addressOf, POINTER_SIZE, pointerAt } from './ffi.ts';
+import { advapi32, userenv } from './declarations/system.ts';
+import { addressOf, POINTER_SIZE, pointerAt, wideStringAt } from './ffi.ts';
 import { openProcess } from './processes.ts';
 import { type Owned, owned } from './resources.ts';
 
@@ -39,4 +39,18 @@ export function integrityOf(pid: number): number | undefined {
 
 export function isElevated(pid: number): boolean {
   return (integrityOf(pid) ?? 0) >= win.SECURITY_MANDATORY_HIGH_RID;
+}
+
+/** The `NAME=value` lines that a new logon of this user would get now, whatever this process was started with. */
+export function userEnvironment(): string[] {
+  using token = openToken(process.pid, win.TOKEN_DUPLICATE | win.TOKEN_IMPERSONATE);
+  const out = Buffer.alloc(POINTER_SIZE);
+  if (!token.value || !userenv.CreateEnvironmentBlock(out, token.value, 0)) return [];
+  using block = owned(pointerAt(out), (memory) => userenv.DestroyEnvironmentBlock(memory));
+  const lines: string[] = [];
+  for (let at = block.value, line = wideStringAt(at); line !== ''; line = wideStringAt(at)) {
+    lines.push(line);
+    at += 2 * (line.length + 1);
+  }
+  return lines;
 }

@@ -1,5 +1,5 @@
 import { sizeOf, type Rect, type WindowInfo } from '@deskwire/protocol/model';
-import type { WindowList } from '../model/desktop.ts';
+import type { Layer, WindowList } from '../model/desktop.ts';
 import { win } from './declarations/constants.ts';
 import { dwmapi } from './declarations/graphics.ts';
 import { POINT, RECT } from './declarations/structs.ts';
@@ -145,3 +145,13 @@ export const windowList: WindowList = {
     return get(rootOf(handle) || user32.GetDesktopWindow());
   },
 };
+
+/** Returns every window that is drawn, front to back. Start and notifications paint only part of their windows. */
+export function layers(): Layer[] {
+  const enumerated = topLevelWindows();
+  const above = windowsAbove(enumerated);
+  return [...above, ...enumerated].flatMap((handle) => {
+    const window = windowList.get(handle);
+    return window ? { window, opaque: !above.includes(handle) && (extendedStyleOf(handle) & SEE_THROUGH) === 0 } : [];
+  });
+}

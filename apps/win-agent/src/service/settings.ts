@@ -1,8 +1,8 @@
 // agent.toml: the hotkeys, and the address that pairing chose, which every later agent of this user listens on.
 import { join } from 'node:path';
-import { type Address, formatAddress, parseAddress } from '@deskwire/protocol';
+import { type Address, formatAddress, type Listener, parseAddress } from '@deskwire/protocol';
 import { replaceFile } from '@deskwire/runtime/private-file';
-import { readTextFile } from '@deskwire/runtime/text-file';
+import { errorCode, readTextFile, SetupError } from '@deskwire/runtime/text-file';
 import { removeToml, setToml } from '@deskwire/runtime/toml-edit';
 import { readTomlFile, table } from '@deskwire/runtime/toml-file';
 import { z } from 'zod';
@@ -36,4 +36,32 @@ export function saveAddress(home: Home, address: Address | undefined): void {
   const text = readTextFile(settingsFile(home)) ?? 'version = 1\n';
   const changed = address ? setToml(text, ['listen'], formatAddress(address)) : removeToml(text, ['listen']);
   replaceFile(settingsFile(home), changed, 0o600);
+}
+
+export function listenOn(listener: Listener, address: Address): Promise<Address> {
+  return listener.listen(address).catch((error: unknown) => {
+    const code = errorCode(error);
+    const fix =
+      code === 'EADDRINUSE' || code === 'EACCES'
+        ? 'Choose another --port.'
+        : 'Give --host an address of this machine, or 0.0.0.0 for all.';
+    throw new SetupError(`Cannot listen on ${formatAddress(address)} (${code}). ${fix}`);
+  });
+}
+
+/** Listens on `address` in place of the saved address, and saves it. A failure changes nothing. */
+export async function keepListening(listener: Listener, home: Home, address: Address): Promise<Address> {
+  const before = savedAddress(home);
+  const samePort = listener.addresses().find(({ port }) => port === address.port);
+  let bound = samePort;
+  if (bound?.host !== address.host) {
+    listener.stopListening(address.port);
+    bound = await listenOn(listener, address).catch(async (error: unknown) => {
+      if (samePort) await listenOn(listener, samePort);
+      throw error;
+    });
+  }
+  saveAddress(home, bound);
+  if (before && before.port !== bound.port) listener.stopListening(before.port);
+  return bound;
 }

@@ -1,7 +1,8 @@
+// Reads and sets the clipboard, and puts text there for a paste. The earlier content goes back only after the paste,
+// because a slow program would otherwise paste that, and only if nobody has copied anything since.
 import { Fault, type Result, SYSTEM_LIMITS } from '@deskwire/protocol/model';
 import type { Clock } from '../model/clock.ts';
-import { openPatiently } from './clipboard-loan.ts';
-import { type TextClipboard } from '../model/clipboard.ts';
+import type { ClipboardLender, ClipboardOwner, LoanEnd, SavedFormat, TextClipboard } from '../model/clipboard.ts';
 
 async function open(clipboard: TextClipboard, clock: Clock, signal: AbortSignal): Promise<Disposable> {
   const opened = await openPatiently(clipboard, clock, signal);
@@ -31,4 +32,92 @@ export async function setText(
   using _open = await open(clipboard, clock, signal);
   clipboard.setText(text);
   return { matches: (clipboard.content(text.length + 1).text ?? '') === text };
+}
+
+const BUSY_MS = 2000;
+const LATE_PASTE_MS = 30_000;
+/** A program may open the clipboard again for more formats after its first read. */
+const AFTER_READ_MS = 500;
+
+export async function openPatiently(
+  owner: ClipboardOwner,
+  clock: Clock,
+  signal?: AbortSignal,
+): Promise<Disposable | undefined> {
+  for (const end = clock.now() + BUSY_MS; clock.now() < end; await clock.sleep(10, signal)) {
+    const open = owner.open();
+    if (open) return open;
+  }
+  return undefined;
+}
+
+export class Lender implements ClipboardLender {
+  private loan: { owner: ClipboardOwner; saved: SavedFormat[]; read: boolean } | undefined;
+  private lingering: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly createOwner: () => ClipboardOwner,
+    private readonly clock: Clock,
+  ) {}
+
+  async lend(text: string, signal: AbortSignal): Promise<void> {
+    const earlier = this.loan;
+    const owner = earlier?.owner ?? this.createOwner();
+    try {
+      using _open = await this.open(owner, signal);
+      const loan = { owner, saved: earlier && owner.isOwner() ? earlier.saved : owner.save(), read: false };
+      owner.offer(text, () => {
+        loan.read = true;
+      });
+      this.loan = loan;
+    } finally {
+      if (!this.loan) owner[Symbol.dispose]();
+    }
+  }
+
+  async expectRead(): Promise<void> {
+    if (!this.loan?.owner.isOwner()) throw new Fault('clipboardBusy', {});
+    this.loan.read = false;
+  }
+
+  async wasRead(): Promise<boolean> {
+    return this.loan?.read ?? false;
+  }
+
+  async end(mayStillPaste: boolean): Promise<LoanEnd> {
+    if (!mayStillPaste) return this.giveBack();
+    this.lingering = this.giveBackLater();
+    return 'pending';
+  }
+
+  /** Called when the desktop process has gone. It resolves once the clipboard has been restored or given up. */
+  async finish(): Promise<void> {
+    await this.lingering;
+    await this.giveBackLater();
+  }
+
+  private async giveBackLater(): Promise<void> {
+    const { loan, clock } = this;
+    if (!loan) return;
+    const end = clock.now() + LATE_PASTE_MS;
+    while (this.loan === loan && !loan.read && loan.owner.isOwner() && clock.now() < end) await clock.sleep(20);
+    await clock.sleep(AFTER_READ_MS);
+    if (this.loan === loan) await this.giveBack();
+  }
+
+  private async giveBack(): Promise<LoanEnd> {
+    const { loan } = this;
+    if (!loan) return 'lost';
+    this.loan = undefined;
+    using owner = loan.owner;
+    using open = await this.open(owner).catch(() => undefined);
+    if (!owner.isOwner()) return 'superseded';
+    return open && owner.restore(loan.saved) ? 'restored' : 'lost';
+  }
+
+  private async open(owner: ClipboardOwner, signal?: AbortSignal): Promise<Disposable> {
+    const open = await openPatiently(owner, this.clock, signal);
+    if (open) return open;
+    throw new Fault('clipboardBusy', { process: owner.holder() });
+  }
 }

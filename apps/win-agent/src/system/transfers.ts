@@ -3,9 +3,8 @@
 import { basename, join } from 'node:path';
 import type { Params, Result } from '@deskwire/protocol';
 import { Fault, SYSTEM_LIMITS } from '@deskwire/protocol/model';
-import { canonical, diskFault, entryAt } from '@deskwire/protocol/transfer/disk';
+import { canonical, diskFault, entryAt, nameProblem } from '@deskwire/protocol/transfer/disk';
 import { checkName, packManifest, scan, totalBytes, unpackManifest } from '@deskwire/protocol/transfer/manifest';
-import { nameProblem } from '@deskwire/protocol/transfer/names';
 import { Receiver } from '@deskwire/protocol/transfer/receiver';
 import { Sender } from '@deskwire/protocol/transfer/sender';
 import type { CallContext } from '../model/call.ts';

@@ -4,10 +4,9 @@ import { Duplex } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Fault } from '../model/faults.ts';
 import type { Connection } from './connection.ts';
-import { errorCode } from './error-code.ts';
+import { errorCode } from './tls.ts';
 import { type Greeting, handshake, within } from './handshake.ts';
-import { LIMITS } from './limits.ts';
-import { ATTACHED } from './marker.ts';
+import { ATTACHED, LIMITS } from './limits.ts';
 
 export interface HostCommand {
   /** The program and its arguments. No shell reads them. */

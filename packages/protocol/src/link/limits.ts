@@ -41,3 +41,6 @@ export const TIMING: Timing = {
   graceMs: 2000,
   keepResultMs: 5 * 60_000,
 };
+
+/** What `deskwire-agent attach` prints once its stdio reaches the agent. Whatever comes before it is a shell's banner. */
+export const ATTACHED = 'deskwire-attached 1\n';

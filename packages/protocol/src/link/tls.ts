@@ -1,9 +1,8 @@
 // TLS 1.3 with a pre-shared key and no certificates: each side proves that it holds the key.
-import { constants } from 'node:crypto';
+import { constants, createHash, randomBytes } from 'node:crypto';
 import type { Duplex } from 'node:stream';
 import { connect, createServer, type Server, type TLSSocket } from 'node:tls';
-import { errorCode } from './error-code.ts';
-import { keyIdentity } from './psk.ts';
+import { z } from 'zod';
 
 const COMMON = {
   minVersion: 'TLSv1.3',
@@ -63,4 +62,24 @@ export function secureAcceptor<C extends Credential>(
     if (credential && socket.isSessionReused()) accept(socket, credential);
     else socket.destroy();
   });
+}
+
+/** Returns Node's name for a failure, such as ECONNREFUSED. */
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error ? String(error.code) : undefined;
+}
+
+/** A 256-bit pre-shared key, as it is written in a file. */
+export const KeyText = z
+  .string()
+  .trim()
+  .regex(/^[0-9a-f]{64}$/i, 'a key is 64 hexadecimal digits, as printed by "deskwire-agent keys add"');
+
+export function newKey(): string {
+  return randomBytes(32).toString('hex');
+}
+
+/** Returns the PSK identity of a key. TLS sends that in the clear, so it is a digest and not the key's name. */
+export function keyIdentity(key: string): string {
+  return createHash('sha256').update('deskwire key identity\0').update(key, 'hex').digest('hex').slice(0, 32);
 }

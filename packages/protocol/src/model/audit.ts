@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { observes } from './method.ts';
-import { reason } from './reason.ts';
+import { observes, reason } from './method.ts';
 
 export const AUDIT_PAGE_LINES = 500;
 export const LONGEST_AUDIT_LINE = 4096;

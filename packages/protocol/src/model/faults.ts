@@ -5,11 +5,9 @@ import { ControlInfo, DialogContent, type Effect, Effects, SessionState, ValueCh
 import { Gap, Locator, UiNode } from './elements.ts';
 import { Point, Rect } from './geometry.ts';
 import { auditFaults } from './audit.ts';
-import { holdFaults } from './holds.ts';
-import { leaseFaults } from './leases.ts';
-import { policyFaults } from './policy.ts';
-import { reason } from './reason.ts';
-import { stopSwitchFaults } from './stop-switch.ts';
+import { holdFaults, leaseFaults } from './leases.ts';
+import { policyFaults, stopSwitchFaults } from './policy.ts';
+import { reason } from './method.ts';
 import { type SystemErrorCode, systemFaults } from './system-faults.ts';
 
 export type ErrorCode =

@@ -21,6 +21,4 @@ export * from './system-methods.ts';
 export * from './audit.ts';
 export * from './leases.ts';
 export * from './policy.ts';
-export * from './stop-switch.ts';
 export * from './watch.ts';
-export * from './holds.ts';

@@ -1,7 +1,8 @@
-// Keeping a host to oneself. The agent holds the lease, so servers need not know of each other.
+// A lease keeps a host for one client. The agent stores it, so servers need not know of each other.
+// A hold keeps the desktop for a run of steps, and makes other actions wait instead of refusing them. A call that
+// carries a hold's id takes it, so a hold costs no round trip.
 import { z } from 'zod';
-import { once, repeatable } from './method.ts';
-import { reason } from './reason.ts';
+import { once, reason, repeatable } from './method.ts';
 
 export const LONGEST_LEASE_SECONDS = 24 * 3600;
 
@@ -29,4 +30,18 @@ export const leaseFaults = {
   /** Nobody holds the host, but another client's call is still changing it. */
   inUse: reason('HostBusy', holder),
   leaseLost: reason('HostBusy', { now: z.object({ ...holder, secondsLeft: z.number() }).optional() }),
+};
+
+/** A hold that has had no call for this long goes to whoever wants the desktop next. */
+export const HOLD_MS = 10_000;
+
+const hold = z.string().min(1).max(64);
+
+export const holdMethods = {
+  'hold.renew': repeatable({ hold }, {}),
+  'hold.release': repeatable({ hold }, {}),
+};
+
+export const holdFaults = {
+  holdLost: reason('HostBusy', {}),
 };

@@ -1,4 +1,4 @@
-// The parts that entries of the method table are made of.
+// The parts that the entries of the method table and the fault table are made of.
 import { z } from 'zod';
 import { ControlInfo, Dialog, Effects, ValueChange, WindowInfo } from './desktop.ts';
 import { Locator } from './elements.ts';
@@ -89,3 +89,11 @@ export const ReadBack = z.discriminatedUnion('outcome', [
   }),
 ]);
 export type ReadBack = z.infer<typeof ReadBack>;
+
+/** An entry of the table of faults. */
+export function reason<const Code extends string, Shape extends z.ZodRawShape>(
+  code: Code,
+  facts: Shape,
+): { code: Code; facts: z.ZodObject<Shape> } {
+  return { code, facts: z.object(facts) };
+}

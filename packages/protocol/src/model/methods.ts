@@ -5,10 +5,9 @@ import { ControlInfo, Dialog, Display, SessionState, WindowInfo } from './deskto
 import { Bytes, captureFacts, captureParams } from './capture.ts';
 import { doctorMethods } from './doctor-methods.ts';
 import { Point, Rect, Size } from './geometry.ts';
-import { holdMethods } from './holds.ts';
-import { LeaseStatus, leaseMethods } from './leases.ts';
+import { holdMethods, leaseMethods, LeaseStatus } from './leases.ts';
 import { auditMethods } from './audit.ts';
-import { Paused, stopSwitchMethods } from './stop-switch.ts';
+import { Paused, stopSwitchMethods } from './policy.ts';
 import { watchMethods } from './watch.ts';
 import { Chord } from './keys.ts';
 import {

@@ -1,6 +1,6 @@
-// What the agent refuses because of the key that a link was made with.
+// What the agent refuses because of the key that a link was made with, or because the stop switch has paused it.
 import { z } from 'zod';
-import { reason } from './reason.ts';
+import { once, reason } from './method.ts';
 
 // biome-ignore format: compact
 export const VIEW_TOOLS = [
@@ -42,4 +42,26 @@ export const policyFaults = {
   agentFiles: reason('PolicyDenied', { path, holds: z.boolean() }),
   wouldScroll: reason('PolicyDenied', {}),
   hiddenProgram: reason('PolicyDenied', { program: z.string() }),
+};
+
+export const Paused = z.object({
+  how: z.enum(['hotkey', 'command', 'link']),
+  /** For a pause over a link, this names the key and the client. */
+  by: z.string().optional(),
+  /** Milliseconds since 1970. */
+  since: z.number(),
+});
+export type Paused = z.infer<typeof Paused>;
+
+export const stopSwitchMethods = {
+  /** The answer comes once the changes that were under way have ended. Pausing twice keeps the first pause. */
+  'control.pause': once({}, {}),
+  'control.resume': once({}, {}),
+};
+
+export const stopSwitchFaults = {
+  /** Without `interrupted`, the call never started. */
+  paused: reason('HostPaused', { ...Paused.shape, interrupted: z.boolean() }),
+  stillStopping: reason('HostPaused', {}),
+  reservedChord: reason('PolicyDenied', { hotkey: z.string() }),
 };

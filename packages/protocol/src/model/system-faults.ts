@@ -1,6 +1,6 @@
 // What can go wrong with files, the registry, processes, the shell and transfers.
 import { z } from 'zod';
-import { reason } from './reason.ts';
+import { reason } from './method.ts';
 
 export type SystemErrorCode = 'AlreadyExists' | 'AccessDenied' | 'FileError' | 'TransferFailed' | 'FetchFailed';
 

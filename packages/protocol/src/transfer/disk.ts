@@ -2,6 +2,7 @@ import type { Stats } from 'node:fs';
 import { lstat, realpath, rm } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { Fault } from '../model/faults.ts';
+import type { NameProblem } from '../model/system-faults.ts';
 
 function codeOf(error: unknown): string | undefined {
   return error instanceof Error && !(error instanceof Fault) && 'syscall' in error && 'code' in error
@@ -74,4 +75,25 @@ export async function anyOf(folders: readonly string[]): Promise<(path: string) 
 /** Removes a temporary file or folder, and ignores a failure. */
 export function tidy(path: string): Promise<void> {
   return rm(path, { recursive: true, force: true, maxRetries: 3 }).catch(() => undefined);
+}
+
+// oxlint-disable-next-line no-control-regex -- Windows forbids control characters in names
+const FORBIDDEN = /[<>:"/\\|?*\u0000-\u001f]/;
+const DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\.|$)/i;
+
+/** The names of the folders in which unfinished work waits. */
+export const STAGING = /^\.deskwire-[0-9a-f]{16}\.part$/i;
+
+/** Returns the reason why Windows cannot use this as the name of a file or folder, if there is one. */
+export function nameProblem(name: string): NameProblem | undefined {
+  if (name === '' || name === '.' || name === '..') return 'climbs';
+  if (FORBIDDEN.test(name) || !name.isWellFormed()) return 'character';
+  if (DEVICE.test(name)) return 'device';
+  if (/[. ]$/.test(name)) return 'ending';
+  return name.length > 255 ? 'length' : undefined;
+}
+
+/** NTFS compares names by upper-casing each character alone, so "ß" and "SS" stay apart. */
+export function foldCase(name: string): string {
+  return name.replace(/./gs, (unit) => (unit.toUpperCase().length === 1 ? unit.toUpperCase() : unit));
 }

@@ -7,7 +7,7 @@ import { gunzip, gzip } from 'node:zlib';
 import { z } from 'zod';
 import { Fault } from '../model/faults.ts';
 import { SYSTEM_LIMITS } from '../model/system-methods.ts';
-import { foldCase, nameProblem, STAGING } from './names.ts';
+import { foldCase, nameProblem, STAGING } from './disk.ts';
 
 const MAX_MANIFEST_BYTES = 16 * 1024 * 1024;
 const STATS_AT_ONCE = 32;

@@ -5,8 +5,7 @@ import { access, constants, link, mkdir, readdir, rename } from 'node:fs/promise
 import { join, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Fault } from '../model/faults.ts';
-import { diskFault, entryAt, hasCode, kindOf, tidy } from './disk.ts';
-import { STAGING } from './names.ts';
+import { diskFault, entryAt, hasCode, kindOf, STAGING, tidy } from './disk.ts';
 
 const HELD_MS = 5000;
 const STAGED_HELD_MS = 60_000;

@@ -9,8 +9,7 @@ import { canonical, diskFault, entryAt, tidy } from './disk.ts';
 import { checkName, type Manifest, scan, unpackManifest } from './manifest.ts';
 import { occupied, patiently, putInPlace, stagingName } from './placing.ts';
 import { hashRange } from './sender.ts';
-import { FileStream } from './stream.ts';
-import { Turns } from './turns.ts';
+import { FileStream, Turns } from './stream.ts';
 
 const WRITING = constants.O_WRONLY | constants.O_CREAT | (constants.O_NOFOLLOW ?? 0);
 

@@ -3,8 +3,7 @@ import { constants } from 'node:fs';
 import { Fault } from '../model/faults.ts';
 import { SYSTEM_LIMITS } from '../model/system-methods.ts';
 import type { Manifest } from './manifest.ts';
-import { FileStream } from './stream.ts';
-import { Turns } from './turns.ts';
+import { FileStream, Turns } from './stream.ts';
 
 const CHUNK = SYSTEM_LIMITS.transferChunkBytes;
 const READING = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0);

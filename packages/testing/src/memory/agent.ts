@@ -11,7 +11,7 @@ import { Guards } from '@deskwire/win-agent/guards/guards';
 import type { StopSwitch } from '@deskwire/win-agent/guards/stop-switch/stop-switch';
 import { isServed, METHODS } from '@deskwire/win-agent/methods/index';
 import type { Agent } from '@deskwire/win-agent/methods/method';
-import { sessionState } from '@deskwire/win-agent/model/session';
+import { sessionState } from '@deskwire/win-agent/model/desktop';
 import { createDispatcher } from '@deskwire/win-agent/service/dispatcher';
 import { addKey, policyInForce, readKeys } from '@deskwire/win-agent/service/key-store';
 import { plainHome } from '@deskwire/win-agent/service/site';

@@ -16,10 +16,10 @@ import type {
   InputDevice,
   InputEvent,
   Screen,
+  SessionFacts,
   WindowCommands,
   WindowList,
 } from '@deskwire/win-agent/model/desktop';
-import type { SessionFacts } from '@deskwire/win-agent/model/session';
 import type { Ui } from '@deskwire/win-agent/model/element';
 import type { Control } from './controls.ts';
 import { Form } from './form.ts';

@@ -4,12 +4,10 @@ import { registerTask, removeTask } from '@deskwire/runtime/logon-task';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { copyProgram, removeCopies } from './copies.ts';
 import { guardedCommand, guardFolders, requireAdministrator } from './elevated.ts';
-import { requireOwnDesktop } from './own-desktop.ts';
+import { installRoot, openSite, programsFolder, requireOwnDesktop, type Site } from '../../service/site.ts';
 import { backgroundCommand, reachAgent, stopAgent } from '../../service/lifecycle.ts';
 import { ask } from '../../service/pipe-client.ts';
-import { installRoot, openSite, programsFolder, type Site } from '../../service/site.ts';
-import { isLoopback } from '../addresses.ts';
-import { closeFirewall } from '../firewall.ts';
+import { closeFirewall, isLoopback } from '../network.ts';
 import { saveAddress, savedAddress } from '../../service/settings.ts';
 import { keyFileIn, readKeys } from '../../service/key-store.ts';
 

@@ -1,11 +1,11 @@
-// Tab strips, toolbars and status bars.
+// Tab strips, toolbars, status bars and column headers.
 import { win } from '../../native/declarations/constants.ts';
-import { TBBUTTON, TCITEMW } from '../../native/declarations/controls.ts';
+import { HDITEMW, TBBUTTON, TCITEMW } from '../../native/declarations/controls.ts';
 import { TEXT_CHARACTERS } from '../../native/remote-memory.ts';
 import type { Element } from '../../model/element.ts';
-import { askItem } from './ask-item.ts';
-import { type Behaviour, type Host, range, withoutMnemonic } from './host.ts';
-import { postClick } from './messages.ts';
+import { askItem, type Behaviour, type Host, range, withoutMnemonic } from './host.ts';
+import { ask, postClick } from './messages.ts';
+import { MAX_COLUMNS } from '../../model/control-types.ts';
 
 const MAX_ITEMS = 256;
 
@@ -99,4 +99,22 @@ export function statusBar(host: Host): Behaviour {
     },
   );
   return parts;
+}
+
+export function headerNames(host: Host, handle: number): string[] {
+  const count = handle === 0 ? 0 : (ask(handle, win.HDM_GETITEMCOUNT) ?? 0) | 0;
+  return range(0, Math.min(count, MAX_COLUMNS)).map(
+    (index) => askItem(host, HDITEMW, { handle, message: win.HDM_GETITEMW, index }, { mask: win.HDI_TEXT })?.text ?? '',
+  );
+}
+
+export function header(host: Host): Behaviour {
+  const items = (): Element[] =>
+    headerNames(host, host.handle).map((name, index) =>
+      host.item([index], 'HeaderItem', name, {
+        again: () => items()[index],
+        state: () => host.place(host.askRect(win.HDM_GETITEMRECT, index)),
+      }),
+    );
+  return { children: () => ({ items: items() }), item: ([index = -1]) => items()[index] };
 }

@@ -1,6 +1,5 @@
-import { statusBar, tabControl, toolbar } from './bars.ts';
+import { header, statusBar, tabControl, toolbar } from './bars.ts';
 import { comboBox } from './combo-box.ts';
-import { header } from './header.ts';
 import type { Behaviour, Host } from './host.ts';
 import type { Kind } from './kinds.ts';
 import { listBox } from './list-box.ts';

@@ -6,11 +6,11 @@ import { user32 } from '../../native/declarations/user32.ts';
 import { POINT, RECT } from '../../native/declarations/structs.ts';
 import { addressOf } from '../../native/ffi.ts';
 import { parentOf, send } from '../../native/hwnd.ts';
-import type { RemoteMemory } from '../../native/remote-memory.ts';
+import { type RemoteMemory, TEXT_CHARACTERS } from '../../native/remote-memory.ts';
 import { owned } from '../../native/resources.ts';
 import { type Abilities, type Element, lazy } from '../../model/element.ts';
 import { ask } from './messages.ts';
-import type { ControlSource } from '../source.ts';
+import type { ControlSource } from '../context.ts';
 
 /** The rows, tabs and buttons inside classic controls, which are asked about by window messages. */
 export const CLASSIC_ITEMS: ControlSource = {
@@ -176,4 +176,28 @@ export function everyHit(findAfter: (index: number) => number): number[] {
 
 export function withoutMnemonic(text: string): string {
   return text.replace(/&(.)/g, '$1');
+}
+
+interface Layout<F> {
+  readonly size: number;
+  make(fields: Partial<F>): Buffer;
+  read(source: Buffer): F;
+}
+
+/**
+ * Has a common control fill in the struct of one item, and gives that with its text. A control may point the struct at
+ * its own copy of the text, or at nothing, instead of filling the buffer.
+ */
+export function askItem<F extends { pszText: number; cchTextMax: number }>(
+  host: Host,
+  layouts: Record<32 | 64, Layout<F>>,
+  { handle = host.handle, message, index = 0 }: { handle?: number; message: number; index?: number },
+  fields: NoInfer<Partial<F>>,
+): (F & { text: string }) | undefined {
+  const memory = host.memory();
+  const layout = layouts[memory.bits];
+  const request = layout.make({ ...fields, pszText: memory.textAddress, cchTextMax: TEXT_CHARACTERS });
+  if (!host.askWith(message, index, request, '', handle)) return undefined;
+  const item = layout.read(memory.read(layout.size));
+  return { ...item, text: memory.text(item.pszText) };
 }

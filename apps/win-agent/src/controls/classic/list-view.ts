@@ -5,9 +5,8 @@ import { RECT } from '../../native/declarations/structs.ts';
 import { rectOf, styleOf } from '../../native/hwnd.ts';
 import { TEXT_CHARACTERS } from '../../native/remote-memory.ts';
 import { type Element, lazy, MAX_ROWS } from '../../model/element.ts';
-import { askItem } from './ask-item.ts';
-import { headerNames } from './header.ts';
-import { type Behaviour, type Host, range } from './host.ts';
+import { askItem, type Behaviour, type Host, range } from './host.ts';
+import { headerNames } from './bars.ts';
 import { rowBehaviour } from './rows.ts';
 
 /** How many rows are looked through one by one, where the control cannot say which is wanted. */

@@ -1,6 +1,6 @@
 // What controls have in common whose rows are numbered from 0.
 import { type Children, type Element, MAX_ROWS, type Reach, type Table } from '../../model/element.ts';
-import { pageOfRows } from '../../model/rows.ts';
+import { pageOfRows } from '../../model/control-types.ts';
 import { type Behaviour, everyHit, range } from './host.ts';
 
 export interface Rows {

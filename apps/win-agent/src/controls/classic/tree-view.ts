@@ -3,9 +3,8 @@ import { win } from '../../native/declarations/constants.ts';
 import { TVHITTESTINFO, TVITEMW } from '../../native/declarations/controls.ts';
 import { RECT } from '../../native/declarations/structs.ts';
 import { type Children, type Element, lazy, MAX_ROWS, type Reach, type Table } from '../../model/element.ts';
-import { MAX_NAMESAKES, pageOfRows } from '../../model/rows.ts';
-import { askItem } from './ask-item.ts';
-import type { Behaviour, Host } from './host.ts';
+import { MAX_NAMESAKES, pageOfRows } from '../../model/control-types.ts';
+import { askItem, type Behaviour, type Host } from './host.ts';
 import { ask, postClick } from './messages.ts';
 
 const MAX_SCANNED = 50_000;

@@ -16,9 +16,9 @@ import {
   type Table,
   type TextField,
 } from '../../model/element.ts';
-import { isRowKey, KEY_COLUMNS, MAX_COLUMNS, pageOfRows, UNREADABLE_CELL } from '../../model/rows.ts';
+import { isRowKey, KEY_COLUMNS, MAX_COLUMNS, pageOfRows, UNREADABLE_CELL } from '../../model/control-types.ts';
 import type { Accessible } from './accessible.ts';
-import type { ControlSource } from '../source.ts';
+import type { ControlSource } from '../context.ts';
 
 /** Each child costs several calls into its program, so of a long list only a screenful is read. */
 const SCREENFUL = 40;

@@ -1,5 +1,5 @@
 // The connection to UI Automation. It lasts while calls keep coming; what it hands out belongs to one call's arena.
-import { Fault, type Point } from '@deskwire/protocol/model';
+import { Fault, type Point, type Result } from '@deskwire/protocol/model';
 import type { Instance } from '../../native/com.ts';
 import {
   CLSID_CUIAutomation8,
@@ -9,13 +9,15 @@ import {
   IUIAutomationElement,
   IUIAutomationElementArray,
   IUIAutomationTreeWalker,
+  patterns,
 } from '../../native/declarations/automation.ts';
 import { uia } from '../../native/declarations/automation-constants.ts';
 import { ole32 } from '../../native/declarations/shell.ts';
 import { POINT } from '../../native/declarations/structs.ts';
 import { type Plain, receiveInt, Variant } from '../../native/variant.ts';
 import { beat } from '../../native/heartbeat.ts';
-import { type Arena, lazy, type Reach } from '../../model/element.ts';
+import { Arena, lazy, type Reach } from '../../model/element.ts';
+import { user32 } from '../../native/declarations/user32.ts';
 
 export type RawElement = Instance<typeof IUIAutomationElement>;
 type Condition = Instance<typeof IUIAutomationCondition>;
@@ -207,4 +209,21 @@ export function disconnectWhenIdle(): void {
     connection?.[Symbol.dispose]();
     connection = undefined;
   }, IDLE_MS).unref();
+}
+
+/** Tests UI Automation on the desktop window, which belongs to no program that could hang. */
+export function automationLevel(): Result<'doctor.uia'> {
+  const client = uiaClient();
+  if (!client) return { level: 'missing' };
+  using arena = new Arena();
+  const root = client.fromHandle(arena, user32.GetDesktopWindow(), 'identity');
+  if (!root) return { level: 'silent' };
+  // An element that merely lacks a pattern returns success and a null pointer.
+  let result = 0;
+  arena.keep(
+    patterns.Invoke.receive(
+      (out) => (result = root.GetCurrentPatternAs(uia.UIA_InvokePatternId, patterns.Invoke.iid, out)),
+    ),
+  );
+  return { level: result === uia.E_NOTIMPL ? 'trees' : 'patterns' };
 }

@@ -22,7 +22,7 @@ import { itemsNamed, selectedNames, tableOf } from './items.ts';
 import { UiaNode } from './node.ts';
 import { isPassword, scrollPercent, stateOf } from './state.ts';
 import { documentText, visibleWords } from './text.ts';
-import type { ControlSource } from '../source.ts';
+import type { ControlSource } from '../context.ts';
 
 const TYPES = new Map<number, string>(
   Object.entries(uia).flatMap(([name, id]) =>

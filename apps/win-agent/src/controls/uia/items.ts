@@ -2,7 +2,7 @@
 import { Fault } from '@deskwire/protocol/model';
 import { Variant } from '../../native/variant.ts';
 import type { Table } from '../../model/element.ts';
-import { MAX_COLUMNS, MAX_NAMESAKES, pageOfRows, UNREADABLE_CELL } from '../../model/rows.ts';
+import { MAX_COLUMNS, MAX_NAMESAKES, pageOfRows, UNREADABLE_CELL } from '../../model/control-types.ts';
 import { propertyId, type RawElement } from './client.ts';
 import type { UiaNode } from './node.ts';
 import { toRect, valueOf } from './state.ts';

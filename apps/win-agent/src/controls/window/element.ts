@@ -31,12 +31,10 @@ import {
   type TextField,
   type Word,
 } from '../../model/element.ts';
-import { inReadingOrder } from '../../model/reading-order.ts';
 import { isField } from '../../model/control-types.ts';
-import type { Context } from '../context.ts';
+import type { Context, ControlSource } from '../context.ts';
 import { MENU_CLASS, Sources } from './sources.ts';
 import { automationIdOf, type Traits, traitsOf } from './traits.ts';
-import type { ControlSource } from '../source.ts';
 
 /** Every window is a control. Its type and its content come from the other sources. */
 export const WINDOWS: ControlSource = {
@@ -299,4 +297,18 @@ function isBystander(context: Context, handle: number, filter: ControlFilter): b
 
 function isChildless(handle: number): boolean {
   return user32.GetWindow(handle, win.GW_CHILD) === 0;
+}
+
+const NOWHERE: Rect = { left: 0, top: 0, right: 0, bottom: 0 };
+/** Controls whose tops are this close stand in one line, as a label and its field do. */
+const SAME_LINE = 10;
+
+export function inReadingOrder<T>(items: readonly T[], rectOf: (item: T) => Rect | undefined): T[] {
+  const downwards = items.map((item) => ({ item, ...(rectOf(item) ?? NOWHERE) })).toSorted((a, b) => a.top - b.top);
+  let line = Number.NEGATIVE_INFINITY;
+  for (const placed of downwards) {
+    if (placed.top > line + SAME_LINE) line = placed.top;
+    placed.top = line;
+  }
+  return downwards.toSorted((a, b) => a.top - b.top || a.left - b.left).map(({ item }) => item);
 }

@@ -5,8 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { enclose, Fault, type FrameSize, type Params, type Result } from '@deskwire/protocol/model';
 import { loadSharp } from './encode.ts';
 import type { Capture, Frame } from '../../model/frame.ts';
-import type { Desktop } from '../../model/desktop.ts';
-import { requireUsableSession } from '../../model/session.ts';
+import { type Desktop, requireUsableSession } from '../../model/desktop.ts';
 import { captureFor } from '../windows/hidden.ts';
 
 const SIZES = {

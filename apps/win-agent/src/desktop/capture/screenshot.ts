@@ -8,8 +8,7 @@ import {
   type Result,
   type WindowInfo,
 } from '@deskwire/protocol/model';
-import type { Desktop } from '../../model/desktop.ts';
-import { requireUsableSession } from '../../model/session.ts';
+import { type Desktop, requireUsableSession } from '../../model/desktop.ts';
 import type { DesktopState } from '../effects/desktop-state.ts';
 import { requireShown } from '../windows/restricted-desktop.ts';
 import { findWindow, isEveryWindow } from '../windows/resolve.ts';

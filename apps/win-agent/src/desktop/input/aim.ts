@@ -10,8 +10,7 @@ import {
   type WindowInfo,
 } from '@deskwire/protocol/model';
 import type { Action } from '../action.ts';
-import type { Desktop, InputEvent } from '../../model/desktop.ts';
-import { requireUsableSession } from '../../model/session.ts';
+import { type Desktop, type InputEvent, requireUsableSession } from '../../model/desktop.ts';
 import { requireShown } from '../windows/restricted-desktop.ts';
 import type { Element } from '../../model/element.ts';
 import { requireKnown } from '../windows/dialogs.ts';

@@ -2,7 +2,7 @@ import { win32 } from 'node:path';
 import { Fault, type Params, type WindowInfo } from '@deskwire/protocol/model';
 import { nearest } from '@deskwire/runtime/suggest';
 import type { Action, TaskResult } from '../action.ts';
-import { sessionState } from '../../model/session.ts';
+import { sessionState } from '../../model/desktop.ts';
 import { desktopState } from '../effects/desktop-state.ts';
 import { settle } from '../effects/settle.ts';
 import { fold, isHiddenProgram, refresh } from '../../model/windows.ts';

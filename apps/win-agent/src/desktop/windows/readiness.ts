@@ -1,8 +1,7 @@
 // The checks that come before any input to a window, and bringing it to the front.
 import { Fault, type WindowInfo } from '@deskwire/protocol/model';
 import type { Action } from '../action.ts';
-import { type Desktop, RESPONSE_MS } from '../../model/desktop.ts';
-import { requireUsableSession } from '../../model/session.ts';
+import { type Desktop, requireUsableSession, RESPONSE_MS } from '../../model/desktop.ts';
 import { requireShown } from './restricted-desktop.ts';
 import { blockingDialog } from './resolve.ts';
 import { isOrdinary, refresh } from '../../model/windows.ts';

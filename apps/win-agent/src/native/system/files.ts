@@ -5,7 +5,7 @@ import { win } from '../declarations/constants.ts';
 import { kernel32 } from '../declarations/system.ts';
 import { FOLDERID_Desktop } from '../declarations/shell.ts';
 import { WIN32_FIND_DATAW } from '../declarations/structs.ts';
-import { knownFolder } from '../known-folders.ts';
+import { knownFolder } from '../shell.ts';
 import { owned } from '../resources.ts';
 
 const FILETIME_AT_1970_MS = 11_644_473_600_000;

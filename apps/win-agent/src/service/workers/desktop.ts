@@ -16,9 +16,8 @@ import { restricted } from '../../desktop/windows/restricted-desktop.ts';
 import { METHODS } from '../../methods/index.ts';
 import type { Method, Methods, TaskServices } from '../../methods/method.ts';
 import type { Clock } from '../../model/clock.ts';
-import type { Desktop } from '../../model/desktop.ts';
+import { type Desktop, requireUsableSession } from '../../model/desktop.ts';
 import type { Programs } from '../../model/programs.ts';
-import { requireUsableSession } from '../../model/session.ts';
 import { Subprocess } from './subprocess.ts';
 import { Watchdog } from './watchdog.ts';
 

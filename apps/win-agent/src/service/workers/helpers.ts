@@ -5,7 +5,7 @@ import type { ClipboardLender } from '../../model/clipboard.ts';
 import type { ProgramFiles, Programs, ShellRequest, StartMenuEntry } from '../../model/programs.ts';
 import { type RunOptions, Subprocess } from './subprocess.ts';
 import { encodePicture, type Picture, type PictureRequest } from '../../desktop/capture/encode.ts';
-import type { Lender } from '../../system/clipboard-loan.ts';
+import type { Lender } from '../../system/clipboard.ts';
 import type { Native } from '../../native/load.ts';
 
 const IDLE_MS = 60_000;

@@ -2,7 +2,7 @@ import { lstat, readlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import { Fault, type FileEntry, type Params, type Result, SYSTEM_LIMITS } from '@deskwire/protocol/model';
-import { foldCase } from '@deskwire/protocol/transfer/names';
+import { foldCase } from '@deskwire/protocol/transfer/disk';
 import type { Native } from '../../native/load.ts';
 import { wildcard } from './wildcards.ts';
 

@@ -1,6 +1,6 @@
 import { win32 } from 'node:path';
 import { Fault } from '@deskwire/protocol/model';
-import { nameProblem } from '@deskwire/protocol/transfer/names';
+import { nameProblem } from '@deskwire/protocol/transfer/disk';
 
 export interface Places {
   desktop(): string;

@@ -4,7 +4,7 @@ import type { Stats } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
 import type { ServerFile } from '@deskwire/protocol/model';
-import { foldCase, nameProblem } from '@deskwire/protocol/transfer/names';
+import { foldCase, nameProblem } from '@deskwire/protocol/transfer/disk';
 
 /** Some shared file systems round times to seconds. */
 const TIME_SLACK_MS = 1000;

@@ -1,4 +1,4 @@
-import { foldCase } from '@deskwire/protocol/transfer/names';
+import { foldCase } from '@deskwire/protocol/transfer/disk';
 
 /** This matcher backtracks only to the last star, so no pattern takes long, as it could as a regular expression. */
 function fits(
