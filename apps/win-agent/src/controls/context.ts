@@ -1,7 +1,6 @@
-import { kernel32 } from '../native/declarations/system.ts';
 import { pidOf } from '../native/hwnd.ts';
 import { disposeWithoutWaiting } from '../native/late-release.ts';
-import { openProcess } from '../native/processes.ts';
+import { openProcess, startTimeOf } from '../native/processes.ts';
 import { RemoteMemory } from '../native/remote-memory.ts';
 import type { Address, Arena, Element, SourceTraits } from '../model/element.ts';
 import type { WindowElement } from './window/element.ts';
@@ -26,9 +25,7 @@ export class Context implements Disposable {
     const known = this.starts.get(pid);
     if (known !== undefined) return known;
     using process = openProcess(pid);
-    const [created, unused] = [Buffer.alloc(8), Buffer.alloc(8)];
-    kernel32.GetProcessTimes(process.value, created, unused, unused, unused);
-    const started = Number(created.readBigUInt64LE() / 10_000n);
+    const started = startTimeOf(process.value);
     this.starts.set(pid, started);
     return started;
   }

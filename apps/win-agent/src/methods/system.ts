@@ -1,5 +1,5 @@
 // The methods of the system tools. None of them takes a turn in the desktop's queue.
-import type { MethodName, RegistryKey } from '@deskwire/protocol/model';
+import { keyPath, type MethodName, type RegistryKey } from '@deskwire/protocol/model';
 import { getText, setText } from '../system/clipboard.ts';
 import { describeFile, listFolder } from '../system/files/list.ts';
 import { readText } from '../system/files/read.ts';
@@ -25,7 +25,6 @@ const PATHS = {
 };
 const FILE = { ...PATHS, needs: ['FileSystem'], runsIn: 'files' } as const;
 
-const keyPath = ({ hive, parts }: RegistryKey): string => [hive, ...parts].join('\\');
 const REGISTRY = {
   needs: ['Registry'],
   auditTarget: ({ key, name }: Value) => [keyPath(key), name],
@@ -155,7 +154,7 @@ export const systemMethods: Methods<Extract<MethodName, `${Group}.${string}`>> =
     ...NAME_ONLY,
     needs: ['Clipboard'],
     runsIn: 'clipboard',
-    job: (_, { native, clock, signal }) => getText(() => new native.ClipboardWindow(), clock, signal),
+    job: (_, job) => getText(job),
   },
   'clipboard.set': {
     ...WORK,
@@ -164,7 +163,7 @@ export const systemMethods: Methods<Extract<MethodName, `${Group}.${string}`>> =
     // This counts as a change to the desktop, since a run of steps that holds it may be about to paste.
     changes: 'desktop',
     runsIn: 'clipboard',
-    job: ({ text }, { native, clock, signal }) => setText(() => new native.ClipboardWindow(), clock, text, signal),
+    job: ({ text }, job) => setText(text, job),
   },
   'notification.show': {
     ...CHANGES,

@@ -26,9 +26,3 @@ export interface ClipboardLender {
   /** Restores the clipboard. If the target may still paste, that happens later, and the result is `pending`. */
   end(mayStillPaste: boolean): Promise<LoanEnd>;
 }
-
-export interface TextClipboard extends ClipboardOwner {
-  /** Returns at most `longest` characters of text. */
-  content(longest: number): Result<'clipboard.get'>;
-  setText(text: string): void;
-}

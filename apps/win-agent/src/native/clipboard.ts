@@ -1,7 +1,7 @@
 // The clipboard, through a hidden window that can own it. Reading a format may block on the program that copied it,
 // and an owner must keep answering messages, so this runs in a helper process.
 import { Fault, type Result } from '@deskwire/protocol/model';
-import type { SavedFormat, TextClipboard } from '../model/clipboard.ts';
+import type { ClipboardOwner, SavedFormat } from '../model/clipboard.ts';
 import { win } from './declarations/constants.ts';
 import { gdi32 } from './declarations/graphics.ts';
 import { WNDCLASSW } from './declarations/structs.ts';
@@ -90,7 +90,7 @@ function registerClass(instance: number): void {
   registered = true;
 }
 
-export class ClipboardWindow implements TextClipboard {
+export class ClipboardWindow implements ClipboardOwner {
   private readonly handle: number;
   private readonly pump: Disposable;
 
@@ -138,6 +138,7 @@ export class ClipboardWindow implements TextClipboard {
     for (const name of PRIVACY_FORMATS) write({ format: user32.RegisterClipboardFormatW(name), bytes: dword() });
   }
 
+  /** Returns at most `longest` characters of text. */
   content(longest: number): Result<'clipboard.get'> {
     const holds: Result<'clipboard.get'>['holds'] = [];
     if (user32.IsClipboardFormatAvailable(win.CF_DIB)) holds.push('image');

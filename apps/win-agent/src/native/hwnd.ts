@@ -4,6 +4,7 @@ import { win } from './declarations/constants.ts';
 import { GUITHREADINFO, MSG, RECT } from './declarations/structs.ts';
 import { user32, WNDENUMPROC } from './declarations/user32.ts';
 import { POINTER_SIZE } from './ffi.ts';
+import { owned } from './resources.ts';
 
 const LONGEST_NAME = 1024;
 const name = Buffer.alloc(2 * LONGEST_NAME);
@@ -129,4 +130,10 @@ export function pumpMessages(everyMs: number): Disposable {
     while (user32.PeekMessageW(message, 0, 0, 0, win.PM_REMOVE)) user32.DispatchMessageW(message);
   }, everyMs);
   return { [Symbol.dispose]: () => clearInterval(timer) };
+}
+
+/** Gives this thread a window's DPI awareness until the result is disposed of, so that Windows scales no coordinates. */
+export function withDpiOf(handle: number): Disposable {
+  const previous = user32.SetThreadDpiAwarenessContext(user32.GetWindowDpiAwarenessContext(handle));
+  return owned(previous, (context) => user32.SetThreadDpiAwarenessContext(context));
 }

@@ -33,17 +33,14 @@ export type Native = typeof import('./index.ts');
 
 /** Nothing may call Windows before this has succeeded. */
 export function loadWindows(): Promise<Native> {
-  return loadNative('koffi', async () => {
-    const native = await import('./index.ts');
-    native.startNative();
-    return native;
-  });
+  return loadNative('koffi', () => import('./index.ts').then(started));
 }
 
 export function loadInstance(): Promise<typeof import('./instance.ts')> {
-  return loadNative('koffi', async () => {
-    const native = await import('./instance.ts');
-    native.startNative();
-    return native;
-  });
+  return loadNative('koffi', () => import('./instance.ts').then(started));
+}
+
+function started<T extends Pick<Native, 'startNative'>>(native: T): T {
+  native.startNative();
+  return native;
 }

@@ -11,14 +11,10 @@ export function openProcess(pid: number, access = 0): Owned {
 function listProcesses(): { pid: number; parent: number; name: string }[] {
   const handle = kernel32.CreateToolhelp32Snapshot(win.TH32CS_SNAPPROCESS, 0);
   if (handle === win.INVALID_HANDLE_VALUE) return [];
-  using snapshot = owned(handle);
+  using _snapshot = owned(handle);
   const entry = PROCESSENTRY32W.make({ dwSize: PROCESSENTRY32W.size });
   const processes = [];
-  for (
-    let more = kernel32.Process32FirstW(snapshot.value, entry);
-    more;
-    more = kernel32.Process32NextW(snapshot.value, entry)
-  ) {
+  for (let more = kernel32.Process32FirstW(handle, entry); more; more = kernel32.Process32NextW(handle, entry)) {
     const { th32ProcessID: pid, th32ParentProcessID: parent, szExeFile: name } = PROCESSENTRY32W.read(entry);
     processes.push({ pid, parent, name });
   }
@@ -45,4 +41,11 @@ export function hasEnded(handle: number): boolean {
 export function exitCodeOf(handle: number): number | undefined {
   const code = dword();
   return hasEnded(handle) && kernel32.GetExitCodeProcess(handle, code) ? code.readUInt32LE() : undefined;
+}
+
+/** Returns when a process started, in milliseconds since 1601, or 0 for a handle that is not open. */
+export function startTimeOf(handle: number): number {
+  const [created, unused] = [Buffer.alloc(8), Buffer.alloc(8)];
+  kernel32.GetProcessTimes(handle, created, unused, unused, unused);
+  return Number(created.readBigUInt64LE() / 10_000n);
 }

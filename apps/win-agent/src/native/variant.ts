@@ -34,8 +34,8 @@ export function receiveBstr(call: (out: Buffer) => number): string | undefined {
 
 /** Reads a SAFEARRAY of 32-bit integers or of doubles. */
 function readVector(address: number): number[] {
-  const { cbElements, pvData, rgsabound } =
-    address === 0 ? { cbElements: 0, pvData: 0, rgsabound: { cElements: 0 } } : SAFEARRAY.read(address);
+  if (address === 0) return [];
+  const { cbElements, pvData, rgsabound } = SAFEARRAY.read(address);
   if (rgsabound.cElements === 0) return [];
   const data = memoryAt(pvData, cbElements * rgsabound.cElements);
   return Array.from({ length: rgsabound.cElements }, (_, index) =>

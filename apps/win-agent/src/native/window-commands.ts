@@ -1,4 +1,3 @@
-import { sizeOf } from '@deskwire/protocol/model';
 import type { WindowCommands } from '../model/desktop.ts';
 import { win } from './declarations/constants.ts';
 import { user32 } from './declarations/user32.ts';
@@ -72,12 +71,8 @@ export const windowCommands: WindowCommands = {
     // SetWindowPos counts the invisible resize border, which callers never see.
     const left = wanted.left + outer.left - frame.left;
     const top = wanted.top + outer.top - frame.top;
-    const { width, height } = sizeOf({
-      left,
-      top,
-      right: wanted.right + outer.right - frame.right,
-      bottom: wanted.bottom + outer.bottom - frame.bottom,
-    });
+    const width = wanted.right + outer.right - frame.right - left;
+    const height = wanted.bottom + outer.bottom - frame.bottom - top;
     checked('SetWindowPos', user32.SetWindowPos(handle, 0, left, top, width, height, win.SWP_NOZORDER | QUIETLY));
   },
   close: (handle) => void checked('PostMessageW', user32.PostMessageW(handle, win.WM_CLOSE, 0, 0)),

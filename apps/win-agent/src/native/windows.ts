@@ -25,7 +25,7 @@ export const GHOST = 'Ghost';
 const UNLISTED = new Set([GHOST, 'tooltips_class32', 'SysShadow']);
 const CORE_WINDOW = 'Windows.UI.Core.CoreWindow';
 /** Either of these styles may let what is behind a window show through. Together they let clicks through too. */
-export const SEE_THROUGH = win.WS_EX_LAYERED | win.WS_EX_TRANSPARENT;
+const SEE_THROUGH = win.WS_EX_LAYERED | win.WS_EX_TRANSPARENT;
 
 const attribute = Buffer.alloc(RECT.size);
 
@@ -42,7 +42,7 @@ export function frameOf(handle: number): Rect | undefined {
   return known ? RECT.read(attribute) : rectOf(handle);
 }
 
-export function extendedStyleOf(handle: number): number {
+function extendedStyleOf(handle: number): number {
   return user32.GetWindowLongW(handle, win.GWL_EXSTYLE);
 }
 
@@ -79,7 +79,7 @@ export function pidBehind(handle: number, className = classOf(handle)): number {
  * EnumWindows leaves out what the shell keeps above all programs: Start, search, notifications, and the taskbar while
  * one of those is open. They can still be found by their class, or as the foreground window.
  */
-export function windowsAbove(enumerated: readonly number[]): number[] {
+function windowsAbove(enumerated: readonly number[]): number[] {
   const found = new Set<number>();
   for (const className of [CORE_WINDOW, 'Shell_TrayWnd']) {
     const next = (after: number): number => user32.FindWindowExW(0, after, className, null);

@@ -9,6 +9,7 @@ import { VERSION } from '@deskwire/runtime/environment';
 import type { StopSwitch } from '../guards/stop-switch/stop-switch.ts';
 import { isNewer, localKeyFile, type Report, Request, readLine, readLocalKey, toLine } from './control.ts';
 import type { Home } from '../guards/guard.ts';
+import { LOCAL } from './key-store.ts';
 
 const REQUEST_MS = 20_000;
 
@@ -30,7 +31,7 @@ export function localCredential(home: Home): Credential {
   const known = readLocalKey(home);
   const key = known ?? newKey();
   if (known === undefined) home.write(localKeyFile(home), `${key}\n`);
-  return { name: '(local)', key };
+  return { name: LOCAL.link, key };
 }
 
 export class PipeServer {

@@ -55,7 +55,7 @@ export function explainNative(error: unknown): never {
   );
 }
 
-async function findSite(folder = homeFolder(process.env)): Promise<Site> {
+export async function openSite(folder = homeFolder(process.env)): Promise<Site> {
   if (process.platform !== 'win32') {
     throw new SetupError(
       'The agent runs on Windows, in the logon session to be operated. On this system, run "deskwire serve".',
@@ -64,6 +64,12 @@ async function findSite(folder = homeFolder(process.env)): Promise<Site> {
   const native = await loadInstance().catch(explainNative);
   const user = native.identity();
   const guarded = existsSync(elevatedMark(user));
+  if (guarded && !user.elevated) {
+    throw new SetupError(
+      'The agent is installed with --elevated, so only administrators may use it directly. Run this as administrator, ' +
+        'or give an ordinary client a key: "deskwire-agent pair --host 127.0.0.1" in a terminal opened as administrator.',
+    );
+  }
   const userPipe = `\\\\.\\pipe\\deskwire-agent-${user.sid}`;
   return {
     native,
@@ -75,15 +81,6 @@ async function findSite(folder = homeFolder(process.env)): Promise<Site> {
     sessionPipe: `${userPipe}-session-${user.session}`,
     userPipe,
   };
-}
-
-export async function openSite(folder?: string): Promise<Site> {
-  const site = await findSite(folder);
-  if (!site.guarded || site.user.elevated) return site;
-  throw new SetupError(
-    'The agent is installed with --elevated, so only administrators may use it directly. Run this as administrator, ' +
-      'or give an ordinary client a key: "deskwire-agent pair --host 127.0.0.1" in a terminal opened as administrator.',
-  );
 }
 
 /** On a standard account, "Run as administrator" means another user, whose task and agent would never meet this desktop. */

@@ -2,53 +2,41 @@
 // because a slow program would otherwise paste that, and only if nobody has copied anything since.
 import { Fault, type Result, SYSTEM_LIMITS } from '@deskwire/protocol/model';
 import type { Clock } from '../model/clock.ts';
-import type { ClipboardLender, ClipboardOwner, LoanEnd, SavedFormat, TextClipboard } from '../model/clipboard.ts';
-
-async function open(clipboard: TextClipboard, clock: Clock, signal: AbortSignal): Promise<Disposable> {
-  const opened = await openPatiently(clipboard, clock, signal);
-  if (!opened) throw new Fault('clipboardHeld', { process: clipboard.holder() });
-  return opened;
-}
-
-export async function getText(
-  create: () => TextClipboard,
-  clock: Clock,
-  signal: AbortSignal,
-): Promise<Result<'clipboard.get'>> {
-  using clipboard = create();
-  using _open = await open(clipboard, clock, signal);
-  return clipboard.content(SYSTEM_LIMITS.pageCharacters);
-}
-
-export async function setText(
-  create: () => TextClipboard,
-  clock: Clock,
-  text: string,
-  signal: AbortSignal,
-): Promise<Result<'clipboard.set'>> {
-  if (text.includes('\0'))
-    throw new Fault('badParams', { detail: 'text on the clipboard cannot hold a NUL character' });
-  using clipboard = create();
-  using _open = await open(clipboard, clock, signal);
-  clipboard.setText(text);
-  return { matches: (clipboard.content(text.length + 1).text ?? '') === text };
-}
+import type { ClipboardLender, ClipboardOwner, LoanEnd, SavedFormat } from '../model/clipboard.ts';
+import type { SystemJob } from './job.ts';
 
 const BUSY_MS = 2000;
 const LATE_PASTE_MS = 30_000;
 /** A program may open the clipboard again for more formats after its first read. */
 const AFTER_READ_MS = 500;
 
-export async function openPatiently(
+/** Retries while another program has the clipboard open, and then throws the fault `busy`. */
+async function open(
   owner: ClipboardOwner,
   clock: Clock,
+  busy: 'clipboardHeld' | 'clipboardBusy',
   signal?: AbortSignal,
-): Promise<Disposable | undefined> {
+): Promise<Disposable> {
   for (const end = clock.now() + BUSY_MS; clock.now() < end; await clock.sleep(10, signal)) {
-    const open = owner.open();
-    if (open) return open;
+    const opened = owner.open();
+    if (opened) return opened;
   }
-  return undefined;
+  throw new Fault(busy, { process: owner.holder() });
+}
+
+export async function getText({ native, clock, signal }: SystemJob): Promise<Result<'clipboard.get'>> {
+  using clipboard = new native.ClipboardWindow();
+  using _open = await open(clipboard, clock, 'clipboardHeld', signal);
+  return clipboard.content(SYSTEM_LIMITS.pageCharacters);
+}
+
+export async function setText(text: string, { native, clock, signal }: SystemJob): Promise<Result<'clipboard.set'>> {
+  if (text.includes('\0'))
+    throw new Fault('badParams', { detail: 'text on the clipboard cannot hold a NUL character' });
+  using clipboard = new native.ClipboardWindow();
+  using _open = await open(clipboard, clock, 'clipboardHeld', signal);
+  clipboard.setText(text);
+  return { matches: (clipboard.content(text.length + 1).text ?? '') === text };
 }
 
 export class Lender implements ClipboardLender {
@@ -64,7 +52,7 @@ export class Lender implements ClipboardLender {
     const earlier = this.loan;
     const owner = earlier?.owner ?? this.createOwner();
     try {
-      using _open = await this.open(owner, signal);
+      using _open = await open(owner, this.clock, 'clipboardBusy', signal);
       const loan = { owner, saved: earlier && owner.isOwner() ? earlier.saved : owner.save(), read: false };
       owner.offer(text, () => {
         loan.read = true;
@@ -110,14 +98,8 @@ export class Lender implements ClipboardLender {
     if (!loan) return 'lost';
     this.loan = undefined;
     using owner = loan.owner;
-    using open = await this.open(owner).catch(() => undefined);
+    using opened = await open(owner, this.clock, 'clipboardBusy').catch(() => undefined);
     if (!owner.isOwner()) return 'superseded';
-    return open && owner.restore(loan.saved) ? 'restored' : 'lost';
-  }
-
-  private async open(owner: ClipboardOwner, signal?: AbortSignal): Promise<Disposable> {
-    const open = await openPatiently(owner, this.clock, signal);
-    if (open) return open;
-    throw new Fault('clipboardBusy', { process: owner.holder() });
+    return opened && owner.restore(loan.saved) ? 'restored' : 'lost';
   }
 }

@@ -20,17 +20,12 @@ export interface CallOptions {
   step?: string;
 }
 
-interface Attempt {
+interface Attempt extends Omit<CallOptions, 'timeoutMs'> {
   id: string;
-  readonly tool: string | undefined;
-  readonly hold: string | undefined;
-  readonly run: StepOf | undefined;
-  readonly step: string | undefined;
   readonly method: MethodName;
   readonly params: unknown;
   readonly agentDeadline: number;
   readonly signal: AbortSignal;
-  readonly onProgress: CallOptions['onProgress'];
   /** This is set from the moment that the agent may have received the call. */
   sentOn?: Connection;
 }
@@ -84,23 +79,12 @@ export class Caller {
   private withinDeadline(
     method: MethodName,
     params: unknown,
-    { timeoutMs, signal, onProgress, tool, hold, run, step }: CallOptions,
+    { timeoutMs, signal, ...options }: CallOptions,
   ): Promise<Answer> {
     if (signal?.aborted) return Promise.reject(new Fault('cancelled', {}));
     const stop = new AbortController();
     const agentDeadline = performance.now() + timeoutMs - Math.min(this.link.options.timing.graceMs, timeoutMs / 2);
-    const attempt: Attempt = {
-      id: randomUUID(),
-      tool,
-      hold,
-      run,
-      step,
-      method,
-      params,
-      agentDeadline,
-      signal: stop.signal,
-      onProgress,
-    };
+    const attempt: Attempt = { ...options, id: randomUUID(), method, params, agentDeadline, signal: stop.signal };
     const abandoned = new Promise<never>((_, reject) => {
       stop.signal.addEventListener('abort', () => {
         this.withdraw(attempt);

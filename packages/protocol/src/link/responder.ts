@@ -4,23 +4,17 @@ import type { Effect } from '../model/desktop.ts';
 import { Fault } from '../model/faults.ts';
 import { isMethod, type MethodName, type Params, type Result, schemas } from '../model/methods.ts';
 import type { Channel } from './channel.ts';
-import type { Frame, FrameOf, WorkingWindows, Progress, StepOf } from './frames.ts';
+import type { Frame, FrameOf, WorkingWindows, Progress } from './frames.ts';
 import type { Entry, Ledger } from './ledger.ts';
 import { LIMITS } from './limits.ts';
 
-export interface Call {
+type Labels = Pick<FrameOf<'call'>, 'tool' | 'who' | 'lease' | 'hold' | 'run' | 'step' | 'reportedWindows'>;
+
+export interface Call extends Readonly<Labels> {
   /** Identifies the client, and is unique across all keys. */
   readonly client: string;
   /** The name of the key that the link was made with. */
   readonly key: string;
-  /** The next fields are as the server sent them. The `call` frame describes them. */
-  readonly tool: string | undefined;
-  readonly who: string | undefined;
-  readonly lease: string | undefined;
-  readonly hold?: string | undefined;
-  readonly run?: StepOf | undefined;
-  readonly step?: string | undefined;
-  readonly reportedWindows?: readonly number[] | undefined;
   /** Aborts with a `timeout` or `cancelled` fault. A handler must end soon after. */
   readonly signal: AbortSignal;
   /** The deadline is on the clock of `performance.now()`. */
@@ -28,7 +22,7 @@ export interface Call {
   /** What the server remembers for this client. A handler replaces it. */
   workingWindows: WorkingWindows | undefined;
   progress(progress: Progress): void;
-  /** Streams effects to this client, now or after the call. False once its link has closed. */
+  /** Streams effects to this client, now or after the call. Returns false once its link has closed. */
   notify(effects: Effect[]): boolean;
 }
 
@@ -127,18 +121,21 @@ export class Responder {
   }
 
   private describe(frame: FrameOf<'call'>, entry: Entry, now: number): Call {
-    const { id, client, tool, who, lease, hold, run, step, reportedWindows, workingWindows, deadline, timeoutMs } =
-      frame;
+    const {
+      t: _tag,
+      method: _method,
+      params: _params,
+      id,
+      client,
+      deadline,
+      timeoutMs,
+      workingWindows,
+      ...labels
+    } = frame;
     return {
+      ...labels,
       client: this.scoped(client),
       key: this.options.keyName,
-      tool,
-      who,
-      lease,
-      hold,
-      run,
-      step,
-      reportedWindows,
       signal: entry.controller.signal,
       deadline: Math.min(deadline, now + timeoutMs),
       workingWindows,

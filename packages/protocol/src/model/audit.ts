@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { observes, reason } from './method.ts';
 
 export const AUDIT_PAGE_LINES = 500;
-export const LONGEST_AUDIT_LINE = 4096;
+const LONGEST_AUDIT_LINE = 4096;
 
 /** One line of the log. Later releases only add fields. */
 export const AuditEntry = z.object({

@@ -16,6 +16,7 @@ import {
   Hit,
   MAX_TEXT_LENGTH,
   observes,
+  once,
   Place,
   ReadBack,
   ScrollPosition,
@@ -78,11 +79,10 @@ export const methods = {
   ),
   'agent.status': observes({}, { session: SessionState, agent: processStatus, desktop: processStatus.optional() }),
   /** The one method that a pairing code's secret may call. It gives the lasting key, and the name that it is kept under. */
-  'pairing.redeem': {
-    params: z.object({ client: z.string().max(255) }),
-    result: z.object({ name: z.string().max(64), key: z.string().regex(/^[0-9a-f]{64}$/) }),
-    mutating: true,
-  },
+  'pairing.redeem': once(
+    { client: z.string().max(255) },
+    { name: z.string().max(64), key: z.string().regex(/^[0-9a-f]{64}$/) },
+  ),
   'displays.list': observes({}, { displays: z.array(Display) }),
   'windows.list': observes({ window: windowQuery }, windowList),
   'screen.capture': observes(captureParams, { ...captureFacts, bytes: Bytes }),

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { once, repeatable } from './method.ts';
 import { Protection } from './system-faults.ts';
+import { Bytes } from './capture.ts';
 
 export const SYSTEM_LIMITS = {
   scriptCharacters: 500_000,
@@ -24,7 +25,7 @@ export const SYSTEM_LIMITS = {
   serverFiles: 4096,
 } as const;
 
-const data = z.custom<Uint8Array>((value) => value instanceof Uint8Array);
+const data = Bytes;
 /** All the bytes of a small transfer. */
 const whole = z.object({ data, sha256: z.string() }).optional();
 const path = z.string().min(1).max(32_767);
@@ -47,17 +48,21 @@ const Kind = z.enum(['file', 'folder', 'link']);
 export const FileEntry = z.object({ name: z.string(), kind: Kind, size, modified: z.number(), hidden: z.boolean() });
 export type FileEntry = z.infer<typeof FileEntry>;
 
-export const Hive = z.enum(['HKCU', 'HKLM', 'HKCR', 'HKU', 'HKCC']);
+const Hive = z.enum(['HKCU', 'HKLM', 'HKCR', 'HKU', 'HKCC']);
 export const RegistryKey = z.object({ hive: Hive, parts: z.array(registryName.regex(/^[^\\]{1,255}$/)).max(512) });
 export type RegistryKey = z.infer<typeof RegistryKey>;
+
+export function keyPath({ hive, parts }: RegistryKey): string {
+  return [hive, ...parts].join('\\');
+}
 
 /** Keys that lie deeper by their path, but are a hive or a key directly under one by another. */
 const VITAL_ALIASES =
   /^(HKU\\[^\\]+\\[^\\]+|HK(LM|CU|U\\[^\\]+)\\Software\\(Classes|WOW6432Node)|HKLM\\System\\(CurrentControlSet|ControlSet\d+))$/i;
 
 /** Whether a key is a hive or lies directly under one. The agent never deletes such a key. */
-export function isVitalKey({ hive, parts }: RegistryKey): boolean {
-  return parts.length < 2 || VITAL_ALIASES.test([hive, ...parts].join('\\'));
+export function isVitalKey(key: RegistryKey): boolean {
+  return key.parts.length < 2 || VITAL_ALIASES.test(keyPath(key));
 }
 
 /** `data` may be only the start of a value of `size` bytes. */

@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import { ControlInfo, WindowInfo } from './desktop.ts';
 import { observes, repeatable } from './method.ts';
+import { Bytes } from './capture.ts';
 
 export const WATCH_LIMITS = { waitMs: 60_000, entries: 200, entriesAtOnce: 50, effects: 12, characters: 200 } as const;
 
@@ -62,7 +63,7 @@ export const watchMethods = {
   /** Returns all displays as a JPEG, once they differ from the picture `seen`. No `bytes` means that the wait ran out. */
   'watch.frame': observes(
     { size: FrameSize, seen: mark.optional(), waitMs },
-    { picture: mark, bytes: z.custom<Uint8Array>((value) => value instanceof Uint8Array).optional() },
+    { picture: mark, bytes: Bytes.optional() },
   ),
   /** Returns the entries after `cursor`. `fresh` says that the cursor was unknown, so the list starts at the oldest entry. */
   'watch.entries': observes(

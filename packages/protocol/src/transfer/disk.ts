@@ -48,11 +48,9 @@ export async function canonical(path: string): Promise<string> {
   try {
     return await realpath(path);
   } catch (error) {
-    // Some RAM disks and network drives cannot give a final path, and say so with these.
-    if (!hasCode(error, 'ENOENT', 'ENOTDIR', 'EISDIR', 'UNKNOWN') || dirname(path) === path) {
-      if (dirname(path) === path) return path;
-      throw error;
-    }
+    if (dirname(path) === path) return path;
+    // Some RAM disks and network drives cannot give a final path, and say so with these codes.
+    if (!hasCode(error, 'ENOENT', 'ENOTDIR', 'EISDIR', 'UNKNOWN')) throw error;
     if ((await entryAt(path))?.isSymbolicLink()) throw new Fault('wrongKind', { path, found: 'link' });
     return join(await canonical(dirname(path)), basename(path));
   }

@@ -1,16 +1,16 @@
 // Sends window messages to a classic Win32 control.
-import { intersect, type Rect, sizeOf } from '@deskwire/protocol/model';
+import { type ElementState, intersect, type Rect, sizeOf } from '@deskwire/protocol/model';
 import { RESPONSE_MS } from '../../model/desktop.ts';
 import { win } from '../../native/declarations/constants.ts';
 import { user32 } from '../../native/declarations/user32.ts';
 import { POINT, RECT } from '../../native/declarations/structs.ts';
 import { addressOf } from '../../native/ffi.ts';
-import { parentOf, send } from '../../native/hwnd.ts';
+import { parentOf, send, withDpiOf } from '../../native/hwnd.ts';
 import { type RemoteMemory, TEXT_CHARACTERS } from '../../native/remote-memory.ts';
-import { owned } from '../../native/resources.ts';
 import { type Abilities, type Element, lazy } from '../../model/element.ts';
 import { ask } from './messages.ts';
 import type { ControlSource } from '../context.ts';
+import { MAX_NAMESAKES } from '../../model/control-types.ts';
 
 /** The rows, tabs and buttons inside classic controls, which are asked about by window messages. */
 export const CLASSIC_ITEMS: ControlSource = {
@@ -27,7 +27,7 @@ export const CLASSIC_ITEMS: ControlSource = {
 export type Behaviour = Partial<
   Pick<Element, 'children' | 'itemsNamed' | 'selection' | 'field' | 'text' | 'table' | 'words' | 'hotspot' | 'value'>
 > & {
-  state?(): Partial<ReturnType<Element['state']>>;
+  state?(): Partial<ElementState>;
   abilities?(): Abilities;
   item?(path: readonly number[]): Element | undefined;
 };
@@ -48,10 +48,7 @@ export class Host {
     const { x, y } = POINT.read(origin);
     const { width, height } = sizeOf(clientRectOf(this.handle));
     // A program that is not DPI-aware answers in the scaled coordinates that Windows gives it.
-    const theirs = user32.GetWindowDpiAwarenessContext(this.handle);
-    using _own = owned(user32.SetThreadDpiAwarenessContext(theirs), (context) =>
-      user32.SetThreadDpiAwarenessContext(context),
-    );
+    using _dpi = withDpiOf(this.handle);
     const scale = width / sizeOf(clientRectOf(this.handle)).width || 1;
     // In a right-to-left layout the origin is at the right edge, and x grows to the left.
     const mirrored = (user32.GetWindowLongW(this.handle, win.GWL_EXSTYLE) & win.WS_EX_LAYOUTRTL) !== 0;
@@ -159,7 +156,7 @@ export class Host {
 
 type ItemParts = Pick<Element, 'again'> &
   Partial<Pick<Element, 'abilities' | 'children' | 'parent' | 'hotspot' | 'value'>> & {
-    state(): Partial<ReturnType<Element['state']>>;
+    state(): Partial<ElementState>;
   };
 
 export function range(start: number, end: number): number[] {
@@ -169,7 +166,7 @@ export function range(start: number, end: number): number[] {
 /** Repeats a search that wraps around, until it is back at its first hit. */
 export function everyHit(findAfter: (index: number) => number): number[] {
   const hits: number[] = [];
-  for (let hit = findAfter(-1); hit >= 0 && !hits.includes(hit) && hits.length < 5; hit = findAfter(hit))
+  for (let hit = findAfter(-1); hit >= 0 && !hits.includes(hit) && hits.length < MAX_NAMESAKES; hit = findAfter(hit))
     hits.push(hit);
   return hits;
 }

@@ -2,8 +2,7 @@ import { Fault, type Point } from '@deskwire/protocol/model';
 import { RESPONSE_MS } from '../../model/desktop.ts';
 import { win } from '../../native/declarations/constants.ts';
 import { user32 } from '../../native/declarations/user32.ts';
-import { rootOf, send } from '../../native/hwnd.ts';
-import { owned } from '../../native/resources.ts';
+import { rootOf, send, withDpiOf } from '../../native/hwnd.ts';
 import { windowList } from '../../native/windows.ts';
 
 /** Sends a message to a control. Returns undefined if the control is gone, and throws if it does not answer. */
@@ -18,9 +17,7 @@ export function ask(handle: number, message: number, wParam = 0, lParam = 0): nu
 /** Posts a click at a point of the client area, without moving the pointer, for actions that have no message of their own. */
 export function postClick(handle: number, { x, y }: Point): void {
   // The point is in the control's own pixels, so there must be nothing for Windows to scale.
-  using _own = owned(user32.SetThreadDpiAwarenessContext(user32.GetWindowDpiAwarenessContext(handle)), (context) =>
-    user32.SetThreadDpiAwarenessContext(context),
-  );
+  using _dpi = withDpiOf(handle);
   const packed = ((y << 16) | (x & 0xffff)) >>> 0;
   user32.PostMessageW(handle, win.WM_LBUTTONDOWN, win.MK_LBUTTON, packed);
   user32.PostMessageW(handle, win.WM_LBUTTONUP, 0, packed);

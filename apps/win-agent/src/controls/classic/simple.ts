@@ -92,12 +92,16 @@ export function edit(host: Host, rich: boolean): Behaviour {
   };
 }
 
+function postScroll({ handle }: Host, message: number, code: number, position = 0): void {
+  user32.PostMessageW(parentOf(handle), message, ((position << 16) | code) >>> 0, handle);
+}
+
 export function trackbar(host: Host): Behaviour {
   function setRange(value: number): void {
     host.tell(win.TBM_SETPOS, 1, Math.round(value));
     const message = host.style & win.TBS_VERT ? win.WM_VSCROLL : win.WM_HSCROLL;
-    for (const code of [((value << 16) | win.TB_THUMBPOSITION) >>> 0, win.TB_ENDTRACK])
-      user32.PostMessageW(parentOf(host.handle), message, code, host.handle);
+    postScroll(host, message, win.TB_THUMBPOSITION, value);
+    postScroll(host, message, win.TB_ENDTRACK);
   }
   return {
     state: () => ({
@@ -131,12 +135,7 @@ export function upDown(host: Host): Behaviour {
   }
   function setRange(value: number): void {
     host.tell(win.UDM_SETPOS32, 0, Math.round(value));
-    user32.PostMessageW(
-      parentOf(host.handle),
-      win.WM_VSCROLL,
-      ((value << 16) | win.TB_THUMBPOSITION) >>> 0,
-      host.handle,
-    );
+    postScroll(host, win.WM_VSCROLL, win.TB_THUMBPOSITION, value);
   }
   return { state, abilities: () => ({ setRange }) };
 }

@@ -92,6 +92,7 @@ export class Accessible {
     const type = this.type();
     const checked = this.has(uia.STATE_SYSTEM_CHECKED);
     const unmixed = checked ? 'on' : 'off';
+    const toggle = this.has(uia.STATE_SYSTEM_MIXED) ? 'mixed' : unmixed;
     const expandable = this.has(uia.STATE_SYSTEM_EXPANDED | uia.STATE_SYSTEM_COLLAPSED);
     const selectable = this.has(uia.STATE_SYSTEM_SELECTABLE | uia.STATE_SYSTEM_SELECTED) || type === 'TabItem';
     const chosen = selectable ? this.has(uia.STATE_SYSTEM_SELECTED) : undefined;
@@ -102,12 +103,7 @@ export class Accessible {
       password: this.has(uia.STATE_SYSTEM_PROTECTED),
       readOnly: type === 'Edit' && this.has(uia.STATE_SYSTEM_READONLY),
       value: VALUED.has(type) ? this.value() : undefined,
-      toggle:
-        type === 'CheckBox' || (checked && type !== 'RadioButton')
-          ? this.has(uia.STATE_SYSTEM_MIXED)
-            ? 'mixed'
-            : unmixed
-          : undefined,
+      toggle: type === 'CheckBox' || (checked && type !== 'RadioButton') ? toggle : undefined,
       selected: type === 'RadioButton' ? checked : chosen,
       expanded: expandable ? this.has(uia.STATE_SYSTEM_EXPANDED) : undefined,
     };

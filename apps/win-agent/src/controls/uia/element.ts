@@ -17,7 +17,7 @@ import {
 } from '../../model/element.ts';
 import { isField } from '../../model/control-types.ts';
 import { abilitiesOf } from './abilities.ts';
-import { answered, propertyId, type RawElement, uiaClient } from './client.ts';
+import { answered, propertyId, type RawElement } from './client.ts';
 import { itemsNamed, selectedNames, tableOf } from './items.ts';
 import { UiaNode } from './node.ts';
 import { isPassword, scrollPercent, stateOf } from './state.ts';
@@ -51,10 +51,9 @@ export const UIA: ControlSource = {
   scrollsOnFocus: false,
   labelsPassClicks: false,
   recall({ host, path }, _window, { arena }) {
-    const client = uiaClient();
-    const root = client?.fromHandle(arena, host, 'identity');
-    const raw = root && path.length > 0 ? client?.byRuntimeId(arena, root, path) : undefined;
-    return client && raw && new UiaElement(new UiaNode(client, arena, raw), host);
+    const root = UiaNode.ofWindow(arena, host, 'identity');
+    const node = path.length > 0 ? root?.sibling(root.client.byRuntimeId(arena, root.raw, path)) : undefined;
+    return node && new UiaElement(node, host);
   },
 };
 

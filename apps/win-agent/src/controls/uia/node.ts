@@ -3,7 +3,7 @@ import { patterns } from '../../native/declarations/automation.ts';
 import { uia } from '../../native/declarations/automation-constants.ts';
 import { type Plain, receivePlain } from '../../native/variant.ts';
 import type { Arena } from '../../model/element.ts';
-import { answered, type Property, propertyId, type RawElement, type UiaClient } from './client.ts';
+import { answered, type Property, propertyId, type RawElement, type UiaClient, uiaClient } from './client.ts';
 
 export type PatternName = keyof typeof patterns;
 export type Pattern<P extends PatternName> = Instance<(typeof patterns)[P]>;
@@ -17,6 +17,12 @@ export class UiaNode {
     readonly arena: Arena,
     readonly raw: RawElement,
   ) {}
+
+  static ofWindow(arena: Arena, window: number, cache?: 'identity'): UiaNode | undefined {
+    const client = uiaClient();
+    const raw = client?.fromHandle(arena, window, cache);
+    return client && raw && new UiaNode(client, arena, raw);
+  }
 
   sibling(raw: RawElement | undefined): UiaNode | undefined {
     return raw && new UiaNode(this.client, this.arena, raw);

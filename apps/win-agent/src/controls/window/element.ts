@@ -1,5 +1,12 @@
 // The element of one window, top-level or child.
-import { type ElementState, intersect, type Point, type Rect, type ScrollPosition } from '@deskwire/protocol/model';
+import {
+  contains,
+  type ElementState,
+  intersect,
+  type Point,
+  type Rect,
+  type ScrollPosition,
+} from '@deskwire/protocol/model';
 import { isEnabled, nameOf } from '../classic/controls.ts';
 import { ask } from '../classic/messages.ts';
 import { postedInput } from '../classic/posted-input.ts';
@@ -166,8 +173,7 @@ export class WindowElement implements Element {
   deepestAt(point: Point): Element {
     const within = (element: Element): Element | undefined => {
       const { rect, offscreen } = element.state();
-      const inside =
-        rect && !offscreen && intersect(rect, { left: point.x, top: point.y, right: point.x + 1, bottom: point.y + 1 });
+      const inside = rect && !offscreen && contains(rect, point);
       const deeper =
         inside || element.type === 'TreeItem'
           ? element.children?.('visible').items.map(within).findLast(Boolean)

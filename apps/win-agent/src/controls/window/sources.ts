@@ -12,7 +12,6 @@ import { uia } from '../../native/declarations/automation-constants.ts';
 import { user32 } from '../../native/declarations/user32.ts';
 import { childrenOf, rectOf } from '../../native/hwnd.ts';
 import { type Children, type Element, lazy, type Reach } from '../../model/element.ts';
-import { uiaClient } from '../uia/client.ts';
 import { UiaElement } from '../uia/element.ts';
 import { UiaNode } from '../uia/node.ts';
 import type { Context } from '../context.ts';
@@ -45,10 +44,8 @@ export class Sources {
     if (this.classic() || traits.winForms || traits.className === MENU_CLASS) return undefined;
     // UI Automation would read a container's classic controls too, only far more slowly.
     if (!ALWAYS_UIA.test(traits.className) && holdsClassicControls(this.childWindows())) return undefined;
-    const { arena } = this.context;
-    const client = uiaClient();
-    const raw = client?.fromHandle(arena, handle);
-    return client && raw && new UiaElement(new UiaNode(client, arena, raw), handle, undefined, this.above);
+    const node = UiaNode.ofWindow(this.context.arena, handle);
+    return node && new UiaElement(node, handle, undefined, this.above);
   });
 
   /** The UI Automation or MSAA element that describes a window which is not a classic control. */

@@ -4,7 +4,6 @@ import { ask } from '../classic/messages.ts';
 import { win } from '../../native/declarations/constants.ts';
 import { user32 } from '../../native/declarations/user32.ts';
 import { classOf } from '../../native/hwnd.ts';
-import { uiaClient } from '../uia/client.ts';
 import { UiaNode } from '../uia/node.ts';
 import type { Context } from '../context.ts';
 
@@ -41,9 +40,7 @@ export function traitsOf(handle: number): Traits {
 }
 
 function winFormsName(context: Context, handle: number): string {
-  const client = uiaClient();
-  const raw = client?.fromHandle(context.arena, handle, 'identity');
-  const id = client && raw && new UiaNode(client, context.arena, raw).string('AutomationId');
+  const id = UiaNode.ofWindow(context.arena, handle, 'identity')?.string('AutomationId');
   // With nothing better, UI Automation gives the window's handle as its id.
   if (id && !/^\d+$/.test(id)) return id;
   const memory = context.memoryOf(handle);

@@ -10,11 +10,6 @@ const KEPT_FILES = 10;
 const LONGEST_FIELD = 128;
 const LONGEST_TARGET = 600;
 
-interface TrailParts {
-  home: Home;
-  log: Pick<Log, 'error' | 'warn'>;
-}
-
 export type AuditEvent = Omit<AuditEntry, 'version' | 'time' | 'id'> & { id?: string };
 
 export function newEntryId(): string {
@@ -31,7 +26,7 @@ export class AuditLog {
   readonly file: string;
   private readonly lines: LineFile;
 
-  constructor({ home, log }: TrailParts) {
+  constructor({ home, log }: { home: Home; log: Pick<Log, 'error' | 'warn'> }) {
     this.file = join(home.folder, 'logs', 'audit.jsonl');
     this.lines = new LineFile({
       file: this.file,

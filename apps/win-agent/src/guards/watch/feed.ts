@@ -1,5 +1,4 @@
 // The latest calls and effects. They are stored in full, and filtered by the policy of each key that reads them.
-import { randomBytes } from 'node:crypto';
 import {
   type ControlInfo,
   type Effect,
@@ -17,6 +16,7 @@ import { isHiddenProgram, ownersOf } from '../../model/windows.ts';
 import type { Policy } from '../../model/call.ts';
 import type { Ending, Subject } from '../guard.ts';
 import { Condition } from '../../model/clock.ts';
+import { newEntryId } from '../audit/audit-log.ts';
 
 export type Heading = Pick<WatchEntry, 'id' | 'at' | 'key' | 'who' | 'tool' | 'method' | 'ms' | keyof Ending>;
 
@@ -34,8 +34,6 @@ interface Kept {
   origin: Origin | undefined;
   effects: { effect: SeenEffect; origin: Origin }[];
 }
-
-export const newId = (): string => randomBytes(9).toString('base64url');
 
 function cut(text: string): string {
   const { characters } = WATCH_LIMITS;
@@ -70,7 +68,7 @@ function entryFor(policy: Policy, { heading, subject, origin, effects }: Kept): 
 }
 
 export class Feed {
-  private readonly epoch = newId();
+  private readonly epoch = newEntryId();
   private readonly kept = new Map<string, Kept>();
   private readonly added = new Condition();
   private count = 0;

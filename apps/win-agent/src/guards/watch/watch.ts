@@ -10,7 +10,8 @@ import {
   WATCH_LIMITS,
 } from '@deskwire/protocol/model';
 import type { Ending, Gate, Guard, GuardParts, Subject } from '../guard.ts';
-import { Feed, type Heading, newId } from './feed.ts';
+import { Feed, type Heading } from './feed.ts';
+import { newEntryId } from '../audit/audit-log.ts';
 import { LateEffects } from './late.ts';
 
 /** The host counts as working for this long after a call, or most calls would fall between two of the wall's polls. */
@@ -46,7 +47,7 @@ export class Watch implements Guard {
     const started = performance.now();
     const whole = traits.wall !== 'piece';
     const step = whole ? this.stepFor(call, traits.wall === 'lookup' ? 'lookup' : 'call') : undefined;
-    const { id, at } = step ?? { id: newId(), at: Date.now() };
+    const { id, at } = step ?? { id: newEntryId(), at: Date.now() };
     const put = (ending: Ending, result?: Result<typeof method>, effects: readonly Effect[] = []): void => {
       const ms = ending.outcome === 'running' ? undefined : Math.round(performance.now() - started);
       // The server says how a step that has had to wait ends.
@@ -69,7 +70,7 @@ export class Watch implements Guard {
       throw error;
     } finally {
       const show = (late: Effect[]): void =>
-        this.put({ id: newId(), at: Date.now(), key, who, method, outcome: 'late' }, () => ({}), late);
+        this.put({ id: newEntryId(), at: Date.now(), key, who, method, outcome: 'late' }, () => ({}), late);
       if (isAction(method)) this.late.end(client, effects, show);
       if (this.running.delete(call)) this.lastWork = { key, who, at: this.parts.clock.now() };
     }
@@ -92,7 +93,7 @@ export class Watch implements Guard {
     const name = JSON.stringify([client, step]);
     const before = this.steps.get(name);
     const continued = before && (before.lookup || before.waiting || by === 'mark');
-    const now = continued ? before : { id: newId(), at: Date.now(), lookup: false, waiting: false };
+    const now = continued ? before : { id: newEntryId(), at: Date.now(), lookup: false, waiting: false };
     now.lookup = by === 'lookup';
     this.steps.delete(name);
     const [oldest] = this.steps.set(name, now).keys();

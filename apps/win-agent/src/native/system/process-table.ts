@@ -6,7 +6,7 @@ import { SYSTEM_PROCESS_INFORMATION } from '../declarations/structs.ts';
 import { user32 } from '../declarations/user32.ts';
 import { addressOf } from '../ffi.ts';
 import { styleOf, topLevelWindows } from '../hwnd.ts';
-import { hasEnded, openProcess } from '../processes.ts';
+import { hasEnded, openProcess, startTimeOf } from '../processes.ts';
 import { isShell, pidBehind } from '../windows.ts';
 import { milliseconds } from './files.ts';
 
@@ -52,10 +52,8 @@ export const processTable: ProcessTable = {
   open({ pid, started }) {
     const handle = openProcess(pid, win.PROCESS_TERMINATE | win.SYNCHRONIZE);
     if (!handle.value) return kernel32.GetLastError() === win.ERROR_ACCESS_DENIED ? 'denied' : 'gone';
-    const [created, unused] = [Buffer.alloc(8), Buffer.alloc(8)];
-    kernel32.GetProcessTimes(handle.value, created, unused, unused, unused);
     // The id may have gone to another process since it was listed.
-    if (Math.abs(Number(created.readBigUInt64LE()) / 10_000 - started) > 1) {
+    if (Math.abs(startTimeOf(handle.value) - Math.floor(started)) > 1) {
       handle[Symbol.dispose]();
       return 'gone';
     }

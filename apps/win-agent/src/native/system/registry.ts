@@ -1,4 +1,5 @@
 import {
+  keyPath,
   Fault,
   isVitalKey,
   type Params,
@@ -23,11 +24,9 @@ const LONGEST_NAME = 16_384;
 const PREVIEW_BYTES = 400;
 const LISTED_NAME_CHARACTERS = 300;
 
-const nameOf = ({ hive, parts }: RegistryKey): string => [hive, ...parts].join('\\');
-
 function check(status: number, key: RegistryKey): void {
   if (status === 0) return;
-  const facts = { key: nameOf(key) };
+  const facts = { key: keyPath(key) };
   if (status === win.ERROR_FILE_NOT_FOUND || status === win.ERROR_KEY_DELETED) throw new Fault('keyMissing', facts);
   throw status === win.ERROR_ACCESS_DENIED
     ? new Fault('keyDenied', facts)
@@ -62,7 +61,7 @@ function query(handle: number, key: RegistryKey, name: string, keep: number): Re
 export function getRegistryValue({ key, name }: Params<'registry.get'>): Result<'registry.get'> {
   using handle = open(key, win.KEY_QUERY_VALUE);
   const value = query(handle.value, key, name, 2 * SYSTEM_LIMITS.pageCharacters);
-  if (!value) throw new Fault('valueMissing', { key: nameOf(key), name });
+  if (!value) throw new Fault('valueMissing', { key: keyPath(key), name });
   return { value };
 }
 
@@ -123,11 +122,11 @@ export function deleteFromRegistry({ key, name }: Params<'registry.delete'>): Re
   if (name !== undefined) {
     using handle = open(key, win.KEY_QUERY_VALUE | win.KEY_SET_VALUE);
     const status = advapi32.RegDeleteValueW(handle.value, name);
-    if (status === win.ERROR_FILE_NOT_FOUND) throw new Fault('valueMissing', { key: nameOf(key), name });
+    if (status === win.ERROR_FILE_NOT_FOUND) throw new Fault('valueMissing', { key: keyPath(key), name });
     check(status, key);
     return { gone: query(handle.value, key, name, 0) === undefined };
   }
-  if (isVitalKey(key)) throw new Fault('vitalKey', { key: nameOf(key) });
+  if (isVitalKey(key)) throw new Fault('vitalKey', { key: keyPath(key) });
   {
     using handle = open(key, win.DELETE | win.KEY_ENUMERATE_SUB_KEYS | win.KEY_QUERY_VALUE | win.KEY_SET_VALUE);
     check(advapi32.RegDeleteTreeW(handle.value, null), key);

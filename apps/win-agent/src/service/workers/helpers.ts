@@ -22,15 +22,12 @@ async function within<T>(
   job: (options: RunOptions) => Promise<T>,
 ): Promise<T> {
   const controller = new AbortController();
-  const pass = (): void => controller.abort(outer?.reason);
   const timer = setTimeout(() => controller.abort(new Fault('timeout', { stage: 'running' })), ms);
   outer?.throwIfAborted();
-  outer?.addEventListener('abort', pass);
   try {
-    return await job({ signal: controller.signal });
+    return await job({ signal: outer ? AbortSignal.any([outer, controller.signal]) : controller.signal });
   } finally {
     clearTimeout(timer);
-    outer?.removeEventListener('abort', pass);
   }
 }
 
