@@ -1,7 +1,7 @@
 import { MemoryDesktop } from '@deskwire/testing/memory/desktop';
 import { Action } from '@deskwire/win-agent/desktop/action';
 import { awaitIntake, settle, settleFocus } from '@deskwire/win-agent/desktop/effects/settle';
-import { arrive } from '@deskwire/win-agent/desktop/input/aim';
+import { arrive } from '@deskwire/win-agent/desktop/input/hit-target';
 import { expect, test } from 'vitest';
 
 function setUp() {

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { InputDevice } from '../src/model/desktop.ts';
 import { toAbsolute } from '../src/native/absolute.ts';
-import { BATCH_CHARACTERS, batchesOf, countCharacters } from '../src/desktop/input/batches.ts';
+import { BATCH_CHARACTERS, batchesOf, countCharacters } from '../src/desktop/input/keyboard.ts';
 import { compare } from '../src/desktop/input/read-back.ts';
 import { chordEvents, namedKeys } from '../src/native/virtual-keys.ts';
 

@@ -27,7 +27,7 @@ test('a picture that was lost with its process is made once more, and no other f
   const attempts = async (fault: Fault, failures: number) => {
     let count = 0;
     const process = answering(() => (count++ < failures ? Promise.reject(fault) : 'picture'));
-    return [await process.shoot(ORDER, signal).catch((error: Fault) => error.reason), count];
+    return [await process.capture(ORDER, signal).catch((error: Fault) => error.reason), count];
   };
   const crash = new Fault('outcomeUnknown', { why: 'crashed' });
   expect(await attempts(crash, 1)).toEqual(['picture', 2]);

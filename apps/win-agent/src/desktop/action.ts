@@ -14,7 +14,7 @@ import { type VerifiedValue, VerifiedValues } from './actions/verified-values.ts
 import type { Clock } from '../model/clock.ts';
 import type { Desktop, InputEvent, WindowList } from '../model/desktop.ts';
 
-/** The run of steps that a call belongs to. */
+/** The Batch or flow run that a call is a step of. */
 export interface Run extends StepOf {
   /** The windows that its steps have worked in, the latest last. */
   windows: WindowInfo[];
@@ -25,26 +25,26 @@ export interface Run extends StepOf {
 export interface ClientState {
   /** The window that the client is working in. */
   working?: WindowInfo;
-  /** That window once it has closed, or what the client failed to launch or switch to, until it names another. */
-  lost?: WindowInfo | string;
+  /** Until the client names another window: its working window that closed, or the name that it failed to open. */
+  missing?: WindowInfo | string;
   run?: Run;
-  /** The dialogs that may take its input, by their handles. */
+  /** The handles of the windows that may take the client's input: non-dialogs, and dialogs that it knows of. */
   known?: readonly number[];
-  /** The dialog whose text field its last action typed into. */
+  /** The handle of the dialog whose text field the client's last action typed into. */
   typedInto?: number;
   verified?: readonly VerifiedValue[];
   /** The windows as the client last saw them, front to back. */
   view: WindowInfo[];
-  /** For a call that only looks: the windows as its turn came, which spares listing them again. */
+  /** The open windows when a read-only call started, which saves listing them again. */
   open?: WindowInfo[];
-  /** The look may not even make a list scroll. */
+  /** The call must change nothing, so it may not even scroll a list. */
   readOnly?: boolean;
-  /** The programs that its key may neither read nor operate. */
+  /** The programs that the client's pairing key may neither read nor operate. */
   hidden?: readonly string[];
 }
 
-/** What an action tells the agent as it goes, so that it is known even if the desktop process is then lost. */
-export type Note =
+/** Progress that an action reports as it goes, so that the agent has it even if the desktop process then dies. */
+export type ActionEvent =
   | { target: WindowInfo }
   | { launched: number }
   | { sent: Sent }
@@ -57,14 +57,14 @@ export interface ActionOptions {
   clientState: ClientState;
   signal: AbortSignal;
   timeoutMs: number;
-  note: (note: Note) => void;
+  note: (note: ActionEvent) => void;
 }
 
 /** One action under way: its desktop, client, deadline and cancellation. All of its input goes through `send`. */
 export class Action implements Disposable {
   readonly clientState: ClientState;
   readonly signal: AbortSignal;
-  readonly note: (note: Note) => void;
+  readonly note: (note: ActionEvent) => void;
   readonly verified: VerifiedValues;
   private readonly known: Set<number>;
   private readonly deadline: number;
@@ -77,24 +77,24 @@ export class Action implements Disposable {
   ) {
     this.clientState = options.clientState;
     this.signal = options.signal;
-    // Every action names its target before it touches it.
-    this.note = (news) => {
-      if ('target' in news) requireShown(desktop, news.target);
-      if ('named' in news) this.known.add(news.named);
-      options.note(news);
+    // Every action reports its target before touching it, so this is where hidden programs are refused.
+    this.note = (event) => {
+      if ('target' in event) requireShown(desktop, event.target);
+      if ('named' in event) this.known.add(event.named);
+      options.note(event);
     };
     this.known = new Set(options.clientState.known);
     this.verified = new VerifiedValues(this);
     this.deadline = clock.now() + options.timeoutMs;
   }
 
-  /** The controls. Their elements last until the action ends. */
+  /** Gives access to controls. The elements that it returns are released when the action ends. */
   get ui(): Ui {
     this.opened ??= this.desktop.openUi(this.clientState.readOnly);
     return this.opened;
   }
 
-  /** The windows among which to look one up. */
+  /** The list in which to look up windows. A read-only call reuses the list that was taken when it started. */
   get listing(): WindowList {
     const { open } = this.clientState;
     const { windows } = this.desktop;
@@ -107,7 +107,7 @@ export class Action implements Disposable {
     };
   }
 
-  /** Whether the caller knows of this window, should it be a dialog. */
+  /** Returns false for a dialog that the caller has not been told of. */
   knows(handle: number): boolean {
     return this.known.has(handle);
   }
@@ -124,7 +124,7 @@ export class Action implements Disposable {
     if (this.clock.now() >= this.deadline) throw new Fault('timeout', { stage: 'running' });
   }
 
-  /** Checks until `check` gives something, for at most `ms`. */
+  /** Polls `check` until it returns a truthy value. Returns undefined if `ms` passes first. */
   async until<T>(ms: number, check: () => T | undefined | false, everyMs = 5): Promise<T | undefined> {
     const end = this.clock.now() + ms;
     for (;;) {

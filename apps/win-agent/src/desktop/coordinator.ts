@@ -1,14 +1,14 @@
-// The agent's own side of the desktop. Actions, and looks at controls, take turns in one queue and run as tasks. Lists of
-// windows and pictures are answered beside that queue, so they never wait for an action.
+// Schedules desktop calls in the agent's main process. Actions and reads of controls share one queue and run as tasks.
+// Window lists and screenshots bypass that queue, so they never wait for an action.
 import { type ActionName, type Effect, Fault, type MethodName, type Result, type Sent } from '@deskwire/protocol/model';
 import { type CallContext, hiddenPrograms } from '../model/call.ts';
 import type { Clock } from '../model/clock.ts';
 import type { Desktop } from '../model/desktop.ts';
 import { isOrdinary } from '../model/windows.ts';
-import type { ClientState, Note, TaskResult, TaskRunner } from './action.ts';
-import type { Capturer } from './capture/capturer.ts';
+import type { ClientState, ActionEvent, TaskResult, TaskRunner } from './action.ts';
+import type { Capturer } from './capture/encode.ts';
 import { takeScreenshot, type WindowPrinter } from './capture/screenshot.ts';
-import type { Acted, Client } from './effects/client.ts';
+import type { ActionSummary, Client } from './effects/client.ts';
 import { Clients } from './effects/clients.ts';
 import type { DesktopState } from './effects/desktop-state.ts';
 import { waitFor } from './lookup/wait.ts';
@@ -59,31 +59,31 @@ export class Coordinator {
   /** Runs an action, and adds its effects to its result or its fault. */
   act<M extends ActionName>(
     call: CallContext<M>,
-    { opensOthers = true, sought }: Partial<Pick<Acted, 'opensOthers' | 'sought'>> = {},
+    { opensOthers = true, awaited }: Partial<Pick<ActionSummary, 'opensOthers' | 'awaited'>> = {},
   ): Promise<TaskResult<M> & { effects: Effect[] }> {
     const { clients } = this;
     return this.queue.run(call.signal, async () => {
       const client = clients.of(call);
       const clientState = client.clientState(call, clients.begin(client));
       client.forgetTyping();
-      const acted: Acted = { target: undefined, launched: undefined, opensOthers, sought, failed: false };
+      const summary: ActionSummary = { target: undefined, launched: undefined, opensOthers, awaited, failed: false };
       let sent: Sent | undefined;
-      const note = (news: Note): void => {
-        client.learn(call, news);
-        if ('target' in news || 'launched' in news) Object.assign(acted, news);
-        if (!('sent' in news)) return;
-        sent = news.sent;
+      const note = (event: ActionEvent): void => {
+        client.learn(call, event);
+        if ('target' in event || 'launched' in event) Object.assign(summary, event);
+        if (!('sent' in event)) return;
+        sent = event.sent;
         if (sent.total > 1) call.progress({ done: sent.count, total: sent.total });
       };
       const finish = (facts: unknown, failed: boolean): Effect[] => {
-        const effects = client.end(client.scene(), { ...acted, failed });
+        const effects = client.end(client.state(), { ...summary, failed });
         replying(client, call, facts, effects);
         clients.watch();
         return effects;
       };
       try {
         const outcome = await this.perform(call, clientState, note);
-        return { ...outcome, answered: client.dialogAt(acted.target), effects: finish(outcome, false) };
+        return { ...outcome, answered: client.dialogAt(summary.target), effects: finish(outcome, false) };
       } catch (error) {
         const fault = Fault.from(error);
         throw Object.assign(fault, { sent, effects: finish(fault.facts, true) });
@@ -97,31 +97,32 @@ export class Coordinator {
   }
 
   async snapshot(call: CallContext<'ui.snapshot'>): Promise<Result<'ui.snapshot'>> {
-    const { outcome, scene } = await this.inspect(call);
-    return { ...outcome, ...listed(this.clients.of(call), call, scene) };
+    const { outcome, state } = await this.inspect(call);
+    return { ...outcome, ...listed(this.clients.of(call), call, state) };
   }
 
-  /** Takes a turn in the queue for each look, so that others can act while it waits. */
+  /** Queues each poll separately, so that other clients can act during the wait. */
   async waitFor(call: CallContext<'ui.wait'>): Promise<Result<'ui.wait'>> {
     const { params } = call;
-    const visible = (): Desktop => this.clients.of(call).sight();
+    const visible = (): Desktop => this.clients.of(call).visibleDesktop();
     const result = await waitFor(visible, this.parts.clock, params, call, () => this.look(call));
-    const { client, scene } = this.caughtUp(call);
-    client.saw(scene);
+    const { client, state } = this.caughtUp(call);
+    client.saw(state);
     const { window, met, node } = result;
-    const { lost } = client.clientState(call, scene);
-    const awaited = params.condition === 'active_window' && !isWhateverIsInFront(params.window ?? params.text ?? '');
-    if (met && window && (awaited || node)) client.learn(call, { named: window.handle });
-    // Text that turns up in whatever is in front does not make that the window for keys.
-    if (met && window && (awaited || params.window !== undefined || lost === undefined)) {
-      client.aimAt(window);
+    const { missing } = client.clientState(call, state);
+    const namesWindow =
+      params.condition === 'active_window' && !isWhateverIsInFront(params.window ?? params.text ?? '');
+    if (met && window && (namesWindow || node)) client.learn(call, { named: window.handle });
+    // Finding text in whichever window is in front does not make that the working window.
+    if (met && window && (namesWindow || params.window !== undefined || missing === undefined)) {
+      client.setWorkingWindow(window);
       client.learn(call, { target: window });
     }
     replying(client, call, result);
     return result;
   }
 
-  /** The dialogs that it finds reach a reply only if they fail the steps, so the client does not yet know of them. */
+  /** The dialogs found here appear in a reply only if they fail the steps, so they are not marked as reported. */
   async review(call: CallContext<'ui.review'>): Promise<Result<'ui.review'>> {
     const { clock } = this.parts;
     for (const end = clock.now() + call.params.waitMs; ; await clock.sleep(REVIEW_INTERVAL_MS, call.signal)) {
@@ -138,66 +139,66 @@ export class Coordinator {
 
   windows(call: CallContext<'windows.list'>): Result<'windows.list'> {
     const { window: query } = call.params;
-    const { client, scene } = this.caughtUp(call);
-    client.saw(scene);
-    if (!query?.trim()) return listed(client, call, scene);
-    const open = client.sight().windows;
+    const { client, state } = this.caughtUp(call);
+    client.saw(state);
+    if (!query?.trim()) return listed(client, call, state);
+    const open = client.visibleDesktop().windows;
     const matches = matchWindows(open, query);
-    return listed(client, call, scene, matches.length > 0 ? matches : closeWindows(open, query));
+    return listed(client, call, state, matches.length > 0 ? matches : closeWindows(open, query));
   }
 
   screenshot(call: CallContext<'screen.capture'>): Promise<Result<'screen.capture'>> {
     const { print, capturer } = this.parts;
     return this.pictures.run(call.signal, async () => {
       await capturer.ready(call.signal);
-      const { client, scene } = this.caughtUp(call);
+      const { client, state } = this.caughtUp(call);
       const services = { print, capturer, hidden: hiddenPrograms(call) };
-      const picture = await takeScreenshot(client.sight(), services, scene, call.params, call.signal);
+      const picture = await takeScreenshot(client.visibleDesktop(), services, state, call.params, call.signal);
       // A window that drew itself was seen whole, as if it were in front.
       client.saw(
-        picture.cover?.drawn && picture.window ? { ...scene, windows: [picture.window, ...scene.windows] } : scene,
+        picture.cover?.drawn && picture.window ? { ...state, windows: [picture.window, ...state.windows] } : state,
       );
-      if (picture.window) client.aimAt(picture.window);
-      return { ...picture, ...listed(client, call, scene) };
+      if (picture.window) client.setWorkingWindow(picture.window);
+      return { ...picture, ...listed(client, call, state) };
     });
   }
 
-  /** Late effects go out before the reply to any call. */
-  private caughtUp(call: CallContext): { client: Client; scene: DesktopState } {
+  /** Sends the client's late effects, which must go out before the reply to any call. */
+  private caughtUp(call: CallContext): { client: Client; state: DesktopState } {
     const client = this.clients.of(call);
-    const scene = client.scene();
-    client.catchUp(scene);
-    return { client, scene };
+    const state = client.state();
+    client.catchUp(state);
+    return { client, state };
   }
 
   private inspect<M extends MethodName>(
     call: CallContext<M>,
     { reported = true } = {},
-  ): Promise<{ outcome: TaskResult<M>; scene: DesktopState }> {
+  ): Promise<{ outcome: TaskResult<M>; state: DesktopState }> {
     return this.queue.run(call.signal, async () => {
-      const { client, scene } = this.caughtUp(call);
+      const { client, state } = this.caughtUp(call);
       const clientState = {
-        ...client.clientState(call, scene),
+        ...client.clientState(call, state),
         view: [],
-        open: scene.windows,
+        open: state.windows,
         readOnly: call.readOnly,
       };
-      const note = (news: Note): void => {
+      const note = (event: ActionEvent): void => {
         if (call.run?.aside) return;
-        client.learn(call, news);
-        if ('target' in news) client.aimAt(news.target);
+        client.learn(call, event);
+        if ('target' in event) client.setWorkingWindow(event.target);
       };
       try {
         const outcome = await this.perform(call, clientState, note);
         replying(client, call, reported ? outcome : undefined);
-        return { outcome, scene };
+        return { outcome, state };
       } catch (error) {
         const fault = Fault.from(error);
         replying(client, call, fault.facts);
-        // Nothing was being done, so there is no outcome to be unsure of.
+        // A read changes nothing, so a crash during one leaves no outcome to be unsure of.
         throw fault.reason === 'outcomeUnknown' ? new Fault('providerFailed', { how: 'crashed' }) : error;
       } finally {
-        client.saw(scene);
+        client.saw(state);
       }
     });
   }
@@ -205,7 +206,7 @@ export class Coordinator {
   private perform<M extends MethodName>(
     call: CallContext<M>,
     clientState: ClientState,
-    note: (news: Note) => void,
+    note: (event: ActionEvent) => void,
   ): Promise<TaskResult<M>> {
     const { method, params, signal, deadline } = call;
     return this.parts.tasks.perform(method, params, {

@@ -5,7 +5,7 @@ import { editMany, selectMany } from '../desktop/actions/many.ts';
 import { review } from '../desktop/actions/review.ts';
 import { locate } from '../desktop/lookup/locate.ts';
 import { find } from '../desktop/lookup/lookup.ts';
-import { probe } from '../desktop/lookup/probe.ts';
+import { checkCondition } from '../desktop/lookup/wait-condition.ts';
 import { read } from '../desktop/lookup/read.ts';
 import { snapshot } from '../desktop/lookup/snapshot.ts';
 import { control, inside } from './describing.ts';
@@ -46,7 +46,7 @@ export const controlMethods: Methods<Extract<MethodName, `ui.${string}`>> = {
     wallSubject: ({ condition }, result) => ({ action: condition, window: result?.window }),
     wallEnding: ({ met }) => (met ? { outcome: 'done' } : { outcome: 'failed', code: 'Timeout' }),
     run: (call, { desktop }) => desktop.waitFor(call),
-    task: probe,
+    task: checkCondition,
   },
   'ui.review': {
     ...LOOK,

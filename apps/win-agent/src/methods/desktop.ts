@@ -1,6 +1,6 @@
 // The methods for the screen, windows, programs, the pointer and the keyboard.
 import type { MethodName } from '@deskwire/protocol';
-import { click, move, scroll, spotFor } from '../desktop/input/pointer.ts';
+import { click, move, scroll, resolvePlace } from '../desktop/input/pointer.ts';
 import { pressChords } from '../desktop/input/shortcuts.ts';
 import { typeText } from '../desktop/input/typing.ts';
 import { arrange } from '../desktop/windows/arrange.ts';
@@ -36,7 +36,7 @@ export const desktopMethods: Methods<Extract<MethodName, `${Group}.${string}`>> 
     needs: ['App'],
     auditTarget: ({ name }, result) => [recordableProgram(name, result)],
     wallSubject: (_, result) => ({ action: 'launch', window: result?.window }),
-    run: (call, { desktop }) => desktop.act(call, { sought: call.params.name }),
+    run: (call, { desktop }) => desktop.act(call, { awaited: call.params.name }),
     task: (action, params, { launcher }) => launcher.launch(action, params),
   },
   'app.start': {
@@ -48,7 +48,7 @@ export const desktopMethods: Methods<Extract<MethodName, `${Group}.${string}`>> 
       path: recordableProgram(executable, result),
       window: result?.window,
     }),
-    run: (call, { desktop }) => desktop.act(call, { sought: call.params.executable }),
+    run: (call, { desktop }) => desktop.act(call, { awaited: call.params.executable }),
     task: (action, params, { launcher }) => launcher.start(action, params),
   },
   'window.arrange': {
@@ -59,7 +59,7 @@ export const desktopMethods: Methods<Extract<MethodName, `${Group}.${string}`>> 
     run: (call, { desktop }) =>
       desktop.act(call, {
         opensOthers: false,
-        sought: call.params.action === 'switch' ? call.params.window : undefined,
+        awaited: call.params.action === 'switch' ? call.params.window : undefined,
       }),
     task: arrange,
   },
@@ -103,7 +103,7 @@ export const desktopMethods: Methods<Extract<MethodName, `${Group}.${string}`>> 
     run: (call, { desktop }) =>
       desktop.act(call, { opensOthers: call.params.enter || /[\r\n]$/.test(call.params.text) }),
     async task(action, params, services) {
-      const typing = { ...params, at: params.at && spotFor(action, params.at) };
+      const typing = { ...params, at: params.at && resolvePlace(action, params.at) };
       const { holder: _holder, ...result } = await typeText(action, services, typing);
       return result;
     },

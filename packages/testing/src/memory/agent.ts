@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { type Address, Fault, type Handlers, Listener } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
 import { Camera } from '@deskwire/win-agent/desktop/capture/camera';
-import { localCapturer } from '@deskwire/win-agent/desktop/capture/capturer';
+import { localCapturer } from '@deskwire/win-agent/desktop/capture/encode';
 import { Coordinator } from '@deskwire/win-agent/desktop/coordinator';
 import type { Home } from '@deskwire/win-agent/guards/guard';
 import { Guards } from '@deskwire/win-agent/guards/guards';

@@ -1,18 +1,18 @@
 // Actions whose goal is a state that can be read back: toggled, expanded, selected.
 import { type ElementState, Fault } from '@deskwire/protocol/model';
+import { candidates, exactMatches } from '../lookup/lookup.ts';
+import { type TreeNode, flatten, walkTree, itemsNamed, treeNode, nameOf, toUiNode } from '../lookup/walk.ts';
+import { heldValue, selectionOf } from './held-value.ts';
 import type { Check, Interaction } from './interaction.ts';
-import { heldValue } from './held-value.ts';
-import { equals } from '../lookup/lookup.ts';
 import { normalizeName } from '../lookup/names.ts';
 import { reread, requireEnabled } from './reach.ts';
 import { isOption } from '../../model/control-types.ts';
-import { type Branch, flatten, grow, leaf, nameOf, toNode } from '../lookup/walk.ts';
 
 const MAX_OPTIONS = 30;
 
-/** Gives a check of one fact, and that check's answer for the control as it was found. */
+/** Returns a function that checks the control's current state, and the same check of its state when found. */
 function checking(
-  branch: Branch,
+  node: TreeNode,
   expected: string,
   read: (state: ElementState) => string | undefined,
 ): [() => Check, Check] {
@@ -20,68 +20,64 @@ function checking(
     const found = state && read(state);
     return { expected, found, reached: found === expected };
   };
-  return [() => judge(branch.element.again()?.state()), judge(branch.element.state())];
+  return [() => judge(node.element.again()?.state()), judge(node.element.state())];
 }
 
 export async function toggle(interaction: Interaction): Promise<Check | undefined> {
   const { action, request } = interaction;
-  let { branch } = interaction;
-  const start = branch.element.state().toggle;
+  let { node } = interaction;
+  const start = node.element.state().toggle;
   // A control whose state cannot be read can be flipped, but not set.
-  if (!start && (request.value !== undefined || branch.element.type !== 'CheckBox')) throw interaction.cannot();
+  if (!start && (request.value !== undefined || node.element.type !== 'CheckBox')) throw interaction.cannot();
   const goal = request.value ?? (start === 'on' ? 'off' : 'on');
   let result: Check | undefined;
-  // A control with three states may pass through the third on the way.
+  // A three-state check box may pass through `mixed` on the way to the goal, so it may need a second toggle.
   for (let step = 0; step < 2; step += 1) {
-    const [check, before] = checking(branch, goal, (state) => state.toggle);
+    const [check, before] = checking(node, goal, (state) => state.toggle);
     const moved = (): Check => {
       const now = check();
       return { ...now, reached: now.found !== before.found };
     };
     const ways = {
-      input: () => interaction.click(branch, { spot: 'toggle' }),
-      pattern: interaction.byPattern(branch.element.abilities().toggle, branch, 'toggle'),
+      input: () => interaction.click(node, { part: 'toggle' }),
+      pattern: interaction.byPattern(node.element.abilities().toggle, node, 'toggle'),
     };
     result = await interaction.attempt({ ...ways, check: moved }, before);
     interaction.recheck = check;
     result = result && { ...result, reached: result.found === goal };
     const passing = result?.found === 'mixed' || before.found === 'mixed';
     if (!result || result.reached || !passing || result.found === before.found || !interaction.undisturbed) break;
-    branch = reread(action, branch);
+    node = reread(action, node);
   }
-  interaction.verify(branch, 'toggle', result);
+  interaction.verify(node, 'toggle', result);
   return result;
 }
 
-export function expand(
-  interaction: Interaction,
-  open: boolean,
-  branch = interaction.branch,
-): Promise<Check | undefined> {
-  const { element } = branch;
+export function expand(interaction: Interaction, open: boolean, node = interaction.node): Promise<Check | undefined> {
+  const { element } = node;
   const { expand: ability } = element.abilities();
-  // A click on a menu item that opens nothing runs its command, and a click to close what may be closed opens it.
+  // With no known state a click is unsafe: it runs a plain menu item's command, and may open what it should close.
   const known = element.state().expanded !== undefined;
   if (!known && !(open && (ability || element.type === 'ComboBox'))) throw interaction.cannot();
   const word = (expanded: boolean | undefined): string | undefined =>
     expanded === undefined ? undefined : expanded ? 'expanded' : 'collapsed';
-  const [check, before] = checking(branch, word(open) ?? '', (state) => word(state.expanded));
+  const [check, before] = checking(node, word(open) ?? '', (state) => word(state.expanded));
   async function input(): Promise<void> {
-    await interaction.click(branch, element.type === 'TreeItem' ? {} : { spot: 'expand' });
-    // A click on a tree item only selects it, and where its arrow is cannot be known.
+    await interaction.click(node, element.type === 'TreeItem' ? {} : { part: 'expand' });
+    // A click on a tree item only selects it, and its arrow's position is unknown, so an arrow key does the rest.
     if (element.type !== 'TreeItem' || check().reached) return;
     await (await interaction.keyboard()).press([open ? 'right' : 'left']);
     await interaction.settle();
   }
-  // The middle of a split button or an expander is something else than its arrow.
+  // A click on the middle of a split button or an expander would miss its arrow.
   const opensOnClick = ['ComboBox', 'MenuItem', 'TreeItem'].includes(element.type);
-  const pattern = interaction.byPattern(ability && (() => ability(open)), branch, 'expand');
+  const pattern = interaction.byPattern(ability && (() => ability(open)), node, 'expand');
   return interaction.attempt({ input: opensOnClick ? input : undefined, pattern, check }, before);
 }
 
 function selectItem(
   interaction: Interaction,
-  item: Branch,
+  item: TreeNode,
   check: () => Check,
   before: Check,
 ): Promise<Check | undefined> {
@@ -92,52 +88,43 @@ function selectItem(
   return interaction.attempt({ input: () => interaction.click(item), pattern, check }, before);
 }
 
-/** Choosing a tab, a menu's item or a tree's is a way of getting somewhere, not a value for a form to submit. */
-function verifySelection(interaction: Interaction, item: Branch, result: Check | undefined): Check | undefined {
+/** Records a selection as verified, except for tabs, menu items and tree items, which only navigate. */
+function verifySelection(interaction: Interaction, item: TreeNode, result: Check | undefined): Check | undefined {
   if (['RadioButton', 'ListItem'].includes(item.element.type)) interaction.verify(item, 'selection', result);
   return result;
 }
 
 async function optionsOf(
   interaction: Interaction,
-  container: Branch,
+  container: TreeNode,
   value: string,
-): Promise<{ options: Branch[]; more: number }> {
-  const root = leaf(container.element, container.window, container.label);
-  await grow(
+): Promise<{ options: TreeNode[]; more: number }> {
+  const root = treeNode(container.element, container.window, container.label);
+  await walkTree(
     interaction.action,
     root,
     { reach: 'all' },
     container.element.type === 'MenuItem' ? interaction.action.ui.popups(container.window) : [],
   );
   const options = flatten(root.children).filter(({ element }) => isOption(element.type));
-  const listed = equals(options, { name: value }).length > 0;
-  const distant = listed
-    ? []
-    : (container.element.itemsNamed?.(value) ?? []).map((element) => ({
-        ...leaf(element, container.window),
-        parent: root,
-      }));
+  const listed = exactMatches(options, { name: value }).length > 0;
+  const distant = listed ? [] : itemsNamed(root, value);
   return { options: [...options, ...distant], more: root.omitted ?? 0 };
 }
 
 function choose(
   interaction: Interaction,
-  { options, more }: { options: Branch[]; more: number },
+  { options, more }: { options: TreeNode[]; more: number },
   value: string,
-): Branch | Fault {
-  const { action, branch } = interaction;
+): TreeNode | Fault {
+  const { action, node } = interaction;
   const whole = options.filter((option) => normalizeName(nameOf(option)) === normalizeName(value));
-  const [only, ...others] = whole.length > 0 ? whole : equals(options, { name: value });
+  const [only, ...others] = whole.length > 0 ? whole : exactMatches(options, { name: value });
   if (only && others.length === 0) return only;
-  if (only)
-    return new Fault('elementAmbiguous', {
-      query: value,
-      matches: [only, ...others].slice(0, 8).map((option) => toNode(action, option)),
-    });
+  if (only) return new Fault('elementAmbiguous', { query: value, matches: candidates(action, [only, ...others]) });
   const names = options.slice(0, MAX_OPTIONS).map((option) => nameOf(option).slice(0, 200));
   return new Fault('optionNotFound', {
-    node: toNode(action, branch),
+    node: toUiNode(action, node),
     value,
     options: names,
     more: more + options.length - names.length,
@@ -145,39 +132,38 @@ function choose(
 }
 
 export async function select(interaction: Interaction): Promise<Check | undefined> {
-  const { action, request, branch } = interaction;
-  const selected = (state: ElementState): string | undefined =>
-    state.selected === undefined ? undefined : state.selected ? 'selected' : 'not selected';
+  const { action, request, node } = interaction;
+
   if (request.value === undefined) {
-    if (!isOption(branch.element.type) && !branch.element.abilities().select) throw interaction.cannot();
+    if (!isOption(node.element.type) && !node.element.abilities().select) throw interaction.cannot();
     return verifySelection(
       interaction,
-      branch,
-      await selectItem(interaction, branch, ...checking(branch, 'selected', selected)),
+      node,
+      await selectItem(interaction, node, ...checking(node, 'selected', selectionOf)),
     );
   }
   const { value } = request;
-  const { type } = branch.element;
+  const { type } = node.element;
   const drops = type === 'ComboBox' || type === 'MenuItem';
-  const current = type === 'ComboBox' ? heldValue(branch.element, 'choice') : undefined;
+  const current = type === 'ComboBox' ? heldValue(node.element, 'choice') : undefined;
   if (current !== undefined && normalizeName(current) === normalizeName(value)) {
     const already = { expected: current, found: current, reached: true };
-    interaction.verify(branch, 'choice', already);
+    interaction.verify(node, 'choice', already);
     return already;
   }
 
-  // A classic combo box knows its options while closed, so a miss there opens nothing.
-  let option = choose(interaction, await optionsOf(interaction, branch, value), value);
+  // A Win32 combo box lists its options while closed, so a missing option is found out without opening it.
+  let option = choose(interaction, await optionsOf(interaction, node, value), value);
   const unknown = option instanceof Fault && 'options' in option.facts && option.facts.options.length === 0;
   const opens =
     drops &&
-    branch.element.state().expanded !== true &&
+    node.element.state().expanded !== true &&
     (unknown || (!(option instanceof Fault) && request.via !== 'uia'));
   const close = async (): Promise<unknown> =>
-    opens && branch.element.again()?.state().expanded && expand(interaction, false, reread(action, branch));
+    opens && node.element.again()?.state().expanded && expand(interaction, false, reread(action, node));
   if (opens) {
     await expand(interaction, true);
-    option = choose(interaction, await optionsOf(interaction, reread(action, branch), value), value);
+    option = choose(interaction, await optionsOf(interaction, reread(action, node), value), value);
   }
   if (option instanceof Fault) {
     await close();
@@ -186,17 +172,17 @@ export async function select(interaction: Interaction): Promise<Check | undefine
   requireEnabled(action, option);
   const expected = nameOf(option);
   const shown = (): Check => {
-    const element = branch.element.again();
+    const element = node.element.again();
     const found = element && heldValue(element, 'choice');
     return { expected, found, reached: found === expected };
   };
   const [check, before] =
     type === 'ComboBox'
       ? [shown, { expected, found: current, reached: false }]
-      : checking(option, 'selected', selected);
+      : checking(option, 'selected', selectionOf);
   const result = await selectItem(interaction, option, check, before);
   if (interaction.undisturbed) await close();
-  if (type === 'ComboBox') interaction.verify(branch, 'choice', result, current);
+  if (type === 'ComboBox') interaction.verify(node, 'choice', result, current);
   else verifySelection(interaction, option, result);
   interaction.recheck = check;
   return result && type !== 'ComboBox' && result.reached ? { expected, found: expected, reached: true } : result;

@@ -1,84 +1,83 @@
 // Actions that put text or a number into a control.
 import { Fault, type ReadBack } from '@deskwire/protocol/model';
-import { normalizeBreaks } from '../input/batches.ts';
+import { type Keyboard, normalizeBreaks, PostedKeys } from '../input/keyboard.ts';
 import { compareCell, editorOver, fillCell } from '../input/cell.ts';
-import { type Filled, fill, readBack } from '../input/fill.ts';
+import { type FillResult, fill, readBack } from '../input/fill.ts';
 import { decimalSeparator, numberIn } from '../input/formatting.ts';
-import { type Keyboard, PostedKeys } from '../input/keyboard.ts';
 import { difference } from '../input/read-back.ts';
-import { visit } from '../input/submitting.ts';
+import { sendFocusMessages } from '../input/submitting.ts';
 import { typeText } from '../input/typing.ts';
 import { requireOperable } from '../windows/readiness.ts';
 import type { Check, Interaction } from './interaction.ts';
 import type { Messages } from '../../model/element.ts';
 import { heldValue } from './held-value.ts';
-import { type Branch, isFault, leaf, nameOf, toNode } from '../lookup/walk.ts';
+import { type TreeNode, isFault, treeNode, nameOf, toUiNode } from '../lookup/walk.ts';
 
 const MAX_KEY_ROUNDS = 12;
 const MAX_KEYS_A_ROUND = 100;
 
-type Put = Pick<Filled, 'readBack' | 'holder'>;
+type EnteredText = Pick<FillResult, 'readBack' | 'holder'>;
 
-/** The control itself, or the text box of a combo box or a spinner. */
-export function fieldIn(branch: Branch): Branch {
-  const { element, window } = branch;
-  if ((element.type !== 'ComboBox' && element.type !== 'Spinner') || element.field?.()) return branch;
+/** Returns the text box inside a combo box or a spinner, and any other control unchanged. */
+export function fieldIn(node: TreeNode): TreeNode {
+  const { element, window } = node;
+  if ((element.type !== 'ComboBox' && element.type !== 'Spinner') || element.field?.()) return node;
   const inner = element.buddy?.() ?? element.children?.('visible').items.find(({ type }) => type === 'Edit');
-  return inner ? leaf(inner, window, nameOf(branch)) : branch;
+  return inner ? treeNode(inner, window, nameOf(node)) : node;
 }
 
-async function byKeys(interaction: Interaction, branch: Branch, text: string, clear: boolean): Promise<Put> {
+async function byKeys(interaction: Interaction, node: TreeNode, text: string, clear: boolean): Promise<EnteredText> {
   // Pasted line breaks and tabs stay text. As keys they would press the default button or move the focus.
   const method = /[\r\n\t]/.test(text) ? 'paste' : 'auto';
-  const typing = { text, clear, method, at: { branch }, caret: 'end', enter: false, confined: true } as const;
+  const typing = { text, clear, method, at: { node }, caret: 'end', enter: false, confined: true } as const;
   const result = await typeText(interaction.action, interaction.services, typing);
   interaction.used('input');
   interaction.busy = result.busy;
   return result;
 }
 
-/** Tells the program all that a person's typing would: that the field is entered, each character, and that it is left. */
+/** Sends the window messages that a person's typing would cause: focus, each character, and loss of focus. */
 async function byMessages(
   interaction: Interaction,
-  branch: Branch,
+  node: TreeNode,
   messages: Messages,
   text: string,
   clear: boolean,
-): Promise<Put> {
+): Promise<EnteredText> {
   const { action } = interaction;
-  const { element, window, label } = branch;
+  const { element, window, label } = node;
   action.verified.forget(element);
-  await visit(action, window, messages.enter());
+  await sendFocusMessages(action, window, messages.enter());
   action.verified.requireUnchangedOnLeaving(window);
   requireOperable(action.desktop, window);
-  const filling = { text: normalizeBreaks(text), clear, caret: 'end', method: 'auto', label } as const;
+  const options = { text: normalizeBreaks(text), clear, caret: 'end', method: 'auto', label } as const;
   const filled = await fill(
     action,
     new PostedKeys(action, window, messages),
     interaction.services.clipboard,
     element,
-    filling,
+    options,
   );
   interaction.used('uia');
   interaction.busy = filled.busy;
   if (!interaction.undisturbed || messages.isTransient()) return filled;
-  await visit(action, window, messages.leave());
+  await sendFocusMessages(action, window, messages.leave());
   return changedSince(interaction, filled);
 }
 
-/** Reads a verified text again. */
-export function changedSince({ action }: Interaction, put: Put): Put {
-  const [change] = action.verified.takeChanges([put.holder?.address]);
-  return change ? { ...put, readBack: { ...difference(change.verified, change.found), later: true } } : put;
+/** Reads the entered text again, and turns the result into a mismatch if the program has since changed it. */
+export function changedSince({ action }: Interaction, entered: EnteredText): EnteredText {
+  const [change] = action.verified.takeChanges([entered.holder?.address]);
+  return change ? { ...entered, readBack: { ...difference(change.verified, change.found), later: true } } : entered;
 }
 
-/** The provider stores the text, and its program may never hear of it. So a match is no proof, though a mismatch is. */
-async function byValuePattern(interaction: Interaction, branch: Branch, text: string): Promise<ReadBack> {
-  const { setValue } = branch.element.abilities();
-  const set = interaction.byPattern(setValue && (() => setValue(text)), branch);
+/** ValuePattern may store the text without the program's knowledge, so only a mismatch on read-back is proof. */
+async function byValuePattern(interaction: Interaction, node: TreeNode, text: string): Promise<ReadBack> {
+  const { setValue } = node.element.abilities();
+  const set = interaction.byPattern(setValue && (() => setValue(text)), node);
   if (!set) throw interaction.cannot();
   await set();
-  const field = branch.element.field?.();
+  const field = node.element.field?.();
   if (!field || field.password) return { outcome: 'unread', why: field ? 'password' : 'noText' };
   const result = await readBack(interaction.action, field, () => normalizeBreaks(text));
   return result.outcome === 'match' ? { outcome: 'unread', why: 'noText', unproven: 'written' } : result;
@@ -86,49 +85,49 @@ async function byValuePattern(interaction: Interaction, branch: Branch, text: st
 
 async function withoutInput(
   interaction: Interaction,
-  branch: Branch,
+  node: TreeNode,
   text: string,
   clear: boolean,
-): Promise<Put | undefined> {
-  const { element } = branch;
+): Promise<EnteredText | undefined> {
+  const { element } = node;
   const messages = element.messages?.();
-  if (messages) return byMessages(interaction, branch, messages, text, clear);
-  const open = interaction.byPattern(element.abilities().edit, branch, 'edit');
+  if (messages) return byMessages(interaction, node, messages, text, clear);
+  const open = interaction.byPattern(element.abilities().edit, node, 'edit');
   if (!open) return undefined;
   // Asked to edit a cell whose editor is open, WinForms commits the editor's text without validating it.
-  if (editorOver(interaction.action, branch, 'messages')) {
-    await interaction.beforePattern(branch, undefined);
+  if (editorOver(interaction.action, node, 'messages')) {
+    await interaction.beforePattern(node, undefined);
     interaction.used('uia');
   } else await open();
-  const filling = { text, clear, caret: 'end', method: 'auto' } as const;
-  return fillCell(interaction.action, undefined, interaction.services.clipboard, branch, filling);
+  const options = { text, clear, caret: 'end', method: 'auto' } as const;
+  return fillCell(interaction.action, undefined, interaction.services.clipboard, node, options);
 }
 
-export async function putText(interaction: Interaction, given: string, replace: boolean): Promise<Put> {
+export async function enterText(interaction: Interaction, given: string, replace: boolean): Promise<EnteredText> {
   const { via } = interaction.request;
-  const branch = fieldIn(interaction.branch);
-  const { element, window } = branch;
+  const node = fieldIn(interaction.node);
+  const { element, window } = node;
   if (element.state().readOnly)
-    throw new Fault('readOnly', { window, control: { type: element.type, name: nameOf(branch), enabled: true } });
-  // Keys for a button or a list would press or choose things.
+    throw new Fault('readOnly', { window, control: { type: element.type, name: nameOf(node), enabled: true } });
+  // Keys sent to a button or a list would press it or change its selection.
   if (!element.field?.() && !['Edit', 'Document', 'Pane', 'Custom'].includes(element.type)) throw interaction.cannot();
   const whole = (): string => {
     const earlier = replace ? '' : heldValue(element, 'text');
     if (earlier === undefined) throw interaction.cannot();
     return (element.cell?.() && compareCell(element, '').outcome === 'match' ? '' : earlier) + given;
   };
-  // A cell's editor opens on its whole text.
+  // A cell's editor opens with all of its text selected, so appending means typing the whole text again.
   const [text, clear] = element.cell?.() ? [whole(), true] : [given, replace];
   if (via === 'uia') {
-    const put = await withoutInput(interaction, branch, text, clear);
-    return put ?? { readBack: await byValuePattern(interaction, branch, whole()), holder: undefined };
+    const entered = await withoutInput(interaction, node, text, clear);
+    return entered ?? { readBack: await byValuePattern(interaction, node, whole()), holder: undefined };
   }
   try {
-    return await byKeys(interaction, branch, text, clear);
+    return await byKeys(interaction, node, text, clear);
   } catch (error) {
-    const put =
-      via === 'auto' && isFault(error, 'outOfReach') && (await withoutInput(interaction, branch, text, clear));
-    if (put) return put;
+    const entered =
+      via === 'auto' && isFault(error, 'outOfReach') && (await withoutInput(interaction, node, text, clear));
+    if (entered) return entered;
     throw error;
   }
 }
@@ -158,17 +157,17 @@ async function stepTo(interaction: Interaction, keyboard: Keyboard, goal: number
 }
 
 export async function setRange(interaction: Interaction): Promise<Check | undefined> {
-  const { action, branch, request } = interaction;
-  const { element, window } = branch;
+  const { action, node, request } = interaction;
+  const { element, window } = node;
   const goal = Number(request.value);
   const { range, readOnly } = element.state();
-  const box = fieldIn(branch);
-  const typed = box !== branch || (element.type === 'Spinner' && element.field?.() !== undefined);
+  const box = fieldIn(node);
+  const typed = box !== node || (element.type === 'Spinner' && element.field?.() !== undefined);
   if (!range && !typed) throw interaction.cannot();
   if (readOnly)
-    throw new Fault('readOnly', { window, control: { type: element.type, name: nameOf(branch), enabled: true } });
+    throw new Fault('readOnly', { window, control: { type: element.type, name: nameOf(node), enabled: true } });
   if (goal < (range?.min ?? goal) || goal > (range?.max ?? goal))
-    throw new Fault('outOfRange', { node: toNode(action, branch), value: goal });
+    throw new Fault('outOfRange', { node: toUiNode(action, node), value: goal });
 
   const judge = (value: number | undefined): Check => ({
     expected: String(goal),
@@ -178,7 +177,7 @@ export async function setRange(interaction: Interaction): Promise<Check | undefi
   const { focus, setRange: set } = element.abilities();
   if (typed && (request.via !== 'uia' || !set || box.element.messages?.())) {
     const digits = goal.toLocaleString('en', { useGrouping: false, maximumFractionDigits: 20 });
-    const { readBack: result } = await putText(interaction, digits.replace('.', decimalSeparator()), true);
+    const { readBack: result } = await enterText(interaction, digits.replace('.', decimalSeparator()), true);
     const shown = (): Check => {
       const now = box.element.again();
       const text = now && heldValue(now, 'text');
@@ -190,21 +189,22 @@ export async function setRange(interaction: Interaction): Promise<Check | undefi
     return result.outcome === 'match' ? judge(goal) : { ...shown(), reached: false };
   }
 
-  const valueOf = (now: Branch['element'] | undefined): number | undefined => now?.state().range?.value;
+  const valueOf = (now: TreeNode['element'] | undefined): number | undefined => now?.state().range?.value;
   const check = (): Check => judge(valueOf(element.again()));
   async function byStepping(): Promise<void> {
     const keyboard = await interaction.keyboard();
-    await interaction.beforePattern(branch, undefined, true);
+    await interaction.beforePattern(node, undefined, true);
     focus?.();
     if (!(await action.until(500, () => element.again()?.state().focused, 20)))
-      throw new Fault('outOfReach', { node: toNode(action, branch) });
+      throw new Fault('outOfReach', { node: toUiNode(action, node) });
     interaction.used('input');
     await stepTo(interaction, keyboard, goal, () => valueOf(element.again()) ?? goal);
   }
   const pattern = interaction.byPattern(set && (() => set(goal)));
   const input = focus && element.type === 'Slider' ? byStepping : undefined;
   let result = await interaction.attempt({ input, pattern, check }, judge(valueOf(element)));
-  // Steps may be too coarse for the value. The pattern is then the drag that a person would make, and tells the program so.
+  // Key steps may be too coarse to hit the value. RangeValuePattern then stands in for a drag, and notifies the
+  // program.
   if (
     result?.reached === false &&
     request.via === 'auto' &&
@@ -215,6 +215,6 @@ export async function setRange(interaction: Interaction): Promise<Check | undefi
     await pattern();
     result = await interaction.awaitGoal(check);
   }
-  interaction.verify(branch, 'range', result, valueOf(element)?.toString());
+  interaction.verify(node, 'range', result, valueOf(element)?.toString());
   return result;
 }

@@ -1,44 +1,44 @@
 import type { Params } from '@deskwire/protocol/model';
 import type { Action, TaskResult } from '../action.ts';
-import { describeControl } from '../input/aim.ts';
+import { describeControl } from '../input/hit-target.ts';
 import { hover } from '../input/pointer.ts';
 import { bringForward, requireReachable } from '../windows/readiness.ts';
 import { expand, select, toggle } from './act-state.ts';
-import { changedSince, fieldIn, putText, setRange } from './act-value.ts';
+import { changedSince, fieldIn, enterText, setRange } from './act-value.ts';
 import { type Check, Interaction, type InputServices } from './interaction.ts';
 import type { Element } from '../../model/element.ts';
 import { resolveTarget } from '../lookup/lookup.ts';
 import { isOutOfView, requireEnabled, scrollByPattern, scrollByWheel } from './reach.ts';
-import { toNode } from '../lookup/walk.ts';
+import { toUiNode } from '../lookup/walk.ts';
 
 type Request = Params<'ui.act'>;
-type Found = Pick<TaskResult<'ui.act'>, 'check' | 'readBack' | 'toggle'>;
+type ActResult = Pick<TaskResult<'ui.act'>, 'check' | 'readBack' | 'toggle'>;
 
-/** What a click stands for: Invoke, Toggle or Select, else opening the control. */
+/** Returns the pattern call that stands in for a click: Invoke, Toggle, SelectionItem, or else ExpandCollapse. */
 function defaultPattern(interaction: Interaction): (() => Promise<void>) | undefined {
-  const { branch } = interaction;
-  const can = branch.element.abilities();
+  const { node } = interaction;
+  const can = node.element.abilities();
   const { expand: open } = can;
   const press = (['invoke', 'toggle', 'select'] as const).find((name) => can[name]);
-  if (press) return interaction.byPattern(can[press], branch, press);
-  return interaction.byPattern(open && (() => open(!branch.element.state().expanded)), branch, 'expand');
+  if (press) return interaction.byPattern(can[press], node, press);
+  return interaction.byPattern(open && (() => open(!node.element.state().expanded)), node, 'expand');
 }
 
-async function click(interaction: Interaction): Promise<Found> {
-  const { branch, request } = interaction;
-  const input = (): Promise<void> => interaction.click(branch);
+async function click(interaction: Interaction): Promise<ActResult> {
+  const { node, request } = interaction;
+  const input = (): Promise<void> => interaction.click(node);
   const pattern = defaultPattern(interaction);
   const patternFirst = request.action === 'invoke' && request.via === 'auto' && pattern;
   await interaction.attempt(patternFirst ? { pattern } : { input, pattern });
-  const toggles = branch.element.state().toggle !== undefined && !interaction.busy;
-  return { toggle: toggles ? branch.element.again()?.state().toggle : undefined };
+  const toggles = node.element.state().toggle !== undefined && !interaction.busy;
+  return { toggle: toggles ? node.element.again()?.state().toggle : undefined };
 }
 
 function flag(
   interaction: Interaction,
   yes: string,
   read: (element: Element) => boolean,
-  element = interaction.branch.element,
+  element = interaction.node.element,
 ): [() => Check, Check] {
   const judge = (now: typeof element | undefined): Check => {
     const reached = now !== undefined && read(now);
@@ -48,57 +48,57 @@ function flag(
 }
 
 async function focus(interaction: Interaction): Promise<Check | undefined> {
-  const branch = fieldIn(interaction.branch);
-  const [check, before] = flag(interaction, 'focused', (element) => element.state().focused === true, branch.element);
-  const inFront = interaction.action.desktop.windows.foreground() === branch.window.handle;
-  const give = interaction.byPattern(branch.element.abilities().focus, branch);
-  const pattern = give && (() => bringForward(interaction.action, branch.window).then(give));
-  // Anywhere but in a text field, a click would do more than focus.
-  const input = branch.element.field?.() ? () => interaction.click(branch) : undefined;
+  const node = fieldIn(interaction.node);
+  const [check, before] = flag(interaction, 'focused', (element) => element.state().focused === true, node.element);
+  const inFront = interaction.action.desktop.windows.foreground() === node.window.handle;
+  const give = interaction.byPattern(node.element.abilities().focus, node);
+  const pattern = give && (() => bringForward(interaction.action, node.window).then(give));
+  // Only a text field is focused by clicking, since a click on another control would also activate it.
+  const input = node.element.field?.() ? () => interaction.click(node) : undefined;
   return interaction.attempt({ input, pattern, check }, { ...before, reached: before.reached && inFront });
 }
 
 async function scrollIntoView(interaction: Interaction): Promise<Check | undefined> {
-  const { action, branch, request } = interaction;
+  const { action, node, request } = interaction;
   const [check, before] = flag(interaction, 'on screen', (element) => !isOutOfView(element));
   if (before.reached) return before;
   // The wheel may have a long way to go, so here the pattern comes first.
   if (request.via !== 'input') {
     interaction.used('uia');
-    const after = await scrollByPattern(action, branch);
+    const after = await scrollByPattern(action, node);
     if (request.via === 'uia' || !isOutOfView(after.element)) return check();
   }
   interaction.used('input');
-  await scrollByWheel(action, branch);
+  await scrollByWheel(action, node);
   return check();
 }
 
-async function pointerOnly(interaction: Interaction, input: () => Promise<void>): Promise<Found> {
+async function pointerOnly(interaction: Interaction, input: () => Promise<void>): Promise<ActResult> {
   await interaction.attempt({ input });
   return {};
 }
 
-async function enter(interaction: Interaction, replace: boolean): Promise<Found> {
-  const put = await putText(interaction, interaction.request.value ?? '', replace);
-  const { readBack } = (await interaction.watch()) ? changedSince(interaction, put) : put;
+async function enter(interaction: Interaction, replace: boolean): Promise<ActResult> {
+  const entered = await enterText(interaction, interaction.request.value ?? '', replace);
+  const { readBack } = (await interaction.watch()) ? changedSince(interaction, entered) : entered;
   return { readBack };
 }
 
-const ACTIONS: Record<Request['action'], (interaction: Interaction) => Promise<Found>> = {
+const ACTIONS: Record<Request['action'], (interaction: Interaction) => Promise<ActResult>> = {
   click,
   invoke: click,
-  double_click: (interaction) => pointerOnly(interaction, () => interaction.click(interaction.branch, { clicks: 2 })),
+  double_click: (interaction) => pointerOnly(interaction, () => interaction.click(interaction.node, { clicks: 2 })),
   right_click: (interaction) =>
-    pointerOnly(interaction, () => interaction.click(interaction.branch, { button: 'right' })),
+    pointerOnly(interaction, () => interaction.click(interaction.node, { button: 'right' })),
   hover: (interaction) =>
     pointerOnly(interaction, async () => {
-      await hover(interaction.action, { branch: interaction.branch });
+      await hover(interaction.action, { node: interaction.node });
       interaction.used('input');
       await interaction.settle();
     }),
   toggle: async (interaction) => ({ check: await toggle(interaction) }),
   select: async (interaction) =>
-    interaction.request.value !== undefined && interaction.branch.element.cell?.()
+    interaction.request.value !== undefined && interaction.node.element.cell?.()
       ? enter(interaction, true)
       : { check: await select(interaction) },
   expand: async (interaction) => ({ check: await expand(interaction, true) }),
@@ -111,21 +111,21 @@ const ACTIONS: Record<Request['action'], (interaction: Interaction) => Promise<F
 };
 
 export async function act(action: Action, services: InputServices, request: Request): Promise<TaskResult<'ui.act'>> {
-  const branch = await resolveTarget(action, request.target, request, 'act');
-  action.note({ target: branch.window });
+  const node = await resolveTarget(action, request.target, request, 'act');
+  action.note({ target: node.window });
   if (request.action === 'hover' || request.action === 'scroll_into_view')
-    requireReachable(action.desktop, branch.window);
-  else requireEnabled(action, branch);
-  // Described now, since the action may destroy it.
-  const node = toNode(action, branch);
-  const cell = branch.element.cell?.() && describeControl(branch.element).cell;
-  const interaction = new Interaction(action, services, request, branch);
+    requireReachable(action.desktop, node.window);
+  else requireEnabled(action, node);
+  // The control is described first, since the action may destroy it.
+  const described = toUiNode(action, node);
+  const cell = node.element.cell?.() && describeControl(node.element).cell;
+  const interaction = new Interaction(action, services, request, node);
   const found = await ACTIONS[request.action](interaction);
   const last =
     !found.readBack && (await interaction.watch()) && found.check?.reached ? interaction.recheck?.() : undefined;
   if (last?.reached === false && last.found !== undefined) {
     found.check = last;
-    action.verified.forget(fieldIn(branch).element, { withRadioButtons: true });
+    action.verified.forget(fieldIn(node).element, { withRadioButtons: true });
   }
-  return { ...found, node, cell, window: branch.window, via: interaction.via, busy: interaction.busy };
+  return { ...found, node: described, cell, window: node.window, via: interaction.via, busy: interaction.busy };
 }

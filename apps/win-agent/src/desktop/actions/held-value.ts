@@ -1,10 +1,15 @@
 // The value that a control holds, as the text that is compared and quoted.
+import { type ElementState } from '@deskwire/protocol';
 import { intersect } from '@deskwire/protocol/model';
-import { wholeText } from '../input/read-back.ts';
 import { type Element, keyOf } from '../../model/element.ts';
+import { wholeText } from '../input/read-back.ts';
 import { isOption } from '../../model/control-types.ts';
 
 export type ValueKind = 'text' | 'choice' | 'toggle' | 'selection' | 'range';
+
+export function selectionOf({ selected }: ElementState): string | undefined {
+  return selected === undefined ? undefined : selected ? 'selected' : 'not selected';
+}
 
 const READERS: Record<ValueKind, (element: Element) => string | undefined> = {
   text(element) {
@@ -13,10 +18,7 @@ const READERS: Record<ValueKind, (element: Element) => string | undefined> = {
   },
   choice: (element) => (element.value ? element.value() : element.state().value) ?? element.selection?.()?.join(', '),
   toggle: (element) => element.state().toggle,
-  selection(element) {
-    const { selected } = element.state();
-    return selected === undefined ? undefined : selected ? 'selected' : 'not selected';
-  },
+  selection: (element) => selectionOf(element.state()),
   range: (element) => element.state().range?.value.toString(),
 };
 
@@ -25,7 +27,7 @@ export function heldValue(element: Element, kind: ValueKind): string | undefined
   return READERS[kind](element);
 }
 
-/** The spinner that a text field belongs to. */
+/** Returns the spinner that a text field belongs to, if any. */
 export function spinnerOf(field: Element): Element | undefined {
   const spinner = field.type === 'Spinner' ? field : (field.buddy?.() ?? field.parent());
   return spinner?.type === 'Spinner' ? spinner : undefined;
@@ -49,7 +51,7 @@ export function isInCell(field: Element): boolean {
   );
 }
 
-/** Whether it is a text box or a combo box that lies over this cell. */
+/** Whether `control` is a text box or a combo box that lies over this cell. */
 export function isCellEditor(control: Element, cell: Element): boolean {
   const [place, over] = [cell.state().rect, control.state().rect];
   const edits = !control.cell?.() && (control.type === 'ComboBox' || control.field?.() !== undefined);

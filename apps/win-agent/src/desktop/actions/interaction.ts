@@ -4,15 +4,15 @@ import type { ClipboardLender } from '../../model/clipboard.ts';
 import type { Action } from '../action.ts';
 import { RESPONSE_MS } from '../../model/desktop.ts';
 import { settle } from '../effects/settle.ts';
-import { describeControl } from '../input/aim.ts';
+import { describeControl } from '../input/hit-target.ts';
 import type { ClickSpacer } from '../input/click-spacer.ts';
 import { Keyboard } from '../input/keyboard.ts';
-import { press } from '../input/pointer.ts';
+import { clickAt } from '../input/pointer.ts';
 import { leaveField, pressOf } from '../input/submitting.ts';
 import { isInterrupted } from '../windows/readiness.ts';
 import type { Element } from '../../model/element.ts';
 import type { ValueKind } from './held-value.ts';
-import { type Branch, isFault, locatorOf, toNode } from '../lookup/walk.ts';
+import { type TreeNode, isFault, locatorOf, toUiNode } from '../lookup/walk.ts';
 import type { FormPress } from './verified-values.ts';
 
 const WATCH_INTERVAL_MS = 20;
@@ -20,7 +20,7 @@ const WATCH_INTERVAL_MS = 20;
 export type Press = NonNullable<Element['blocking']>[number];
 export type Check = NonNullable<Result<'ui.act'>['check']>;
 
-/** Makes a call that may not return until a dialog closes, from a process that can be left behind. */
+/** Makes a pattern call in a helper process that can be abandoned, since the call may block until a dialog closes. */
 export type Invoker = (locator: Locator, press: Press, action: Action) => Promise<void>;
 
 export interface InputServices {
@@ -29,31 +29,31 @@ export interface InputServices {
   invoker: Invoker;
 }
 
-interface Ways {
+interface Strategies {
   input?: (() => Promise<void>) | undefined;
   pattern?: (() => Promise<void>) | undefined;
-  /** Reads back. With it, an action that is already done is not sent. */
+  /** Reads the control's state back, to see whether the goal has been reached. */
   check?: () => Check;
 }
 
 export class Interaction {
   readonly via: ('input' | 'uia')[] = [];
   busy = false;
-  /** Reads its result back once more. */
+  /** Reads the action's result back once more. */
   recheck: (() => Check) | undefined;
-  /** When its input last went out. */
+  /** The time at which the action last sent input. */
   private sentAt: number | undefined;
 
   constructor(
     readonly action: Action,
     readonly services: InputServices,
     readonly request: Params<'ui.act'>,
-    readonly branch: Branch,
+    readonly node: TreeNode,
   ) {}
 
-  cannot(branch = this.branch): Fault {
+  cannot(node = this.node): Fault {
     return new Fault('cannot', {
-      node: toNode(this.action, branch),
+      node: toUiNode(this.action, node),
       action: this.request.action,
       via: this.request.via,
     });
@@ -66,19 +66,19 @@ export class Interaction {
   }
 
   async settle(): Promise<void> {
-    this.busy = await settle(this.action, this.branch.window, Math.max(this.request.waitMs, 50));
+    this.busy = await settle(this.action, this.node.window, Math.max(this.request.waitMs, 50));
   }
 
   async click(
-    branch: Branch,
+    node: TreeNode,
     {
       button = 'left',
       clicks = 1,
-      spot,
-    }: { button?: 'left' | 'right'; clicks?: number; spot?: 'toggle' | 'expand' } = {},
+      part,
+    }: { button?: 'left' | 'right'; clicks?: number; part?: 'toggle' | 'expand' } = {},
   ): Promise<void> {
-    await press(this.action, this.services.spacer, {
-      at: { branch, spot },
+    await clickAt(this.action, this.services.spacer, {
+      at: { node, part },
       button,
       clicks,
       enters: this.via.length > 0,
@@ -87,9 +87,9 @@ export class Interaction {
     await this.settle();
   }
 
-  /** Has a value that reached its goal read again before it is submitted. */
-  verify(branch: Branch, kind: ValueKind, check: Check | undefined, earlier?: string): void {
-    const { element, window, label } = branch;
+  /** Records a value that reached its goal, so that it is read again before its form is submitted. */
+  verify(node: TreeNode, kind: ValueKind, check: Check | undefined, earlier?: string): void {
+    const { element, window, label } = node;
     if (!check?.reached || check.found === undefined) return;
     this.action.verified.add(element, {
       window,
@@ -100,29 +100,29 @@ export class Interaction {
     });
   }
 
-  /** Keys for a control that has just been clicked or focused. */
+  /** Returns the keyboard for the window of a control that has just been clicked or focused. */
   keyboard(): Promise<Keyboard> {
-    return Keyboard.lock(this.action, this.branch.window);
+    return Keyboard.lock(this.action, this.node.window);
   }
 
-  /** A way to do something through an ability, if the control has it. */
-  byPattern(call: (() => void) | undefined, branch = this.branch, press?: Press): (() => Promise<void>) | undefined {
+  /** Wraps a pattern call in the checks that input gets. Returns undefined if the control lacks the pattern. */
+  byPattern(call: (() => void) | undefined, node = this.node, press?: Press): (() => Promise<void>) | undefined {
     if (!call) return undefined;
     return async () => {
-      await this.beforePattern(branch, press === 'invoke' ? pressOf(branch.element) : undefined);
+      await this.beforePattern(node, press === 'invoke' ? pressOf(node.element) : undefined);
       // A provider may do the work and then report a failure.
       this.action.note({ sent: { count: 1, total: 1, unit: 'steps' } });
-      if (press && branch.element.blocking?.includes(press))
-        await this.services.invoker(locatorOf(this.action, branch), press, this.action);
+      if (press && node.element.blocking?.includes(press))
+        await this.services.invoker(locatorOf(this.action, node), press, this.action);
       else call();
       this.used('uia');
       await this.settle();
     };
   }
 
-  /** Does what a click would before a pattern stands in for one: leaves the field that was filled last, and looks again. */
+  /** Does what a real click would do first: leaves the field that was filled last, and rechecks verified values. */
   async beforePattern(
-    { element, window }: Branch,
+    { element, window }: TreeNode,
     submits: FormPress | undefined,
     movesFocus = this.request.action === 'focus',
   ): Promise<void> {
@@ -135,18 +135,18 @@ export class Interaction {
     action.verified.sending(window, element, submits);
   }
 
-  /** Whether the window is still as it was: answering, and with no dialog of its own that input would now go past. */
+  /** Whether the window is still responding, and has opened no dialog that further input would bypass. */
   get undisturbed(): boolean {
-    return !this.busy && !isInterrupted(this.action.desktop, this.branch.window);
+    return !this.busy && !isInterrupted(this.action.desktop, this.node.window);
   }
 
-  /** Waits out the time that the caller asked to have watched. True if the program then answers, so that it can be read. */
+  /** Waits for as long as the caller asked to watch the result. Returns true if the program then responds. */
   async watch(): Promise<boolean> {
-    const { action, request, sentAt, branch } = this;
+    const { action, request, sentAt, node } = this;
     if (!request.watch || sentAt === undefined) return false;
     const leftMs = sentAt + request.waitMs - action.clock.now();
-    await action.until(leftMs, () => isInterrupted(action.desktop, branch.window), WATCH_INTERVAL_MS);
-    this.busy = await settle(action, branch.window, 100);
+    await action.until(leftMs, () => isInterrupted(action.desktop, node.window), WATCH_INTERVAL_MS);
+    this.busy = await settle(action, node.window, 100);
     return !this.busy;
   }
 
@@ -161,8 +161,8 @@ export class Interaction {
     return last ?? check();
   }
 
-  /** Real input first. A pattern follows only when the control has no place to be clicked. Every other refusal stands. */
-  async attempt({ input, pattern, check }: Ways, before?: Check): Promise<Check | undefined> {
+  /** Tries real input, and falls back to the pattern only if the control has no clickable point. Other faults stand. */
+  async attempt({ input, pattern, check }: Strategies, before?: Check): Promise<Check | undefined> {
     const { via } = this.request;
     if (before?.reached) return before;
     const first = via === 'uia' ? pattern : (input ?? (via === 'auto' ? pattern : undefined));
@@ -175,8 +175,8 @@ export class Interaction {
         throw error;
       await pattern();
     }
-    // A slow handler may yet refuse what the control shows, so it gets the time that any program has to answer.
-    if (check && this.busy) this.busy = await settle(this.action, this.branch.window, RESPONSE_MS);
+    // A slow event handler may still reject the value that the control shows, so it gets the usual time to respond.
+    if (check && this.busy) this.busy = await settle(this.action, this.node.window, RESPONSE_MS);
     this.recheck = check;
     return check && !this.busy ? this.awaitGoal(check) : before && { ...before, found: undefined };
   }

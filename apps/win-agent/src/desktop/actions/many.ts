@@ -2,8 +2,8 @@
 import type { Params, Place } from '@deskwire/protocol/model';
 import type { Action, TaskResult } from '../action.ts';
 import { settle } from '../effects/settle.ts';
-import { describeHit, requireOnScreen } from '../input/aim.ts';
-import { press, spotFor } from '../input/pointer.ts';
+import { describeHit, requireOnScreen } from '../input/hit-target.ts';
+import { clickAt, resolvePlace } from '../input/pointer.ts';
 import { difference } from '../input/read-back.ts';
 import { typeText } from '../input/typing.ts';
 import type { InputServices } from './interaction.ts';
@@ -26,15 +26,15 @@ export async function selectMany(
   const clicked = [];
   let busy = false;
   for (const [index, place] of places.entries()) {
-    const at = spotFor(action, place);
-    // Ctrl and a click would take an item that is already selected out again.
-    const done = ctrl && 'branch' in at && at.branch.element.state().selected === true ? at.branch : undefined;
+    const at = resolvePlace(action, place);
+    // Ctrl+click would deselect an item that is already selected.
+    const done = ctrl && 'node' in at && at.node.element.state().selected === true ? at.node : undefined;
     const { rect } = done?.element.state() ?? {};
     if (done) {
       const target = { at: { x: rect?.left ?? 0, y: rect?.top ?? 0 }, window: done.window, element: done.element };
       clicked.push({ target, hit: describeHit(target) });
     } else {
-      clicked.push(await press(action, spacer, { at, button: 'left', clicks: 1, ctrl }));
+      clicked.push(await clickAt(action, spacer, { at, button: 'left', clicks: 1, ctrl }));
       busy = await settle(action, clicked.at(-1)?.target.window);
     }
     action.note({ sent: { count: index + 1, total: places.length, unit: 'clicks' } });
@@ -65,7 +65,7 @@ export async function editMany(
     try {
       const { window, control, readBack, holder } = await typeText(action, services, {
         text,
-        at: spotFor(action, at),
+        at: resolvePlace(action, at),
         clear: true,
         caret: 'idle',
         enter: false,

@@ -13,35 +13,35 @@ import {
 } from '@deskwire/protocol/model';
 import type { Action } from '../action.ts';
 import { settle } from '../effects/settle.ts';
-import { type Aim, fire, hitTest, uncover } from '../input/aim.ts';
+import { type HitTarget, sendPointerInput, hitTest, uncover } from '../input/hit-target.ts';
 import { requireKnown } from '../windows/dialogs.ts';
 import { bringForward, requireOperable } from '../windows/readiness.ts';
 import { isOrdinary, refresh } from '../../model/windows.ts';
 import { type Element, keyOf } from '../../model/element.ts';
 import { isCellEditor } from './held-value.ts';
 import { isOption, isPassive } from '../../model/control-types.ts';
-import { type Branch, leaf, locatorOf, nameOf, toNode } from '../lookup/walk.ts';
+import { type TreeNode, treeNode, locatorOf, nameOf, toUiNode } from '../lookup/walk.ts';
 
 const MAX_SCROLLS = 200;
 const NEAR_LEVELS = 4;
 const FAR_LEVELS = 12;
 
-/** The same control, read afresh. A row that now shows something else is gone. */
-export function reread(action: Action, branch: Branch): Branch {
-  const element = branch.element.again();
-  const recycled = element && isOption(element.type) && element.name !== branch.element.name;
-  if (!element || recycled) throw new Fault('elementGone', { locator: locatorOf(action, branch) });
-  return { ...branch, element };
+/** Reads a control again. A list row that has been recycled for another item counts as gone. */
+export function reread(action: Action, node: TreeNode): TreeNode {
+  const element = node.element.again();
+  const recycled = element && isOption(element.type) && element.name !== node.element.name;
+  if (!element || recycled) throw new Fault('elementGone', { locator: locatorOf(action, node) });
+  return { ...node, element };
 }
 
-export function requireEnabled(action: Action, branch: Branch): void {
-  const { element, window } = branch;
+export function requireEnabled(action: Action, node: TreeNode): void {
+  const { element, window } = node;
   requireOperable(action.desktop, window);
   requireKnown(action, window);
   if (!element.state().enabled)
     throw new Fault('controlDisabled', {
       window,
-      control: { type: element.type, name: nameOf(branch), enabled: false },
+      control: { type: element.type, name: nameOf(node), enabled: false },
     });
 }
 
@@ -54,7 +54,7 @@ export function isOutOfView(element: Element): boolean {
   const { rect, offscreen } = element.state();
   if (offscreen || !rect || !element.source.ignoresClipping) return offscreen === true;
   for (const above of ancestorsOf(element, FAR_LEVELS)) {
-    // What these open lies outside them.
+    // The drop-down of a combo box or a menu lies outside it, so their containers do not clip it.
     if (['ComboBox', 'Menu', 'MenuItem'].includes(above.type)) break;
     const view = above.abilities().scrollPage && above.state().rect;
     const shown = view && intersect(view, rect);
@@ -63,32 +63,32 @@ export function isOutOfView(element: Element): boolean {
   return false;
 }
 
-/** Scrolls the nearest container that moves, towards the control, for as long as that gets it anywhere. */
+/** Scrolls each container in turn, innermost first, until the control is in view or stops moving. */
 async function scrollTowards(
   action: Action,
-  start: Branch,
+  start: TreeNode,
   step: (container: Element, forward: boolean, distance: number) => Promise<boolean>,
-): Promise<Branch> {
-  let branch = start;
+): Promise<TreeNode> {
+  let node = start;
   for (const container of ancestorsOf(start.element, FAR_LEVELS)) {
-    for (let turn = 0; turn < MAX_SCROLLS && isOutOfView(branch.element); turn += 1) {
-      const [{ rect }, view] = [branch.element.state(), container.state().rect];
+    for (let turn = 0; turn < MAX_SCROLLS && isOutOfView(node.element); turn += 1) {
+      const [{ rect }, view] = [node.element.state(), container.state().rect];
       if (
         !rect ||
         !view ||
         !(await step(container, centreOf(rect).y > centreOf(view).y, Math.abs(centreOf(rect).y - centreOf(view).y)))
       )
         break;
-      await settle(action, branch.window, 200);
-      branch = reread(action, branch);
-      if (sameRect(branch.element.state().rect ?? rect, rect)) break;
+      await settle(action, node.window, 200);
+      node = reread(action, node);
+      if (sameRect(node.element.state().rect ?? rect, rect)) break;
     }
-    if (!isOutOfView(branch.element)) break;
+    if (!isOutOfView(node.element)) break;
   }
-  return branch;
+  return node;
 }
 
-export async function scrollByPattern(action: Action, start: Branch): Promise<Branch> {
+export async function scrollByPattern(action: Action, start: TreeNode): Promise<TreeNode> {
   const { scrollIntoView, focus } = start.element.abilities();
   const direct = scrollIntoView ?? (start.element.source.scrollsOnFocus ? focus : undefined);
   if (direct) {
@@ -103,7 +103,7 @@ export async function scrollByPattern(action: Action, start: Branch): Promise<Br
   });
 }
 
-export function scrollByWheel(action: Action, start: Branch): Promise<Branch> {
+export function scrollByWheel(action: Action, start: TreeNode): Promise<TreeNode> {
   return scrollTowards(action, start, async (container, forward, distance) => {
     const { rect, offscreen } = container.state();
     if (!rect || offscreen || !container.scrollPosition?.(false)) return false;
@@ -111,14 +111,14 @@ export function scrollByWheel(action: Action, start: Branch): Promise<Branch> {
     await bringForward(action, start.window);
     await uncover(action, start.window, at);
     const notches = Math.max(1, Math.min(50, Math.floor(distance / 100)));
-    await fire(action, hitTest(action.desktop, at), [
+    await sendPointerInput(action, hitTest(action.desktop, at), [
       { kind: 'wheel', at, horizontal: false, notches: forward ? -notches : notches },
     ]);
     return true;
   });
 }
 
-/** Its middle first. A tree item's box may span its children, and a check box's the empty space beside its label. */
+/** Returns points to try clicking. A tree item's box may span its children, and a check box's may span empty space. */
 function pointsIn({ type }: Element, rect: Rect): Point[] {
   const { width, height } = sizeOf(rect);
   const [middle, firstLine] = [centreOf(rect), rect.top + Math.min(9, height >> 1)];
@@ -146,9 +146,9 @@ function isOwnPopup(found: WindowInfo, window: WindowInfo): boolean {
   return !isOrdinary(found) && (found.pid === window.pid || found.owner === window.handle);
 }
 
-async function exposedPoint(action: Action, branch: Branch, points: Point[]): Promise<Aim> {
+async function exposedPoint(action: Action, node: TreeNode, points: Point[]): Promise<HitTarget> {
   const { desktop, ui } = action;
-  const { element, window } = branch;
+  const { element, window } = node;
   const host = ui.windowOf(element);
   const reaches = (found: WindowInfo | undefined): boolean =>
     found !== undefined &&
@@ -168,13 +168,13 @@ async function exposedPoint(action: Action, branch: Branch, points: Point[]): Pr
     else fallback ??= at;
   }
   if (fallback) return { ...hitTest(desktop, fallback), element };
-  const node = toNode(action, branch);
+  const described = toUiNode(action, node);
   throw cover
-    ? new Fault('coveredByControl', { node, by: toNode(action, leaf(cover, window)) })
-    : new Fault('outOfReach', { node });
+    ? new Fault('coveredByControl', { node: described, by: toUiNode(action, treeNode(cover, window)) })
+    : new Fault('outOfReach', { node: described });
 }
 
-/** One hit test saves asking about every container above it. */
+/** Checks visibility with one hit test, which saves asking about every container above the control. */
 function isPlainlyVisible({ ui }: Action, element: Element): boolean {
   const { rect, offscreen } = element.state();
   const hit = rect && !offscreen && element.source.ignoresClipping ? ui.atAsSeenBy(element, centreOf(rect)) : undefined;
@@ -182,25 +182,25 @@ function isPlainlyVisible({ ui }: Action, element: Element): boolean {
 }
 
 /** Brings a control within reach, and gives a point at which it will be hit. Sends no click. */
-export async function reach(action: Action, start: Branch, spot?: 'toggle' | 'expand'): Promise<Aim> {
+export async function reach(action: Action, start: TreeNode, part?: 'toggle' | 'expand'): Promise<HitTarget> {
   const { desktop } = action;
-  let branch = start;
-  if (refresh(desktop.windows, branch.window)?.state === 'minimized') {
-    await bringForward(action, branch.window);
-    await settle(action, branch.window);
-    branch = reread(action, branch);
+  let node = start;
+  if (refresh(desktop.windows, node.window)?.state === 'minimized') {
+    await bringForward(action, node.window);
+    await settle(action, node.window);
+    node = reread(action, node);
   }
-  const hidden = !isPlainlyVisible(action, branch.element) && isOutOfView(branch.element);
-  if (hidden) branch = await scrollByWheel(action, await scrollByPattern(action, branch));
-  const { rect } = branch.element.state();
-  const offscreen = hidden && isOutOfView(branch.element);
+  const hidden = !isPlainlyVisible(action, node.element) && isOutOfView(node.element);
+  if (hidden) node = await scrollByWheel(action, await scrollByPattern(action, node));
+  const { rect } = node.element.state();
+  const offscreen = hidden && isOutOfView(node.element);
   const displays = desktop.screen.displays().map(({ bounds }) => bounds);
   const [visible] = displays.flatMap((bounds) => (rect && !offscreen && intersect(rect, bounds)) || []);
-  const hotspot = spot && branch.element.hotspot?.(spot);
+  const hotspot = part && node.element.hotspot?.(part);
   if (!visible || (hotspot && !displays.some((bounds) => contains(bounds, hotspot))))
-    throw new Fault('outOfReach', { node: toNode(action, branch) });
+    throw new Fault('outOfReach', { node: toUiNode(action, node) });
   return {
-    ...(await exposedPoint(action, branch, hotspot ? [hotspot] : pointsIn(branch.element, visible))),
-    label: branch.label,
+    ...(await exposedPoint(action, node, hotspot ? [hotspot] : pointsIn(node.element, visible))),
+    label: node.label,
   };
 }

@@ -2,25 +2,20 @@
 import type { Params, Result, WindowInfo } from '@deskwire/protocol/model';
 import type { Action } from '../action.ts';
 import { isDialog } from '../windows/dialogs.ts';
-import { isEveryWindow, isWhateverIsInFront, matchWindows } from '../windows/resolve.ts';
+import { isWhateverIsInFront, matchNamed, withoutOwned } from '../windows/resolve.ts';
 import { isOrdinary, isOwnedBy, refresh } from '../../model/windows.ts';
 
-/** The agent asks again for as long as the caller will wait, and the desktop is free for others in between. */
+/** This wait is short, since the agent polls for as long as the caller allows and others may act in between. */
 const ANSWER_MS = 100;
-
-function windowsNamed({ listing }: Action, query: string | undefined): WindowInfo[] {
-  const matches =
-    query?.trim() && !isEveryWindow(query) && !isWhateverIsInFront(query) ? matchWindows(listing, query) : [];
-  // A message box often has the title of its program's window, which is then the one that is meant.
-  return matches.filter((window) => !matches.some(({ handle }) => isOwnedBy(listing, window, handle)));
-}
 
 export async function review(action: Action, request: Params<'ui.review'>): Promise<Result<'ui.review'>> {
   const { listing, desktop, clientState } = action;
   const isShown = (window: WindowInfo): boolean => isOrdinary(window) && !desktop.hides?.(window);
-  const named = windowsNamed(action, request.window);
+  const named = isWhateverIsInFront(request.window ?? '')
+    ? []
+    : withoutOwned(listing, matchNamed(listing, request.window));
   const worked = clientState.run?.windows ?? [];
-  // A flow whose steps have had no window yet may be waiting for any of several namesakes to get past a dialog.
+  // If several windows match, only those that the steps worked in count. Before the first such step, all of them do.
   const own = (worked.length > 0 && named.length > 1 ? worked : [...worked, ...named]).filter(isShown);
   const programs = new Set(own.map(({ pid }) => pid));
   const open = listing

@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import { type ControlInfo, Fault, type ValueChange, type WindowInfo } from '@deskwire/protocol/model';
 import type { Action } from '../action.ts';
-import { countCharacters } from '../input/batches.ts';
+import { countCharacters } from '../input/keyboard.ts';
 import { decimalSeparator, isFormatted } from '../input/formatting.ts';
 import { isInterrupted } from '../windows/readiness.ts';
 import { isOrdinary, isOwnedBy, refresh } from '../../model/windows.ts';
@@ -26,27 +26,27 @@ export interface VerifiedValue {
   control: ControlInfo;
   group: string;
   kind: ValueKind;
-  /** What it was read back as, and what it was given if the program formatted that. */
+  /** `value` is what was read back. `given` is what was entered, which differs if the program formatted it. */
   value: string;
   given?: string | undefined;
-  /** What it held until then. */
+  /** The value that the control held before. */
   earlier?: string | undefined;
   /** For a grid's cell, the text that tells its row from others after a sort. */
   rowKey?: string | undefined;
   /** The field has not yet lost the focus, which is when many programs first look at it. */
   focused?: boolean | undefined;
-  /** What has been pressed in its window since. */
+  /** The kind of button or key that has been pressed in the control's window since it was set. */
   pressed?: FormPress | undefined;
-  /** A reply has told of its change: that of this run of steps, or with `true` that of a single call. */
-  told?: string | true | undefined;
-  /** The run of the flow that set it. */
+  /** Set once a reply has reported a change: the id of that run of steps, or `true` for a single call. */
+  reportedIn?: string | true | undefined;
+  /** The id of the flow run that set the value. */
   flow?: string | undefined;
 }
 
-type Found = VerifiedValue & { found: string };
+type ChangedValue = VerifiedValue & { found: string };
 
 /** A long text is kept as its start, its length and a digest, which changes whenever it does. */
-function brief(text: string): string {
+function abridge(text: string): string {
   if (text.length <= LONGEST_KEPT) return text;
   const digest = createHash('sha256').update(text).digest('base64url').slice(0, 8);
   return `${text.slice(0, EXCERPT).toWellFormed()}… (${countCharacters(text)} characters, #${digest})`;
@@ -58,22 +58,22 @@ function stillHolds({ kind, value, given = value }: VerifiedValue, found: string
 }
 
 /** A form that has been submitted is often emptied for the next record. */
-function looksReset(value: Found): boolean {
+function looksReset(value: ChangedValue): boolean {
   return value.kind !== 'text' || value.found === value.earlier || isEmptied(value);
 }
 
-function isEmptied({ kind, found }: Found): boolean {
+function isEmptied({ kind, found }: ChangedValue): boolean {
   return kind === 'text' && !/[\p{L}\p{N}]/u.test(found);
 }
 
-function toChange({ window, control, value, found }: Found): ValueChange {
+function toChange({ window, control, value, found }: ChangedValue): ValueChange {
   return { window, control, verified: value, found };
 }
 
 export class VerifiedValues {
   private values: readonly VerifiedValue[];
   private readonly accepted: ValueChange[] = [];
-  /** What this call's input has gone to. */
+  /** Where this call has sent input. */
   private input: { window: WindowInfo; submits: FormPress | undefined; group: string | undefined } | undefined;
 
   constructor(private readonly action: Action) {
@@ -84,7 +84,7 @@ export class VerifiedValues {
     return this.values.length === 0;
   }
 
-  /** Hands them back to the agent. */
+  /** Sends the values back to the agent, which keeps them between calls. */
   save(): void {
     if (this.values !== this.action.clientState.verified && (this.action.clientState.verified?.length || !this.isEmpty))
       this.action.note({ verified: [...this.values] });
@@ -94,7 +94,7 @@ export class VerifiedValues {
     const { run } = this.action.clientState;
     const [address, group] = [element.address, groupOf(element)];
     const { value, given, earlier } = about;
-    const texts = { value: brief(value), given: given && brief(given), earlier: earlier && brief(earlier) };
+    const texts = { value: abridge(value), given: given && abridge(given), earlier: earlier && abridge(earlier) };
     // Choosing one option unchooses another, which is no change behind the client's back.
     const isReplaced = (other: VerifiedValue): boolean =>
       keyOf(other.address) === keyOf(address) ||
@@ -115,7 +115,7 @@ export class VerifiedValues {
     this.values = [...kept, added].slice(-MAX_VERIFIED);
   }
 
-  /** The client is about to change this control itself, or has been shown what it holds. */
+  /** Stops tracking a control, because the client is about to change it or has been shown its value. */
   forget(element: Element | undefined, { withRadioButtons = false } = {}): void {
     if (!element || this.isEmpty) return;
     const [key, group] = [keyOf(element.address), groupOf(element)];
@@ -125,15 +125,18 @@ export class VerifiedValues {
     this.remove(this.values.filter((value) => keyOf(value.address) === key || shares(value)));
   }
 
-  /** The field of this window that has been verified and still has the focus, as far as is known. */
-  unleft(window: WindowInfo): Element | undefined {
+  /** Returns the window's verified field that is believed to still have the focus. */
+  focusedField(window: WindowInfo): Element | undefined {
     const value = this.of(window).findLast(({ focused }) => focused);
     const element = value && this.action.ui.recall(value.address);
     // A grid validates a whole row when the grid itself is left.
     return element?.cell?.() ? element.parent()?.parent() : element;
   }
 
-  /** A program refuses a value by not letting its field be left. A rare button never takes the focus, so this too is told once. */
+  /**
+   * Throws because the program kept the focus in a field, which is how it rejects a value. The fault is raised only
+   * once, since a few buttons never take the focus.
+   */
   refuseKeptFocus(window: WindowInfo): void {
     const value = this.of(window).findLast(({ focused }) => focused);
     this.requireUnchangedOnLeaving(window);
@@ -142,7 +145,7 @@ export class VerifiedValues {
     throw new Fault('focusKept', { window, control: value.control });
   }
 
-  /** Reads the fields of a window that have just lost the focus. */
+  /** Throws if a field changed its value when it lost the focus. */
   requireUnchangedOnLeaving(window: WindowInfo): void {
     const left = this.of(window).filter(({ focused }) => focused);
     const changed = this.changed(left);
@@ -150,15 +153,15 @@ export class VerifiedValues {
     this.refuse(changed);
   }
 
-  /** Refuses input for a window in which a value has changed. That tells the client, so it is refused only once. */
+  /** Throws if a verified value in the window has changed. The fault tells the client, so it is raised only once. */
   requireUnchanged(window: WindowInfo, submits: FormPress | undefined): void {
     const { run } = this.action.clientState;
-    // A change that the client has read of holds back only what could submit it.
-    const matters = ({ pressed, told }: VerifiedValue): boolean =>
-      submits !== undefined || (!pressed && (told === undefined || told === run?.id));
+    // A change that was already reported blocks only input that could submit the form.
+    const matters = ({ pressed, reportedIn }: VerifiedValue): boolean =>
+      submits !== undefined || (!pressed && (reportedIn === undefined || reportedIn === run?.id));
     const changed = this.changed(this.of(window).filter(matters));
     const emptied = changed.some((value) => value.pressed && isEmptied(value));
-    const wasReset = (value: Found): boolean =>
+    const wasReset = (value: ChangedValue): boolean =>
       (value.pressed === 'commit' || (value.pressed === 'command' && emptied)) && looksReset(value);
     this.refuse(changed.filter((value) => !wasReset(value)));
   }
@@ -174,7 +177,7 @@ export class VerifiedValues {
     );
   }
 
-  /** Gives what the call's input has changed, and what its step has accepted. */
+  /** Returns the changes that the call's input caused, along with those that its step accepts. */
   afterInput(wasBusy: boolean): ValueChange[] {
     const { input, action } = this;
     const accepts = Boolean(action.clientState.run?.accept?.length);
@@ -183,42 +186,42 @@ export class VerifiedValues {
     const found = wasBusy ? undefined : this.changedIfAnswering(own);
     const [busy, changed] = [found === undefined, found ?? []];
     const undone = changed.filter(({ group }) => group === input?.group);
-    const news = changed.filter((value) => !undone.includes(value));
-    const untold = news.filter(({ told }) => told === undefined);
+    const remaining = changed.filter((value) => !undone.includes(value));
+    const unreported = remaining.filter(({ reportedIn }) => reportedIn === undefined);
     this.remove([
       ...undone,
-      ...news.filter((value) => this.isAccepted(value)),
+      ...remaining.filter((value) => this.isAccepted(value)),
       ...own.filter((value) => this.isAcceptedByName(value)),
     ]);
-    const told = action.clientState.run?.id ?? true;
-    // A change that follows other input is that input's doing, and no reset by an earlier button.
-    const tell = (value: VerifiedValue): VerifiedValue => ({
+    const reportedIn = action.clientState.run?.id ?? true;
+    // A change after some other input was caused by that input, so it is not a reset by an earlier button.
+    const markReported = (value: VerifiedValue): VerifiedValue => ({
       ...value,
-      told,
+      reportedIn,
       focused: false,
       pressed: value.pressed === 'command' && !input?.submits ? undefined : value.pressed,
     });
     this.values = this.values.map((value) =>
-      untold.some(({ address }) => address === value.address) ? tell(value) : value,
+      unreported.some(({ address }) => address === value.address) ? markReported(value) : value,
     );
-    const committed = input?.submits === 'commit' || (input?.submits === 'command' && news.some(isEmptied));
-    if (!input || !committed) return [...this.accepted, ...untold.map(toChange)];
+    const committed = input?.submits === 'commit' || (input?.submits === 'command' && remaining.some(isEmptied));
+    if (!input || !committed) return [...this.accepted, ...unreported.map(toChange)];
 
     // A question such as "Are you sure?" puts off the submitting until it is answered.
     const isAsking = ({ window }: VerifiedValue): boolean =>
       !busy && refresh(action.desktop.windows, window) !== undefined && isInterrupted(action.desktop, window);
-    const wasReset = news.some((value) => value.kind === 'text' && looksReset(value));
+    const wasReset = remaining.some((value) => value.kind === 'text' && looksReset(value));
     const stillMatters = (value: VerifiedValue): boolean => {
-      const now = news.find(({ address }) => address === value.address);
+      const now = remaining.find(({ address }) => address === value.address);
       return !wasReset && (now ? !looksReset(now) : isAsking(value));
     };
     const submitted = this.of(input.window);
     this.remove(submitted.filter((value) => !stillMatters(value)));
-    // Saying that Save has emptied a whole form tells nobody anything.
-    return [...this.accepted, ...(wasReset && submitted.length > 1 ? [] : news.map(toChange))];
+    // It is normal for Save to empty a whole form, so that is not reported.
+    return [...this.accepted, ...(wasReset && submitted.length > 1 ? [] : remaining.map(toChange))];
   }
 
-  /** What has changed among the values that nothing has submitted. */
+  /** Returns the changes among the values that have not been submitted. */
   review(): ValueChange[] {
     const { run } = this.action.clientState;
     const own = this.values.filter(
@@ -235,7 +238,7 @@ export class VerifiedValues {
     return keys.map((key) => changed.filter(({ address }) => keyOf(address) === key).map(toChange)[0]);
   }
 
-  /** Those that input for this window could submit. A menu stands for its program, and a dialog for the form that it asks about. */
+  /** Returns the values that input to a window could submit. A menu covers its program, and a dialog its owner. */
   private of(window: WindowInfo): VerifiedValue[] {
     const { windows } = this.action.desktop;
     return this.values.filter(
@@ -247,20 +250,20 @@ export class VerifiedValues {
     );
   }
 
-  /** A control that is gone, or a row that has moved, holds nothing that could be compared. */
-  private changed(values: readonly VerifiedValue[]): Found[] {
+  /** Returns the values that have changed, leaving out controls that are gone and rows that have moved. */
+  private changed(values: readonly VerifiedValue[]): ChangedValue[] {
     const { ui, desktop } = this.action;
     return values.flatMap((value) => {
       const element = refresh(desktop.windows, value.window) && ui.recall(value.address);
       const held = element && heldValue(element, value.kind);
-      if (!element || held === undefined || stillHolds(value, brief(held))) return [];
+      if (!element || held === undefined || stillHolds(value, abridge(held))) return [];
       const isItem = value.address.path.length > 0 && value.kind !== 'text';
       const isAnother = (isItem && element.name !== value.control.name) || element.cell?.()?.rowKey() !== value.rowKey;
-      return isAnother ? [] : { ...value, found: brief(held) };
+      return isAnother ? [] : { ...value, found: abridge(held) };
     });
   }
 
-  private changedIfAnswering(values: readonly VerifiedValue[]): Found[] | undefined {
+  private changedIfAnswering(values: readonly VerifiedValue[]): ChangedValue[] | undefined {
     const { commands, windows } = this.action.desktop;
     const handles = new Set(values.map(({ window }) => window.handle));
     try {
@@ -273,7 +276,7 @@ export class VerifiedValues {
     }
   }
 
-  private refuse(changed: readonly Found[]): void {
+  private refuse(changed: readonly ChangedValue[]): void {
     this.remove(changed);
     this.accepted.push(...changed.filter((value) => this.isAccepted(value)).map(toChange));
     const changes = changed.filter((value) => !this.isAccepted(value)).map(toChange);

@@ -1,5 +1,5 @@
-// Pictures for watchers. Nothing runs here but on behalf of a call that is waiting, and all such calls share the
-// captures and the encoded pictures. Time is the real one, since it is the real processor that is being spared.
+// Captures frames for the wall's viewers. It works only while a call is waiting, and all such calls share the captures
+// and the encoded pictures. It uses the real clock, since its pauses are there to spare the real processor.
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { enclose, Fault, type FrameSize, type Params, type Result } from '@deskwire/protocol/model';
@@ -12,7 +12,7 @@ const SIZES = {
   tile: { side: 560, quality: 72, everyMs: 1000 },
   full: { side: 1920, quality: 82, everyMs: 200 },
 } as const;
-/** A capture holds up the thread that takes screenshots, so this many times its length passes before the next. */
+/** A capture blocks screenshots, so the next one waits this many times as long as the last one took. */
 const REST_FACTOR = 4;
 const LONGEST_REST_MS = 3000;
 const KEEP_MS = 10_000;
@@ -23,23 +23,23 @@ interface Picture {
   encoded: Partial<Record<FrameSize, Promise<Uint8Array>>>;
 }
 
-interface Sighting {
+interface TimedPicture {
   picture: Picture;
   at: number;
 }
 
-/** The screen as it is for the keys that have the same programs hidden. */
-interface View extends Partial<Record<FrameSize | 'latest', Sighting>> {
+/** The cached frames for all pairing keys that have the same programs hidden. */
+interface View extends Partial<Record<FrameSize | 'latest', TimedPicture>> {
   expiry: NodeJS.Timeout;
 }
 
-const isFresh = ({ at }: Sighting, size: FrameSize): boolean => performance.now() - at < SIZES[size].everyMs;
+const isFresh = ({ at }: TimedPicture, size: FrameSize): boolean => performance.now() - at < SIZES[size].everyMs;
 
 function picturesIn({ tile, full, latest }: View): Set<Picture> {
-  return new Set([tile, full, latest].flatMap((sighting) => sighting?.picture ?? []));
+  return new Set([tile, full, latest].flatMap((timed) => timed?.picture ?? []));
 }
 
-/** An encoder may still be reading it. */
+/** Frees a picture's frame once no encoder is still reading it. */
 function discard({ frame, encoded }: Picture): void {
   void Promise.allSettled(Object.values(encoded)).then(() => frame[Symbol.dispose]());
 }
@@ -57,19 +57,19 @@ export class Camera {
   ): Promise<Result<'watch.frame'>> {
     const giveUp = performance.now() + waitMs;
     for (;;) {
-      const sighting = this.look(size, hidden());
-      const picture = sighting?.picture;
+      const timed = this.look(size, hidden());
+      const picture = timed?.picture;
       if (picture && picture.id !== seen) return { picture: picture.id, bytes: await this.encoded(picture, size) };
-      const again = sighting ? sighting.at + SIZES[size].everyMs : this.restUntil;
+      const again = timed ? timed.at + SIZES[size].everyMs : this.restUntil;
       if (picture && performance.now() >= giveUp) return { picture: picture.id };
       await sleep(Math.max(1, (picture ? Math.min(again, giveUp) : again) - performance.now()), undefined, { signal });
     }
   }
 
-  /** Gives nothing while a capture is due but may not be made yet. */
-  private look(size: FrameSize, hidden: readonly string[]): Sighting | undefined {
+  /** Returns undefined while a new capture is due but the pause after the last one has not ended. */
+  private look(size: FrameSize, hidden: readonly string[]): TimedPicture | undefined {
     const view = this.viewFor(hidden);
-    const known = [view[size], view.latest].find((sighting) => sighting && isFresh(sighting, size));
+    const known = [view[size], view.latest].find((timed) => timed && isFresh(timed, size));
     if (!known && performance.now() < this.restUntil) return undefined;
     const before = picturesIn(view);
     if (!known) view.latest = this.capture(hidden, view.latest?.picture);
@@ -92,7 +92,7 @@ export class Camera {
     if (view) picturesIn(view).forEach(discard);
   }
 
-  private capture(hidden: readonly string[], last: Picture | undefined): Sighting {
+  private capture(hidden: readonly string[], last: Picture | undefined): TimedPicture {
     const started = performance.now();
     requireUsableSession(this.desktop);
     const parts = this.desktop.screen.displays().map(({ bounds }) => bounds);
@@ -125,7 +125,7 @@ export class Camera {
       .resize(side, side, { fit: 'inside', withoutEnlargement: true })
       .jpeg({ quality, chromaSubsampling: '4:4:4' })
       .toBuffer();
-    // That was on another thread, but a test box may have just the one core.
+    // Encoding runs on another thread, but still earns a pause, since the host may have only one core.
     this.rest(performance.now() - started);
     return bytes;
   }

@@ -11,6 +11,8 @@ import type { Sharp } from 'sharp';
 import { loadNative } from '../../native/load.ts';
 import type { Frame } from '../../model/frame.ts';
 import { drawMarks, type Marks } from './marks.ts';
+import type { Desktop } from '../../model/desktop.ts';
+import { captureFor } from '../windows/hidden.ts';
 
 export interface PictureRequest {
   area: Rect;
@@ -26,14 +28,14 @@ export interface Picture {
 }
 
 const JPEG_QUALITIES = [85, 60];
-/** Each holds rows of its own, and a picture of this size gains nothing from more. */
+/** Each of sharp's threads has its own buffers, and a picture of this size gains nothing from more threads. */
 const MAX_THREADS = 4;
 
 let opener: Promise<(frame: Frame) => Sharp> | undefined;
 
 export function loadSharp(): Promise<(frame: Frame) => Sharp> {
   opener ??= loadNative('sharp', async () => {
-    // Imported, it would start a WebAssembly parser for its CommonJS parts, at a cost of several megabytes.
+    // `import` would start a WebAssembly parser for sharp's CommonJS parts, at a cost of several megabytes.
     const sharp: typeof import('sharp').default = createRequire(import.meta.url)('sharp');
     sharp.cache(false);
     sharp.concurrency(Math.min(sharp.concurrency(), MAX_THREADS));
@@ -53,7 +55,7 @@ export function fit({ width, height }: Size, scale: number): Size {
   }
 }
 
-/** PNG while that fits the cap, since it keeps text sharp; then JPEG. */
+/** Prefers PNG, which keeps text sharp, and falls back to JPEG if that exceeds the size cap. */
 async function compress(image: Sharp): Promise<Pick<Picture, 'bytes' | 'format'> | undefined> {
   for (const quality of [undefined, ...JPEG_QUALITIES]) {
     const bytes = await (quality ? image.jpeg({ quality }) : image.png({ compressionLevel: 3 })).toBuffer();
@@ -73,4 +75,28 @@ export async function encodePicture(frame: Frame, { area, scale, marks }: Pictur
     const compressed = await compress(marked ? open(marked) : image);
     if (compressed) return { ...compressed, size, blank };
   }
+}
+
+export interface CaptureRequest extends PictureRequest {
+  /** The parts of `area` that lie on a display. */
+  parts: readonly Rect[];
+  /** The programs to blank. */
+  hidden: readonly string[];
+}
+
+export interface Capturer {
+  /** After this, `capture` copies the screen without delay, so the picture shows the windows as just listed. */
+  ready(signal: AbortSignal): Promise<void>;
+  capture(request: CaptureRequest, signal: AbortSignal): Promise<Picture>;
+}
+
+/** Returns a capturer that works in the calling process. */
+export function localCapturer(desktop: Desktop): Capturer {
+  return {
+    ready: () => Promise.resolve(),
+    async capture(request) {
+      using frame = captureFor(desktop, request.hidden, request.area, request.parts);
+      return await encodePicture(frame, request);
+    },
+  };
 }

@@ -23,7 +23,7 @@ const BOXES = [
   [170, 85, 0],
 ].map((colour) => Buffer.from(colour));
 
-/** Three dots by five: each octal digit is a row. */
+/** A font of three dots by five for 0 to 9, in which each octal digit is one row. */
 const DIGITS = [0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71122, 0o75757, 0o75717];
 const DOT = 2;
 
@@ -45,7 +45,7 @@ function outline(frame: Frame, rect: Rect, colour: Buffer): void {
 function tag(frame: Frame, box: Rect, number: number, colour: Buffer): void {
   const digits = Array.from(String(number), Number);
   const width = digits.length * 4 * DOT + DOT;
-  // A box that its label fills has the number just outside.
+  // A box so small that its label fills it gets the number just outside.
   const snug = box.right - box.left < 60 && box.bottom - box.top < 18;
   const [left, top] = [
     Math.max(0, Math.min(box.right + (snug ? width : 0), frame.width) - width),

@@ -13,12 +13,11 @@ import type { DesktopState } from '../effects/desktop-state.ts';
 import { requireShown } from '../windows/restricted-desktop.ts';
 import { findWindow, isEveryWindow } from '../windows/resolve.ts';
 import { isOrdinary } from '../../model/windows.ts';
-import type { Picture, PictureRequest } from './encode.ts';
-import type { Capturer } from './capturer.ts';
+import type { Capturer, Picture, PictureRequest } from './encode.ts';
 
 type Request = Params<'screen.capture'>;
 
-/** Has a covered window draw itself. Gives `undefined` when it cannot or will not in time. */
+/** Asks a covered window to draw itself with PrintWindow. Returns undefined if that fails or takes too long. */
 export type WindowPrinter = (
   handle: number,
   request: PictureRequest,
@@ -47,14 +46,9 @@ function visibleParts(
 }
 
 /** The window's own dialogs and menus belong in its picture; another program's window does not. */
-function coverOf(scene: DesktopState, window: WindowInfo, area: Rect): WindowInfo | undefined {
-  const above = scene.windows.slice(
-    0,
-    Math.max(
-      0,
-      scene.windows.findIndex(({ handle }) => handle === window.handle),
-    ),
-  );
+function coverOf(state: DesktopState, window: WindowInfo, area: Rect): WindowInfo | undefined {
+  const index = state.windows.findIndex(({ handle }) => handle === window.handle);
+  const above = state.windows.slice(0, Math.max(0, index));
   const foreign = (other: WindowInfo): boolean => other.pid !== window.pid || other.kind === 'app';
   if (!isOrdinary(window)) return undefined;
   return above.find(
@@ -65,7 +59,7 @@ function coverOf(scene: DesktopState, window: WindowInfo, area: Rect): WindowInf
 export async function takeScreenshot(
   desktop: Desktop,
   { print, capturer, hidden }: { print: WindowPrinter; capturer: Capturer; hidden: readonly string[] },
-  scene: DesktopState,
+  state: DesktopState,
   request: Request,
   signal: AbortSignal,
 ): Promise<Omit<Result<'screen.capture'>, 'windows' | 'foreground'>> {
@@ -80,7 +74,7 @@ export async function takeScreenshot(
   const cursor = desktop.input.cursor();
 
   const { scale, columns, rows, annotate, boxes } = request;
-  const shown = annotate ? scene.windows.filter((other) => isOrdinary(other) && other.state !== 'minimized') : [];
+  const shown = annotate ? state.windows.filter((other) => isOrdinary(other) && other.state !== 'minimized') : [];
   const marks = {
     columns,
     rows,
@@ -90,8 +84,8 @@ export async function takeScreenshot(
   };
   const wanted = { area, scale, marks: annotate || columns || rows || boxes ? marks : undefined };
 
-  const by = window && coverOf(scene, window, area);
+  const by = window && coverOf(state, window, area);
   const printed = window && by && !window.hung ? await print(window.handle, wanted, signal) : undefined;
-  const picture = printed ?? (await capturer.shoot({ ...wanted, parts, hidden }, signal));
+  const picture = printed ?? (await capturer.capture({ ...wanted, parts, hidden }, signal));
   return { ...picture, area, cursor, displays, window, cover: by && { by, drawn: printed !== undefined } };
 }

@@ -3,7 +3,7 @@
 // terminal in which its user approves the next call, and not a window that steals the focus.
 import type { Call } from '@deskwire/protocol';
 import type { Dialog, Effect, WindowInfo } from '@deskwire/protocol/model';
-import type { ClientState, Note } from '../action.ts';
+import type { ClientState, ActionEvent } from '../action.ts';
 import type { Desktop } from '../../model/desktop.ts';
 import { restricted } from '../windows/restricted-desktop.ts';
 import type { VerifiedValue } from '../actions/verified-values.ts';
@@ -13,23 +13,23 @@ import { KnownDialogs } from './known-dialogs.ts';
 import { changes, type DesktopState, desktopState } from './desktop-state.ts';
 import type { Clock } from '../../model/clock.ts';
 
-/** After an action: how long every change is reported, and a launched program's or a dialog's window is followed. */
+/** For this long after an action, changes are reported, and a launched program's window or a dialog is followed. */
 const WATCH_MS = 30_000;
-/** How long any other new window may count as brought up by it. */
+/** For this long, any other new window may count as opened by the action. */
 const OPENING_MS = 5000;
-/** How long a switch between existing windows may, after an action on the shell. */
+/** For this long after an action on the taskbar or desktop, a switch to an existing window counts as its result. */
 const SWITCHING_MS = 1500;
-const MAX_TRAIL = 16;
+const MAX_WINDOW_STACK = 16;
 const MAX_EFFECTS = 50;
 
-export interface Acted {
+export interface ActionSummary {
   target: WindowInfo | undefined;
   launched: number | undefined;
-  /** Whether another program's window may have come up because of it, as after a click on a link. */
+  /** Whether the action may open another program's window, as a click on a link does. */
   opensOthers: boolean;
   failed: boolean;
-  /** The program or window that it was to bring up, so that the keys which follow are meant for that. */
-  sought: string | undefined;
+  /** The name of the program or window that the action should bring up, which the keys that follow are meant for. */
+  awaited: string | undefined;
 }
 
 function isShell(window: WindowInfo | undefined): boolean {
@@ -37,53 +37,53 @@ function isShell(window: WindowInfo | undefined): boolean {
 }
 
 export class Client {
-  /** The working window, after the ones that led to it. */
-  trail: WindowInfo[];
+  /** The windows that led to the working window, with the working window last. */
+  windowStack: WindowInfo[];
   readonly dialogs = new KnownDialogs();
   acting = false;
   notify: (effects: Effect[]) => boolean = () => false;
   hiddenNow: () => readonly string[] = () => [];
   private hidden: readonly string[] = [];
   private desktop: Desktop;
-  private lost: ClientState['lost'];
+  private missing: ClientState['missing'];
   private typedInto: number | undefined;
   private verified: VerifiedValue[] = [];
   private view: WindowInfo[] = [];
   private openedDialogs: Dialog[] = [];
   private baseline: DesktopState | undefined;
   private undelivered: Effect[] = [];
-  private last: (Acted & { at: number; followable: boolean }) | undefined;
+  private last: (ActionSummary & { at: number; followable: boolean }) | undefined;
 
   constructor(
     private readonly whole: Desktop,
     private readonly clock: Clock,
-    trail: WindowInfo[],
+    windowStack: WindowInfo[],
   ) {
     this.desktop = whole;
-    this.trail = trail;
+    this.windowStack = windowStack;
   }
 
-  /** The desktop under its key's policy as that is now. A change drops what it remembers of windows now hidden. */
-  sight(): Desktop {
+  /** Returns the desktop as the client's current policy shows it, and forgets any window that is newly hidden. */
+  visibleDesktop(): Desktop {
     const hidden = this.hiddenNow();
     if (hidden.join('/') === this.hidden.join('/')) return this.desktop;
     const desktop = restricted(this.whole, hidden);
     const isShown = (window: WindowInfo): boolean => !desktop.hides?.(window);
     this.hidden = hidden;
     this.desktop = desktop;
-    this.trail = this.trail.filter(isShown);
+    this.windowStack = this.windowStack.filter(isShown);
     this.view = this.view.filter(isShown);
-    const { lost } = this;
-    if (typeof lost === 'object' && !isShown(lost)) this.lost = { ...lost, title: HIDDEN_TITLE };
+    const { missing } = this;
+    if (typeof missing === 'object' && !isShown(missing)) this.missing = { ...missing, title: HIDDEN_TITLE };
     this.verified = this.verified.filter(({ window }) => isShown(window));
     this.undelivered = this.undelivered.filter(({ window }) => isShown(window));
     this.baseline &&= desktopState(desktop);
     return desktop;
   }
 
-  /** The present scene as it may see it. `whole` spares listing the windows again for each client. */
-  scene(whole?: DesktopState): DesktopState {
-    const desktop = this.sight();
+  /** Returns the desktop's state as this client may see it. Passing `whole` saves listing the windows again. */
+  state(whole?: DesktopState): DesktopState {
+    const desktop = this.visibleDesktop();
     return whole && desktop === this.whole ? whole : desktopState(desktop);
   }
 
@@ -95,20 +95,20 @@ export class Client {
     return this.sinceAction < WATCH_MS;
   }
 
-  /** What the server keeps for it, in case the agent restarts. A window that has gone stays gone then too. */
+  /** The server keeps these in case the agent restarts. A closed window is included, so that it stays closed. */
   get workingWindows(): WindowInfo[] {
-    return typeof this.lost === 'object' ? [this.lost] : this.trail;
+    return typeof this.missing === 'object' ? [this.missing] : this.windowStack;
   }
 
   clientState({ run, reportedWindows = [] }: Call, { windows }: DesktopState): ClientState {
-    this.sight();
+    this.visibleDesktop();
     // What an earlier flow left in a form is no concern of this one, whose steps will replace it.
     if (run?.flow) this.verified = this.verified.filter(({ flow }) => flow === undefined || flow === run.id);
-    const { trail, lost, view, hidden, typedInto, verified, dialogs } = this;
+    const { windowStack, missing, view, hidden, typedInto, verified, dialogs } = this;
     const known = dialogs.knownTo(run, reportedWindows, windows);
     return {
-      working: trail.at(-1),
-      lost,
+      working: windowStack.at(-1),
+      missing,
       view,
       hidden,
       known,
@@ -119,85 +119,85 @@ export class Client {
   }
 
   /** Remembers what a call has found out. */
-  learn({ run }: Call, news: Note): void {
-    if ('named' in news) this.dialogs.name(run, news.named);
-    if ('target' in news) this.dialogs.workIn(run, news.target);
-    if ('typedInto' in news) this.typedInto = news.typedInto;
-    if ('verified' in news) this.verified = news.verified;
+  learn({ run }: Call, event: ActionEvent): void {
+    if ('named' in event) this.dialogs.name(run, event.named);
+    if ('target' in event) this.dialogs.workIn(run, event.target);
+    if ('typedInto' in event) this.typedInto = event.typedInto;
+    if ('verified' in event) this.verified = event.verified;
   }
 
-  /** Gives a dialog with what it said when the client was told of it. */
+  /** Returns a dialog with the content that it had when it was reported to the client. */
   dialogAt(window: WindowInfo | undefined): Dialog | undefined {
     const known = this.openedDialogs.findLast((dialog) => dialog.window.handle === window?.handle);
     return known && { window: known.window, content: known.content };
   }
 
   /** Makes a window the one that the client is working in. */
-  aimAt(window: WindowInfo): void {
+  setWorkingWindow(window: WindowInfo): void {
     if (this.desktop.hides?.(window)) return;
     if (window.kind === 'menu' || (window.kind === 'popup' && this.desktop.windows.foreground() !== window.handle))
       return;
-    const index = this.trail.findIndex(({ handle }) => handle === window.handle);
-    this.trail = [...this.trail.slice(0, Math.max(index, 0)), window];
-    this.lost = undefined;
+    const index = this.windowStack.findIndex(({ handle }) => handle === window.handle);
+    this.windowStack = [...this.windowStack.slice(0, Math.max(index, 0)), window];
+    this.missing = undefined;
   }
 
-  /** Notes that a reply shows the client this scene, along with any effects before it. */
-  saw(scene: DesktopState): void {
-    this.view = scene.windows;
+  /** Records that a reply shows the client this state of the desktop, along with any effects before it. */
+  saw(state: DesktopState): void {
+    this.view = state.windows;
   }
 
-  /** What happens from now on is someone else's doing. */
+  /** Stops attributing new windows to this client's last action, because another client is about to act. */
   stopFollowing(): void {
     if (this.last) this.last.followable = false;
   }
 
   /** Streams whatever has changed since the client was last told. */
-  catchUp(scene: DesktopState): void {
+  catchUp(state: DesktopState): void {
     if (this.acting) return;
-    this.undelivered = [...this.undelivered, ...this.advance(scene, false)].slice(-MAX_EFFECTS);
+    this.undelivered = [...this.undelivered, ...this.advance(state, false)].slice(-MAX_EFFECTS);
     if (this.undelivered.length > 0 && this.notify([...this.undelivered]))
       this.dialogs.stream(this.undelivered.splice(0));
   }
 
-  begin(scene: DesktopState): void {
-    this.catchUp(scene);
-    this.baseline = scene;
+  begin(state: DesktopState): void {
+    this.catchUp(state);
+    this.baseline = state;
     this.acting = true;
   }
 
-  /** The next action may be Enter, which a dialog takes only straight after text. */
+  /** Clears `typedInto`, since an unseen dialog may take Enter only straight after text was typed into it. */
   forgetTyping(): void {
     this.typedInto = undefined;
   }
 
   /** Gives the effects of the action that has just ended. */
-  end(scene: DesktopState, acted: Acted): Effect[] {
+  end(state: DesktopState, summary: ActionSummary): Effect[] {
     this.acting = false;
-    this.last = { ...acted, at: this.clock.now(), followable: !acted.failed };
-    if (acted.target) this.aimAt(acted.target);
-    else if (acted.sought !== undefined) [this.trail, this.lost] = [[], acted.sought];
-    const effects = this.advance(scene, true);
-    this.saw(scene);
+    this.last = { ...summary, at: this.clock.now(), followable: !summary.failed };
+    if (summary.target) this.setWorkingWindow(summary.target);
+    else if (summary.awaited !== undefined) [this.windowStack, this.missing] = [[], summary.awaited];
+    const effects = this.advance(state, true);
+    this.saw(state);
     return effects;
   }
 
-  private advance(scene: DesktopState, immediate: boolean): Effect[] {
-    const all = this.baseline ? changes(this.baseline, scene) : [];
-    const programs = new Set([...this.trail.map(({ pid }) => pid), this.last?.launched, this.last?.target?.pid]);
+  private advance(state: DesktopState, immediate: boolean): Effect[] {
+    const all = this.baseline ? changes(this.baseline, state) : [];
+    const programs = new Set([...this.windowStack.map(({ pid }) => pid), this.last?.launched, this.last?.target?.pid]);
     const opened = new Set(all.filter(({ kind }) => kind === 'opened').map(({ window }) => window.handle));
-    // A foreground that is briefly nobody's would otherwise be reported as a change when it comes back.
-    if (this.baseline) this.baseline = scene.foreground ? scene : { ...this.baseline, windows: scene.windows };
+    // When no window is in front for a moment, the old foreground is kept, or its return would be reported as a change.
+    if (this.baseline) this.baseline = state.foreground ? state : { ...this.baseline, windows: state.windows };
     this.dropClosed();
     for (const { kind, window } of all) {
       if ((kind !== 'opened' && kind !== 'foreground') || this.desktop.hides?.(window)) continue;
-      const inFront = window.handle === scene.foreground?.handle;
+      const inFront = window.handle === state.foreground?.handle;
       if (
         this.broughtUp(window, { inFront, isNew: !this.view.some(({ handle }) => handle === window.handle) }, immediate)
       )
         this.follow(window);
     }
-    for (const { pid } of this.trail) programs.add(pid);
+    for (const { pid } of this.windowStack) programs.add(pid);
 
     const matters = ({ kind, window }: Effect): boolean => {
       if (programs.has(window.pid)) return true;
@@ -213,18 +213,18 @@ export class Client {
   private withContent(effect: Effect): Effect {
     if (effect.kind !== 'opened' || effect.window.kind !== 'dialog') return effect;
     const opened = { ...effect, content: this.desktop.controls.dialogContent(effect.window.handle) };
-    this.openedDialogs = [...this.openedDialogs, opened].slice(-MAX_TRAIL);
+    this.openedDialogs = [...this.openedDialogs, opened].slice(-MAX_WINDOW_STACK);
     return opened;
   }
 
   private dropClosed(): void {
     const { windows } = this.desktop;
-    const working = this.trail.at(-1);
-    this.trail = this.trail.flatMap((window) => refresh(windows, window) ?? []);
-    if (!working || this.trail.length > 0) return;
+    const working = this.windowStack.at(-1);
+    this.windowStack = this.windowStack.flatMap((window) => refresh(windows, window) ?? []);
+    if (!working || this.windowStack.length > 0) return;
     const owner = windows.get(working.owner);
-    if (owner && isOrdinary(owner)) this.trail = [owner];
-    else this.lost = working;
+    if (owner && isOrdinary(owner)) this.windowStack = [owner];
+    else this.missing = working;
   }
 
   private broughtUp(
@@ -233,21 +233,21 @@ export class Client {
     immediate: boolean,
   ): boolean {
     const { last, sinceAction: age } = this;
-    const working = this.trail.at(-1);
+    const working = this.windowStack.at(-1);
     if (!last?.followable || !this.watching || window.kind === 'menu' || working?.handle === window.handle)
       return false;
     if (isNew && isOrdinary(window) && last.launched !== undefined && this.descendsFrom(window, last.launched))
       return true;
     if (!inFront) return false;
     if (isNew && working && isOwnedBy(this.desktop.windows, window, working.handle) && !working.enabled) return true;
-    if (last.launched === undefined && last.sought === undefined && isShell(last.target))
+    if (last.launched === undefined && last.awaited === undefined && isShell(last.target))
       return age < (isNew ? OPENING_MS : SWITCHING_MS);
     if (!isNew || age >= OPENING_MS) return false;
-    // Once its window has gone, only what the same program brings up takes its place, or what a box such as Run starts.
-    const { lost } = this;
-    if (typeof lost === 'object' && !(last.opensOthers && (immediate || lost.kind === 'dialog')))
-      return this.descendsFrom(window, lost.pid);
-    if (typeof lost === 'string') return last.launched === undefined;
+    // A closed working window is replaced only by one from the same program, or by what a dialog such as Run starts.
+    const { missing } = this;
+    if (typeof missing === 'object' && !(last.opensOthers && (immediate || missing.kind === 'dialog')))
+      return this.descendsFrom(window, missing.pid);
+    if (typeof missing === 'string') return last.launched === undefined;
     return !working || (last.opensOthers && (immediate || this.descendsFrom(window, working.pid)));
   }
 
@@ -259,7 +259,9 @@ export class Client {
   }
 
   private follow(window: WindowInfo): void {
-    this.trail = [...this.trail.filter(({ handle }) => handle !== window.handle), window].slice(-MAX_TRAIL);
-    this.lost = undefined;
+    this.windowStack = [...this.windowStack.filter(({ handle }) => handle !== window.handle), window].slice(
+      -MAX_WINDOW_STACK,
+    );
+    this.missing = undefined;
   }
 }

@@ -18,7 +18,7 @@ export class Clients {
     private readonly onError: (error: unknown) => void,
   ) {}
 
-  /** The caller's record, with its effects now going to the link that it called on. */
+  /** Returns the caller's record, and directs its effects to the link that this call came on. */
   of(call: CallContext): Client {
     const client = this.known.get(call.client) ?? new Client(this.desktop, this.clock, call.workingWindows ?? []);
     client.notify = (effects) => call.notify(effects);
@@ -30,14 +30,14 @@ export class Clients {
     return client;
   }
 
-  /** Starts an action. Whatever the others' actions brought up is settled first, since what follows is not theirs. */
+  /** Starts an action. Other clients get their pending effects first, since what follows is not their doing. */
   begin(actor: Client): DesktopState {
-    const scene = desktopState(this.desktop);
+    const state = desktopState(this.desktop);
     for (const other of this.watchers().filter((client) => client !== actor)) {
-      other.catchUp(other.scene(scene));
+      other.catchUp(other.state(state));
       other.stopFollowing();
     }
-    const own = actor.scene(scene);
+    const own = actor.state(state);
     actor.begin(own);
     return own;
   }
@@ -56,8 +56,8 @@ export class Clients {
 
   private look(): void {
     try {
-      const scene = desktopState(this.desktop);
-      for (const client of this.watchers()) client.catchUp(client.scene(scene));
+      const state = desktopState(this.desktop);
+      for (const client of this.watchers()) client.catchUp(client.state(state));
     } catch (error) {
       this.onError(error);
     }

@@ -1,7 +1,7 @@
 import type { ControlInfo, Effect, WindowInfo } from '@deskwire/protocol/model';
 import type { Desktop } from '../../model/desktop.ts';
 
-/** The desktop at one moment. Taking it waits for no other program. */
+/** The desktop at one moment. Reading it never waits for another program. */
 export interface DesktopState {
   windows: WindowInfo[];
   foreground: WindowInfo | undefined;

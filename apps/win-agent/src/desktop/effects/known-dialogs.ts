@@ -5,10 +5,10 @@ import type { WindowInfo } from '@deskwire/protocol/model';
 import type { Run } from '../action.ts';
 import { isDialog } from '../windows/dialogs.ts';
 
-/** Runs of one client overlap only while all but one of them just look. */
+/** A client has few runs at once, since they overlap only when all but one of them are read-only. */
 const MAX_RUNS = 16;
 const MAX_RUN_WINDOWS = 16;
-/** Deep enough for the window of an effect, or of the dialog in a result. */
+/** This depth reaches the window of an effect, and that of the dialog in a result. */
 const FACT_DEPTH = 3;
 
 /** The handles of the windows among the facts of a reply. Those in lists of controls and rows are not looked for. */
@@ -20,11 +20,11 @@ function windowsAmong(facts: unknown, depth = FACT_DEPTH): number[] {
 
 export class KnownDialogs {
   private reported = new Set<number>();
-  /** Late effects have named these, and the client reads them in its next reply. */
+  /** The windows that late effects have named, which the client will read of in its next reply. */
   private streamed: number[] = [];
   private readonly runs = new Map<string, Run & { named: Set<number> }>();
 
-  /** `reportedWindows` are the streamed ones that a reply has reported, though its call never came here. */
+  /** `reportedWindows` came in late effects that the server put in a reply without calling the agent. */
   knownTo(step: StepOf | undefined, reportedWindows: readonly number[], open: readonly WindowInfo[]): number[] {
     const handles = new Set(open.map(({ handle }) => handle));
     this.reported = new Set([...this.reported, ...reportedWindows].filter((handle) => handles.has(handle)));
@@ -42,7 +42,7 @@ export class KnownDialogs {
     this.streamed = [...new Set([...this.streamed, ...windowsAmong(facts)])].slice(-256);
   }
 
-  /** A reply with these facts is on its way, headed by the late effects. */
+  /** Marks as reported the windows in a reply's facts, and those in the late effects that precede it. */
   report(facts: unknown): void {
     for (const handle of [...this.streamed.splice(0), ...windowsAmong(facts)]) this.reported.add(handle);
   }

@@ -10,7 +10,7 @@ const SLOW_ANSWER_MS = 4;
 const QUIET_MS = 30;
 const LONGEST_MS = 600;
 const REFUSED_KEY_MS = 15;
-/** For a field that gives no sign of a key. */
+/** The wait after a key in a field whose caret cannot be read. */
 const UNSEEN_KEY_MS = 1;
 /** Most keys are handled in less time than the shortest sleep takes. */
 const EAGER_ROUNDS = 4;
@@ -19,7 +19,7 @@ const EAGER_ROUNDS = 4;
 export async function settle(action: Action, window: WindowInfo | undefined, longestMs = LONGEST_MS): Promise<boolean> {
   const { desktop, clock } = action;
   const end = clock.now() + longestMs;
-  let scene: DesktopState | undefined;
+  let state: DesktopState | undefined;
   let active = 0;
   for (;;) {
     const asked = clock.now();
@@ -27,8 +27,8 @@ export async function settle(action: Action, window: WindowInfo | undefined, lon
     const answered = !open || desktop.commands.responds(window.handle, Math.max(end - asked, 2 * QUIET_MS));
     const looked = clock.now();
     const next = desktopState(desktop);
-    if (!scene || looked - asked > SLOW_ANSWER_MS || !answered || changes(scene, next).length > 0) active = looked;
-    scene = next;
+    if (!state || looked - asked > SLOW_ANSWER_MS || !answered || changes(state, next).length > 0) active = looked;
+    state = next;
     if (looked - active >= QUIET_MS || clock.now() >= end) {
       const probed = clock.now();
       if (!open) return false;
@@ -48,18 +48,15 @@ export async function awaitProgram(action: Action, window: WindowInfo): Promise<
   if (await settle(action, window)) requireIdle(action.desktop, window);
 }
 
-/**
- * As `settle`, after a click on a control that did not have the focus. One that shows that it has handled the click
- * needs no quiet to suggest it.
- */
+/** Like `settle`, after a click on an unfocused control. Returns early if the control shows that it took the click. */
 export async function settleFocus(action: Action, window: WindowInfo, clicked: Element): Promise<void> {
   const { tookClick } = clicked;
   if (!tookClick || !(await action.until(QUIET_MS, tookClick, 1))) await settle(action, window);
 }
 
 /**
- * Waits until a field has handled one key, and whatever its program does about that key has begun. Gives where its caret
- * is then. A key that the program refuses moves nothing, so a brief quiet has to stand for it.
+ * Waits until a field has handled one key and its program has begun to react, and returns the caret. A key that the
+ * program rejects does not move the caret, so a brief quiet also ends the wait.
  */
 export async function awaitKey(
   action: Action,
@@ -84,15 +81,15 @@ export async function awaitKey(
   }
 }
 
-export interface Intake {
+export interface InputProgress {
   /** A number that changes as the input arrives, such as the length of a field. */
   measure?: () => number | undefined;
-  /** Its value once everything has arrived. */
+  /** The value of `measure` once all the input has arrived. */
   goal?: number;
   quietMs: number;
 }
 
-/** At the pace of the latest step, or 0 when there is none to go by. */
+/** Estimates the time left from the pace of the latest step. Returns 0 when there is no step to go by. */
 function timeToGoal(
   from: number | undefined,
   to: number | undefined,
@@ -104,10 +101,10 @@ function timeToGoal(
 }
 
 /** Waits for a window to work through what has been sent, so that input never piles up behind the checks. */
-export async function awaitIntake(
+export async function awaitInputProcessed(
   action: Action,
   window: WindowInfo,
-  { measure, goal, quietMs }: Intake,
+  { measure, goal, quietMs }: InputProgress,
 ): Promise<void> {
   const { desktop, clock } = action;
   let last: number | undefined;

@@ -7,18 +7,22 @@ import { awaitProgram } from '../effects/settle.ts';
 import { type Element, keyOf } from '../../model/element.ts';
 import { heldValue, isCellEditor } from '../actions/held-value.ts';
 import { normalizeName } from '../lookup/names.ts';
-import { type Branch, nameOf, toNode } from '../lookup/walk.ts';
+import { type TreeNode, nameOf, toUiNode } from '../lookup/walk.ts';
 import { isInterrupted } from '../windows/readiness.ts';
-import { describeControl, ifProviderAnswers } from './aim.ts';
-import { type Filled, type Filling, fill } from './fill.ts';
+import { describeControl, ifProviderAnswers } from './hit-target.ts';
+import { type FillResult, type FillOptions, fill } from './fill.ts';
 import { Keyboard, type Keys, PostedKeys } from './keyboard.ts';
 import { compare } from './read-back.ts';
 
 const EDITOR_MS = 300;
 const MAX_OPTIONS = 30;
 
-/** The editor that lies over the cell. Real keys reach it only while it has the focus, which messages do not need. */
-export function editorOver(action: Action, { element, window }: Branch, by: 'keys' | 'messages'): Element | undefined {
+/** Returns the editor over the cell. Real keys need it to have the focus, but window messages do not. */
+export function editorOver(
+  action: Action,
+  { element, window }: TreeNode,
+  by: 'keys' | 'messages',
+): Element | undefined {
   const cell = element.again();
   const rect = cell?.state().rect;
   if (!cell || !rect) return undefined;
@@ -28,10 +32,10 @@ export function editorOver(action: Action, { element, window }: Branch, by: 'key
   return found && isCellEditor(found, cell) ? found : undefined;
 }
 
-/** Leaves the cell as it was. Escape may close a dialog, so it is pressed only while the editor is there to take it. */
-async function abandon(action: Action, keys: Keys, cell: Branch): Promise<void> {
+/** Cancels the edit. Escape may close a dialog, so it is pressed only while the editor is there to take it. */
+async function abandon(action: Action, keys: Keys, cell: TreeNode): Promise<void> {
   const by = keys instanceof Keyboard ? 'keys' : 'messages';
-  // The first may only close a list.
+  // The first Escape may only close a drop-down list.
   for (
     let left = 2;
     left > 0 && !isInterrupted(action.desktop, cell.window) && editorOver(action, cell, by);
@@ -42,7 +46,7 @@ async function abandon(action: Action, keys: Keys, cell: Branch): Promise<void> 
   }
 }
 
-async function choose(action: Action, keys: Keys, cell: Branch, list: Element, text: string): Promise<void> {
+async function choose(action: Action, keys: Keys, cell: TreeNode, list: Element, text: string): Promise<void> {
   const { items = [], omitted = 0 } = list.children?.('all') ?? {};
   const named = (option: Element): boolean => normalizeName(option.name) === normalizeName(text);
   const select = (items.find(named) ?? list.itemsNamed?.(text)[0])?.abilities().select;
@@ -50,7 +54,7 @@ async function choose(action: Action, keys: Keys, cell: Branch, list: Element, t
     select();
     return awaitProgram(action, cell.window);
   }
-  const [node, options] = [toNode(action, cell), items.slice(0, MAX_OPTIONS).map(({ name }) => name.slice(0, 200))];
+  const [node, options] = [toUiNode(action, cell), items.slice(0, MAX_OPTIONS).map(({ name }) => name.slice(0, 200))];
   await abandon(action, keys, cell);
   throw new Fault('optionNotFound', { node, value: text, options, more: omitted + items.length - options.length });
 }
@@ -75,16 +79,16 @@ function cellNow(cell: Element, rowKey: string | undefined): Element | undefined
   return others.length === 0 ? only : undefined;
 }
 
-/** The cell has been clicked, when there is a `keyboard`, or else told to open its editor. */
+/** The caller has already clicked the cell if there is a `keyboard`, and otherwise asked it to open its editor. */
 export async function fillCell(
   action: Action,
   keyboard: Keyboard | undefined,
   lender: ClipboardLender,
-  cell: Branch,
-  filling: Filling & { enter?: boolean },
-): Promise<Filled> {
+  cell: TreeNode,
+  options: FillOptions & { enter?: boolean },
+): Promise<FillResult> {
   const { element, window } = cell;
-  const { text } = filling;
+  const { text } = options;
   const earlier = element.state().value;
   const rowKey = element.cell?.()?.rowKey();
   const by = keyboard ? 'keys' : 'messages';
@@ -93,17 +97,22 @@ export async function fillCell(
   const editor = await action.until(EDITOR_MS, () => editorOver(action, cell, by), 10);
   const messages = editor?.messages?.();
   const keys = keyboard ?? (messages && new PostedKeys(action, window, messages));
-  if (!keys) throw new Fault('cannot', { node: toNode(action, cell), action: 'set_value', via: 'uia' });
+  if (!keys) throw new Fault('cannot', { node: toUiNode(action, cell), action: 'set_value', via: 'uia' });
 
   // Until a key has gone down in its editor, a WinForms grid takes a space or a full stop for a key of its own.
   if (!keyboard) messages?.nudge();
-  let filled: Filled = { readBack: { outcome: 'unread', why: 'noText' }, method: 'keys', busy: false, holder: element };
+  let filled: FillResult = {
+    readBack: { outcome: 'unread', why: 'noText' },
+    method: 'keys',
+    busy: false,
+    holder: element,
+  };
   if (editor?.field?.())
-    filled = await fill(action, keys, lender, editor, { ...filling, clear: true, editsCell: true });
+    filled = await fill(action, keys, lender, editor, { ...options, clear: true, editsCell: true });
   else if (editor) await choose(action, keys, cell, editor, text);
   const refused = filled.readBack.outcome === 'mismatch';
   if (!refused) {
-    await (keyboard && filling.enter ? keyboard.press(['enter']) : keys.tap('tab'));
+    await (keyboard && options.enter ? keyboard.press(['enter']) : keys.tap('tab'));
     await awaitProgram(action, window);
   }
   const stillOpen = editorOver(action, cell, by) !== undefined || isInterrupted(action.desktop, window);

@@ -2,7 +2,7 @@ import type { Point } from '@deskwire/protocol/model';
 import type { Action } from '../action.ts';
 import type { Button } from '../../model/desktop.ts';
 
-/** Message times move in steps of up to 16 ms. */
+/** Windows timestamps messages in steps of up to 16 ms. */
 const MARGIN_MS = 32;
 
 /** Keeps the clicks of two calls from merging into a double click. It waits only when they would. */
@@ -14,7 +14,7 @@ export class ClickSpacer {
     this.last = { time: started };
   }
 
-  /** True when it had to wait, and what was checked before may have changed. */
+  /** Returns true if it had to wait, in which case the caller's earlier checks may be out of date. */
   async before(action: Action, at: Point, button: Button): Promise<boolean> {
     const { ms, reach } = action.desktop.input.doubleClick();
     const { last } = this;

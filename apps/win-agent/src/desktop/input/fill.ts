@@ -3,31 +3,30 @@
 import type { Params, ReadBack, Result } from '@deskwire/protocol/model';
 import type { ClipboardLender } from '../../model/clipboard.ts';
 import type { Action } from '../action.ts';
-import { awaitIntake, awaitProgram, settle } from '../effects/settle.ts';
+import { awaitInputProcessed, awaitProgram, settle } from '../effects/settle.ts';
 import { type Element, type FieldState, type TextField } from '../../model/element.ts';
 import { heldValue, isInCell, spinnerOf } from '../actions/held-value.ts';
 import { isInterrupted } from '../windows/readiness.ts';
-import { describeControl } from './aim.ts';
-import { countCharacters } from './batches.ts';
+import { describeControl } from './hit-target.ts';
+import { countCharacters, Keyboard, type Keys } from './keyboard.ts';
 import { numberIn } from './formatting.ts';
-import { type Streamed, type StreamOptions, streamKeys } from './key-stream.ts';
-import { Keyboard, type Keys } from './keyboard.ts';
+import { type StreamResult, type StreamOptions, streamKeys } from './key-stream.ts';
 import { paste } from './paste.ts';
 import { compare, expectedAfter, wholeText } from './read-back.ts';
-import { visit } from './submitting.ts';
+import { sendFocusMessages } from './submitting.ts';
 
 export const PASTE_ABOVE = 2000;
 /** How long a field may stay short of its text before that counts as final. */
 const LATE_TEXT_MS = 250;
 
-export interface Filling extends Pick<Params<'keys.type'>, 'text' | 'clear' | 'caret' | 'method'>, StreamOptions {
+export interface FillOptions extends Pick<Params<'keys.type'>, 'text' | 'clear' | 'caret' | 'method'>, StreamOptions {
   /** The name that the field takes from its label. */
   label?: string | undefined;
   /** The field is a cell's editor, which the caller commits and reads. */
   editsCell?: boolean;
 }
 
-export interface Filled
+export interface FillResult
   extends Pick<Result<'keys.type'>, 'readBack' | 'method' | 'passedPassword' | 'clipboard' | 'busy'> {
   /** The control that holds the value, for reading it again. */
   holder: Element | undefined;
@@ -37,7 +36,7 @@ async function placeCaret(
   action: Action,
   keys: Keys,
   field: TextField | undefined,
-  where: 'all' | Filling['caret'],
+  where: 'all' | FillOptions['caret'],
   empties: boolean,
 ): Promise<void> {
   if (where === 'idle') return;
@@ -46,11 +45,11 @@ async function placeCaret(
   else if (keys instanceof Keyboard) await keys.press(['ctrl', { all: 'a', start: 'home', end: 'end' }[where]]);
   const before = empties ? field?.read() : undefined;
   if (!empties || field?.length() === 0) return;
-  // Never Delete: if the focus is in a file list or a grid after all, that would delete all that Ctrl+A selected.
+  // Backspace is used because, if a file list or a grid has the focus, Delete would delete all that Ctrl+A selected.
   await keys.tap('backspace');
-  // A mask keeps its length, so there the end of the selection is the sign.
+  // A masked field keeps its length when emptied, so there the selection's disappearance is the sign.
   const measure = (): number | undefined => (before?.selected ? field?.read()?.selected?.length : field?.length());
-  await awaitIntake(action, keys.window, { measure, goal: 0, quietMs: field?.select ? LATE_TEXT_MS : 10 });
+  await awaitInputProcessed(action, keys.window, { measure, goal: 0, quietMs: field?.select ? LATE_TEXT_MS : 10 });
 }
 
 /** Whether a one-line field has added a suggestion of its own after the text, which Delete would take away again. */
@@ -95,7 +94,7 @@ async function commitSpinner(
 ): Promise<ReadBack> {
   const { window } = keys;
   const messages = control.messages?.();
-  if (messages) await visit(action, window, [() => messages.blink()]);
+  if (messages) await sendFocusMessages(action, window, [() => messages.blink()]);
   else if (keys instanceof Keyboard) {
     await keys.tap('tab');
     await awaitProgram(action, window);
@@ -105,14 +104,14 @@ async function commitSpinner(
   }
   const state = control.again()?.field?.()?.read();
   if (!state) return { outcome: 'unread', why: 'gone' };
-  // A classic one leaves a number that is out of range in its field, and keeps another.
+  // A Win32 up-down control leaves an out-of-range number in its field, while its own position is another number.
   const position = spinner.again()?.state().range?.value;
   const differs = position !== undefined && position !== (numberIn(wholeText(state)) ?? position);
   return compare(text, differs ? { before: String(position), after: '' } : state, {});
 }
 
 /** Typing a whole text again does no harm, unless the program has taken the first as a command. */
-function mayRetype(action: Action, keys: Keys, control: Element, text: string, { emptied }: Streamed): boolean {
+function mayRetype(action: Action, keys: Keys, control: Element, text: string, { emptied }: StreamResult): boolean {
   const field = control.field?.();
   if (text === '' || /[\n\t]/.test(text) || text.length > PASTE_ABOVE || isInterrupted(action.desktop, keys.window))
     return false;
@@ -131,10 +130,10 @@ export async function fill(
   keys: Keys,
   lender: ClipboardLender,
   control: Element | undefined,
-  filling: Filling,
-): Promise<Filled> {
+  options: FillOptions,
+): Promise<FillResult> {
   const { window } = keys;
-  const { text, clear, method } = filling;
+  const { text, clear, method } = options;
   const field = control?.field?.();
   const isLong = method === 'paste' || (method === 'auto' && countCharacters(text) > PASTE_ABOVE);
   const pasteWith = text !== '' && isLong && keys instanceof Keyboard ? keys : undefined;
@@ -143,16 +142,16 @@ export async function fill(
 
   // What is typed or pasted replaces the selection, so nothing is lost if it then cannot be sent.
   const replaced = pasteWith !== undefined || /^[^\n\t]/.test(text);
-  await placeCaret(action, keys, field, clear ? 'all' : filling.caret, clear && !replaced);
-  const start = clear || filling.caret === 'idle' ? earlier : field?.read();
+  await placeCaret(action, keys, field, clear ? 'all' : options.caret, clear && !replaced);
+  const start = clear || options.caret === 'idle' ? earlier : field?.read();
   const clipboard = pasteWith && (await paste(action, pasteWith, lender, text, field));
   // With no keyboard, a long text goes into a document whole, as a paste would.
   const inserts = isLong && !pasteWith && !(keys instanceof Keyboard) && field?.multiline === true;
   if (inserts) await keys.type(text);
-  const streamed: Streamed =
-    pasteWith || inserts ? { stayed: true, emptied: false } : await streamKeys(action, keys, text, control, filling);
+  const streamed: StreamResult =
+    pasteWith || inserts ? { stayed: true, emptied: false } : await streamKeys(action, keys, text, control, options);
   let busy = await settle(action, window);
-  const done = (result: ReadBack): Filled => ({
+  const done = (result: ReadBack): FillResult => ({
     readBack: result,
     method: pasteWith ? 'paste' : 'keys',
     passedPassword: streamed.passedPassword,
@@ -186,7 +185,7 @@ export async function fill(
     !showsAnyOf(text, wholeText(start), heldValue(control, 'text'), field.multiline && !clear)
   )
     return done({ ...result, expected: { ...result.expected, excerpt: '' }, unchanged: true });
-  if (filling.editsCell || result.outcome !== 'match') return done(result);
+  if (options.editsCell || result.outcome !== 'match') return done(result);
   if (isInCell(control)) return done({ outcome: 'unread', why: 'noText', unproven: 'uncommitted' });
 
   const given = expected(heldValue(control, 'text') ?? '');
@@ -197,7 +196,7 @@ export async function fill(
   if (result.outcome !== 'mismatch')
     action.verified.add(control, {
       window,
-      control: describeControl(control, filling.label),
+      control: describeControl(control, options.label),
       kind: 'text',
       value: (result.outcome === 'match' ? result.shown : undefined) ?? given,
       given,

@@ -1,5 +1,5 @@
-// Whether what a field shows is the value that it was given, in the program's own dress. A mask's punctuation, a
-// number's format and letter case are formatting. Anything that is lost, changed or left over is not.
+// Decides whether a field shows the value that it was given, allowing for the program's formatting. A mask's
+// punctuation, a number's format and letter case are formatting. Anything lost, changed or left over is not.
 
 /** What a mask shows in a place that is still to be filled. */
 const PROMPT = '_';
@@ -12,7 +12,7 @@ const NUMBER = new RegExp(
   'u',
 );
 
-export interface Surroundings {
+export interface FormatOptions {
   /** The decimal separator of the user's locale, which decides what `1,500` means. */
   decimal: string;
   /** What the field shows when it is empty, if that is known. */
@@ -26,7 +26,7 @@ export function decimalSeparator(): string {
   return localDecimal;
 }
 
-interface Figure {
+interface ParsedNumber {
   /** Digits with no grouping and no padding, so that two are equal exactly when their numbers are, at any length. */
   value: string;
   unit: string | undefined;
@@ -35,7 +35,7 @@ interface Figure {
 }
 
 /** `isDecimal` decides for a lone separator that could also set off thousands. */
-function parseFigure(text: string, isDecimal: (separator: string) => boolean): Figure | undefined {
+function parseNumber(text: string, isDecimal: (separator: string) => boolean): ParsedNumber | undefined {
   const match = NUMBER.exec(text.trim());
   if (!match) return undefined;
   const [, open = '', sign = '', before, innerSign = '', body = '', after, close = ''] = match;
@@ -58,14 +58,14 @@ function parseFigure(text: string, isDecimal: (separator: string) => boolean): F
 
 /** The number that a field shows, if it shows one. */
 export function numberIn(shown: string, decimal = decimalSeparator()): number | undefined {
-  const figure = parseFigure(shown, (separator) => separator === decimal);
-  return figure && Number(figure.value);
+  const parsed = parseNumber(shown, (separator) => separator === decimal);
+  return parsed && Number(parsed.value);
 }
 
 interface Pieces {
   /** The runs of letters and digits. */
   words: string[];
-  /** What stands before, between and after them. */
+  /** The text before, between and after the words. */
   gaps: string[];
 }
 
@@ -74,13 +74,13 @@ function piecesOf(text: string): Pieces {
   return { words: parts.filter((_, index) => index % 2), gaps: parts.filter((_, index) => !(index % 2)) };
 }
 
-/** Each gap by the number of letters and digits before it. */
+/** Maps the number of letters and digits before each gap to that gap. */
 function gapsByPlace({ words, gaps }: Pieces): Map<number, string> {
   let place = 0;
   return new Map(gaps.map((gap, index) => [(place += words[index - 1]?.length ?? 0), gap]));
 }
 
-/** `1/2/2024` and `01/02/2024`. */
+/** Whether the only difference is leading zeros, as between `1/2/2024` and `01/02/2024`. */
 function isPadded(given: Pieces, shown: Pieces): boolean {
   const pads = (word: string, index: number): boolean =>
     word === shown.words[index] || (/^\d$/.test(word) && `0${word}` === shown.words[index]);
@@ -96,10 +96,10 @@ function isMaskEnd(given: string, shown: string, leading: boolean): boolean {
   return leading ? /^[\s(+#_]*$/.test(shown) : SEPARATORS.test(shown) && shown.includes(PROMPT);
 }
 
-/** The same letters and digits, parted wherever they were, with nothing added but a mask's punctuation. */
+/** Whether the letters, digits and breaks are the same, with nothing added but a mask's punctuation. */
 function isPunctuated(given: Pieces, shown: Pieces): boolean {
   const content = given.words.join('');
-  // Without a digit it is prose, in which a space or a stop changes the meaning.
+  // Text without a digit is prose, in which a space or a full stop changes the meaning.
   if (content !== shown.words.join('') || !/\d/.test(content)) return false;
   const [had, has] = [gapsByPlace(given), gapsByPlace(shown)];
   const onlyDigits = /^\d+$/.test(content);
@@ -112,7 +112,7 @@ function isPunctuated(given: Pieces, shown: Pieces): boolean {
   });
 }
 
-/** What was entered into a mask whose own text is known. */
+/** Returns what was entered into a masked field, given the text that it shows when empty. */
 function withoutMask(shown: string, blank: string): string | undefined {
   const [have, mask] = [shown.split(''), blank.split('')];
   const fits = have.length === mask.length && mask.every((unit, index) => unit === PROMPT || unit === have[index]);
@@ -123,11 +123,11 @@ function withoutMask(shown: string, blank: string): string | undefined {
     .replace(/_+$/, '');
 }
 
-export function isFormatted(given: string, shown: string, { decimal, blank }: Surroundings): boolean {
+export function isFormatted(given: string, shown: string, { decimal, blank }: FormatOptions): boolean {
   if (given.trim().toUpperCase() === shown.trim().toUpperCase()) return true;
   if (given === '') return shown.includes(PROMPT) && (shown === blank || SEPARATORS.test(shown));
-  const wanted = parseFigure(given, (separator) => separator === '.' || separator === decimal);
-  const found = parseFigure(shown.replaceAll(PROMPT, ''), (separator) => separator === decimal);
+  const wanted = parseNumber(given, (separator) => separator === '.' || separator === decimal);
+  const found = parseNumber(shown.replaceAll(PROMPT, ''), (separator) => separator === decimal);
   if (wanted && found) {
     const keepsUnit = wanted.unit === undefined || wanted.unit === found.unit;
     const keepsPlus = !given.trim().startsWith('+') || shown.includes('+');

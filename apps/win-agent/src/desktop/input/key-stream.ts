@@ -1,17 +1,16 @@
 // Sends a text as keys. A program may answer any key with a dialog, and the keys that are then waiting in its queue would
 // answer that: a y is Yes. So a field gets each character only when it has taken the one before.
 import type { Action } from '../action.ts';
-import { awaitIntake, awaitKey, settle } from '../effects/settle.ts';
+import { awaitInputProcessed, awaitKey, settle } from '../effects/settle.ts';
 import { type Element, keyOf, type TextField } from '../../model/element.ts';
-import { ifProviderAnswers } from './aim.ts';
-import { BATCH_CHARACTERS, batchesOf, countCharacters } from './batches.ts';
-import { Keyboard, type Keys } from './keyboard.ts';
+import { ifProviderAnswers } from './hit-target.ts';
+import { BATCH_CHARACTERS, batchesOf, countCharacters, Keyboard, type Keys } from './keyboard.ts';
 import { isInterrupted } from '../windows/readiness.ts';
 
 /** The time from one character to the next when a text is typed again. */
 const SLOW_KEY_MS = 15;
 
-export interface Streamed {
+export interface StreamResult {
   /** False when an Enter or Tab in the text acted on the window instead of going into the field. */
   stayed: boolean;
   /** The program emptied the field along the way, as one does that submits a code as soon as it is whole. */
@@ -33,7 +32,7 @@ export function sameControl(a: Element | undefined, b: Element | undefined): boo
   return a !== undefined && b !== undefined && keyOf(a.address) === keyOf(b.address);
 }
 
-/** What gives no sign of having taken a key gets them in batches, after a first one alone. */
+/** Returns the next characters to send. A control with no readable caret may get batches after the first one. */
 function nextPiece(text: string, field: TextField | undefined, singly: boolean): string {
   const [batch = ''] = batchesOf(text.slice(0, 2 * BATCH_CHARACTERS));
   const alone = singly || (field !== undefined && (field.caret !== undefined || !field.multiline));
@@ -46,12 +45,12 @@ export async function streamKeys(
   text: string,
   control: Element | undefined,
   { slowly = false, confined = false, submit, admit }: StreamOptions = {},
-): Promise<Streamed> {
+): Promise<StreamResult> {
   const { window } = keys;
   const total = countCharacters(text);
-  const result: Streamed = { stayed: true, emptied: false };
-  let [at, count, told] = [0, 0, 0];
-  const tell = (): void => action.note({ sent: { count: (told = count), total, unit: 'characters' } });
+  const result: StreamResult = { stayed: true, emptied: false };
+  let [at, count, reported] = [0, 0, 0];
+  const report = (): void => action.note({ sent: { count: (reported = count), total, unit: 'characters' } });
   let field = control?.field?.();
   let caret = field?.caret?.();
   let entered = false;
@@ -64,10 +63,10 @@ export async function streamKeys(
       else await keys.type(piece, slowly);
       at += piece.length;
       count += countCharacters(piece);
-      if (told === 0 || count - told >= BATCH_CHARACTERS) tell();
+      if (reported === 0 || count - reported >= BATCH_CHARACTERS) report();
       const before = caret;
       if (field && piece.length <= 2) caret = await awaitKey(action, window, field, caret);
-      else await awaitIntake(action, window, { quietMs: 8 });
+      else await awaitInputProcessed(action, window, { quietMs: 8 });
       result.emptied ||= entered && caret?.end === 0;
       entered ||= caret !== undefined && caret.end > 0 && caret !== before;
       if (
@@ -96,7 +95,7 @@ export async function streamKeys(
       if (field?.password) result.passedPassword = true;
     }
   } finally {
-    if (count > told) tell();
+    if (count > reported) report();
   }
   return result;
 }

@@ -6,7 +6,7 @@ import { requireKnown } from '../windows/dialogs.ts';
 import { notInFront, requireEnabledWindow, requireInFront, requireOperable } from '../windows/readiness.ts';
 import { chordEvents } from '../../native/virtual-keys.ts';
 
-/** The foreground is nobody's for a moment whenever a window closes or changes. */
+/** No window is in the foreground for a moment whenever one closes or changes. */
 const NO_FOREGROUND_MS = 200;
 
 /** A way for text and editing keys to reach one window. */
@@ -25,13 +25,13 @@ export class Keyboard implements Keys {
   ) {}
 
   /**
-   * Checks a window and brings it to the front. That happens once: a focus that is lost later is not taken back. With
-   * `excepted`, the caller sees to it that an unseen dialog gets only what it may.
+   * Checks a window and brings it to the front, once: a focus that is lost later is not taken back. With
+   * `allowUnseenDialog`, the caller must itself limit what a dialog that the client has not seen receives.
    */
-  static async lock(action: Action, window: WindowInfo, excepted = false): Promise<Keyboard> {
+  static async lock(action: Action, window: WindowInfo, allowUnseenDialog = false): Promise<Keyboard> {
     action.note({ target: window });
     requireOperable(action.desktop, window);
-    if (!excepted) requireKnown(action, window);
+    if (!allowUnseenDialog) requireKnown(action, window);
     await requireInFront(action, window);
     return new Keyboard(action, window);
   }
@@ -94,4 +94,23 @@ export class PostedKeys implements Keys {
     await this.action.pause();
     requireEnabledWindow(desktop, this.window);
   }
+}
+
+/** The most characters that can reach the wrong window when the focus is stolen. */
+export const BATCH_CHARACTERS = 32;
+
+export function normalizeBreaks(text: string): string {
+  return text.replace(/\r\n?/g, '\n');
+}
+
+export function countCharacters(text: string): number {
+  return text.length - (text.match(/[\u{10000}-\u{10ffff}]/gu)?.length ?? 0);
+}
+
+/**
+ * Splits text between characters, never inside a surrogate pair. Enter and Tab go alone: they may move the focus or close
+ * the window, and Enter would answer a dialog that the keys before it had brought up.
+ */
+export function batchesOf(text: string): string[] {
+  return text.match(new RegExp(`[\\n\\t]|[^\\n\\t]{1,${BATCH_CHARACTERS}}`, 'gu')) ?? [];
 }

@@ -1,9 +1,8 @@
 import type { ClipboardLender, LoanEnd } from '../../model/clipboard.ts';
 import type { Action } from '../action.ts';
-import { awaitIntake } from '../effects/settle.ts';
+import { awaitInputProcessed } from '../effects/settle.ts';
 import type { TextField } from '../../model/element.ts';
-import { countCharacters } from './batches.ts';
-import type { Keyboard } from './keyboard.ts';
+import { countCharacters, type Keyboard } from './keyboard.ts';
 
 const PASTE_MS = 3000;
 
@@ -29,7 +28,7 @@ export async function paste(
     for (const end = action.clock.now() + PASTE_MS; mayStillPaste && action.clock.now() < end; await action.pause(5)) {
       mayStillPaste = !(await clipboard.wasRead()) && field?.length() === length;
     }
-    await awaitIntake(action, keyboard.window, { measure: () => field?.length(), quietMs: 30 });
+    await awaitInputProcessed(action, keyboard.window, { measure: () => field?.length(), quietMs: 30 });
   } finally {
     ended = await clipboard.end(mayStillPaste).catch(() => 'lost');
   }

@@ -5,21 +5,21 @@ import { settle } from '../effects/settle.ts';
 import type { Element } from '../../model/element.ts';
 import { relocate } from '../lookup/lookup.ts';
 import { reach, reread, requireEnabled } from '../actions/reach.ts';
-import type { Branch } from '../lookup/walk.ts';
+import type { TreeNode } from '../lookup/walk.ts';
 import { requireInFront, requireReachable } from '../windows/readiness.ts';
 import { isOrdinary } from '../../model/windows.ts';
 import {
-  type Aim,
-  aim,
-  arrive,
+  type HitTarget,
+  checkPoint,
+  movePointer,
   describeHit,
-  fire,
+  sendPointerInput,
   hitTest,
   ifProviderAnswers,
   requireOnScreen,
   requireShownAt,
   withElement,
-} from './aim.ts';
+} from './hit-target.ts';
 import type { ClickSpacer } from './click-spacer.ts';
 import { actsOnRelease, clickAfterLeaving, leaveField, pressOf } from './submitting.ts';
 import { chordEvents } from '../../native/virtual-keys.ts';
@@ -33,27 +33,27 @@ function markSent(action: Action, count: number, total: number): void {
   action.note({ sent: { count, total, unit: 'steps' } });
 }
 
-/** A pixel, or a control that has been found. */
-export type Spot = Point | { branch: Branch; spot?: 'toggle' | 'expand' | undefined };
+/** A point on the screen, or a control that has been found. */
+export type PointerTarget = Point | { node: TreeNode; part?: 'toggle' | 'expand' | undefined };
 
-export function spotFor(action: Action, place: Place): Spot {
-  return 'source' in place ? { branch: relocate(action, place) } : place;
+export function resolvePlace(action: Action, place: Place): PointerTarget {
+  return 'source' in place ? { node: relocate(action, place) } : place;
 }
 
-async function aimAt(
+async function targetOf(
   action: Action,
-  at: Spot,
+  at: PointerTarget,
   purpose: 'hover' | 'wheel' | 'press',
   within?: WindowInfo,
-): Promise<Aim> {
-  if (!('branch' in at)) return aim(action, at, purpose, within);
-  action.note({ target: at.branch.window });
-  if (purpose === 'press') requireEnabled(action, at.branch);
-  return reach(action, at.branch, at.spot);
+): Promise<HitTarget> {
+  if (!('node' in at)) return checkPoint(action, at, purpose, within);
+  action.note({ target: at.node.window });
+  if (purpose === 'press') requireEnabled(action, at.node);
+  return reach(action, at.node, at.part);
 }
 
-export interface Press {
-  at: Spot;
+export interface ClickOptions {
+  at: PointerTarget;
   button: Button;
   clicks: number;
   ctrl?: boolean;
@@ -61,34 +61,34 @@ export interface Press {
   enters?: boolean;
 }
 
-export async function press(
+export async function clickAt(
   action: Action,
   spacer: ClickSpacer,
-  { at, button, clicks, ctrl = false, enters = false }: Press,
+  { at, button, clicks, ctrl = false, enters = false }: ClickOptions,
   within?: WindowInfo,
-): Promise<{ target: Aim; hit: Hit }> {
+): Promise<{ target: HitTarget; hit: Hit }> {
   const { verified } = action;
-  const aimAgain = (): Promise<Aim> =>
-    aimAt(action, 'branch' in at ? { ...at, branch: reread(action, at.branch) } : at, 'press', within);
-  let target = await aimAt(action, at, 'press', within);
+  const resolveAgain = (): Promise<HitTarget> =>
+    targetOf(action, 'node' in at ? { ...at, node: reread(action, at.node) } : at, 'press', within);
+  let target = await targetOf(action, at, 'press', within);
   const { window, element } = target;
   const opens = clicks > 1 && !element?.field?.() ? 'commit' : undefined;
   const submits = enters || verified.isEmpty ? undefined : (pressOf(element) ?? opens);
   // A click into a text field changes nothing in it.
   if (!verified.isEmpty && !element?.field?.()) verified.forget(element);
-  const unleft = enters || button !== 'left' || clicks > 1 || ctrl ? undefined : verified.unleft(window);
-  const inHalves = unleft !== undefined && actsOnRelease(element);
-  if (unleft && submits && !inHalves && isOrdinary(window)) await leaveField(action, window, 'input');
-  if (await spacer.before(action, target.at, button)) target = await aimAgain();
-  // Named now, since the click may destroy it.
+  const focusedField = enters || button !== 'left' || clicks > 1 || ctrl ? undefined : verified.focusedField(window);
+  const inHalves = focusedField !== undefined && actsOnRelease(element);
+  if (focusedField && submits && !inHalves && isOrdinary(window)) await leaveField(action, window, 'input');
+  if (await spacer.before(action, target.at, button)) target = await resolveAgain();
+  // The control is described first, since the click may destroy it.
   const hit = describeHit(target);
   const once: InputEvent[] = [true, false].map((down) => ({ kind: 'button', at: target.at, button, down }));
   // Ctrl goes down and up in the same batch as the click, so nothing can leave it held.
   const modifier = ctrl ? chordEvents(['ctrl'], action.desktop.input, 0) : [];
   const events = [...modifier.slice(0, 1), ...Array.from({ length: clicks }, () => once).flat(), ...modifier.slice(1)];
   try {
-    if (inHalves) await clickAfterLeaving(action, target, unleft, submits);
-    else await fire(action, target, events, () => enters || verified.requireUnchanged(window, submits));
+    if (inHalves) await clickAfterLeaving(action, target, focusedField, submits);
+    else await sendPointerInput(action, target, events, () => enters || verified.requireUnchanged(window, submits));
   } catch (error) {
     if (inHalves) spacer.pressed(action, target.at, button);
     throw error;
@@ -103,7 +103,7 @@ export async function click(
   spacer: ClickSpacer,
   params: Params<'pointer.click'>,
 ): Promise<TaskResult<'pointer.click'>> {
-  const { target, hit } = await press(action, spacer, { ...params, at: spotFor(action, params.at) });
+  const { target, hit } = await clickAt(action, spacer, { ...params, at: resolvePlace(action, params.at) });
   markSent(action, 1, 1);
   const busy = await settle(action, target.window);
   const toggles = !busy && target.element?.state().toggle !== undefined;
@@ -128,7 +128,7 @@ async function glide(
     onStep?.(step, steps);
   }
   await action.pause(STEP_MS);
-  await arrive(action, to);
+  await movePointer(action, to);
 }
 
 async function drag(
@@ -141,14 +141,14 @@ async function drag(
   const { desktop } = action;
   requireOnScreen(desktop, to);
   await spacer.before(action, from, 'left');
-  const source = await aim(action, from, 'press');
+  const source = await checkPoint(action, from, 'press');
   const destination = hitTest(desktop, to).window;
   if (destination.handle !== source.window.handle) requireReachable(desktop, destination);
   const start = describeHit(source);
-  // Asked now: during a drag the program is in a loop of its own.
+  // The destination is described first, since during a drag the program is in a modal loop.
   const hit = describeHit(withElement(action, hitTest(desktop, to)));
   action.verified.forget(source.element);
-  await fire(action, source, [{ kind: 'button', at: from, button: 'left', down: true }]);
+  await sendPointerInput(action, source, [{ kind: 'button', at: from, button: 'left', down: true }]);
   spacer.pressed(action, from, 'left');
   markSent(action, 0, 1);
   // An interrupted drag ends where it began, so that nothing is dropped somewhere along the way.
@@ -178,13 +178,18 @@ function cursorOf({ desktop }: Action): Point {
   return cursor;
 }
 
-export async function hover(action: Action, to: Spot, from?: Point, durationMs = GLIDE_MS): Promise<Aim> {
-  const target = await aimAt(action, to, 'hover');
-  if (from) await arrive(action, from);
+export async function hover(
+  action: Action,
+  to: PointerTarget,
+  from?: Point,
+  durationMs = GLIDE_MS,
+): Promise<HitTarget> {
+  const target = await targetOf(action, to, 'hover');
+  if (from) await movePointer(action, from);
   await glide(action, from ?? cursorOf(action), target.at, durationMs);
-  // Where a host system echoes pointer moves, an earlier point can reach the app last. Saying the end again is harmless.
+  // Where a host system echoes pointer moves, an earlier point can reach the app last, so the last move is repeated.
   await settle(action, target.window);
-  await arrive(action, target.at);
+  await movePointer(action, target.at);
   return target;
 }
 
@@ -194,17 +199,11 @@ export async function move(
   params: Params<'pointer.move'>,
 ): Promise<TaskResult<'pointer.move'>> {
   const { from, durationMs } = params;
-  const to = spotFor(action, params.to);
+  const to = resolvePlace(action, params.to);
   if (from) requireOnScreen(action.desktop, from);
   if (params.drag) {
     const start = from ?? cursorOf(action);
-    return drag(
-      action,
-      spacer,
-      start,
-      'branch' in to ? (await reach(action, to.branch)).at : to,
-      durationMs ?? DRAG_MS,
-    );
+    return drag(action, spacer, start, 'node' in to ? (await reach(action, to.node)).at : to, durationMs ?? DRAG_MS);
   }
   const target = await hover(action, to, from, durationMs);
   const busy = await settle(action, target.window);
@@ -222,7 +221,7 @@ export async function scroll(
   { at, direction, notches }: Params<'pointer.scroll'>,
 ): Promise<TaskResult<'pointer.scroll'>> {
   const { input } = action.desktop;
-  const target = await aimAt(action, at ? spotFor(action, at) : cursorOf(action), 'wheel');
+  const target = await targetOf(action, at ? resolvePlace(action, at) : cursorOf(action), 'wheel');
   const { window } = target;
   if (!input.wheelFollowsPointer() && window.enabled && (window.kind === 'app' || window.kind === 'dialog'))
     await requireInFront(action, window);
@@ -241,7 +240,7 @@ export async function scroll(
     horizontal,
     notches: direction === 'up' || direction === 'right' ? 1 : -1,
   };
-  await fire(
+  await sendPointerInput(
     action,
     target,
     Array.from({ length: notches }, () => notch),

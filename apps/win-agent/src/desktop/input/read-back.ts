@@ -1,6 +1,6 @@
 import type { ReadBack } from '@deskwire/protocol/model';
 import { type FieldState, textOf } from '../../model/element.ts';
-import { countCharacters, normalizeBreaks } from './batches.ts';
+import { countCharacters, normalizeBreaks } from './keyboard.ts';
 import { decimalSeparator, isFormatted } from './formatting.ts';
 
 const EXCERPT = 60;

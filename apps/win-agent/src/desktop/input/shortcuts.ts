@@ -1,8 +1,8 @@
 import { type Chord, Fault, MEDIA_KEYS, type Params } from '@deskwire/protocol/model';
 import type { Action, TaskResult } from '../action.ts';
-import { awaitIntake, settle } from '../effects/settle.ts';
+import { awaitInputProcessed, settle } from '../effects/settle.ts';
 import { windowFor } from '../windows/dialogs.ts';
-import { ifProviderAnswers } from './aim.ts';
+import { ifProviderAnswers } from './hit-target.ts';
 import { Keyboard } from './keyboard.ts';
 import { leaveField, pressOf } from './submitting.ts';
 import { chordEvents } from '../../native/virtual-keys.ts';
@@ -25,11 +25,11 @@ export function isSystemChord(chord: Chord): boolean {
   );
 }
 
-/** Win with an arrow is the system's chord, but it moves the window in front. */
+/** Win+arrow is a system chord, but needs a target window because it moves the one in front. */
 function needsWindow(chord: Chord, action: Action): boolean {
-  const { working, lost } = action.clientState;
+  const { working, missing } = action.clientState;
   const snaps = has(chord, 'left', 'right', 'up', 'down') && !has(chord, 'ctrl', 'rctrl');
-  return !isSystemChord(chord) || (snaps && (working ?? lost) !== undefined);
+  return !isSystemChord(chord) || (snaps && (working ?? missing) !== undefined);
 }
 
 async function sendToSystem(action: Action, chord: Chord): Promise<void> {
@@ -77,8 +77,8 @@ export async function pressChords(
 ): Promise<TaskResult<'keys.press'>> {
   const { windows, input } = action.desktop;
   const [first = []] = chords;
-  const aimed = Boolean(query?.trim()) || needsWindow(first, action);
-  const target = aimed ? windowFor(action, query) : undefined;
+  const hasTarget = Boolean(query?.trim()) || needsWindow(first, action);
+  const target = hasTarget ? windowFor(action, query) : undefined;
   // Every key is looked up before the first is pressed.
   for (const chord of chords) chordEvents(chord, input, target?.handle ?? windows.foreground());
   const isOneEnter = repeat === 1 && chords.length === 1 && first.length === 1 && has(first, ...ENTER);
@@ -88,7 +88,7 @@ export async function pressChords(
 
   const sequence = Array.from({ length: repeat }, () => chords).flat();
   for (const [index, chord] of sequence.entries()) {
-    if (keyboard && index > 0) await awaitIntake(action, keyboard.window, { quietMs: BETWEEN_CHORDS_MS });
+    if (keyboard && index > 0) await awaitInputProcessed(action, keyboard.window, { quietMs: BETWEEN_CHORDS_MS });
     if (isSystemChord(chord) && !(keyboard && (index === 0 || needsWindow(chord, action)))) {
       if (index > 0) await settle(action, undefined);
       inFront = windows.foreground();

@@ -5,20 +5,20 @@ import type { Action } from '../action.ts';
 import { awaitProgram } from '../effects/settle.ts';
 import type { Element, Messages } from '../../model/element.ts';
 import { isInterrupted, requireOperable } from '../windows/readiness.ts';
-import { type Aim, fire, requireStillAt } from './aim.ts';
+import { type HitTarget, sendPointerInput, requireStillAt } from './hit-target.ts';
 import type { FormPress } from '../actions/verified-values.ts';
 import { normalizeName } from '../lookup/names.ts';
 
 const COMMANDS = new Set(['Button', 'SplitButton', 'MenuItem', 'Hyperlink']);
-/** These take the focus when the mouse button goes down, and act only if it comes up over them. */
+/** These control types take the focus when the mouse button goes down, and act only if it comes up over them. */
 const ACT_ON_RELEASE = new Set(['Button', 'CheckBox', 'RadioButton']);
 const BARS = new Set(['ToolBar', 'MenuBar', 'Menu', 'TitleBar', 'ScrollBar', 'Spinner', 'ComboBox', 'StatusBar']);
 
-/** Other captions, those in other languages too, are treated with more care: their form's values stay watched. */
+/** Captions that submit a form. After any other button, in any language, the form's values are still tracked. */
 const COMMITS =
   /^(ok|yes|save|submit|apply|add|create|insert|update|send|post|next|finish|done|confirm|sign in|log ?(in|on))\b/;
 
-/** What a click on it does to its form. Returns undefined for one that only changes a value or the focus. */
+/** Returns what a click on a control does to its form, or undefined if it only changes a value or the focus. */
 export function pressOf(element: Element | undefined): FormPress | undefined {
   if (!element || !COMMANDS.has(element.type)) return undefined;
   return COMMITS.test(normalizeName(element.name)) ? 'commit' : 'command';
@@ -28,8 +28,12 @@ export function actsOnRelease(element: Element | undefined): boolean {
   return element !== undefined && ACT_ON_RELEASE.has(element.type) && !BARS.has(element.parent()?.type ?? '');
 }
 
-/** Lets a program do all that it does when a field is left, without moving the real focus. */
-export async function visit(action: Action, window: WindowInfo, steps: readonly (() => void)[]): Promise<void> {
+/** Sends focus messages one by one, so that the program validates a field without the real focus moving. */
+export async function sendFocusMessages(
+  action: Action,
+  window: WindowInfo,
+  steps: readonly (() => void)[],
+): Promise<void> {
   for (const step of steps) {
     await action.pause();
     step();
@@ -39,12 +43,12 @@ export async function visit(action: Action, window: WindowInfo, steps: readonly 
   }
 }
 
-/** For input that leaves the focus where it is: a key, a menu, a toolbar or a pattern. */
+/** Has the last filled field validated before input that does not move the focus: a key, menu, toolbar or pattern. */
 export async function leaveField(action: Action, window: WindowInfo, by: 'input' | 'pattern'): Promise<void> {
-  const messages: Messages | undefined = action.verified.unleft(window)?.focusMessages?.();
+  const messages: Messages | undefined = action.verified.focusedField(window)?.focusMessages?.();
   // A person who presses a button leaves the field. One who presses Enter does not, but some toolkits act as if they had.
   if (!messages || messages.isTransient() || (by === 'input' && !messages.validatesOnSubmit)) return;
-  await visit(action, window, messages.leave());
+  await sendFocusMessages(action, window, messages.leave());
   action.verified.requireUnchangedOnLeaving(window);
   requireOperable(action.desktop, window);
 }
@@ -55,7 +59,7 @@ export async function leaveField(action: Action, window: WindowInfo, by: 'input'
  */
 export async function clickAfterLeaving(
   action: Action,
-  target: Aim,
+  target: HitTarget,
   field: Element,
   submits: FormPress | undefined,
 ): Promise<void> {
@@ -63,7 +67,7 @@ export async function clickAfterLeaving(
   const { at, window, element } = target;
   const { rect, offscreen } = field.state();
   const away = rect && !offscreen ? { x: rect.left + 2, y: rect.top + 2 } : { x: window.rect.left, y: window.rect.top };
-  await fire(action, target, [{ kind: 'button', at, button: 'left', down: true }], () =>
+  await sendPointerInput(action, target, [{ kind: 'button', at, button: 'left', down: true }], () =>
     verified.requireUnchanged(window, submits),
   );
   let released = false;

@@ -1,25 +1,24 @@
 // Type: finds the field that the keys will reach, fills it, and presses Enter only when the text is in place.
 import { Fault, intersect, type Params, type WindowInfo } from '@deskwire/protocol/model';
-import type { ClipboardLender } from '../../model/clipboard.ts';
 import type { Action, TaskResult } from '../action.ts';
+import { type InputServices } from '../actions/interaction.ts';
 import { settle, settleFocus } from '../effects/settle.ts';
 import type { Element } from '../../model/element.ts';
-import { type Branch, leaf, toNode } from '../lookup/walk.ts';
+import { type TreeNode, treeNode, toUiNode } from '../lookup/walk.ts';
 import { isUnseenDialog, unseenDialog, windowFor } from '../windows/dialogs.ts';
 import { requireEnabledWindow, requireIdle, requireReachable } from '../windows/readiness.ts';
-import { describeControl, ifProviderAnswers } from './aim.ts';
-import { countCharacters, normalizeBreaks } from './batches.ts';
+import { describeControl, ifProviderAnswers } from './hit-target.ts';
+import { countCharacters, Keyboard, normalizeBreaks } from './keyboard.ts';
 import { fillCell } from './cell.ts';
 import type { ClickSpacer } from './click-spacer.ts';
-import { type Filled, fill } from './fill.ts';
+import { type FillResult, fill } from './fill.ts';
 import { sameControl } from './key-stream.ts';
-import { Keyboard } from './keyboard.ts';
-import { press, type Spot } from './pointer.ts';
+import { clickAt, type PointerTarget } from './pointer.ts';
 import { pressSubmitting } from './shortcuts.ts';
 
 export type Typing = Omit<Params<'keys.type'>, 'at'> & {
-  at?: Spot | undefined;
-  /** The caller reads the field before this one again by itself. */
+  at?: PointerTarget | undefined;
+  /** The caller will itself reread the field that was filled before this one. */
   rereads?: boolean;
   confined?: boolean;
 };
@@ -27,13 +26,13 @@ export type Typing = Omit<Params<'keys.type'>, 'at'> & {
 async function clickInto(
   action: Action,
   spacer: ClickSpacer,
-  at: Spot,
+  at: PointerTarget,
   { window: query, clear, text }: Typing,
 ): Promise<{ keyboard: Keyboard; clicked?: Element | undefined }> {
   const { windows } = action.desktop;
   const within = query?.trim() ? windowFor(action, query) : undefined;
   const wasInFront = windows.foreground();
-  const { window, element } = (await press(action, spacer, { at, button: 'left', clicks: 1, enters: true }, within))
+  const { window, element } = (await clickAt(action, spacer, { at, button: 'left', clicks: 1, enters: true }, within))
     .target;
   const entered = element?.field?.() !== undefined;
   // A click into a text field does nothing but move the focus, so a step that gets no further may be tried again.
@@ -43,7 +42,7 @@ async function clickInto(
       : { count: 0, total: 1, unit: 'steps' },
   });
   if (window.kind === 'taskbar') {
-    // Its search box hands the keyboard to a window of its own.
+    // The taskbar's search box hands the keyboard to a separate window.
     const search = await action.until(
       2000,
       () => windows.foreground() !== window.handle && windows.get(windows.foreground()),
@@ -59,17 +58,17 @@ async function clickInto(
 }
 
 /** The control that keys will reach. After a click on a named field, that must be the field or a part of it. */
-function focusedControl(action: Action, window: WindowInfo, aimed: Branch | undefined): Element | undefined {
+function focusedControl(action: Action, window: WindowInfo, named: TreeNode | undefined): Element | undefined {
   const focused = ifProviderAnswers(() => action.ui.focused(window));
-  if (!aimed || !focused) return focused ?? aimed?.element.again();
-  const { element } = aimed;
+  if (!named || !focused) return focused ?? named?.element.again();
+  const { element } = named;
   const [wanted, found] = [element.state().rect, focused.state().rect];
   // A grid's cell hands the keys to an editor that it lays over itself.
   const overlaps = !wanted || !found || intersect(wanted, found) !== undefined;
   if (sameControl(focused, element) || overlaps)
     return focused.field?.() || !element.field?.() ? focused : element.again();
   if (element.again()?.state().focused) return element.again();
-  throw new Fault('focusElsewhere', { node: toNode(action, aimed), focus: describeControl(focused) });
+  throw new Fault('focusElsewhere', { node: toUiNode(action, named), focus: describeControl(focused) });
 }
 
 /** A dialog that the caller does not know of takes text into a text field, as Save As does, and nothing else. */
@@ -84,9 +83,9 @@ function textOnly(action: Action, window: WindowInfo): (focused: Element | undef
 
 export async function typeText(
   action: Action,
-  { spacer, clipboard: lender }: { spacer: ClickSpacer; clipboard: ClipboardLender },
+  { spacer, clipboard: lender }: InputServices,
   request: Typing,
-): Promise<TaskResult<'keys.type'> & Pick<Filled, 'holder'>> {
+): Promise<TaskResult<'keys.type'> & Pick<FillResult, 'holder'>> {
   const { at, clear } = request;
   const whole = normalizeBreaks(request.text);
   const { keyboard, clicked } = at
@@ -94,22 +93,20 @@ export async function typeText(
     : { keyboard: await Keyboard.lock(action, windowFor(action, request.window), true), clicked: undefined };
   const { window } = keyboard;
   // The program may still be validating the field that the click has left.
-  if (at) requireIdle(action.desktop, window);
-  if (at && !request.rereads) {
-    const kept = action.verified.unleft(window)?.again()?.state().focused;
-    if (!kept) action.verified.requireUnchangedOnLeaving(window);
-  }
   if (at) {
+    requireIdle(action.desktop, window);
+    const mayHaveLeft = !request.rereads && !action.verified.focusedField(window)?.again()?.state().focused;
+    if (mayHaveLeft) action.verified.requireUnchangedOnLeaving(window);
     requireReachable(action.desktop, window);
     requireEnabledWindow(action.desktop, window);
   }
-  const aimed = at && 'branch' in at ? at.branch : undefined;
-  const control = focusedControl(action, window, aimed);
-  const cell = clear && clicked?.cell?.() ? (aimed ?? leaf(clicked, window)) : undefined;
+  const named = at && 'node' in at ? at.node : undefined;
+  const control = focusedControl(action, window, named);
+  const cell = clear && clicked?.cell?.() ? (named ?? treeNode(clicked, window)) : undefined;
   const field = (cell?.element ?? control)?.field?.();
   const described = cell
     ? describeControl(cell.element, cell.label)
-    : control && describeControl(control, aimed?.label);
+    : control && describeControl(control, named?.label);
   const admit = !at && isUnseenDialog(action, window) ? textOnly(action, window) : undefined;
   if (admit && !/^[^\n\t]/.test(whole) && action.clientState.typedInto !== window.handle)
     throw unseenDialog(action, window);
@@ -120,16 +117,16 @@ export async function typeText(
   // In a one-line field a final line break submits, so like `enter` it waits until the text has been read back.
   const submits = field?.multiline === false && whole.endsWith('\n');
   const submit = (): Promise<void> => pressSubmitting(action, keyboard, ['enter']);
-  const filling = { ...request, text: submits ? whole.slice(0, -1) : whole, label: aimed?.label, submit, admit };
+  const options = { ...request, text: submits ? whole.slice(0, -1) : whole, label: named?.label, submit, admit };
   const filled = cell
-    ? await fillCell(action, keyboard, lender, cell, { ...filling, enter: submits || request.enter })
-    : await fill(action, keyboard, lender, control, filling);
+    ? await fillCell(action, keyboard, lender, cell, { ...options, enter: submits || request.enter })
+    : await fill(action, keyboard, lender, control, options);
 
   const presses = Number(submits) + Number(request.enter);
   // Submitting text that is known to be wrong, or that has not been pasted yet, cannot be taken back.
   const withheld = filled.readBack.outcome === 'mismatch' || filled.clipboard === 'pending';
   let { busy } = filled;
-  // A cell has been left with that Enter.
+  // For a cell, `fillCell` has already pressed Enter.
   for (let left = withheld || cell ? 0 : presses; left > 0; left -= 1) {
     requireEnabledWindow(action.desktop, window);
     admit?.(ifProviderAnswers(() => action.ui.focused(window)));

@@ -1,4 +1,4 @@
-// Which window is a launched program's? Many programs start another and exit, or ask a running copy to open a window.
+// Finds a launched program's window. Many programs start another and exit, or ask a running copy to open a window.
 import { win32 } from 'node:path';
 import { FIRST_CRASH_CODE, type WindowInfo } from '@deskwire/protocol/model';
 import type { Action } from '../action.ts';
@@ -36,7 +36,7 @@ export async function firstWindow(
     for (const [pid, parent] of parents) {
       // Windows reuses ids at once, so an older process's parent may have had the id that the program has now.
       if (before.processes.get(pid) === parent) continue;
-      // A go-between may start and exit between two looks, which leaves its child without a parent.
+      // An intermediate process may start and exit between two polls, which leaves its child without a parent.
       if (family.has(parent) || !parents.has(parent)) family.add(pid);
     }
     const exitCode = running?.exitCode();

@@ -19,7 +19,7 @@ const LAUNCH_WINDOW_MS = 20_000;
 /** A program started by its path may have no window at all, so the reply waits only this long for one. */
 const START_WINDOW_MS = 2000;
 
-/** Entries of one name count once: a shortcut is also among the installed apps. */
+/** Entries with the same name count once, since a shortcut is also listed among the installed apps. */
 function matching(entries: readonly StartMenuEntry[], test: (name: string) => boolean): StartMenuEntry[] {
   const hits = entries.filter(({ name }) => test(fold(name)));
   return hits.filter((entry, index) => hits.findIndex(({ name }) => fold(name) === fold(entry.name)) === index);
@@ -84,7 +84,7 @@ export class Launcher {
     return this.menu.entries;
   }
 
-  /** A whole Start-menu name, else a program on the PATH, else whole words that only one name has. */
+  /** Prefers an exact Start menu name, then a program on the PATH, then the only name that contains these words. */
   private choose(entries: readonly StartMenuEntry[], given: string): StartMenuEntry | undefined {
     const wanted = fold(given);
     const [exact] = matching(entries, (name) => name === wanted);

@@ -1,24 +1,16 @@
-// From a lasting selector to a live control: by its automation id, or else by its name and type.
-import {
-  contains,
-  Fault,
-  isReusedId,
-  type Params,
-  type Result,
-  type Selector,
-  type UiNode,
-} from '@deskwire/protocol/model';
+// Resolves a flow's selector to a live control, by its automation id or else by its name and type.
+import { contains, Fault, isReusedId, type Params, type Result, type Selector } from '@deskwire/protocol/model';
 import type { Action } from '../action.ts';
 import { fieldIn } from '../actions/act-value.ts';
-import { equals, gather, hasType, MAX_CANDIDATES, nearMisses, noteNamedByControl } from './lookup.ts';
+import { candidates, exactMatches, listControls, hasType, nearMisses, noteNamedByControl } from './lookup.ts';
 import { normalizeName } from './names.ts';
-import { requireWalkable, windowsNamed, withDialogs } from './survey.ts';
+import { requireWalkable, windowsNamed, withDialogs } from './window-trees.ts';
 import { isField, isPassive } from '../../model/control-types.ts';
-import { type Branch, leaf, nameOf, rowName, toNode } from './walk.ts';
+import { type TreeNode, treeNode, nameOf, rowName, toUiNode } from './walk.ts';
 
 const MAX_TEXT = 100_000;
 
-function isInside({ parent }: Branch, wanted: string): boolean {
+function isInside({ parent }: TreeNode, wanted: string): boolean {
   for (let above = parent; above; above = above.parent)
     if ([nameOf(above), rowName(above.element)].some((name) => normalizeName(name) === wanted)) return true;
   return false;
@@ -30,39 +22,39 @@ function columnOf(cellName: string): string {
 }
 
 /** The cells in the named one's column whose rows hold this text, wherever those rows are today. */
-function cellsBeside(branches: readonly Branch[], name: string, wanted: string): Branch[] {
-  const holds = ({ element }: Branch): boolean => normalizeName(element.state().value ?? '') === wanted;
-  return branches.filter(
-    (branch) =>
-      branch.element.cell?.() &&
-      columnOf(branch.element.name) === columnOf(name) &&
-      branch.parent?.children.some((other) => other !== branch && holds(other)),
+function cellsBeside(nodes: readonly TreeNode[], name: string, wanted: string): TreeNode[] {
+  const holds = ({ element }: TreeNode): boolean => normalizeName(element.state().value ?? '') === wanted;
+  return nodes.filter(
+    (node) =>
+      node.element.cell?.() &&
+      columnOf(node.element.name) === columnOf(name) &&
+      node.parent?.children.some((other) => other !== node && holds(other)),
   );
 }
 
-function orElse(preferred: Branch[], others: Branch[]): Branch[] {
+function orElse(preferred: TreeNode[], others: TreeNode[]): TreeNode[] {
   return preferred.length > 0 ? preferred : others;
 }
 
-function fitting(branches: readonly Branch[], { id, name, type, inside }: Selector): Branch[] {
+function matchSelector(nodes: readonly TreeNode[], { id, name, type, inside }: Selector): TreeNode[] {
   const around = inside === undefined ? undefined : normalizeName(inside);
-  const cells = around !== undefined && name !== undefined ? cellsBeside(branches, name, around) : [];
-  if (cells.length > 0) return orElse(equals(cells, { name }), cells);
-  const all = branches.filter((branch) => hasType(branch, type) && (around === undefined || isInside(branch, around)));
-  const withId = (among: Branch[]): Branch[] =>
+  const cells = around !== undefined && name !== undefined ? cellsBeside(nodes, name, around) : [];
+  if (cells.length > 0) return orElse(exactMatches(cells, { name }), cells);
+  const all = nodes.filter((node) => hasType(node, type) && (around === undefined || isInside(node, around)));
+  const withId = (among: TreeNode[]): TreeNode[] =>
     among.filter(({ element }) => element.automationId.toLowerCase() === id?.toLowerCase());
   if (name === undefined) return id === undefined ? all : withId(all);
-  // Number 1 is OK in one dialog and Delete in the next, so such an id only chooses among namesakes.
+  // Control id 1 is OK in one dialog and Delete in the next, so such an id only chooses among controls of one name.
   const identified = id === undefined || isReusedId(id) ? [] : withId(all);
-  if (identified.length > 0) return orElse(equals(identified, { name }), identified);
-  const named = equals(all, { name });
+  if (identified.length > 0) return orElse(exactMatches(identified, { name }), identified);
+  const named = exactMatches(all, { name });
   return orElse(withId(named), named);
 }
 
-function textIn(action: Action, branch: Branch): string | undefined {
-  const own = branch.element.state();
+function textIn(action: Action, node: TreeNode): string | undefined {
+  const own = node.element.state();
   // A WinForms spinner has no value of its own, but holds a field that has.
-  const { element } = branch.element.type === 'Spinner' && !own.value && !own.range ? fieldIn(branch) : branch;
+  const { element } = node.element.type === 'Spinner' && !own.value && !own.range ? fieldIn(node) : node;
   const { password, value, range } = element.state();
   if (password) return undefined;
   const whole = element.type === 'Edit' || element.type === 'Document' ? element.text?.() : undefined;
@@ -70,19 +62,19 @@ function textIn(action: Action, branch: Branch): string | undefined {
   // A field's name is its label, and a drawing surface's says nothing of what it shows.
   const isNamedByItsText =
     element.type === 'Window' || !(isField(element.type) || ['Pane', 'Custom'].includes(element.type));
-  if (held === undefined && !isNamedByItsText) throw new Fault('unreadable', { node: toNode(action, branch) });
-  const text = held ?? nameOf(branch);
+  if (held === undefined && !isNamedByItsText) throw new Fault('unreadable', { node: toUiNode(action, node) });
+  const text = held ?? nameOf(node);
   return text.slice(0, MAX_TEXT).toWellFormed();
 }
 
-function liesAt({ element, window }: Branch, { at }: Selector): boolean {
+function liesAt({ element, window }: TreeNode, { at }: Selector): boolean {
   const { rect } = element.state();
   return (
     at !== undefined && rect !== undefined && contains(rect, { x: window.rect.left + at.x, y: window.rect.top + at.y })
   );
 }
 
-async function select(action: Action, { selector, window: query, exclude }: Params<'ui.locate'>): Promise<Branch> {
+async function select(action: Action, { selector, window: query, exclude }: Params<'ui.locate'>): Promise<TreeNode> {
   const { id, name, type, nth } = selector;
   const windows = withDialogs(action, windowsNamed(action, query, 'act'));
   const [window] = windows;
@@ -90,39 +82,39 @@ async function select(action: Action, { selector, window: query, exclude }: Para
   const wanted = name ?? id ?? type;
   if (wanted === undefined) {
     requireWalkable(action, window, exclude);
-    return leaf(action.ui.root(window), window);
+    return treeNode(action.ui.root(window), window);
   }
-  let { branches, gaps } = await gather(action, windows, 'visible', exclude);
-  let matches = fitting(branches, selector);
+  let { nodes, gaps } = await listControls(action, windows, 'visible', exclude);
+  let matches = matchSelector(nodes, selector);
   if (nth !== undefined || matches.every(({ element }) => isPassive(element.type) && element.type !== type)) {
-    ({ branches, gaps } = await gather(action, windows, 'all', exclude, { name }));
-    matches = fitting(branches, selector);
+    ({ nodes, gaps } = await listControls(action, windows, 'all', exclude, { name }));
+    matches = matchSelector(nodes, selector);
   }
-  // What lies behind a modal dialog cannot be meant when the dialog has the like in it.
+  // A match in a modal dialog wins over one in the disabled window behind it.
   const reachable = orElse(
-    matches.filter((branch) => branch.window.enabled),
+    matches.filter((node) => node.window.enabled),
     matches,
   );
   const usable = orElse(
-    reachable.filter((branch) => liesAt(branch, selector)),
+    reachable.filter((node) => liesAt(node, selector)),
     reachable,
   );
-  const nodes = (list: Branch[]): UiNode[] => list.slice(0, MAX_CANDIDATES).map((branch) => toNode(action, branch));
+
   if (nth === undefined && usable.length > 1)
-    throw new Fault('elementAmbiguous', { query: wanted, matches: nodes(usable) });
+    throw new Fault('elementAmbiguous', { query: wanted, matches: candidates(action, usable) });
   const only = usable[(nth ?? 1) - 1];
   if (only && only.element.type !== 'Window')
-    await noteNamedByControl(action, only, exclude, (behind) => fitting(behind, selector));
+    await noteNamedByControl(action, only, exclude, (behind) => matchSelector(behind, selector));
   if (only) return only;
-  const near = nearMisses(branches, { name, type, automationId: id }).map(({ branch }) => branch);
-  throw new Fault('elementNotFound', { query: wanted, window, gaps, near: nodes(orElse(usable, near)) });
+  const near = nearMisses(nodes, { name, type, automationId: id });
+  throw new Fault('elementNotFound', { query: wanted, window, gaps, near: candidates(action, orElse(usable, near)) });
 }
 
 export async function locate(action: Action, request: Params<'ui.locate'>): Promise<Result<'ui.locate'>> {
-  const branch = await select(action, request);
-  action.note({ target: branch.window });
-  // A check of its text says what the flow now expects there.
-  if (request.text) action.verified.forget(fieldIn(branch).element);
-  const text = request.text ? textIn(action, branch) : undefined;
-  return { node: toNode(action, branch), window: branch.window, text };
+  const node = await select(action, request);
+  action.note({ target: node.window });
+  // A flow that checks a control's text states a new expectation, which replaces the verified value.
+  if (request.text) action.verified.forget(fieldIn(node).element);
+  const text = request.text ? textIn(action, node) : undefined;
+  return { node: toUiNode(action, node), window: node.window, text };
 }

@@ -1,4 +1,5 @@
-// From a name or a locator to a live control.
+// Resolves a name or a locator to a live control.
+import { type UiNode } from '@deskwire/protocol';
 import {
   Fault,
   type Gap,
@@ -13,14 +14,18 @@ import type { Action } from '../action.ts';
 import { requireReachable } from '../windows/readiness.ts';
 import { type Element, keyOf, type Reach, type ControlFilter } from '../../model/element.ts';
 import { NameFilter, type Rank, rankOf, RANKS } from './names.ts';
-import { requireWalkable, type Scope, survey, windowsFor, withDialogs } from './survey.ts';
+import { requireWalkable, type Scope, readTrees, windowsFor, withDialogs } from './window-trees.ts';
 import { isPassive } from '../../model/control-types.ts';
-import { type Branch, flatten, leaf, nameOf, rowName, toNode } from './walk.ts';
-import { wordElement } from './words.ts';
+import { flatten, itemsNamed, nameOf, rowName, toUiNode, type TreeNode, treeNode, wordElement } from './walk.ts';
 import { ownersOf } from '../../model/windows.ts';
 import { isUnseenDialog } from '../windows/dialogs.ts';
 
-export const MAX_CANDIDATES = 8;
+const MAX_CANDIDATES = 8;
+
+/** Describes the first few of the controls that a query might have meant. */
+export function candidates(action: Action, nodes: readonly TreeNode[]): UiNode[] {
+  return nodes.slice(0, MAX_CANDIDATES).map((node) => toUiNode(action, node));
+}
 
 function rowAbove(element: Element, up: number): Element | undefined {
   if (up === 0) return element;
@@ -31,13 +36,13 @@ function rowAbove(element: Element, up: number): Element | undefined {
 function isSame(element: Element, { type, automationId, name, row }: Locator): boolean {
   if (element.type !== type || element.automationId !== automationId) return false;
   if (name !== undefined && element.name.slice(0, Math.max(200, name.length)) !== name) return false;
-  // Where the way up cannot be walked, the control's own identity has to do.
+  // If the row cannot be reached through the control's parents, the control's own identity has to do.
   const holder = row && rowAbove(element, row.up);
   return !holder || rowName(holder) === row.name;
 }
 
-/** The very control that a locator was made for, or a fault. Never one that merely looks like it. */
-export function relocate(action: Action, locator: Locator): Branch {
+/** Returns the very control that a locator was made for, never one that merely looks like it, or else throws. */
+export function relocate(action: Action, locator: Locator): TreeNode {
   const { ui, desktop } = action;
   const gone = new Fault('elementGone', { locator });
   const window = desktop.windows.get(locator.window);
@@ -49,7 +54,7 @@ export function relocate(action: Action, locator: Locator): Branch {
   const element = holder && locator.word ? wordElement(holder, locator.word) : holder;
   if (!element || !isSame(element, locator)) throw gone;
   action.note({ named: window.handle });
-  return leaf(element, window, locator.label);
+  return treeNode(element, window, locator.label);
 }
 
 interface Query {
@@ -59,11 +64,11 @@ interface Query {
 }
 
 interface Ranked {
-  branch: Branch;
+  node: TreeNode;
   rank: Rank;
 }
 
-export function hasType({ element: { type } }: Branch, wanted: string | undefined): boolean {
+export function hasType({ element: { type } }: TreeNode, wanted: string | undefined): boolean {
   if (wanted === undefined || type === wanted) return true;
   return (
     (wanted === 'Edit' && type === 'Document') ||
@@ -77,26 +82,26 @@ function valueOf(element: Element): string | undefined {
   return element.value ? element.value() : element.state().value;
 }
 
-function ranked(branches: readonly Branch[], { name, type, automationId }: Query, worst: Rank): Ranked[] {
-  return branches.flatMap((branch) => {
-    const { element } = branch;
+function ranked(nodes: readonly TreeNode[], { name, type, automationId }: Query, worst: Rank): Ranked[] {
+  return nodes.flatMap((node) => {
+    const { element } = node;
     if (
-      !hasType(branch, type) ||
+      !hasType(node, type) ||
       (automationId !== undefined && element.automationId.toLowerCase() !== automationId.toLowerCase())
     )
       return [];
     const named = {
-      name: nameOf(branch),
+      name: nameOf(node),
       automationId: () => element.automationId,
       value: () => valueOf(element),
     };
     const rank = name === undefined ? 'exact' : rankOf(name, named, worst);
-    return rank ? { branch, rank } : [];
+    return rank ? { node, rank } : [];
   });
 }
 
-/** By rank, then enabled, on screen and operable first. The sort keeps reading order among equals. */
-function standing({ branch: { element }, rank }: Ranked): number {
+/** Orders matches by rank, then operable, enabled and on-screen ones first. Ties keep their reading order. */
+function sortKey({ node: { element }, rank }: Ranked): number {
   const { enabled, offscreen } = element.state();
   return (
     8 * RANKS.indexOf(rank) + 4 * Number(isPassive(element.type)) + 2 * Number(!enabled) + Number(offscreen === true)
@@ -104,27 +109,25 @@ function standing({ branch: { element }, rank }: Ranked): number {
 }
 
 function best(matches: readonly Ranked[]): Ranked[] {
-  return matches.toSorted((a, b) => standing(a) - standing(b));
+  return matches.toSorted((a, b) => sortKey(a) - sortKey(b));
 }
 
-/** Every control in some windows. When `name` is given, that includes its namesakes far down long lists. */
-export async function gather(
+/** Lists every control in the windows. With `name`, that includes items of that name far down long lists. */
+export async function listControls(
   action: Action,
   windows: WindowInfo[],
   reach: Reach,
   exclude: readonly string[],
   { name, filter }: { name?: string; filter?: ControlFilter } = {},
-): Promise<{ branches: Branch[]; gaps: Gap[] }> {
-  const { roots, gaps } = await survey(action, windows, reach, exclude, filter);
-  const branches = flatten(roots);
-  if (name === undefined) return { branches, gaps };
-  const known = new Set(branches.map(({ element }) => keyOf(element.address) + element.name));
-  const lists = branches.filter(({ omitted }) => omitted);
-  const distant = lists.flatMap((list) =>
-    (list.element.itemsNamed?.(name) ?? []).map((element) => ({ ...leaf(element, list.window), parent: list })),
-  );
+): Promise<{ nodes: TreeNode[]; gaps: Gap[] }> {
+  const { roots, gaps } = await readTrees(action, windows, reach, exclude, filter);
+  const nodes = flatten(roots);
+  if (name === undefined) return { nodes, gaps };
+  const known = new Set(nodes.map(({ element }) => keyOf(element.address) + element.name));
+  const lists = nodes.filter(({ omitted }) => omitted);
+  const distant = lists.flatMap((list) => itemsNamed(list, name));
   return {
-    branches: [...branches, ...distant.filter(({ element }) => !known.has(keyOf(element.address) + element.name))],
+    nodes: [...nodes, ...distant.filter(({ element }) => !known.has(keyOf(element.address) + element.name))],
     gaps,
   };
 }
@@ -132,69 +135,62 @@ export async function gather(
 export async function find(action: Action, request: Params<'ui.find'>): Promise<Result<'ui.find'>> {
   const { offscreen, limit, name } = request;
   const searched = withDialogs(action, windowsFor(action, request.window, 'look'));
-  const look = (filter?: ControlFilter): ReturnType<typeof gather> =>
-    gather(action, searched, offscreen ? 'all' : 'visible', request.exclude, {
+  const look = (filter?: ControlFilter): ReturnType<typeof listControls> =>
+    listControls(action, searched, offscreen ? 'all' : 'visible', request.exclude, {
       name: offscreen ? name : undefined,
       filter,
     });
-  const among = (branches: Branch[], worst: Rank): Ranked[] =>
-    best(ranked(branches, request, worst).filter(({ branch }) => offscreen || !branch.element.state().offscreen));
+  const among = (nodes: TreeNode[], worst: Rank): Ranked[] =>
+    best(ranked(nodes, request, worst).filter(({ node }) => offscreen || !node.element.state().offscreen));
   const filter = new NameFilter(request, 'part', true);
-  let { branches, gaps } = await look(filter);
-  let matches = among(branches, 'value');
+  let { nodes, gaps } = await look(filter);
+  let matches = among(nodes, 'value');
   // Only a miss needs every control, to say what comes nearest.
   if (matches.length === 0 && filter.dropped) {
-    ({ branches, gaps } = await look());
-    matches = among(branches, 'value');
+    ({ nodes, gaps } = await look());
+    matches = among(nodes, 'value');
   }
   // A misspelling is a match only when there is nothing better.
-  if (matches.length === 0) matches = among(branches, 'close');
-  const near = matches.length > 0 ? [] : nearMisses(branches, request);
-  const nodes = (list: Ranked[]): Result<'ui.find'>['matches'] => list.map(({ branch }) => toNode(action, branch));
-  return { matches: nodes(matches.slice(0, limit)), total: matches.length, near: nodes(near), searched, gaps };
+  if (matches.length === 0) matches = among(nodes, 'close');
+  const near = matches.length > 0 ? [] : nearMisses(nodes, request);
+  const shown = matches.slice(0, limit).map(({ node }) => toUiNode(action, node));
+  return { matches: shown, total: matches.length, near: candidates(action, near), searched, gaps };
 }
 
-/** What comes closest when one demand is dropped: the type, then whole words of the name, then the name. */
-export function nearMisses(branches: readonly Branch[], { name, type, automationId }: Query): Ranked[] {
+/** Finds suggestions by relaxing the query: first any type, then single words of the name, then any name. */
+export function nearMisses(nodes: readonly TreeNode[], { name, type, automationId }: Query): TreeNode[] {
   const text = name ?? automationId;
   const words = (text ?? '').split(/\s+/).filter((word) => word.length > 2);
-  const operable = branches.filter((branch) => !isPassive(branch.element.type) && nameOf(branch) !== '');
+  const operable = nodes.filter((node) => !isPassive(node.element.type) && nameOf(node) !== '');
   const attempts = [
-    () => ranked(branches, { name: text }, 'close'),
-    () => words.flatMap((word) => ranked(branches, { name: word }, 'part')),
+    () => ranked(nodes, { name: text }, 'close'),
+    () => words.flatMap((word) => ranked(nodes, { name: word }, 'part')),
     () => ranked(operable, { type }, 'exact'),
     () => ranked(operable, {}, 'exact'),
   ];
   for (const attempt of attempts.slice(text === undefined ? 3 : 0)) {
-    const found = [
-      ...new Map(
-        attempt()
-          .slice(0, 100)
-          .map((match) => [match.branch, match]),
-      ).values(),
-    ];
-    if (found.length > 0) return best(found).slice(0, MAX_CANDIDATES);
+    const found = attempt().slice(0, 100);
+    const unique = new Map(found.map((match) => [match.node, match]));
+    if (unique.size > 0) return best([...unique.values()]).map(({ node }) => node);
   }
   return [];
 }
 
-function isPartOf({ parent, element }: Branch, others: readonly Branch[]): boolean {
+function isPartOf({ parent, element }: TreeNode, others: readonly TreeNode[]): boolean {
   for (let above = parent; above; above = above.parent)
     if (others.includes(above) && above.element.type !== element.type) return true;
   return false;
 }
 
-/** The whole-name matches that nothing tells apart. A field's label and its own parts do not compete with it. */
-export function equals(branches: readonly Branch[], query: Query): Branch[] {
-  const byName = ranked(branches, query, 'exact');
-  const operable = byName.some(({ branch }) => !isPassive(branch.element.type));
+/** Returns the equally good matches of the whole name. A field's label and its own parts do not compete with it. */
+export function exactMatches(nodes: readonly TreeNode[], query: Query): TreeNode[] {
+  const byName = ranked(nodes, query, 'exact');
+  const operable = byName.some(({ node }) => !isPassive(node.element.type));
   const sorted = best(
-    operable ? byName : ranked(branches, query, 'automationId').map((match) => ({ ...match, rank: 'exact' })),
+    operable ? byName : ranked(nodes, query, 'automationId').map((match) => ({ ...match, rank: 'exact' })),
   );
-  const top = sorted
-    .filter((match) => sorted[0] && standing(match) === standing(sorted[0]))
-    .map(({ branch }) => branch);
-  return top.filter((branch) => !isPartOf(branch, top));
+  const top = sorted.filter((match) => sorted[0] && sortKey(match) === sortKey(sorted[0])).map(({ node }) => node);
+  return top.filter((node) => !isPartOf(node, top));
 }
 
 /**
@@ -203,13 +199,13 @@ export function equals(branches: readonly Branch[], query: Query): Branch[] {
  */
 export async function noteNamedByControl(
   action: Action,
-  { window }: Branch,
+  { window }: TreeNode,
   exclude: Scope['exclude'],
-  matchesIn: (branches: Branch[]) => Branch[],
+  matchesIn: (nodes: TreeNode[]) => TreeNode[],
 ): Promise<void> {
   if (!action.clientState.run) return;
   const [owner] = isUnseenDialog(action, window) ? ownersOf(action.listing, window) : [];
-  const behind = owner ? matchesIn((await gather(action, [owner], 'visible', exclude)).branches) : [];
+  const behind = owner ? matchesIn((await listControls(action, [owner], 'visible', exclude)).nodes) : [];
   if (behind.every((match) => match.window.handle === window.handle || isPassive(match.element.type)))
     action.note({ named: window.handle });
 }
@@ -220,23 +216,22 @@ async function named(
   type: string | undefined,
   scope: Scope,
   purpose: 'act' | 'look',
-): Promise<Branch> {
+): Promise<TreeNode> {
   const windows = withDialogs(action, windowsFor(action, scope.window, purpose));
   const filter = new NameFilter({ name }, 'automationId', false);
-  let { branches, gaps } = await gather(action, windows, 'visible', scope.exclude, { filter });
-  let matches = equals(branches, { name, type });
+  let { nodes, gaps } = await listControls(action, windows, 'visible', scope.exclude, { filter });
+  let matches = exactMatches(nodes, { name, type });
   if (matches.every(({ element }) => isPassive(element.type))) {
-    ({ branches, gaps } = await gather(action, windows, 'all', scope.exclude, { name }));
-    matches = equals(branches, { name, type });
+    ({ nodes, gaps } = await listControls(action, windows, 'all', scope.exclude, { name }));
+    matches = exactMatches(nodes, { name, type });
   }
-  // What lies behind a modal dialog cannot be meant when the dialog has the same name in it.
+  // A match in a modal dialog wins over one in the disabled window behind it.
   const usable = matches.filter(({ window }) => window.enabled);
   const [only, ...others] = usable.length > 0 ? usable : matches;
-  const nodes = (list: Branch[]): ReturnType<typeof toNode>[] =>
-    list.slice(0, MAX_CANDIDATES).map((branch) => toNode(action, branch));
+
   if (only && others.length > 0)
-    throw new Fault('elementAmbiguous', { query: name, matches: nodes([only, ...others]) });
-  if (only) await noteNamedByControl(action, only, scope.exclude, (behind) => equals(behind, { name, type }));
+    throw new Fault('elementAmbiguous', { query: name, matches: candidates(action, [only, ...others]) });
+  if (only) await noteNamedByControl(action, only, scope.exclude, (behind) => exactMatches(behind, { name, type }));
   if (only) return only;
   const [window] = windows;
   if (!window) throw new Fault('noForeground', {});
@@ -244,7 +239,7 @@ async function named(
     query: name,
     window,
     gaps,
-    near: nodes(nearMisses(branches, { name, type }).map(({ branch }) => branch)),
+    near: candidates(action, nearMisses(nodes, { name, type })),
   });
 }
 
@@ -253,22 +248,22 @@ export async function resolveTarget(
   { locator, name, type }: Target,
   scope: Scope,
   purpose: 'act' | 'look',
-): Promise<Branch> {
+): Promise<TreeNode> {
   if (!locator) return named(action, name ?? '', type, scope, purpose);
   const window = action.desktop.windows.get(locator.window);
   if (window && scope.exclude.length > 0) requireWalkable(action, window, scope.exclude);
-  const branch = relocate(action, locator);
+  const node = relocate(action, locator);
   if (name !== undefined) {
     const here = scope.window?.trim()
       ? windowsFor(action, scope.window, purpose)
-      : [action.clientState.working ?? branch.window];
-    const { branches } = await gather(action, here, 'visible', scope.exclude);
-    const rivals = ranked(branches, { name, type }, 'exact').filter(
-      (match) => !isPassive(match.branch.element.type) && keyOf(match.branch.element.address) !== keyOf(locator),
-    );
-    const matches = rivals.slice(0, MAX_CANDIDATES).map((match) => toNode(action, match.branch));
-    if (matches.length > 0) throw new Fault('refOrName', { query: name, ref: toNode(action, branch), matches });
+      : [action.clientState.working ?? node.window];
+    const { nodes } = await listControls(action, here, 'visible', scope.exclude);
+    const rivals = ranked(nodes, { name, type }, 'exact')
+      .map((match) => match.node)
+      .filter(({ element }) => !isPassive(element.type) && keyOf(element.address) !== keyOf(locator));
+    const matches = candidates(action, rivals);
+    if (matches.length > 0) throw new Fault('refOrName', { query: name, ref: toUiNode(action, node), matches });
   }
-  action.note({ target: branch.window });
-  return branch;
+  action.note({ target: node.window });
+  return node;
 }

@@ -8,7 +8,7 @@ const TRAILING = /(?:\s*(?:\.\.\.|:|\([a-z0-9]\)))+$/;
 const SORTING = /(?<=\d), (?:not sorted|sorted (?:ascending|descending))\.$/;
 const MENU_SHORTCUT = /\s+(?:(?:ctrl|alt|shift)\+\S+)$/;
 
-/** A name without what does not tell controls apart. */
+/** Strips from a name what does not tell controls apart, such as case, access keys and shortcuts. */
 export function normalizeName(name: string): string {
   const plain = fold((name.trim().split('\t', 1)[0] ?? '').slice(0, 2000).replaceAll('&', ''));
   // A button that is called just "..." keeps that name.
@@ -24,10 +24,10 @@ export interface Named {
   value(): string | undefined;
 }
 
-/** One query is compared with every control of a window. */
+/** Caches the normalised query, since one query is compared with every control of a window. */
 let latest = { query: '', wanted: '' };
 
-/** How well a control answers to a name, no further down than `worst`. The dearer facts are asked for last. */
+/** Returns how well a control matches a name, if no worse than `worst`. Costlier properties are read last. */
 export function rankOf(query: string, control: Named, worst: Rank = 'close'): Rank | undefined {
   if (query !== latest.query) latest = { query, wanted: normalizeName(query) };
   const { wanted } = latest;
@@ -43,16 +43,16 @@ export function rankOf(query: string, control: Named, worst: Rank = 'close'): Ra
   return wanted === '' ? undefined : RANKS.slice(0, RANKS.indexOf(worst) + 1).find((rank) => tests[rank]());
 }
 
-/** Keeps the controls that could answer to a name or an id, down to the rank `worst`. */
+/** Keeps the controls that could match a name or an id with the rank `worst` or better. */
 export class NameFilter implements ControlFilter {
-  /** Whether the tree that went through it lacks anything. */
+  /** Whether the filter has left any control out. */
   dropped = false;
 
-  /** Only looking may be `hasty`: an action must know of every namesake. */
+  /** Only a read may set `skipsBlank`, since an action must know of every control with the name. */
   constructor(
     private readonly query: { name?: string | undefined; automationId?: string | undefined },
     private readonly worst: Rank,
-    private readonly hasty: boolean,
+    private readonly skipsBlank: boolean,
   ) {}
 
   drops(name: string, automationId: string): boolean {
@@ -66,7 +66,7 @@ export class NameFilter implements ControlFilter {
   }
 
   dropsBlank(): boolean {
-    this.dropped ||= this.hasty;
-    return this.hasty;
+    this.dropped ||= this.skipsBlank;
+    return this.skipsBlank;
   }
 }

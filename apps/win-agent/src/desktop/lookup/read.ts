@@ -1,27 +1,27 @@
 import { Fault, isRow, type Params, type Result } from '@deskwire/protocol/model';
 import type { Action } from '../action.ts';
-import { normalizeBreaks } from '../input/batches.ts';
+import { normalizeBreaks } from '../input/keyboard.ts';
 import type { Table } from '../../model/element.ts';
 import { resolveTarget } from './lookup.ts';
-import { surveyPage } from './snapshot.ts';
-import { survey, windowsFor } from './survey.ts';
-import { areaOf, isUnreadable, MAX_UNREAD, unreadableIn } from './unreadable.ts';
-import { type Branch, flatten, grow, leaf, nameOf, toNode } from './walk.ts';
+import { readPageTree } from './snapshot.ts';
+import { readTrees, windowsFor } from './window-trees.ts';
+import { areaOf, describeUnreadable, isUnreadable } from './unreadable.ts';
+import { type TreeNode, flatten, walkTree, treeNode, nameOf, toUiNode } from './walk.ts';
 
 type Request = Params<'ui.read'>;
 type Page = Omit<Result<'ui.read'>, 'node'>;
 
 const READ_MS = 8000;
 const LONGEST_ROW = 4000;
-/** More than one reply can show. */
+/** This is more than one reply can show, so the cut never shortens a reply. */
 const PAGE_CHARACTERS = 200_000;
 const READABLE = new Set(['Document', 'Edit', 'List', 'Tree', 'DataGrid', 'Table']);
 
-/** With no target: the control that fills most of the window, or else the window itself. */
-async function mainContent(action: Action, request: Request): Promise<Branch> {
+/** Returns what to read when no target is given: the control that fills most of the window, or else the window. */
+async function mainContent(action: Action, request: Request): Promise<TreeNode> {
   const { roots } = request.dom
-    ? await surveyPage(action, request, 'visible')
-    : await survey(action, windowsFor(action, request.window, 'look').slice(0, 1), 'visible', request.exclude);
+    ? await readPageTree(action, request, 'visible')
+    : await readTrees(action, windowsFor(action, request.window, 'look').slice(0, 1), 'visible', request.exclude);
   const [root] = roots;
   if (!root) throw new Fault('noDocument', {});
   if (request.dom) return root;
@@ -60,19 +60,19 @@ function textPage(text: string, { offset, limit }: Request): Page {
   };
 }
 
-function contentOf(branch: Branch): string {
-  const { value } = branch.element.state();
-  return value === undefined || branch.element.type === 'Hyperlink' ? nameOf(branch) : value;
+function contentOf(node: TreeNode): string {
+  const { value } = node.element.state();
+  return value === undefined || node.element.type === 'Hyperlink' ? nameOf(node) : value;
 }
 
-/** For a control with no pattern that holds its content: its rows, or else the text of what is inside it. */
-function fromDescendants(root: Branch, request: Request): Page {
+/** Reads a control that has no text or table pattern from its rows, or else from its descendants' text. */
+function fromDescendants(root: TreeNode, request: Request): Page {
   const inside = flatten(root.children);
   const rows = inside.filter(({ element }) => isRow(element.type));
   if (rows.length > 0 && READABLE.has(root.element.type) && root.element.type !== 'Document') {
-    const level = (branch: Branch | undefined): number =>
-      branch && branch !== root ? Number(isRow(branch.element.type)) + level(branch.parent) : 0;
-    const cells = (row: Branch): string[] =>
+    const level = (node: TreeNode | undefined): number =>
+      node && node !== root ? Number(isRow(node.element.type)) + level(node.parent) : 0;
+    const cells = (row: TreeNode): string[] =>
       row.element.type === 'DataItem' && row.children.length > 0 ? row.children.map(contentOf) : [nameOf(row)];
     const tree = root.element.type === 'Tree';
     const page = rows.slice(request.offset, request.offset + request.limit);
@@ -102,19 +102,19 @@ export async function read(action: Action, request: Request): Promise<Result<'ui
   const { element, window, label } = request.target
     ? await resolveTarget(action, request.target, request, 'look')
     : await mainContent(action, request);
-  const root = leaf(element, window, label);
-  const node = toNode(action, root);
+  const root = treeNode(element, window, label);
+  const node = toUiNode(action, root);
   if (node.password) throw new Fault('passwordField', { node });
   const end = action.clock.now() + READ_MS;
   const table = element.table?.(request.offset, request.limit, () => action.clock.now() < end);
   if (table) return { node, ...tablePage(table) };
   const text = element.text?.();
   if (text !== undefined) return { node, ...textPage(text, request) };
-  await grow(action, root, { reach: 'all' });
+  await walkTree(action, root, { reach: 'all' });
   const page = fromDescendants(root, request);
-  const unread = unreadableIn([root]);
+  const unread = describeUnreadable(action, [root]);
   const [largest] = unread;
   if (isUnreadable(root) || (largest && page.total === 0))
-    throw new Fault('unreadable', { node: toNode(action, largest ?? root) });
-  return { node, ...page, unread: unread.slice(0, MAX_UNREAD).map((branch) => toNode(action, branch)) };
+    throw new Fault('unreadable', { node: largest ?? toUiNode(action, root) });
+  return { node, ...page, unread };
 }

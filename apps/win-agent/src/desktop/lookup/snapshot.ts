@@ -2,14 +2,13 @@ import { Fault, fitBudget, type Params, type Result, type WindowInfo } from '@de
 import type { Action } from '../action.ts';
 import { isOrdinary } from '../../model/windows.ts';
 import { resolveTarget } from './lookup.ts';
-import { pageIn, type Survey, survey, windowsFor, withDialogs } from './survey.ts';
+import { pageIn, type Trees, readTrees, windowsFor, withDialogs } from './window-trees.ts';
 import { isPassive } from '../../model/control-types.ts';
-import { type Branch, flatten, grow, leaf, nameOf, toNode } from './walk.ts';
-import { asElement, MAX_WORDS } from './words.ts';
+import { asElement, flatten, MAX_WORDS, nameOf, toUiNode, type TreeNode, treeNode, walkTree } from './walk.ts';
 
 type Request = Params<'ui.snapshot'>;
 
-/** With no window named: the foreground one, the taskbar and the desktop's icons. */
+/** Returns what to show when no window is named: the foreground window, the taskbar and the desktop's icons. */
 function defaultWindows(action: Action): WindowInfo[] {
   const windows = action.listing;
   const foreground = windows.get(windows.foreground());
@@ -23,43 +22,43 @@ function defaultWindows(action: Action): WindowInfo[] {
 }
 
 /** The page in the named browser, else in the one that the client is working in, else in the topmost. */
-export async function surveyPage(
+export async function readPageTree(
   action: Action,
   { window: query, exclude }: Pick<Request, 'window' | 'exclude'>,
   reach: 'visible' | 'all',
-): Promise<Survey> {
+): Promise<Trees> {
   const { ui, desktop, clientState } = action;
   const browsers = desktop.windows.all().filter((other) => other.kind === 'app' && ui.isBrowser(other));
   const [window] = query?.trim()
     ? windowsFor(action, query, 'look')
     : [browsers.find(({ handle }) => handle === clientState.working?.handle) ?? browsers[0]];
   if (!window) throw new Fault('noDocument', {});
-  const { roots, gaps } = await survey(action, [window], reach, exclude);
+  const { roots, gaps } = await readTrees(action, [window], reach, exclude);
   const page = roots[0] && pageIn(roots[0]);
   if (!page && gaps.length === 0) throw new Fault('noDocument', { window });
   return { roots: page ? [page] : [], gaps };
 }
 
-async function surveyFor(action: Action, request: Request): Promise<Survey> {
+async function treesFor(action: Action, request: Request): Promise<Trees> {
   if (request.target) {
     const { element, window, label } = await resolveTarget(action, request.target, request, 'look');
-    const root = leaf(element, window, label);
-    return { roots: [root], gaps: await grow(action, root, { reach: 'visible' }) };
+    const root = treeNode(element, window, label);
+    return { roots: [root], gaps: await walkTree(action, root, { reach: 'visible' }) };
   }
-  if (request.dom) return surveyPage(action, request, 'visible');
+  if (request.dom) return readPageTree(action, request, 'visible');
   const windows = request.window?.trim()
     ? withDialogs(action, windowsFor(action, request.window, 'look'))
     : defaultWindows(action);
-  return survey(action, windows, 'visible', request.exclude);
+  return readTrees(action, windows, 'visible', request.exclude);
 }
 
 /** Nameless wrappers, and text that only repeats its parent's name, tell a reader nothing. */
-function isNoise(branch: Branch, above: string): boolean {
-  const { element, children, omitted } = branch;
+function isNoise(node: TreeNode, above: string): boolean {
+  const { element, children, omitted } = node;
   if (element.address.word || element.type === 'Window') return false;
   if (element.type === 'Separator' || element.type === 'Thumb') return true;
   if (!isPassive(element.type) || omitted) return false;
-  const name = nameOf(branch);
+  const name = nameOf(node);
   const { invoke, toggle, select, expand, setValue, scrollPage } = element.abilities();
   if (invoke ?? toggle ?? select ?? expand ?? setValue ?? scrollPage) return false;
   // A pane with nothing inside may be a canvas, which can still be clicked.
@@ -71,28 +70,28 @@ export async function snapshot(
   request: Request,
 ): Promise<Omit<Result<'ui.snapshot'>, 'windows' | 'foreground'>> {
   const started = action.clock.now();
-  const { roots, gaps } = await surveyFor(action, request);
+  const { roots, gaps } = await treesFor(action, request);
   let room = request.words ? MAX_WORDS : 0;
-  for (const branch of room > 0 ? flatten(roots) : []) {
-    const { element, window } = branch;
+  for (const node of room > 0 ? flatten(roots) : []) {
+    const { element, window } = node;
     const holdsText = room > 0 && (element.type === 'Edit' || element.type === 'Document') && !element.state().password;
     const words = holdsText ? (element.words?.(room) ?? []) : [];
-    branch.children.push(
-      ...words.map((word, index) => ({ ...leaf(asElement(element, word, index), window), parent: branch })),
+    node.children.push(
+      ...words.map((word, index) => ({ ...treeNode(asElement(element, word, index), window), parent: node })),
     );
     room -= words.length;
   }
 
-  const placed: { branch: Branch; depth: number; type: string; omitted: number | undefined }[] = [];
-  const place = (branch: Branch, depth: number, above: string): void => {
-    const shown = depth === 0 || !isNoise(branch, above);
-    if (shown) placed.push({ branch, depth, type: branch.element.type, omitted: branch.omitted });
-    for (const child of branch.children) place(child, depth + Number(shown), shown ? nameOf(branch) : above);
+  const placed: { node: TreeNode; depth: number; type: string; omitted: number | undefined }[] = [];
+  const place = (node: TreeNode, depth: number, above: string): void => {
+    const shown = depth === 0 || !isNoise(node, above);
+    if (shown) placed.push({ node, depth, type: node.element.type, omitted: node.omitted });
+    for (const child of node.children) place(child, depth + Number(shown), shown ? nameOf(node) : above);
   };
   for (const root of roots)
     if (root.window.kind !== 'desktop' || root.children.length > 0 || roots.length === 1) place(root, 0, '');
-  const nodes = fitBudget(placed, request.budget).map(({ branch, depth, omitted }) =>
-    toNode(action, { ...branch, omitted }, depth),
+  const shown = fitBudget(placed, request.budget).map(({ node, depth, omitted }) =>
+    toUiNode(action, { ...node, omitted }, depth),
   );
-  return { nodes, gaps, walkMs: action.clock.now() - started };
+  return { nodes: shown, gaps, walkMs: action.clock.now() - started };
 }

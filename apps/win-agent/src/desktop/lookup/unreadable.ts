@@ -1,23 +1,27 @@
 // Controls that may show text which their program does not give. Nothing can be concluded from not finding it there.
-import { type Branch, flatten } from './walk.ts';
+import { type UiNode } from '@deskwire/protocol';
+import { type Action } from '../action.ts';
+import { type TreeNode, flatten, toUiNode } from './walk.ts';
 
-/** How many of them a reply names. */
-export const MAX_UNREAD = 3;
+/** The most unreadable controls that a reply names. */
+const MAX_UNREAD = 3;
 const SURFACES = new Set(['Window', 'Pane', 'Custom', 'Document', 'Edit']);
 
-export function isUnreadable({ element, children }: Branch): boolean {
+export function isUnreadable({ element, children }: TreeNode): boolean {
   if (children.length > 0 || !SURFACES.has(element.type)) return false;
   return element.state().value === undefined && element.text?.() === undefined;
 }
 
-/** The largest first, since that is most likely where a window's content is. */
-export function unreadableIn(roots: readonly Branch[]): Branch[] {
+/** Returns the unreadable controls, largest first, since that one most likely holds the window's content. */
+export function describeUnreadable(action: Action, roots: readonly TreeNode[]): UiNode[] {
   return flatten(roots)
-    .filter((branch) => isUnreadable(branch) && !branch.element.state().password)
-    .toSorted((a, b) => areaOf(b) - areaOf(a));
+    .filter((node) => isUnreadable(node) && !node.element.state().password)
+    .toSorted((a, b) => areaOf(b) - areaOf(a))
+    .slice(0, MAX_UNREAD)
+    .map((node) => toUiNode(action, node));
 }
 
-export function areaOf({ element }: Branch): number {
+export function areaOf({ element }: TreeNode): number {
   const { rect } = element.state();
   return rect ? (rect.right - rect.left) * (rect.bottom - rect.top) : 0;
 }

@@ -1,19 +1,19 @@
-// WaitFor, in the agent's own process.
+// The polling loop of WaitFor, which runs in the agent's main process.
 import type { Call } from '@deskwire/protocol';
 import { Fault, type Params, type Result } from '@deskwire/protocol/model';
 import type { Clock } from '../../model/clock.ts';
 import type { Desktop } from '../../model/desktop.ts';
 import { requireShown } from '../windows/restricted-desktop.ts';
 import { isWhateverIsInFront, matchWindows } from '../windows/resolve.ts';
-import type { Sighting } from './probe.ts';
+import type { WaitResult } from './wait-condition.ts';
 
 type Request = Params<'ui.wait'>;
 
 const ABSENT = new Set<Fault['reason']>(['windowNotFound', 'windowGone', 'noDocument', 'noForeground']);
-/** These clear by themselves, which is often just what is being waited for. */
-const PASSING = new Set<Fault['reason']>(['notResponding', 'providerFailed', 'sessionUnusable']);
+/** These faults clear by themselves, which is often just what is being waited for. */
+const TRANSIENT = new Set<Fault['reason']>(['notResponding', 'providerFailed', 'sessionUnusable']);
 
-function lookAtWindows(desktop: Desktop, { condition, window, text }: Request): Sighting {
+function lookAtWindows(desktop: Desktop, { condition, window, text }: Request): WaitResult {
   const { windows } = desktop;
   const foreground = windows.get(windows.foreground());
   const query = window ?? text ?? '';
@@ -28,23 +28,23 @@ export async function waitFor(
   clock: Clock,
   request: Request,
   call: Call,
-  probe: () => Promise<Sighting>,
+  checkCondition: () => Promise<WaitResult>,
 ): Promise<Result<'ui.wait'>> {
   const started = clock.now();
   const aboutWindows = request.condition === 'active_window' || request.condition === 'window_gone';
   for (;;) {
     let obstacle: Fault | undefined;
-    const sighting = aboutWindows
+    const result = aboutWindows
       ? lookAtWindows(desktop(), request)
-      : await probe().catch((error: unknown): Sighting => {
+      : await checkCondition().catch((error: unknown): WaitResult => {
           const fault = Fault.from(error);
-          if (PASSING.has(fault.reason)) obstacle = fault;
+          if (TRANSIENT.has(fault.reason)) obstacle = fault;
           else if (!ABSENT.has(fault.reason)) throw fault;
           return { met: !obstacle && request.condition === 'element_gone', gaps: [] };
         });
     const elapsedMs = clock.now() - started;
     if (elapsedMs >= request.timeoutMs && obstacle) throw obstacle;
-    if (sighting.met || elapsedMs >= request.timeoutMs) return { ...sighting, elapsedMs };
+    if (result.met || elapsedMs >= request.timeoutMs) return { ...result, elapsedMs };
     call.progress({ done: Math.round(elapsedMs / 100) / 10, total: request.timeoutMs / 1000 });
     await clock.sleep(Math.min(request.intervalMs, request.timeoutMs - elapsedMs), call.signal);
   }

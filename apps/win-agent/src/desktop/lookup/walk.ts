@@ -1,6 +1,6 @@
 import { Fault, type Gap, isRow, type Locator, type UiNode, type WindowInfo } from '@deskwire/protocol/model';
 import type { Action } from '../action.ts';
-import { type Element, keyOf, type Reach, type ControlFilter } from '../../model/element.ts';
+import { type ControlFilter, type Element, keyOf, type Reach, type Word } from '../../model/element.ts';
 import { isField, isOption } from '../../model/control-types.ts';
 
 const MAX_NODES = 10_000;
@@ -10,12 +10,12 @@ const PREVIEW = 200;
 const ROW_LEVELS = 3;
 
 /** An element in its place in a tree. */
-export interface Branch {
+export interface TreeNode {
   element: Element;
   /** The top-level window that it was found through. */
   window: WindowInfo;
-  parent?: Branch;
-  children: Branch[];
+  parent?: TreeNode;
+  children: TreeNode[];
   /** The name of the label before it, for a field that has none of its own. */
   label?: string;
   omitted?: number;
@@ -27,72 +27,80 @@ export interface Search {
   filter?: ControlFilter;
 }
 
-export function leaf(element: Element, window: WindowInfo, label?: string): Branch {
+export function treeNode(element: Element, window: WindowInfo, label?: string): TreeNode {
   return { element, window, children: [], label };
 }
 
-export function nameOf({ element, label }: Branch): string {
+/** Asks a list for its items of this name, which finds those that a walk of a long list leaves out. */
+export function itemsNamed(list: TreeNode, name: string): TreeNode[] {
+  return (list.element.itemsNamed?.(name) ?? []).map((element) => ({
+    ...treeNode(element, list.window),
+    parent: list,
+  }));
+}
+
+export function nameOf({ element, label }: TreeNode): string {
   return element.name || label || '';
 }
 
-/** In reading order. */
-export function flatten(branches: readonly Branch[]): Branch[] {
-  const flat: Branch[] = [];
-  const visit = (branch: Branch): void => {
-    flat.push(branch);
-    branch.children.forEach(visit);
+/** Lists the nodes and all their descendants in reading order. */
+export function flatten(nodes: readonly TreeNode[]): TreeNode[] {
+  const flat: TreeNode[] = [];
+  const visit = (node: TreeNode): void => {
+    flat.push(node);
+    node.children.forEach(visit);
   };
-  branches.forEach(visit);
+  nodes.forEach(visit);
   return flat;
 }
 
-function labelled(branches: Branch[]): Branch[] {
-  for (const [index, branch] of branches.entries()) {
-    const previous = branches[index - 1]?.element;
+function labelled(nodes: TreeNode[]): TreeNode[] {
+  for (const [index, node] of nodes.entries()) {
+    const previous = nodes[index - 1]?.element;
     if (
       previous?.type === 'Text' &&
-      isField(branch.element.type) &&
-      branch.element.name === '' &&
+      isField(node.element.type) &&
+      node.element.name === '' &&
       previous.name.length <= 80
     )
-      branch.label = previous.name;
+      node.label = previous.name;
   }
-  return branches;
+  return nodes;
 }
 
 /** Fills in a tree, a level at a time, so that running out of budget costs depth and never a whole part of the window. */
-export async function grow(
+export async function walkTree(
   action: Action,
-  root: Branch,
+  root: TreeNode,
   { reach, filter }: Search,
   extra: readonly Element[] = [],
 ): Promise<Gap[]> {
   const end = action.clock.now() + WALK_MS;
   const seen = new Set([keyOf(root.element.address)]);
-  // A provider that gives its controls no ids has none that could be told from another.
+  // Controls that their provider gives no ids cannot be told apart, so each one counts as new.
   const isNew = ({ address }: Element): boolean =>
     (address.unique === true && address.path.length === 0) || seen.size < seen.add(keyOf(address)).size;
   const gap = (why: Gap['why']): Gap[] => [{ why, window: root.window.title }];
   let paused = action.clock.now();
   let level = [root];
   for (let depth = 0; level.length > 0; depth += 1) {
-    for (const branch of level) {
+    for (const node of level) {
       if (seen.size > MAX_NODES || depth > MAX_DEPTH) return gap('size');
       if (action.clock.now() > end) return gap('time');
       if (action.clock.now() - paused > 50) {
         await action.pause();
         paused = action.clock.now();
       }
-      const { items = [], omitted, estimated } = branch.element.children?.(reach, filter) ?? {};
+      const { items = [], omitted, estimated } = node.element.children?.(reach, filter) ?? {};
       const children = items
         .filter((element) => isNew(element) && !action.ui.hides?.(element, root.window))
-        .map((element) => ({ ...leaf(element, root.window), parent: branch }));
-      Object.assign(branch, { children: labelled(children), omitted, estimated });
+        .map((element) => ({ ...treeNode(element, root.window), parent: node }));
+      Object.assign(node, { children: labelled(children), omitted, estimated });
     }
     level = level.flatMap(({ children }) => children);
     // Popups come last, since a framework may already have listed their content under the control that opened them.
     if (level.length === 0 && extra.length > 0) {
-      level = extra.map((element) => ({ ...leaf(element, root.window), parent: root }));
+      level = extra.map((element) => ({ ...treeNode(element, root.window), parent: root }));
       root.children.push(...level);
       extra = [];
     }
@@ -107,24 +115,24 @@ export function rowName(row: Element): string {
   return row.fingerprint?.() ?? row.name;
 }
 
-function rowAround({ element, parent }: Branch): Locator['row'] {
+function rowAround({ element, parent }: TreeNode): Locator['row'] {
   if (element.fingerprint?.() !== undefined) return { name: rowName(element), up: 0, digest: true };
-  for (let up = 1, branch = parent; branch && up <= ROW_LEVELS; up += 1, branch = branch.parent) {
-    if (isRow(branch.element.type))
-      return { name: rowName(branch.element), up, digest: branch.element.fingerprint?.() !== undefined };
+  for (let up = 1, node = parent; node && up <= ROW_LEVELS; up += 1, node = node.parent) {
+    if (isRow(node.element.type))
+      return { name: rowName(node.element), up, digest: node.element.fingerprint?.() !== undefined };
   }
   return undefined;
 }
 
-/** An address that can be recycled means the same control only while the name is the same, unless it has an id. */
+/** Whether a locator must also match the name, because the address may be reused and there is no automation id. */
 function nameIsIdentity({ source: { keepsIdentity }, type, automationId }: Element): boolean {
   if (keepsIdentity === 'all') return false;
   const isText = type === 'Text' || type === 'Document';
   return isOption(type) || (automationId === '' && !(isText && keepsIdentity === 'texts'));
 }
 
-export function locatorOf(action: Action, branch: Branch): Locator {
-  const { element, window, label } = branch;
+export function locatorOf(action: Action, node: TreeNode): Locator {
+  const { element, window, label } = node;
   const { address, type, automationId } = element;
   return {
     ...address,
@@ -135,7 +143,7 @@ export function locatorOf(action: Action, branch: Branch): Locator {
     automationId,
     name: nameIsIdentity(element) ? element.name.slice(0, PREVIEW) : undefined,
     label,
-    row: element.source.recyclesRows ? rowAround(branch) : undefined,
+    row: element.source.recyclesRows ? rowAround(node) : undefined,
   };
 }
 
@@ -149,29 +157,55 @@ const PATTERNS = [
   ['scrollPage', 'scroll'],
 ] as const;
 
-/** False says as much as nothing, except where it means "not selected" or "collapsed". */
+/** These flags are left out when false. `selected` and `expanded` are not among them, since there false matters. */
 const FLAGS = ['password', 'offscreen', 'focused', 'readOnly', 'modal'] as const;
 
-export function toNode(action: Action, branch: Branch, depth = 0): UiNode {
-  const { element, omitted, estimated } = branch;
+export function toUiNode(action: Action, node: TreeNode, depth = 0): UiNode {
+  const { element, omitted, estimated } = node;
   const abilities = element.abilities();
   const state = element.state();
   const takesText = abilities.edit !== undefined || (element.type !== 'ComboBox' && element.messages?.() !== undefined);
-  const node: UiNode = {
+  const described: UiNode = {
     ...state,
-    locator: locatorOf(action, branch),
+    locator: locatorOf(action, node),
     depth,
     type: element.type,
-    name: nameOf(branch).slice(0, PREVIEW).toWellFormed(),
+    name: nameOf(node).slice(0, PREVIEW).toWellFormed(),
     patterns: PATTERNS.filter(([ability]) => abilities[ability] ?? (ability === 'setValue' && takesText)).map(
       ([, pattern]) => pattern,
     ),
   };
-  for (const flag of FLAGS) if (node[flag] === false) node[flag] = undefined;
-  if (state.value !== undefined) node.value = state.value.slice(0, PREVIEW).toWellFormed();
-  return omitted ? { ...node, omitted, estimated } : node;
+  for (const flag of FLAGS) if (described[flag] === false) described[flag] = undefined;
+  if (state.value !== undefined) described.value = state.value.slice(0, PREVIEW).toWellFormed();
+  return omitted ? { ...described, omitted, estimated } : described;
 }
 
 export function isFault(error: unknown, ...reasons: Fault['reason'][]): error is Fault {
   return error instanceof Fault && reasons.includes(error.reason);
+}
+
+export const MAX_WORDS = 300;
+
+/** Presents a word of a text control as a clickable element, identified by its index among the visible words. */
+export function asElement(holder: Element, { text, rect }: Word, index: number): Element {
+  const word = { index, text };
+  return {
+    address: { ...holder.address, word },
+    source: holder.source,
+    type: 'Text',
+    name: text,
+    automationId: '',
+    state: () => ({ rect, enabled: holder.state().enabled }),
+    again() {
+      const fresh = holder.again();
+      return fresh && wordElement(fresh, word);
+    },
+    abilities: () => ({}),
+    parent: () => holder,
+  };
+}
+
+export function wordElement(holder: Element, { index, text }: NonNullable<Locator['word']>): Element | undefined {
+  const word = holder.words?.(index + 1)[index];
+  return word?.text === text ? asElement(holder, word, index) : undefined;
 }

@@ -16,18 +16,22 @@ import { blockingDialog } from './resolve.ts';
 import { isOrdinary, refresh } from '../../model/windows.ts';
 
 type Request = Params<'window.arrange'>;
-type Done = Pick<TaskResult<'window.arrange'>, 'reached' | 'wanted'> & { dialog?: WindowInfo };
+type ArrangeResult = Pick<TaskResult<'window.arrange'>, 'reached' | 'wanted'> & { dialog?: WindowInfo };
 
 const CLOSE_MS = 3000;
 
-async function switchTo(action: Action, window: WindowInfo): Promise<Done> {
+async function switchTo(action: Action, window: WindowInfo): Promise<ArrangeResult> {
   requireResponding(action.desktop, window);
   const dialog = window.enabled ? undefined : blockingDialog(action.desktop.windows, window);
   if (dialog) action.note({ target: dialog });
   return { reached: await bringForward(action, dialog ?? window), dialog };
 }
 
-async function show(action: Action, window: WindowInfo, how: 'minimize' | 'maximize' | 'restore'): Promise<Done> {
+async function show(
+  action: Action,
+  window: WindowInfo,
+  how: 'minimize' | 'maximize' | 'restore',
+): Promise<ArrangeResult> {
   const { windows, commands } = action.desktop;
   requireReachable(action.desktop, window);
   // Restoring a minimised window returns it to the state it had, which may be maximised.
@@ -43,7 +47,7 @@ function wantedFrame({ rect }: WindowInfo, { position, size }: Request): Rect {
   return rectAt(position ?? { x: rect.left, y: rect.top }, size ?? sizeOf(rect));
 }
 
-async function resize(action: Action, window: WindowInfo, request: Request): Promise<Done> {
+async function resize(action: Action, window: WindowInfo, request: Request): Promise<ArrangeResult> {
   const { windows, commands, screen } = action.desktop;
   requireReachable(action.desktop, window);
   const displays = screen.displays().map(({ bounds }) => bounds);
@@ -64,7 +68,7 @@ async function resize(action: Action, window: WindowInfo, request: Request): Pro
   return { reached: reached(), wanted };
 }
 
-async function close(action: Action, window: WindowInfo): Promise<Done> {
+async function close(action: Action, window: WindowInfo): Promise<ArrangeResult> {
   const { windows, commands } = action.desktop;
   requireOperable(action.desktop, window);
   requireKnown(action, window);
@@ -79,7 +83,7 @@ async function close(action: Action, window: WindowInfo): Promise<Done> {
   return { reached, dialog: reached ? undefined : question() };
 }
 
-function carryOut(action: Action, window: WindowInfo, request: Request): Promise<Done> {
+function carryOut(action: Action, window: WindowInfo, request: Request): Promise<ArrangeResult> {
   if (request.action === 'switch') return switchTo(action, window);
   if (request.action === 'resize') return resize(action, window, request);
   if (request.action === 'close') return close(action, window);

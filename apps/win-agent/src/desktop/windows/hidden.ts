@@ -1,4 +1,4 @@
-// Programs whose windows a key may neither read nor operate.
+// Recognises and blanks the windows of programs that a pairing key may neither read nor operate.
 import { enclose, intersect, type Rect, type WindowInfo } from '@deskwire/protocol/model';
 import { type Capture, paintOver } from '../../model/frame.ts';
 import type { Desktop, Layer, WindowList } from '../../model/desktop.ts';
@@ -9,7 +9,7 @@ export function isHiddenWindow(windows: WindowList, hidden: readonly string[], w
   if (hidden.length === 0) return false;
   const itsOwn = ({ process }: WindowInfo): boolean => isHiddenProgram(hidden, process);
   if (itsOwn(window) || ownersOf(windows, window).some(itsOwn)) return true;
-  // Windows puts a likeness in the place of a hung window, with "(Not Responding)" after its title.
+  // Windows replaces a hung window with a ghost window, which has "(Not Responding)" after its title.
   return window.hung && windows.all().some((real) => real.hung && itsOwn(real) && window.title.startsWith(real.title));
 }
 
@@ -24,7 +24,7 @@ function without(rect: Rect, hole: Rect): Rect[] {
   ].filter(({ left, top, right, bottom }) => left < right && top < bottom);
 }
 
-/** Each hidden window's place, with the places of the windows that nothing of it shows through. */
+/** Returns each hidden window's rectangle, with the rectangles of the opaque windows in front of it. */
 function exposures({ windows }: Desktop, hidden: readonly string[]): Map<number, { rect: Rect; covers: Rect[] }> {
   const layers: Layer[] =
     windows.layers?.() ?? windows.all().map((window) => ({ window, opaque: window.kind !== 'popup' }));
@@ -39,8 +39,8 @@ function exposures({ windows }: Desktop, hidden: readonly string[]): Map<number,
 }
 
 /**
- * A capture with the hidden programs blanked. Windows may move while the screen is copied, so they are listed before
- * and after: all the way between a hidden window's two places is blanked, but for what was covered both times.
+ * Captures the screen with hidden programs blanked. Windows may move during the copy, so they are listed before and
+ * after it. The area spanning both positions is blanked, except for what was covered both times.
  */
 export function captureFor(desktop: Desktop, hidden: readonly string[], area: Rect, parts: readonly Rect[]): Capture {
   if (hidden.length === 0) return desktop.screen.capture(area, parts);
@@ -48,10 +48,10 @@ export function captureFor(desktop: Desktop, hidden: readonly string[], area: Re
   const frame = desktop.screen.capture(area, parts);
   const after = exposures(desktop, hidden);
   const blanks = [...new Set([...before.keys(), ...after.keys()])].flatMap((handle) => {
-    const sightings = [before, after].flatMap((listing) => listing.get(handle) ?? []);
-    const way = enclose(sightings.map(({ rect }) => rect));
-    return sightings.flatMap(({ covers }) =>
-      covers.reduce((left, cover) => left.flatMap((rect) => without(rect, cover)), [way]),
+    const positions = [before, after].flatMap((listing) => listing.get(handle) ?? []);
+    const span = enclose(positions.map(({ rect }) => rect));
+    return positions.flatMap(({ covers }) =>
+      covers.reduce((left, cover) => left.flatMap((rect) => without(rect, cover)), [span]),
     );
   });
   return paintOver(frame, area, blanks);

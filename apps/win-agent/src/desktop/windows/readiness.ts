@@ -9,7 +9,7 @@ import { isOrdinary, refresh } from '../../model/windows.ts';
 const ACTIVATION_MS = 150;
 export const STATE_CHANGE_MS = 2000;
 
-/** Gives false for a window that has closed. */
+/** Throws if the window is not responding. Returns false if it has closed. */
 export function requireResponding({ commands, windows }: Desktop, window: WindowInfo): boolean {
   if (commands.responds(window.handle, RESPONSE_MS)) return true;
   if (refresh(windows, window)) throw new Fault('notResponding', { window });
@@ -23,7 +23,7 @@ export function requireIdle({ commands, windows }: Desktop, window: WindowInfo):
   return false;
 }
 
-/** Whether the window would get what is sent to it at all. */
+/** Throws unless the window can receive input at all: it is not hidden, elevated, hung or closed. */
 export function requireReachable(desktop: Desktop, window: WindowInfo): void {
   requireShown(desktop, window);
   if (desktop.commands.outranksAgent(window.handle)) throw new Fault('elevated', { window });

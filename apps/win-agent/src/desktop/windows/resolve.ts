@@ -6,7 +6,7 @@ import { fold, isOrdinary, isOwnedBy, programName, refresh } from '../../model/w
 
 const MAX_CANDIDATES = 8;
 
-/** In place of the title of a window that the client's policy hides. */
+/** This replaces the title of a window that the client's policy hides. */
 export const HIDDEN_TITLE = '(hidden by policy)';
 
 export function isEveryWindow(query: string): boolean {
@@ -17,7 +17,7 @@ export function isWhateverIsInFront(query: string): boolean {
   return ['active', 'foreground'].includes(fold(query));
 }
 
-/** The windows that the first rule to apply gives. A merely close title is not among the rules. */
+/** Returns the windows that match under the first rule that matches any. A misspelt title never matches. */
 export function matchWindows(windows: WindowList, query: string): WindowInfo[] {
   const wanted = fold(query);
   if (isWhateverIsInFront(query)) return [foregroundWindow(windows)];
@@ -42,6 +42,16 @@ export function matchWindows(windows: WindowList, query: string): WindowInfo[] {
   return rules.find((matches) => matches.length > 0) ?? [];
 }
 
+/** Like `matchWindows`, but a blank query or one for every window matches nothing. */
+export function matchNamed(windows: WindowList, query: string | undefined): WindowInfo[] {
+  return query?.trim() && !isEveryWindow(query) ? matchWindows(windows, query) : [];
+}
+
+/** Drops the matches that another match owns, since a message box often has the title of its program's window. */
+export function withoutOwned(windows: WindowList, matches: readonly WindowInfo[]): WindowInfo[] {
+  return matches.filter((window) => !matches.some(({ handle }) => isOwnedBy(windows, window, handle)));
+}
+
 /** Titles that are a misspelling away, as a whole or in one of their dash-separated parts. */
 export function closeWindows(windows: WindowList, query: string): WindowInfo[] {
   const names = windows
@@ -59,7 +69,7 @@ export function foregroundWindow(windows: WindowList): WindowInfo {
   return window;
 }
 
-/** The one window that `query` names. Only looking may settle for a close title; nothing picks among equals. */
+/** Returns the one window that `query` names, or throws. Only a read may settle for a misspelt title. */
 export function findWindow(windows: WindowList, query: string, purpose: 'act' | 'look'): WindowInfo {
   const exact = matchWindows(windows, query);
   const close = exact.length === 0 ? closeWindows(windows, query) : [];
@@ -76,12 +86,12 @@ export function findWindow(windows: WindowList, query: string, purpose: 'act' | 
 /** The window that an action is for: the named one, else the working one. Only a new client gets the foreground. */
 export function targetWindow(
   windows: WindowList,
-  { working, lost }: ClientState,
+  { working, missing }: ClientState,
   query: string | undefined,
 ): WindowInfo {
   if (query?.trim()) return findWindow(windows, query, 'act');
-  if (typeof lost === 'string') throw new Fault('noWorkingWindow', { wanted: lost });
-  if (lost) throw new Fault('windowGone', { window: lost });
+  if (typeof missing === 'string') throw new Fault('noWorkingWindow', { wanted: missing });
+  if (missing) throw new Fault('windowGone', { window: missing });
   if (!working) return foregroundWindow(windows);
   const current = refresh(windows, working);
   if (!current) throw new Fault('windowGone', { window: working });

@@ -1,5 +1,5 @@
-// The desktop as a key with hidden programs has it. Their windows keep their places, so that the client can tell what
-// is in its way, but have no titles and no controls, and whatever would reach one is refused.
+// The desktop as seen with a pairing key whose policy hides programs. Their windows keep their places, so that the
+// client can tell what is in its way, but have no titles and no controls. Any input that would reach one is refused.
 import { Fault, type WindowInfo } from '@deskwire/protocol/model';
 import type { Desktop, InputEvent, WindowCommands, WindowList } from '../../model/desktop.ts';
 import { type Element, lazy, type Ui } from '../../model/element.ts';
@@ -80,7 +80,7 @@ function restrictedUi(ui: Ui, windows: WindowList, hides: Test): Ui {
   };
 }
 
-/** The windows that input would act on. A release acts on none: nothing may stay held. */
+/** Returns the windows that input would act on. Releases are always allowed, so that nothing stays held down. */
 function reachedBy(events: readonly InputEvent[], windows: WindowList): (WindowInfo | undefined)[] {
   const acting = events.filter((event) => event.kind === 'wheel' || ('down' in event && event.down));
   const points = new Set(acting.flatMap((event) => ('at' in event ? event.at : [])));
@@ -89,7 +89,7 @@ function reachedBy(events: readonly InputEvent[], windows: WindowList): (WindowI
   return acting.length > 0 ? [windows.get(windows.foreground())] : [];
 }
 
-/** With nothing hidden, it is the desktop itself. */
+/** Wraps a desktop so that it hides these programs. Returns the desktop itself if there are none. */
 export function restricted(desktop: Desktop, hidden: readonly string[]): Desktop {
   if (hidden.length === 0) return desktop;
   const { windows, controls, input, screen } = desktop;

@@ -5,7 +5,7 @@ import {
   Action,
   type ActionOptions,
   type ClientState,
-  type Note,
+  type ActionEvent,
   type TaskResult,
   type TaskRunner,
 } from '../../desktop/action.ts';
@@ -22,7 +22,7 @@ import { Subprocess } from './subprocess.ts';
 import { Watchdog } from './watchdog.ts';
 
 /** A note that holds only `residentBytes` is the process's heartbeat. */
-type DesktopNote = Note | { residentBytes: number };
+type DesktopNote = ActionEvent | { residentBytes: number };
 
 export type DesktopJobs = {
   perform(

@@ -1,8 +1,7 @@
 // Screenshots and watchers' pictures are made in a process of their own. Copying a large screen then holds up no other
 // call, a fault in the encoder does not end the agent, and the encoder's memory goes back once nobody is looking.
 import { Fault, type Params, type Result } from '@deskwire/protocol/model';
-import type { Picture } from '../../desktop/capture/encode.ts';
-import { type CaptureRequest, type Capturer, localCapturer } from '../../desktop/capture/capturer.ts';
+import { type Capturer, type CaptureRequest, localCapturer, type Picture } from '../../desktop/capture/encode.ts';
 import type { Desktop } from '../../model/desktop.ts';
 import { Camera } from '../../desktop/capture/camera.ts';
 import { Subprocess } from './subprocess.ts';
@@ -14,7 +13,7 @@ const POLICY_MS = 1000;
 
 export type PictureJobs = {
   start(input: undefined): void;
-  shoot(order: CaptureRequest, signal: AbortSignal): Promise<Picture>;
+  capture(order: CaptureRequest, signal: AbortSignal): Promise<Picture>;
   watch(
     input: { params: Params<'watch.frame'>; hidden: readonly string[] },
     signal: AbortSignal,
@@ -26,7 +25,7 @@ export function pictureJobs(desktop: Desktop): PictureJobs {
   const [capturer, camera] = [localCapturer(desktop), new Camera(desktop)];
   return {
     start: () => undefined,
-    shoot: (order, signal) => capturer.shoot(order, signal),
+    capture: (order, signal) => capturer.capture(order, signal),
     watch: ({ params, hidden }, signal) => camera.next(params, () => hidden, signal),
   };
 }
@@ -56,8 +55,8 @@ export class PictureProcess implements Capturer {
     if (!this.process.started) await despiteLoss(signal, () => this.process.run('start', undefined, { signal }));
   }
 
-  shoot(order: CaptureRequest, signal: AbortSignal): Promise<Picture> {
-    return despiteLoss(signal, () => this.process.run('shoot', order, { signal }));
+  capture(order: CaptureRequest, signal: AbortSignal): Promise<Picture> {
+    return despiteLoss(signal, () => this.process.run('capture', order, { signal }));
   }
 
   /** Works like `Camera.next`, but drops a picture if the policy has changed since it was made. */

@@ -1,12 +1,19 @@
-// The trees of windows: which may be walked, and waiting for the ones that fill in late.
+// Chooses the windows that a lookup covers and reads their control trees, waiting for web pages that load late.
 import { Fault, type Gap, type WindowInfo } from '@deskwire/protocol/model';
 import type { Action } from '../action.ts';
 import { noteNamed } from '../windows/dialogs.ts';
 import { requireReachable } from '../windows/readiness.ts';
-import { findWindow, foregroundWindow, isEveryWindow, matchWindows, targetWindow } from '../windows/resolve.ts';
-import { isOrdinary, isOwnedBy, programName } from '../../model/windows.ts';
+import {
+  findWindow,
+  foregroundWindow,
+  isEveryWindow,
+  matchNamed,
+  targetWindow,
+  withoutOwned,
+} from '../windows/resolve.ts';
+import { isOrdinary, programName } from '../../model/windows.ts';
 import type { Reach, ControlFilter } from '../../model/element.ts';
-import { type Branch, flatten, grow, isFault, leaf, type Search } from './walk.ts';
+import { type TreeNode, flatten, walkTree, isFault, treeNode, type Search } from './walk.ts';
 
 const PAGE_MS = 2000;
 const SHELL_NAMES: Record<string, string> = { taskbar: 'Taskbar', desktop: 'Desktop' };
@@ -16,8 +23,8 @@ export interface Scope {
   exclude: readonly string[];
 }
 
-export interface Survey {
-  roots: Branch[];
+export interface Trees {
+  roots: TreeNode[];
   gaps: Gap[];
 }
 
@@ -28,37 +35,37 @@ export function requireWalkable(action: Action, window: WindowInfo, exclude: rea
   requireReachable(action.desktop, window);
 }
 
-export function pageIn(root: Branch): Branch | undefined {
+export function pageIn(root: TreeNode): TreeNode | undefined {
   return flatten([root]).find(({ element, children }) => element.type === 'Document' && children.length > 0);
 }
 
-async function surveyOne(action: Action, window: WindowInfo, search: Search): Promise<Survey> {
+async function readTree(action: Action, window: WindowInfo, search: Search): Promise<Trees> {
   const { ui, clock } = action;
   const end = clock.now() + PAGE_MS;
   const hasPage = ui.wakePage(window);
   for (;;) {
-    const root = leaf(ui.root(window), window, SHELL_NAMES[window.kind]);
-    const gaps = await grow(action, root, search, ui.popups(window));
+    const root = treeNode(ui.root(window), window, SHELL_NAMES[window.kind]);
+    const gaps = await walkTree(action, root, search, ui.popups(window));
     if (!hasPage || pageIn(root)) return { roots: [root], gaps };
     if (clock.now() > end) return { roots: [root], gaps: [...gaps, { why: 'pageNotReady', window: window.title }] };
     await action.pause(150);
   }
 }
 
-/** One window that cannot be walked is a fault. Among several, it is a gap. */
-export async function survey(
+/** Reads the windows' trees. An unreadable window throws if it is the only one, and is otherwise listed as a gap. */
+export async function readTrees(
   action: Action,
   windows: readonly WindowInfo[],
   reach: Reach,
   exclude: readonly string[],
   filter?: ControlFilter,
-): Promise<Survey> {
-  const whole: Survey = { roots: [], gaps: [] };
+): Promise<Trees> {
+  const whole: Trees = { roots: [], gaps: [] };
   for (const window of windows) {
     if (windows.length > 1 && action.desktop.hides?.(window)) continue;
     try {
       requireWalkable(action, window, exclude);
-      const { roots, gaps } = await surveyOne(action, window, { reach, filter });
+      const { roots, gaps } = await readTree(action, window, { reach, filter });
       whole.roots.push(...roots);
       whole.gaps.push(...gaps);
     } catch (error) {
@@ -79,8 +86,9 @@ export function windowsFor(action: Action, query: string | undefined, purpose: '
     return windows
       .all()
       .filter((window) => isOrdinary(window) && window.state !== 'minimized' && !action.desktop.hides?.(window));
-  // A look may go to whatever is in front, but that does not become the window for keys.
-  if (!query?.trim() && purpose === 'look' && action.clientState.lost !== undefined) return [foregroundWindow(windows)];
+  // A read may fall back to the foreground window, but that does not become the working window.
+  if (!query?.trim() && purpose === 'look' && action.clientState.missing !== undefined)
+    return [foregroundWindow(windows)];
   const window = query?.trim()
     ? findWindow(windows, query, purpose)
     : targetWindow(windows, action.clientState, undefined);
@@ -104,9 +112,9 @@ export function withDialogs(action: Action, windows: readonly WindowInfo[]): Win
   return family;
 }
 
-/** A message box often has the title of its program's window. It is searched all the same, as one of its dialogs. */
+/** Like `windowsFor`, but prefers a program's window to its own message box of the same title. */
 export function windowsNamed(action: Action, query: string | undefined, purpose: 'act' | 'look'): WindowInfo[] {
-  const matches = query?.trim() && !isEveryWindow(query) ? matchWindows(action.listing, query) : [];
-  const owners = matches.filter((window) => !matches.some(({ handle }) => isOwnedBy(action.listing, window, handle)));
+  const matches = matchNamed(action.listing, query);
+  const owners = withoutOwned(action.listing, matches);
   return matches.length > 1 && owners.length === 1 ? owners : windowsFor(action, query, purpose);
 }

@@ -11,6 +11,7 @@ import {
 } from '@deskwire/protocol/model';
 import type { Action } from '../action.ts';
 import { type Desktop, type InputEvent, requireUsableSession } from '../../model/desktop.ts';
+import { isFault } from '../lookup/walk.ts';
 import { requireShown } from '../windows/restricted-desktop.ts';
 import type { Element } from '../../model/element.ts';
 import { requireKnown } from '../windows/dialogs.ts';
@@ -29,7 +30,7 @@ const RAISE_MS = 200;
 const ARRIVAL_MS = 500;
 const NAMING_MS = 300;
 
-export interface Aim {
+export interface HitTarget {
   at: Point;
   window: WindowInfo;
   element?: Element | undefined;
@@ -53,22 +54,22 @@ export function describeControl(element: Element, label?: string): ControlInfo {
   };
 }
 
-export function describeHit({ at, window, element, label }: Aim): Hit {
+export function describeHit({ at, window, element, label }: HitTarget): Hit {
   return { at, window, control: element && describeControl(element, label) };
 }
 
-/** A provider that fails costs the reply a name, and no more. */
+/** Returns undefined if the accessibility provider fails, which only leaves a control unnamed in the reply. */
 export function ifProviderAnswers<T>(ask: () => T): T | undefined {
   try {
     return ask();
   } catch (error) {
-    if (error instanceof Fault && error.reason === 'providerFailed') return undefined;
+    if (isFault(error, 'providerFailed')) return undefined;
     throw error;
   }
 }
 
 /** Adds the control at the point, if its program is answering. */
-export function withElement(action: Action, found: Aim): Aim {
+export function withElement(action: Action, found: HitTarget): HitTarget {
   const { commands } = action.desktop;
   const { window, at } = found;
   if (commands.outranksAgent(window.handle) || !commands.responds(window.handle, NAMING_MS)) return found;
@@ -81,7 +82,7 @@ export function requireOnScreen({ screen }: Desktop, at: Point): void {
 }
 
 /** The window at a point, with no checks. */
-export function hitTest(desktop: Desktop, at: Point): Aim {
+export function hitTest(desktop: Desktop, at: Point): HitTarget {
   const window = desktop.windows.at(at);
   if (!window) {
     requireUsableSession(desktop);
@@ -91,8 +92,8 @@ export function hitTest(desktop: Desktop, at: Point): Aim {
 }
 
 /**
- * A bare point means what the client last saw there. When that was its working window and another program has come
- * over it since, the client cannot have meant the newcomer.
+ * Returns the working window if the client last saw it at this point and another program has since covered it. The
+ * client cannot have meant to click that other program.
  */
 function intendedWindow({ desktop, clientState }: Action, at: Point, found: WindowInfo): WindowInfo | undefined {
   const { view, working } = clientState;
@@ -100,7 +101,7 @@ function intendedWindow({ desktop, clientState }: Action, at: Point, found: Wind
   if (!working || seen?.handle !== working.handle || found.pid === working.pid) return undefined;
   const window = refresh(desktop.windows, working);
   if (!window || (window.state !== 'minimized' && !contains(window.rect, at))) return undefined;
-  // A window that the client has never heard of may be worth its attention, so it is named instead of pushed back.
+  // A window that the client has never seen may need its attention, so it is reported instead of being covered up.
   if (!view.some(({ handle }) => handle === found.handle)) throw new Fault('covered', { window, by: found, at });
   return window;
 }
@@ -120,12 +121,12 @@ export async function uncover(action: Action, window: WindowInfo, at: Point): Pr
 }
 
 /** Finds what input at a point would reach, and refuses if it cannot or should not. Sends nothing. */
-export async function aim(
+export async function checkPoint(
   action: Action,
   at: Point,
   purpose: 'hover' | 'wheel' | 'press',
   within?: WindowInfo,
-): Promise<Aim> {
+): Promise<HitTarget> {
   const { desktop } = action;
   requireOnScreen(desktop, at);
   const intended = within ?? intendedWindow(action, at, hitTest(desktop, at).window);
@@ -149,7 +150,7 @@ export function requireShownAt(desktop: Desktop, at: Point): void {
 }
 
 /** Moves the pointer and reads it back: another program may confine it, or be elevated and in front. */
-export async function arrive(action: Action, at: Point): Promise<void> {
+export async function movePointer(action: Action, at: Point): Promise<void> {
   const { input, windows, commands } = action.desktop;
   await action.send([{ kind: 'move', at }], () => requireShownAt(action.desktop, at));
   let cursor: Point | undefined;
@@ -164,17 +165,17 @@ export async function arrive(action: Action, at: Point): Promise<void> {
   throw new Fault('pointerHeld', { at, found: cursor ?? at });
 }
 
-export function requireStillAt(desktop: Desktop, { at, window }: Aim): void {
+export function requireStillAt(desktop: Desktop, { at, window }: HitTarget): void {
   const now = hitTest(desktop, at).window;
   if (now.handle === window.handle && now.enabled === window.enabled) return;
   requireEnabledWindow(desktop, window);
   if (now.handle !== window.handle) throw new Fault('covered', { window, by: now, at });
 }
 
-/** Sends pointer input, provided that the window that was aimed at is still the one at the point. */
-export async function fire(
+/** Sends pointer input, provided that the target window is still the one at the point. */
+export async function sendPointerInput(
   action: Action,
-  target: Aim,
+  target: HitTarget,
   events: readonly InputEvent[],
   lastCheck?: () => void,
 ): Promise<void> {
@@ -184,7 +185,7 @@ export async function fire(
   const intercepted =
     front !== target.window.handle && commands.holdsMouse(front) && windows.get(front)?.pid !== target.window.pid;
   if (intercepted && isOrdinary(target.window)) await requireInFront(action, target.window);
-  await arrive(action, target.at);
+  await movePointer(action, target.at);
   await action.send(events, () => {
     lastCheck?.();
     requireStillAt(action.desktop, target);

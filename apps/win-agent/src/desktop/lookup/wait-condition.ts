@@ -1,0 +1,68 @@
+// Checks a WaitFor condition on controls once. Other clients may use the desktop between two checks.
+import type { Params, Result } from '@deskwire/protocol/model';
+import type { Action } from '../action.ts';
+import { fold } from '../../model/windows.ts';
+import { rankOf } from './names.ts';
+import { readPageTree } from './snapshot.ts';
+import { readTrees, windowsNamed, withDialogs } from './window-trees.ts';
+import { isPassive } from '../../model/control-types.ts';
+import { describeUnreadable, isUnreadable } from './unreadable.ts';
+import { type TreeNode, flatten, nameOf, toUiNode } from './walk.ts';
+
+export type WaitResult = Omit<Result<'ui.wait'>, 'elapsedMs'>;
+
+export async function checkCondition(action: Action, request: Params<'ui.wait'>): Promise<WaitResult> {
+  const { condition, text } = request;
+  const windows = request.dom ? [] : withDialogs(action, windowsNamed(action, request.window, 'look'));
+  const { roots, gaps } = request.dom
+    ? await readPageTree(action, request, 'visible')
+    : await readTrees(action, windows, 'visible', request.exclude);
+  const nodes = flatten(roots).filter(
+    ({ element, window }) => !element.state().offscreen || window.state === 'minimized',
+  );
+  const result = (met: boolean, node: TreeNode | undefined): WaitResult => ({
+    met,
+    gaps,
+    node: node && toUiNode(action, node),
+    window: node?.window ?? roots[0]?.window,
+  });
+  const matching = (worst: 'automationId' | 'part' | 'close'): TreeNode[] =>
+    nodes.filter(
+      (node) =>
+        text === undefined ||
+        rankOf(
+          text,
+          { name: nameOf(node), automationId: () => node.element.automationId, value: () => undefined },
+          worst,
+        ),
+    );
+
+  if (condition === 'text_exists') {
+    const contents = ({ element }: TreeNode): string =>
+      (element.type === 'Edit' || element.type === 'Document' ? element.text?.() : element.state().value) ?? '';
+    const found = nodes.find((node) =>
+      [nameOf(node), contents(node)].some((content) => fold(content).includes(fold(text ?? ''))),
+    );
+    const unread = found ? [] : describeUnreadable(action, roots);
+    return { ...result(found !== undefined, found ?? matching('close')[0]), unread };
+  }
+  // A whole name hides the partial ones, so that a disabled "Save" is not answered by "Save as".
+  const whole = matching('automationId');
+  const all = whole.length > 0 ? whole : matching('part');
+  const operable = all.filter(({ element }) => !isPassive(element.type));
+  const matches = operable.length > 0 ? operable : all;
+  // An unreadable control may still show the text. If the whole window is unreadable, its absence is not proven.
+  const unread = matches.length === 0 ? describeUnreadable(action, roots) : [];
+  const blank = unread.length > 0 && nodes.every((node) => node.children.length > 0 || isUnreadable(node));
+  if (condition === 'element_gone')
+    return { ...result(matches.length === 0 && gaps.length === 0 && !blank, matches[0]), unread };
+  const tests = {
+    element_enabled: ({ element, window }: TreeNode) => element.state().enabled && window.enabled,
+    focused_element: ({ element }: TreeNode) => element.state().focused === true,
+  };
+  const found = matches.find(
+    condition === 'element_enabled' || condition === 'focused_element' ? tests[condition] : () => true,
+  );
+  const focused = condition === 'focused_element' ? nodes.findLast(tests.focused_element) : undefined;
+  return { ...result(found !== undefined, found ?? focused ?? matches[0] ?? matching('close')[0]), unread };
+}
