@@ -6,7 +6,7 @@ import { loadSettings } from '@deskwire/mcp-server/config/settings';
 import { Caller, Listener, newKey } from '@deskwire/protocol';
 import { formatCode, parseCode } from '@deskwire/protocol/link/pairing-code';
 import { readKeys } from '@deskwire/win-agent/service/key-store';
-import { plainHome } from '@deskwire/win-agent/service/site';
+import { plainHome } from '@deskwire/win-agent/service/installation';
 import { reachableAt } from '@deskwire/win-agent/cli/network';
 import { PairingCodes } from '@deskwire/win-agent/service/pairing-codes';
 import { keepListening, savedAddress } from '@deskwire/win-agent/service/settings';

@@ -6,7 +6,7 @@ import { poll } from '@deskwire/testing/poll';
 import { SmallDisk } from '@deskwire/testing/small-disk';
 import { runServer } from '@deskwire/testing/testbed/command';
 import { writeConfig } from '@deskwire/testing/testbed/testbed';
-import { copyFault } from '@deskwire/win-agent/system/files/relocate';
+import { copyFault } from '@deskwire/win-agent/system/files/operations';
 import { describe, expect, onTestFinished, vi } from 'vitest';
 import { test, typedIn } from './harness.ts';
 

@@ -20,7 +20,7 @@ import { readLocalKey } from '@deskwire/win-agent/service/control';
 import { LOCAL, policyInForce, readKeys } from '@deskwire/win-agent/service/key-store';
 import { PairingCodes } from '@deskwire/win-agent/service/pairing-codes';
 import { savedAddress, savedHotkeys } from '@deskwire/win-agent/service/settings';
-import { plainHome } from '@deskwire/win-agent/service/site';
+import { plainHome } from '@deskwire/win-agent/service/installation';
 import { expect, onTestFinished } from 'vitest';
 import { section } from './fleet/harness.ts';
 import { test } from './run/harness.ts';

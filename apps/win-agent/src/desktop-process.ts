@@ -8,14 +8,14 @@ import { invokerProcess } from './service/workers/invoker.ts';
 import { serveParent } from './service/workers/subprocess.ts';
 
 serveParent(async () => {
-  const { programFiles, sharpenTimers } = await loadWindows();
+  const { programFiles, raiseTimerResolution } = await loadWindows();
   const { desktop } = await import('./controls/desktop.ts');
   const helpers = { clipboard: clipboardHelper(), programs: shellHelper(programFiles), invoker: invokerProcess() };
   const runner = new LocalTaskRunner(desktop, systemClock, helpers);
   const jobs: DesktopJobs = {
     async perform({ method, params, clientState, deadline }, signal, note) {
       const beat = (): void => note({ residentBytes: process.memoryUsage.rss() });
-      using _timers = sharpenTimers();
+      using _timers = raiseTimerResolution();
       using _beats = heartbeat(beat);
       return await runner
         .perform(method, params, { clientState, signal, note, timeoutMs: deadline - Date.now() })

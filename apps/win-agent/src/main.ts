@@ -4,7 +4,7 @@ import { DEFAULT_PORT } from '@deskwire/protocol/link/address';
 import { examples, parsePort, runCommand, subcommand } from '@deskwire/runtime/command';
 import { isSwitchedOn, VERSION } from '@deskwire/runtime/environment';
 import { Command, Option } from 'commander';
-import { addAddress, parseHost, parseTime, type PolicyFlags, withLifts, withLimits } from './cli/flags.ts';
+import { addAddress, parseHost, parseTime, type PolicyFlags, withLimitRemovals, withLimits } from './cli/flags.ts';
 import type { PairFlags } from './cli/pair.ts';
 
 const debugging = isSwitchedOn(process.env, 'DEBUG');
@@ -74,10 +74,10 @@ subcommand(
   'pause',
   'stop what clients are doing, and refuse every change until "resume"; they can still look',
   'deskwire-agent pause',
-).action(async () => (await import('./cli/status.ts')).flip('pause'));
+).action(async () => (await import('./cli/status.ts')).pauseOrResume('pause'));
 
 subcommand(program, 'resume', 'let clients make changes again', 'deskwire-agent resume').action(async () =>
-  (await import('./cli/status.ts')).flip('resume'),
+  (await import('./cli/status.ts')).pauseOrResume('resume'),
 );
 
 const keys = subcommand(program, 'keys', 'manage the keys that may connect', 'deskwire-agent keys list');
@@ -98,7 +98,7 @@ const set = subcommand(
   'deskwire-agent keys set ci --all-tools',
   'deskwire-agent keys set local --view-only    (servers on this machine, in WSL or over SSH)',
 ).action(async (name: string, flags: PolicyFlags) => (await import('./cli/keys.ts')).set(name, flags));
-withLifts(withLimits(set));
+withLimitRemovals(withLimits(set));
 subcommand(
   keys,
   'list',

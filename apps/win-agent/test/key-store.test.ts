@@ -11,7 +11,7 @@ import {
   readKeys,
   removeKey,
 } from '../src/service/key-store.ts';
-import { plainHome } from '../src/service/site.ts';
+import { plainHome } from '../src/service/installation.ts';
 import { changesFrom } from '../src/cli/keys.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'deskwire-keys-'));

@@ -1,6 +1,6 @@
 // The rig has no 32-bit programs. This one is a block of memory and a tree with one item, laid out as commctrl.h has it.
 import { expect, test, vi } from 'vitest';
-import { Host } from '../src/controls/classic/host.ts';
+import { ClassicControl } from '../src/controls/classic/classic-control.ts';
 import { postClick } from '../src/controls/classic/messages.ts';
 import { treeView } from '../src/controls/classic/tree-view.ts';
 import { win } from '../src/native/declarations/constants.ts';
@@ -39,7 +39,7 @@ vi.mock('../src/controls/classic/messages.ts', () => ({
 
 test('a tree item above 2 GB is read, and its sign is found', () => {
   using memory = new RemoteMemory(1);
-  const tree = treeView(new Host(7, 0, () => memory, vi.fn()));
+  const tree = treeView(new ClassicControl(7, 0, () => memory, vi.fn()));
   const [item] = tree.itemsNamed?.('europe') ?? [];
   expect(item).toMatchObject({ name: 'Europe', address: { path: [ITEM] } });
   item?.abilities().expand?.(true);
@@ -53,7 +53,7 @@ test.for([
   vi.mocked(kernel32.VirtualFreeEx).mockClear();
   {
     using memory = new RemoteMemory(1);
-    memory.lend(() => answer);
+    memory.whileInUse(() => answer);
   }
   expect(kernel32.VirtualFreeEx).toHaveBeenCalledTimes(times!);
 });

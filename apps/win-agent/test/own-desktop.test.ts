@@ -1,13 +1,13 @@
 // Wine has one user, so who owns the shell is given here.
 import { SetupError } from '@deskwire/runtime/text-file';
 import { expect, test } from 'vitest';
-import { requireOwnDesktop, type Site } from '../src/service/site.ts';
+import { requireOwnDesktop, type Installation } from '../src/service/installation.ts';
 
 const [ME, OTHER] = ['S-1-5-21-1-1001', 'S-1-5-21-1-500'];
 
 function check(shell: number | undefined, owner: string | undefined) {
   const native = { shellProcess: () => shell, userOf: (pid: number) => (pid === shell ? owner : ME) };
-  return () => requireOwnDesktop({ native, user: { sid: ME } } as Site);
+  return () => requireOwnDesktop({ native, user: { sid: ME } } as Installation);
 }
 
 test("a terminal that runs as another user than the desktop's is refused", () => {

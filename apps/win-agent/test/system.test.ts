@@ -17,7 +17,7 @@ import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { resolvePath } from '../src/system/files/paths.ts';
 import { readText } from '../src/system/files/read.ts';
-import { removeTree } from '../src/system/files/relocate.ts';
+import { removeTree } from '../src/system/files/operations.ts';
 import { wildcard } from '../src/system/files/wildcards.ts';
 import { writeText } from '../src/system/files/write.ts';
 import { currentEnvironment, findPowerShell } from '../src/system/shell/environment.ts';

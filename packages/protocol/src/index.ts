@@ -1,6 +1,6 @@
 export * from './link/address.ts';
 export * from './link/caller.ts';
-export type { Origin, Progress, StepOf } from './link/frames.ts';
+export type { ServerProcess, Progress, StepOf } from './link/frames.ts';
 export * from './link/limits.ts';
 export * from './link/link.ts';
 export * from './link/listener.ts';

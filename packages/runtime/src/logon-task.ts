@@ -1,7 +1,7 @@
 // Tasks of Windows' Task Scheduler that keep a program running in one user's own session.
 import { existsSync, unlinkSync } from 'node:fs';
 import { win32 } from 'node:path';
-import { renamePatiently, replaceFile } from './private-file.ts';
+import { renameWithRetry, replaceFile } from './private-file.ts';
 import { readTextFile, SetupError } from './text-file.ts';
 import { runTool, systemPath } from './windows-tools.ts';
 
@@ -102,7 +102,7 @@ export function registerTask(task: LogonTask, folder: string): void {
     unlinkSync(draft);
     throw error;
   }
-  renamePatiently(draft, file);
+  renameWithRetry(draft, file);
 }
 
 export function taskExists(name: string): boolean {

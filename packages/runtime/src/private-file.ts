@@ -7,7 +7,7 @@ const HELD_MS = 15_000;
 const LONGEST_PAUSE_MS = 250;
 
 /** Windows renames nothing that a virus scanner holds, and nothing onto a file that another process is reading. */
-export function renamePatiently(from: string, to: string): void {
+export function renameWithRetry(from: string, to: string): void {
   const limit = performance.now() + HELD_MS;
   for (let pause = 20; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
     try {
@@ -46,7 +46,7 @@ export function replaceFile(
     } finally {
       closeSync(descriptor);
     }
-    renamePatiently(draft, target);
+    renameWithRetry(draft, target);
   } catch (error) {
     if (errorCode(error) !== 'ENOTDIR') rmSync(draft, { force: true });
     if (error instanceof SetupError) throw error;

@@ -77,8 +77,8 @@ test('a key with no tool for the desktop cannot hold it by a change of another k
 test('the indicator takes no notice of calls that wait for a hold', async ({ host, desktop }) => {
   desktop.open('Editor');
   const told: unknown[] = [];
-  const outOfPicture = <T>(capture: () => Promise<T>) => (told.push('hidden'), capture());
-  host.agent.stopSwitch.attach({ pauseHotkey: undefined, update: (call) => told.push(call?.who), outOfPicture });
+  const withIndicatorHidden = <T>(capture: () => Promise<T>) => (told.push('hidden'), capture());
+  host.agent.stopSwitch.attach({ pauseHotkey: undefined, update: (call) => told.push(call?.who), withIndicatorHidden });
   const [ann, bob] = [typist(host, 'ann'), typist(host, 'bob')];
   [ann.caller.who, bob.caller.who] = ['Ann', 'Bob'];
   await ann.type('1', 'h');

@@ -56,7 +56,7 @@ export function withLimits(command: Command): Command {
     .option('--hide <program>', 'a program whose windows it may not read or operate; may be repeated', each);
 }
 
-export function withLifts(command: Command): Command {
+export function withLimitRemovals(command: Command): Command {
   return command
     .addOption(new Option('--all-tools', 'lift --view-only and --tools').conflicts(['viewOnly', 'tools']))
     .addOption(new Option('--all-folders', 'lift --folder').conflicts('folder'))

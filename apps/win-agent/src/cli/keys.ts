@@ -3,18 +3,18 @@ import { homeFolder } from '@deskwire/runtime/environment';
 import { SetupError } from '@deskwire/runtime/text-file';
 import type { Report } from '../service/control.ts';
 import { ask } from '../service/pipe-client.ts';
-import { openSite, plainHome } from '../service/site.ts';
-import { type Home } from '../guards/guard.ts';
+import { findInstallation, plainHome } from '../service/installation.ts';
+import { type AgentHome } from '../guards/guard.ts';
 import type { PolicyFlags } from './flags.ts';
 import { describePolicy, PolicySchema } from '../service/policy-schema.ts';
 import { addKey, changePolicy, keyFileIn, LOCAL, policyInForce, readKeys, removeKey } from '../service/key-store.ts';
 import type { Policy } from '../model/call.ts';
 
 /** Keys can be prepared on any system, though an agent runs only on Windows. */
-async function keyring(): Promise<{ home: Home; tell(op: 'status' | 'reload'): Promise<Report | undefined> }> {
+async function keyring(): Promise<{ home: AgentHome; tell(op: 'status' | 'reload'): Promise<Report | undefined> }> {
   if (process.platform !== 'win32') return { home: plainHome(homeFolder(process.env)), tell: async () => undefined };
-  const site = await openSite();
-  return { home: site.home, tell: (op) => ask(site, { op }) };
+  const installation = await findInstallation();
+  return { home: installation.home, tell: (op) => ask(installation, { op }) };
 }
 
 export async function add(name: string, flags: PolicyFlags): Promise<void> {
@@ -44,17 +44,19 @@ export async function set(name: string, flags: PolicyFlags): Promise<void> {
     throw new SetupError('Say what to change, such as --view-only. "deskwire-agent keys set --help" lists the limits.');
   const agent = await keyring();
   const limits = describePolicy(changePolicy(agent.home, name, changes));
-  const told = await agent.tell('reload').catch(() => undefined);
+  const reloaded = await agent.tell('reload').catch(() => undefined);
   const now = limits.length > 0 ? `these limits: ${limits.join('; ')}` : 'no limits';
-  process.stdout.write(`The key "${name}" has ${now}.${told ? ' That applies to its links from now on.' : ''}\n`);
+  process.stdout.write(`The key "${name}" has ${now}.${reloaded ? ' That applies to its links from now on.' : ''}\n`);
 }
 
 export async function revoke(name: string): Promise<void> {
   const agent = await keyring();
   removeKey(agent.home, name);
   // An agent that cannot be told sees the change to the file within moments.
-  const told = await agent.tell('reload').catch(() => undefined);
-  process.stdout.write(`Revoked the key "${name}".${told ? ' Its links are closed and its calls cancelled.' : ''}\n`);
+  const reloaded = await agent.tell('reload').catch(() => undefined);
+  process.stdout.write(
+    `Revoked the key "${name}".${reloaded ? ' Its links are closed and its calls cancelled.' : ''}\n`,
+  );
 }
 
 /** Returns the limits that the flags change. A limit that they remove is present as `undefined`. */

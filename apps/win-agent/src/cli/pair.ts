@@ -3,7 +3,7 @@ import { type Address, DEFAULT_PORT, formatAddress } from '@deskwire/protocol';
 import { formatCode } from '@deskwire/protocol/link/pairing-code';
 import { taskExists } from '@deskwire/runtime/logon-task';
 import { SetupError } from '@deskwire/runtime/text-file';
-import { openSite, requireOwnDesktop, type Site } from '../service/site.ts';
+import { findInstallation, requireOwnDesktop, type Installation } from '../service/installation.ts';
 import type { Report, Request } from '../service/control.ts';
 import { reachAgent } from '../service/lifecycle.ts';
 import { closeFirewall, isLoopback, openFirewall, reachableAt } from './network.ts';
@@ -21,8 +21,8 @@ export interface PairFlags extends Partial<Address>, PolicyFlags {
 
 const say = (line: string): void => void process.stderr.write(`${line}\n`);
 
-async function askAgent(site: Site, request: Request): Promise<Report> {
-  const { report, stream } = await reachAgent(site, request, { preferTask: true });
+async function askAgent(installation: Installation, request: Request): Promise<Report> {
+  const { report, stream } = await reachAgent(installation, request, { preferTask: true });
   stream.destroy();
   return report;
 }
@@ -40,21 +40,21 @@ function letIn({ host, port }: Address): void {
 export async function pair(flags: PairFlags): Promise<void> {
   const policy = changesFrom(flags);
   const limits = describePolicy(policy);
-  const site = await openSite();
-  requireOwnDesktop(site);
-  const saved = savedAddress(site.home);
-  const { listening } = await askAgent(site, { op: 'status' });
+  const installation = await findInstallation();
+  requireOwnDesktop(installation);
+  const saved = savedAddress(installation.home);
+  const { listening } = await askAgent(installation, { op: 'status' });
   const wanted = {
     host: flags.host ?? saved?.host ?? '0.0.0.0',
     port: flags.port ?? saved?.port ?? listening[0]?.port ?? DEFAULT_PORT,
   };
   // With the rule there first, Windows does not ask the user about the port.
   if (wanted.port !== 0) letIn(wanted);
-  const { pairing } = await askAgent(site, { op: 'pair', address: wanted, seconds: flags.expires.seconds });
+  const { pairing } = await askAgent(installation, { op: 'pair', address: wanted, seconds: flags.expires.seconds });
   if (!pairing) throw new SetupError('The running agent made no code. Run "deskwire-agent stop", and pair again.');
   const { address, secret } = pairing;
   // The code has not been printed yet, so nobody can redeem it before it has its limits.
-  if (limits.length > 0) new PairingCodes(site.home).limit(secret, policy);
+  if (limits.length > 0) new PairingCodes(installation.home).limit(secret, policy);
   if (wanted.port === 0) letIn(address);
   if (saved && saved.port !== address.port) {
     if (!isLoopback(saved.host)) closeFirewall(saved.port);
@@ -65,7 +65,8 @@ export async function pair(flags: PairFlags): Promise<void> {
   const addresses = flags.address ?? reachableAt(address, hostname(), interfaces);
   const reach = isLoopback(address.host) ? ', for this machine alone; --host 0.0.0.0 lets others in' : '';
   say(`The agent is listening on ${formatAddress(address)}${reach}.`);
-  if (!taskExists(site.task)) say('It runs until you sign out. "deskwire-agent install" starts it at every sign-in.');
+  if (!taskExists(installation.task))
+    say('It runs until you sign out. "deskwire-agent install" starts it at every sign-in.');
   const gives = limits.length > 0 ? `a key with limits (${limits.join('; ')})` : 'control of this desktop';
   say(`Run this where the server is, within ${flags.expires.text}. It works once, and gives ${gives}:\n`);
   const name = /^[a-z\d][\w-]{0,63}/.exec(hostname().toLowerCase())?.[0] ?? 'windows';

@@ -4,19 +4,19 @@ import { type Address, DEFAULT_PORT, Fault } from '@deskwire/protocol';
 import { replaceFile } from '@deskwire/runtime/private-file';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { failureFile } from '../service/lifecycle.ts';
-import { openSite } from '../service/site.ts';
+import { findInstallation } from '../service/installation.ts';
 import { savedAddress } from '../service/settings.ts';
 import { keyFileIn, readKeys } from '../service/key-store.ts';
 
 export async function serve({ host, port, debug }: Partial<Address> & { debug: boolean }): Promise<void> {
-  const site = await openSite();
-  const saved = savedAddress(site.home);
-  if (!saved && readKeys(site.home).length === 0) {
+  const installation = await findInstallation();
+  const saved = savedAddress(installation.home);
+  if (!saved && readKeys(installation.home).length === 0) {
     throw new SetupError(
-      `The agent never listens without a key, and ${keyFileIn(site.home)} has none. Run "deskwire-agent keys add NAME" first.`,
+      `The agent never listens without a key, and ${keyFileIn(installation.home)} has none. Run "deskwire-agent keys add NAME" first.`,
     );
   }
-  if (!site.native.claimSession()) {
+  if (!installation.native.claimSession()) {
     throw new SetupError(
       'An agent is already running in this logon session. Any number of servers can share it; "deskwire-agent stop" ends it.',
     );
@@ -27,21 +27,21 @@ export async function serve({ host, port, debug }: Partial<Address> & { debug: b
     port: port ?? saved?.port ?? DEFAULT_PORT,
   };
   const { startAgent } = await import('../service/agent-process.ts');
-  await startAgent(site, { address, debug });
+  await startAgent(installation, { address, debug });
 }
 
 /** The logon task runs this every minute, so an agent that is already running is no error. */
 export async function run({ home, debug }: { home?: string; debug: boolean }): Promise<void> {
-  const site = await openSite(home);
-  if (!site.native.claimSession())
+  const installation = await findInstallation(home);
+  if (!installation.native.claimSession())
     return void process.stderr.write('An agent is already running in this logon session.\n');
   try {
-    await rm(failureFile(site.home), { force: true });
+    await rm(failureFile(installation.home), { force: true });
     const { startAgent } = await import('../service/agent-process.ts');
-    await startAgent(site, { debug });
+    await startAgent(installation, { debug });
   } catch (error) {
     const { facts } = Fault.from(error);
-    replaceFile(failureFile(site.home), 'detail' in facts ? facts.detail : String(error), 0o600);
+    replaceFile(failureFile(installation.home), 'detail' in facts ? facts.detail : String(error), 0o600);
     throw error;
   }
 }

@@ -2,17 +2,17 @@
 import { formatAddress } from '@deskwire/protocol';
 import { taskExists } from '@deskwire/runtime/logon-task';
 import { readTextFile, SetupError } from '@deskwire/runtime/text-file';
-import { AuditLog, tame } from '../guards/audit/audit-log.ts';
+import { AuditLog, sanitize } from '../guards/audit/audit-log.ts';
 import type { Report } from '../service/control.ts';
 import { failureFile, stopAgent } from '../service/lifecycle.ts';
 import { ask } from '../service/pipe-client.ts';
-import { openSite, type Site } from '../service/site.ts';
+import { findInstallation, type Installation } from '../service/installation.ts';
 import { savedAddress } from '../service/settings.ts';
 import { PauseFile } from '../guards/stop-switch/pause-file.ts';
 import { readKeys } from '../service/key-store.ts';
-import type { Role } from '../model/panel.ts';
+import type { Role } from '../model/stop-switch-thread.ts';
 
-function describeAgent({ home }: Site, report: Report | undefined): string {
+function describeAgent({ home }: Installation, report: Report | undefined): string {
   if (!report) {
     const failure = readTextFile(failureFile(home));
     return `not running${failure === undefined ? '' : `. Its last start failed: ${failure.trim()}`}`;
@@ -26,7 +26,7 @@ function describeAgent({ home }: Site, report: Report | undefined): string {
   return `running (${traits.filter(Boolean).join(', ')})`;
 }
 
-function describeListening({ home }: Site, report: Report | undefined): string {
+function describeListening({ home }: Installation, report: Report | undefined): string {
   if (report && report.listening.length > 0) return report.listening.map(formatAddress).join(', ');
   const saved = savedAddress(home);
   if (!saved) return 'off. "deskwire-agent pair" turns it on';
@@ -35,37 +35,37 @@ function describeListening({ home }: Site, report: Report | undefined): string {
     : `${formatAddress(saved)}, once it runs`;
 }
 
-function describePause({ home }: Site, report: Report | undefined): string {
+function describePause({ home }: Installation, report: Report | undefined): string {
   const paused = report ? report.paused : new PauseFile(home, console).read();
   if (!paused) return 'no';
-  const by = paused.by === undefined ? `the ${paused.how}` : tame(paused.by);
+  const by = paused.by === undefined ? `the ${paused.how}` : sanitize(paused.by);
   return `yes, by ${by} at ${new Date(paused.since).toISOString()}. "deskwire-agent resume" ends it`;
 }
 
 function describeLease({ lease }: Report): string {
   if (!lease) return 'nobody';
-  const holder = lease.who ? `${tame(lease.who)} (key ${lease.key})` : `key ${lease.key}`;
+  const holder = lease.who ? `${sanitize(lease.who)} (key ${lease.key})` : `key ${lease.key}`;
   return `${holder}, for another ${Math.ceil(lease.secondsLeft)} s`;
 }
 
 export async function status(): Promise<void> {
-  const site = await openSite();
-  const report = await ask(site, { op: 'status' });
-  const task = `"${site.task}"${site.guarded ? ', elevated' : ''}`;
+  const installation = await findInstallation();
+  const report = await ask(installation, { op: 'status' });
+  const task = `"${installation.task}"${installation.elevatedInstall ? ', elevated' : ''}`;
   const rows = {
-    Agent: describeAgent(site, report),
+    Agent: describeAgent(installation, report),
     Desktop: report?.desktop.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`),
-    'Logon task': taskExists(site.task) ? task : 'none. "deskwire-agent install" registers one',
-    Listening: describeListening(site, report),
+    'Logon task': taskExists(installation.task) ? task : 'none. "deskwire-agent install" registers one',
+    Listening: describeListening(installation, report),
     Keys:
-      readKeys(site.home)
+      readKeys(installation.home)
         .map(({ name }) => name)
         .join(', ') || 'none',
     Connected: report && (report.links.join(', ') || 'nobody'),
     'Held by': report && describeLease(report),
-    Paused: describePause(site, report),
+    Paused: describePause(installation, report),
     Hotkeys: report?.hotkeys,
-    Folder: site.home.folder,
+    Folder: installation.home.folder,
   };
   for (const [name, value] of Object.entries(rows))
     if (value !== undefined) process.stdout.write(`${`${name}:`.padEnd(12)}${value}\n`);
@@ -73,9 +73,9 @@ export async function status(): Promise<void> {
 }
 
 export async function stop(): Promise<void> {
-  const site = await openSite();
-  const stopped = await stopAgent(site);
-  const revived = taskExists(site.task)
+  const installation = await findInstallation();
+  const stopped = await stopAgent(installation);
+  const revived = taskExists(installation.task)
     ? ' The logon task starts it within a minute; "deskwire-agent uninstall" removes that.'
     : '';
   process.stdout.write(
@@ -88,10 +88,11 @@ const SAID = {
   resume: 'Resumed. Clients can make changes.',
 };
 
-export async function flip(op: Role): Promise<void> {
-  const site = await openSite();
-  const { home } = site;
-  const tellAgent = (): Promise<unknown> => ask(site, op === 'pause' ? { op } : { op, ageMs: performance.now() });
+export async function pauseOrResume(op: Role): Promise<void> {
+  const installation = await findInstallation();
+  const { home } = installation;
+  const tellAgent = (): Promise<unknown> =>
+    ask(installation, op === 'pause' ? { op } : { op, ageMs: performance.now() });
   let running = await tellAgent();
   if (!running) {
     const complain = (message: string): unknown => process.stderr.write(`${message}\n`);

@@ -1,5 +1,5 @@
 import { pidOf } from '../native/hwnd.ts';
-import { disposeWithoutWaiting } from '../native/late-release.ts';
+import { disposeWithoutWaiting } from '../native/com-release.ts';
 import { openProcess, startTimeOf } from '../native/processes.ts';
 import { RemoteMemory } from '../native/remote-memory.ts';
 import type { Address, Arena, Element, SourceTraits } from '../model/element.ts';

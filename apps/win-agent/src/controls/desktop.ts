@@ -5,7 +5,7 @@ import { processParents } from '../native/processes.ts';
 import { screen } from '../native/screen.ts';
 import { sessionFacts } from '../native/session.ts';
 import { windowCommands } from '../native/window-commands.ts';
-import { classicControls } from './classic/controls.ts';
+import { classicControls } from './classic/window-facts.ts';
 import { WindowsUi } from './ui.ts';
 
 /** The real desktop. Import it only after `loadWindows` has succeeded. */

@@ -1,5 +1,5 @@
 import type { Point, WindowInfo } from '@deskwire/protocol/model';
-import { deepestWindowAt } from './classic/controls.ts';
+import { deepestWindowAt } from './classic/window-facts.ts';
 import { Accessible } from './msaa/accessible.ts';
 import { uia } from '../native/declarations/automation-constants.ts';
 import { user32 } from '../native/declarations/user32.ts';
@@ -14,7 +14,7 @@ import { isOrdinary } from '../model/windows.ts';
 import { Context } from './context.ts';
 import { traitsOf } from './window/traits.ts';
 import { WindowElement, WINDOWS } from './window/element.ts';
-import { CLASSIC_ITEMS } from './classic/host.ts';
+import { CLASSIC_ITEMS } from './classic/classic-control.ts';
 import { MSAA } from './msaa/element.ts';
 
 const ANSWER_MS = 200;

@@ -31,7 +31,7 @@ export interface Subject {
   control?: ControlInfo;
 }
 
-export type Ending = Pick<WatchEntry, 'outcome' | 'code' | 'detail' | 'status'>;
+export type CallOutcome = Pick<WatchEntry, 'outcome' | 'code' | 'detail' | 'status'>;
 
 /** The result is undefined while the call runs, and when it has failed. */
 export type Describe<M extends MethodName, T> = (params: Params<M>, result: Result<M> | undefined) => T;
@@ -53,7 +53,7 @@ export interface MethodTraits<M extends MethodName> {
   wall: 'work' | 'lookup' | 'piece' | 'administration' | 'hidden';
   wallSubject: Describe<M, Subject>;
   /** Present for a method whose result can report a failure. */
-  wallEnding?: (result: Result<M>) => Ending;
+  wallOutcome?: (result: Result<M>) => CallOutcome;
 }
 
 export interface GuardedCall<M extends MethodName> extends CallContext<M> {
@@ -70,14 +70,14 @@ export interface Guard {
 }
 
 /** The folder with an agent's keys, settings and logs, which DESKWIRE_HOME can name. */
-export interface Home {
+export interface AgentHome {
   folder: string;
   /** Writes a file that holds secrets. */
   write(file: string, content: string): void;
 }
 
 export interface GuardParts {
-  home: Home;
+  home: AgentHome;
   log: Log;
   clock: Clock;
   desktop: Desktop;

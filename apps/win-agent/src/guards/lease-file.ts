@@ -5,7 +5,7 @@ import type { Log } from '@deskwire/runtime/log';
 import { replaceFile } from '@deskwire/runtime/private-file';
 import { readTextFile } from '@deskwire/runtime/text-file';
 import { z } from 'zod';
-import type { Home } from './guard.ts';
+import type { AgentHome } from './guard.ts';
 
 const Lease = z.object({
   id: z.string(),
@@ -23,7 +23,7 @@ export class LeaseFile {
   private readonly file: string;
 
   constructor(
-    home: Home,
+    home: AgentHome,
     private readonly log: Log,
   ) {
     this.file = join(home.folder, 'lease.json');

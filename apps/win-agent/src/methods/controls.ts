@@ -44,7 +44,7 @@ export const controlMethods: Methods<Extract<MethodName, `ui.${string}`>> = {
     needs: ['WaitFor'],
     auditTarget: () => [],
     wallSubject: ({ condition }, result) => ({ action: condition, window: result?.window }),
-    wallEnding: ({ met }) => (met ? { outcome: 'done' } : { outcome: 'failed', code: 'Timeout' }),
+    wallOutcome: ({ met }) => (met ? { outcome: 'done' } : { outcome: 'failed', code: 'Timeout' }),
     run: (call, { desktop }) => desktop.waitFor(call),
     task: checkCondition,
   },

@@ -29,7 +29,7 @@ export const desktopMethods: Methods<Extract<MethodName, `${Group}.${string}`>> 
     needs: ['Screenshot', 'Snapshot'],
     auditTarget: (_, result) => [result?.window?.process],
     wallSubject: (_, result) => ({ window: result?.window }),
-    run: (call, { desktop, guards }) => guards.stopSwitch.outOfPicture(() => desktop.screenshot(call)),
+    run: (call, { desktop, guards }) => guards.stopSwitch.withIndicatorHidden(() => desktop.screenshot(call)),
   },
   'app.launch': {
     ...ACTION,

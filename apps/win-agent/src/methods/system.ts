@@ -4,7 +4,7 @@ import { getText, setText } from '../system/clipboard.ts';
 import { describeFile, listFolder } from '../system/files/list.ts';
 import { readText } from '../system/files/read.ts';
 import { writeText } from '../system/files/write.ts';
-import { onFile, relocating } from '../system/job.ts';
+import { onFile, withFileOperations } from '../system/job.ts';
 import { machineFacts } from '../system/machine-facts.ts';
 import { notify } from '../system/notification.ts';
 import { killProcesses, listProcesses } from '../system/processes.ts';
@@ -43,7 +43,7 @@ export const systemMethods: Methods<Extract<MethodName, `${Group}.${string}`>> =
     ...CHANGES,
     ...NAME_ONLY,
     needs: ['PowerShell'],
-    wallEnding({ exitCode: status }) {
+    wallOutcome({ exitCode: status }) {
       if (typeof status !== 'number') return { outcome: 'failed', code: 'Timeout' };
       return status === 0 ? { outcome: 'done' } : { outcome: 'failed', status };
     },
@@ -74,12 +74,20 @@ export const systemMethods: Methods<Extract<MethodName, `${Group}.${string}`>> =
       return onFile(params, job, (file) => writeText(file, { pages: legacyCodePages(), replaceFile }, job.signal));
     },
   },
-  'file.copy': { ...CHANGES, ...FILE, job: (params, job) => relocating(params, job, (files) => files.copy(params)) },
-  'file.move': { ...CHANGES, ...FILE, job: (params, job) => relocating(params, job, (files) => files.move(params)) },
+  'file.copy': {
+    ...CHANGES,
+    ...FILE,
+    job: (params, job) => withFileOperations(params, job, (files) => files.copy(params)),
+  },
+  'file.move': {
+    ...CHANGES,
+    ...FILE,
+    job: (params, job) => withFileOperations(params, job, (files) => files.move(params)),
+  },
   'file.delete': {
     ...CHANGES,
     ...FILE,
-    job: (params, job) => relocating(params, job, (files) => files.delete(params)),
+    job: (params, job) => withFileOperations(params, job, (files) => files.delete(params)),
   },
 
   'transfer.offer': {

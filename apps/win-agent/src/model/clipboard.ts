@@ -1,6 +1,6 @@
 import type { Result } from '@deskwire/protocol/model';
 
-export type LoanEnd = NonNullable<Result<'keys.type'>['clipboard']>;
+export type RestoreOutcome = NonNullable<Result<'keys.type'>['clipboard']>;
 
 export interface SavedFormat {
   format: number;
@@ -18,11 +18,11 @@ export interface ClipboardOwner extends Disposable {
   restore(saved: readonly SavedFormat[]): boolean;
 }
 
-export interface ClipboardLender {
-  lend(text: string, signal: AbortSignal): Promise<void>;
+export interface PasteClipboard {
+  put(text: string, signal: AbortSignal): Promise<void>;
   /** Counts the next read as the paste. Throws if something else has been copied since `put`. */
   expectRead(): Promise<void>;
   wasRead(): Promise<boolean>;
   /** Restores the clipboard. If the target may still paste, that happens later, and the result is `pending`. */
-  end(mayStillPaste: boolean): Promise<LoanEnd>;
+  end(mayStillPaste: boolean): Promise<RestoreOutcome>;
 }

@@ -2,7 +2,7 @@
 import type { ElementState, Locator, Point, Rect, ScrollPosition, WindowInfo } from '@deskwire/protocol/model';
 
 /** `visible` is what is on screen. `all` adds what is scrolled away, up to `MAX_ROWS` for each list. */
-export type Reach = 'visible' | 'all';
+export type ItemScope = 'visible' | 'all';
 export const MAX_ROWS = 500;
 
 export type Address = Pick<Locator, 'source' | 'host' | 'path' | 'unique' | 'word'>;
@@ -139,7 +139,7 @@ export interface Element {
   /** The abilities that may not return until a dialog closes. */
   readonly blocking?: readonly ('invoke' | 'toggle' | 'select' | 'expand' | 'edit')[];
   parent(): Element | undefined;
-  children?(reach: Reach, filter?: ControlFilter): Children;
+  children?(scope: ItemScope, filter?: ControlFilter): Children;
   /** Returns the items with exactly this name, however long the list is. */
   itemsNamed?(name: string): Element[];
   /** Returns the names of the selected items. */

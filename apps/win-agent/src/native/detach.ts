@@ -14,15 +14,15 @@ import { programFiles } from './programs.ts';
 import { checked, lastError, owned } from './resources.ts';
 import { isElevated, userOf } from './token.ts';
 
-export interface Detachment extends Command {
+export interface DetachedCommand extends Command {
   keepElevation: boolean;
 }
 
-function create(request: Detachment, extraFlags: number, startup?: Buffer): Started | undefined {
+function create(request: DetachedCommand, extraFlags: number, startup?: Buffer): Started | undefined {
   return createProcess(request, { flags: win.CREATE_SUSPENDED | win.DETACHED_PROCESS | extraFlags, startup });
 }
 
-function createUnder(parentPid: number, request: Detachment): Started | undefined {
+function createUnder(parentPid: number, request: DetachedCommand): Started | undefined {
   using parent = openProcess(parentPid, win.PROCESS_CREATE_PROCESS);
   if (!parent.value) return undefined;
   const size = Buffer.alloc(POINTER_SIZE);
@@ -43,7 +43,7 @@ function createUnder(parentPid: number, request: Detachment): Started | undefine
 }
 
 /** With nested jobs, leaving succeeds even when an outer one keeps the process. */
-function createFree(request: Detachment): Started | undefined {
+function createFree(request: DetachedCommand): Started | undefined {
   const started = create(request, win.CREATE_BREAKAWAY_FROM_JOB);
   const inJob = Buffer.alloc(4);
   if (!started || !kernel32.IsProcessInJob(started.hProcess, 0, inJob) || inJob.readInt32LE() === 0) return started;
@@ -54,7 +54,7 @@ function createFree(request: Detachment): Started | undefined {
 }
 
 /** The new process has no console, and inherits no handle. */
-export function startDetached(request: Detachment): Running {
+export function startDetached(request: DetachedCommand): Running {
   const shell = shellProcess();
   const parent =
     shell !== undefined && !request.keepElevation && userOf(shell) === userOf(process.pid) ? shell : undefined;

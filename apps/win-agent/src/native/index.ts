@@ -1,7 +1,7 @@
 // What the system tools and the helper processes use of Windows. `load.ts` imports it.
 export { ClipboardWindow } from './clipboard.ts';
 export { userEnvironment } from './token.ts';
-export { wakeThread } from './panel.ts';
+export { wakeThread } from './stop-switch-loop.ts';
 export { programFiles } from './programs.ts';
 export { printWindow } from './screen.ts';
 export { sessionFacts } from './session.ts';
@@ -19,5 +19,5 @@ export {
   listRegistryKey,
   setRegistryValue,
 } from './system/registry.ts';
-export { sharpenTimers } from './startup.ts';
+export { raiseTimerResolution } from './startup.ts';
 export { integrityOf } from './token.ts';

@@ -37,7 +37,7 @@ export class RemoteMemory implements Disposable {
   }
 
   /** Sends a message that uses the block. With no answer the program may still handle it, so the block is never freed. */
-  lend<T>(ask: () => T): T {
+  whileInUse<T>(ask: () => T): T {
     this.inUse = true;
     const answer = ask();
     this.inUse = answer === undefined;

@@ -15,13 +15,13 @@ import { DesktopProcess } from './workers/desktop.ts';
 import { printHelper } from './workers/helpers.ts';
 import { PictureProcess } from './workers/pictures.ts';
 import { chooseHotkeys } from '../guards/stop-switch/hotkeys.ts';
-import { DesktopPanel } from '../guards/stop-switch/panel.ts';
+import { StopSwitchThread } from '../guards/stop-switch/thread.ts';
 import { localCredential, PipeServer } from './pipe-server.ts';
-import { explainNative, type Site } from './site.ts';
+import { explainNative, type Installation } from './installation.ts';
 import { Coordinator } from '../desktop/coordinator.ts';
 import { Guards } from '../guards/guards.ts';
 import type { Agent } from '../methods/method.ts';
-import { placesOf } from '../system/files/paths.ts';
+import { pathEnvironment } from '../system/files/paths.ts';
 import { createTransfers } from '../system/transfers.ts';
 import { createDispatcher } from './dispatcher.ts';
 import { SystemWorkers } from './workers/system.ts';
@@ -47,8 +47,11 @@ async function persist(attempt: () => Promise<unknown>, onFirstFailure?: (error:
 }
 
 /** Without `address` the agent runs in the background, and listens on the network only if pairing has turned that on. */
-export async function startAgent(site: Site, { address, debug }: { address?: Address; debug: boolean }): Promise<void> {
-  const { home } = site;
+export async function startAgent(
+  installation: Installation,
+  { address, debug }: { address?: Address; debug: boolean },
+): Promise<void> {
+  const { home } = installation;
   const native = await loadWindows().catch(explainNative);
   const { desktop } = await import('../controls/desktop.ts');
   const log = openLog({ file: join(home.folder, 'logs', 'agent.log'), debug });
@@ -67,7 +70,7 @@ export async function startAgent(site: Site, { address, debug }: { address?: Add
     guards,
     native,
     camera: pictures,
-    transfers: createTransfers(placesOf(native.desktopFolder), ownFolders),
+    transfers: createTransfers(pathEnvironment(native.desktopFolder), ownFolders),
     desktop: new Coordinator({
       desktop,
       clock: systemClock,
@@ -83,10 +86,10 @@ export async function startAgent(site: Site, { address, debug }: { address?: Add
     }),
   };
   const hotkeys = chooseHotkeys(logged(log, () => savedHotkeys(home)) ?? {});
-  const panel = site.hasDesktop
-    ? new DesktopPanel({ stopSwitch, hotkeys, log, wakeThread: native.wakeThread })
+  const switchUi = installation.hasDesktop
+    ? new StopSwitchThread({ stopSwitch, hotkeys, log, wakeThread: native.wakeThread })
     : undefined;
-  if (panel) stopSwitch.attach(panel);
+  if (switchUi) stopSwitch.attach(switchUi);
   if (stopSwitch.paused) log.warn('The agent is paused, as it was before. "deskwire-agent resume" ends that.');
   const listener: Listener = new Listener({
     software: `deskwire-agent ${VERSION}`,
@@ -106,7 +109,7 @@ export async function startAgent(site: Site, { address, debug }: { address?: Add
   const pipes = new PipeServer({
     listener,
     local,
-    replaceable: !address && !site.guarded,
+    replaceable: !address && !installation.elevatedInstall,
     reload,
     stopSwitch,
     lease: () => guards.leases.status({ client: local.name }).lease,
@@ -114,12 +117,12 @@ export async function startAgent(site: Site, { address, debug }: { address?: Add
       version: VERSION,
       pid: process.pid,
       background: !address,
-      elevated: site.user.elevated,
+      elevated: installation.user.elevated,
       desktop: sessionState(desktop.sessionFacts()),
       listening: listener.addresses(),
       links: listener.keysInUse(),
       paused: stopSwitch.paused,
-      hotkeys: panel?.describe(),
+      hotkeys: switchUi?.describe(),
     }),
     async pair(wanted, seconds) {
       const bound = await keepListening(listener, home, wanted);
@@ -139,10 +142,10 @@ export async function startAgent(site: Site, { address, debug }: { address?: Add
   if (address) await listenOn(listener, address);
   else await persist(listenAsSaved, (error) => log.error(error instanceof Error ? error.message : String(error)));
   await persist(
-    () => pipes.listen(site.sessionPipe),
-    (error) => log.error(`Another program holds ${site.sessionPipe} (${errorCode(error)}).`),
+    () => pipes.listen(installation.sessionPipe),
+    (error) => log.error(`Another program holds ${installation.sessionPipe} (${errorCode(error)}).`),
   );
-  if (site.hasDesktop) await persist(() => pipes.listen(site.userPipe));
+  if (installation.hasDesktop) await persist(() => pipes.listen(installation.userPipe));
   else log.warn('This session has no desktop. Start the agent from a signed-in desktop, not as a service or over SSH.');
   const [bound] = listener.addresses();
   log.info(bound ? `Listening on ${formatAddress(bound)}.` : `Version ${VERSION} is serving this machine only.`);

@@ -5,7 +5,7 @@ import type { Duplex } from 'node:stream';
 import { readTextFile } from '@deskwire/runtime/text-file';
 import parseVersion from 'semver/functions/parse.js';
 import { z } from 'zod';
-import type { Home } from '../guards/guard.ts';
+import type { AgentHome } from '../guards/guard.ts';
 
 const LONGEST_LINE = 64 * 1024;
 
@@ -45,11 +45,11 @@ export const Report = z.object({
 });
 export type Report = z.infer<typeof Report>;
 
-export function localKeyFile(home: Home): string {
+export function localKeyFile(home: AgentHome): string {
   return join(home.folder, 'local.key');
 }
 
-export function readLocalKey(home: Home): string | undefined {
+export function readLocalKey(home: AgentHome): string | undefined {
   return /^\s*([0-9a-f]{64})\s*$/i.exec(readTextFile(localKeyFile(home)) ?? '')?.[1];
 }
 

@@ -5,7 +5,7 @@ import { readTextFile, SetupError } from '@deskwire/runtime/text-file';
 import { removeToml, setToml } from '@deskwire/runtime/toml-edit';
 import { readTomlFile, table } from '@deskwire/runtime/toml-file';
 import { z } from 'zod';
-import type { Home } from '../guards/guard.ts';
+import type { AgentHome } from '../guards/guard.ts';
 import { POLICY_FIELDS } from './policy-schema.ts';
 import { type Policy } from '../model/call.ts';
 
@@ -25,13 +25,13 @@ type KeyFile = z.infer<typeof KeyFile>;
  * Each key's policy, by the name of its links, as of the last time that the file could be read. The agent reads it at
  * every handshake and whenever it changes, so a call costs no look at the disk, and a broken file changes nothing.
  */
-const inForce = new WeakMap<Home, Map<string, Policy>>();
+const inForce = new WeakMap<AgentHome, Map<string, Policy>>();
 
-export function keyFileIn(home: Home): string {
+export function keyFileIn(home: AgentHome): string {
   return join(home.folder, 'agent-keys.toml');
 }
 
-function read(home: Home): KeyFile {
+function read(home: AgentHome): KeyFile {
   const file = readTomlFile(keyFileIn(home), KeyFile) ?? { keys: {} };
   const policies = new Map<string, Policy>();
   for (const [name, { view_only, tools, folders, hidden_programs }] of Object.entries(file.keys))
@@ -43,12 +43,12 @@ function read(home: Home): KeyFile {
   return file;
 }
 
-export function readKeys(home: Home): Credential[] {
+export function readKeys(home: AgentHome): Credential[] {
   return Object.entries(read(home).keys).map(([name, { key }]) => ({ name, key }));
 }
 
 /** Returns undefined for a key that is gone, and for every key until the file has once been read. */
-export function policyInForce(home: Home, link: string): Policy | undefined {
+export function policyInForce(home: AgentHome, link: string): Policy | undefined {
   try {
     if (!inForce.has(home)) read(home);
   } catch (error) {
@@ -58,7 +58,7 @@ export function policyInForce(home: Home, link: string): Policy | undefined {
 }
 
 /** Sets the limits that `changes` has, and removes those that it has as `undefined`. */
-function save(home: Home, text: string, section: string[], changes: Policy): void {
+function save(home: AgentHome, text: string, section: string[], changes: Policy): void {
   const changed = Object.entries(changes).reduce(
     (sofar, [field, value]) =>
       value === undefined ? removeToml(sofar, [...section, field]) : setToml(sofar, [...section, field], value),
@@ -68,7 +68,7 @@ function save(home: Home, text: string, section: string[], changes: Policy): voi
   read(home);
 }
 
-function textOf(home: Home): string {
+function textOf(home: AgentHome): string {
   const text = readTextFile(keyFileIn(home));
   return text?.trim() ? text : 'version = 1\n';
 }
@@ -77,7 +77,7 @@ function noSuchKey(name: string, names: string[]): SetupError {
   return new SetupError(`There is no key "${name}".${didYouMean(name, names)} "deskwire-agent keys list" names them.`);
 }
 
-export function addKey(home: Home, name: string, policy: Policy = {}): string {
+export function addKey(home: AgentHome, name: string, policy: Policy = {}): string {
   const file = keyFileIn(home);
   if (!NAME.test(name) || name === '__proto__')
     throw new SetupError(`"${name}" cannot name a key. Use 1 to 64 letters, digits, - or _.`);
@@ -94,7 +94,7 @@ export function addKey(home: Home, name: string, policy: Policy = {}): string {
 }
 
 /** Returns the key's whole policy after the change. */
-export function changePolicy(home: Home, name: string, changes: Policy): Policy {
+export function changePolicy(home: AgentHome, name: string, changes: Policy): Policy {
   const names = readKeys(home).map((known) => known.name);
   const named = names.includes(name);
   if (!named && name !== LOCAL.name) throw noSuchKey(name, [...names, LOCAL.name]);
@@ -103,7 +103,7 @@ export function changePolicy(home: Home, name: string, changes: Policy): Policy 
 }
 
 /** Returns a name that no key has, as near to `wanted` as the rules allow. */
-export function freeKeyName(home: Home, wanted: string): string {
+export function freeKeyName(home: AgentHome, wanted: string): string {
   const stem =
     wanted
       .replace(/[^A-Za-z0-9-]+/g, '-')
@@ -115,7 +115,7 @@ export function freeKeyName(home: Home, wanted: string): string {
   return name;
 }
 
-export function removeKey(home: Home, name: string): void {
+export function removeKey(home: AgentHome, name: string): void {
   const file = keyFileIn(home);
   const names = readKeys(home).map((known) => known.name);
   if (!names.includes(name)) throw noSuchKey(name, names);

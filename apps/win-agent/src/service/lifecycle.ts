@@ -10,9 +10,9 @@ import { readTextFile, SetupError } from '@deskwire/runtime/text-file';
 import { quoteArgument } from '../system/command-line.ts';
 import type { Running } from '../model/programs.ts';
 import type { Report, Request } from './control.ts';
-import { type Answered, ask, converse } from './pipe-client.ts';
-import type { Site } from './site.ts';
-import type { Home } from '../guards/guard.ts';
+import { type Answered, ask, sendRequest } from './pipe-client.ts';
+import type { Installation } from './installation.ts';
+import type { AgentHome } from '../guards/guard.ts';
 
 const START_MS = 30_000;
 const POLL_MS = 40;
@@ -27,12 +27,12 @@ export interface Program {
 
 export const THIS_PROGRAM: Program = { node: process.execPath, main: join(import.meta.dirname, 'main.js') };
 
-export function backgroundCommand({ node, main }: Program, home: Home): string[] {
+export function backgroundCommand({ node, main }: Program, home: AgentHome): string[] {
   return [node, main, 'run', '--home', home.folder];
 }
 
 /** Returns the file in which an agent that has no console says why it could not start. */
-export function failureFile(home: Home): string {
+export function failureFile(home: AgentHome): string {
   return join(home.folder, 'logs', 'start-failure.txt');
 }
 
@@ -43,7 +43,7 @@ const ESSENTIAL_VARIABLES = ['SystemRoot', 'USERPROFILE'];
  * The agent outlives the client that starts it and serves others, so it gets the variables of a new logon. The client's
  * own may hold its secrets, and would reach every program that the agent launches.
  */
-function environment({ native }: Site): string[] {
+function environment({ native }: Installation): string[] {
   // An editor's own executable acts as Node only while this variable is set.
   const kept = [...ESSENTIAL_VARIABLES, ...(process.versions.electron ? ['ELECTRON_RUN_AS_NODE'] : [])];
   const own = kept.flatMap((name) => (process.env[name] === undefined ? [] : `${name}=${process.env[name]}`));
@@ -53,24 +53,25 @@ function environment({ native }: Site): string[] {
 }
 
 /** Returns the new process, or undefined if Task Scheduler started it. */
-function launch(site: Site, program: Program, preferTask: boolean): Running | undefined {
-  const installed = (preferTask || site.guarded || !site.hasDesktop) && taskExists(site.task);
-  if (installed && runTask(site.task)) return undefined;
-  if (!site.hasDesktop) {
+function launch(installation: Installation, program: Program, preferTask: boolean): Running | undefined {
+  const installed =
+    (preferTask || installation.elevatedInstall || !installation.hasDesktop) && taskExists(installation.task);
+  if (installed && runTask(installation.task)) return undefined;
+  if (!installation.hasDesktop) {
     throw new SetupError(
       installed
-        ? `The logon task "${site.task}" could not be run. Sign in to the desktop, and check that the task is enabled.`
+        ? `The logon task "${installation.task}" could not be run. Sign in to the desktop, and check that the task is enabled.`
         : 'No agent is running, and this session has no desktop to start one on. Run "deskwire-agent install" once, and stay signed in to the desktop.',
     );
   }
   const debug = isSwitchedOn(process.env, 'DEBUG') ? ['--debug'] : [];
   try {
-    return site.native.startDetached({
+    return installation.native.startDetached({
       path: program.node,
-      commandLine: [...backgroundCommand(program, site.home), ...debug].map(quoteArgument).join(' '),
+      commandLine: [...backgroundCommand(program, installation.home), ...debug].map(quoteArgument).join(' '),
       cwd: homedir(),
-      environment: environment(site),
-      keepElevation: site.guarded,
+      environment: environment(installation),
+      keepElevation: installation.elevatedInstall,
     });
   } catch (error) {
     if (!(error instanceof Fault && 'detail' in error.facts)) throw error;
@@ -78,7 +79,7 @@ function launch(site: Site, program: Program, preferTask: boolean): Running | un
   }
 }
 
-function notStarted({ home, hasDesktop }: Site, how: string): SetupError {
+function notStarted({ home, hasDesktop }: Installation, how: string): SetupError {
   const advice = hasDesktop
     ? 'Run "deskwire-agent run" in a terminal to see why.'
     : 'Check that this user is signed in to the desktop.';
@@ -87,7 +88,7 @@ function notStarted({ home, hasDesktop }: Site, how: string): SetupError {
 
 /** Sends a request to the agent. It starts one first if none is running, or if the running one is exiting. */
 export async function reachAgent(
-  site: Site,
+  installation: Installation,
   request: Request,
   { program = THIS_PROGRAM, preferTask = false } = {},
 ): Promise<Answered> {
@@ -95,27 +96,27 @@ export async function reachAgent(
   let nextLaunch = 0;
   try {
     for (const limit = performance.now() + START_MS; performance.now() < limit; await sleep(POLL_MS)) {
-      const answered = await converse(site, request);
+      const answered = await sendRequest(installation, request);
       if (answered && !answered.report.leaving) return answered;
       answered?.stream.destroy();
       const status = child?.exitCode();
-      if (status) throw notStarted(site, `ended with status ${status} as it started`);
+      if (status) throw notStarted(installation, `ended with status ${status} as it started`);
       const starting = child ? status === undefined : performance.now() < nextLaunch;
-      if (starting || (site.hasDesktop && site.native.sessionIsClaimed())) continue;
+      if (starting || (installation.hasDesktop && installation.native.sessionIsClaimed())) continue;
       child?.[Symbol.dispose]();
       child = undefined;
-      child = launch(site, program, preferTask);
+      child = launch(installation, program, preferTask);
       nextLaunch = performance.now() + TASK_RETRY_MS;
     }
   } finally {
     child?.[Symbol.dispose]();
   }
-  throw notStarted(site, `did not answer within ${START_MS / 1000} s`);
+  throw notStarted(installation, `did not answer within ${START_MS / 1000} s`);
 }
 
 /** Stops the agent, waits for it to exit, and returns its last report. */
-export async function stopAgent(site: Site): Promise<Report | undefined> {
-  const report = await ask(site, { op: 'stop' });
+export async function stopAgent(installation: Installation): Promise<Report | undefined> {
+  const report = await ask(installation, { op: 'stop' });
   if (!report) return undefined;
   const running = (): boolean => {
     try {

@@ -5,7 +5,7 @@ import { SetupError } from '@deskwire/runtime/text-file';
 import { readTomlFile, table } from '@deskwire/runtime/toml-file';
 import { z } from 'zod';
 import { addKey, freeKeyName } from './key-store.ts';
-import type { Home } from '../guards/guard.ts';
+import type { AgentHome } from '../guards/guard.ts';
 import { POLICY_FIELDS } from './policy-schema.ts';
 import { type Policy } from '../model/call.ts';
 
@@ -28,7 +28,7 @@ export class PairingCodes {
   private readonly file: string;
 
   constructor(
-    private readonly home: Home,
+    private readonly home: AgentHome,
     private readonly now: () => number = Date.now,
   ) {
     this.file = join(home.folder, 'agent-codes.toml');

@@ -5,7 +5,7 @@ import type { Duplex } from 'node:stream';
 import { refusedKey, secureDial } from '@deskwire/protocol/link/tls';
 import { errorCode, SetupError } from '@deskwire/runtime/text-file';
 import { localKeyFile, Report, type Request, readLine, readLocalKey, toLine } from './control.ts';
-import type { Site } from './site.ts';
+import type { Installation } from './installation.ts';
 
 const ANSWER_MS = 15_000;
 
@@ -14,15 +14,15 @@ export interface Answered {
   stream: Duplex;
 }
 
-function otherKey({ home }: Site): SetupError {
+function otherKey({ home }: Installation): SetupError {
   return new SetupError(
     `An agent is running, but not with the key in ${localKeyFile(home)}. Give this command the DESKWIRE_HOME that the agent has, or end the agent's node.exe in Task Manager.`,
   );
 }
 
 /** Gives `undefined` when no agent is there, or it ended before it answered. */
-export async function converse(site: Site, request: Request): Promise<Answered | undefined> {
-  const pipe = connect(site.hasDesktop ? site.sessionPipe : site.userPipe);
+export async function sendRequest(installation: Installation, request: Request): Promise<Answered | undefined> {
+  const pipe = connect(installation.hasDesktop ? installation.sessionPipe : installation.userPipe);
   let frozen = false;
   const timer = setTimeout(() => {
     frozen = true;
@@ -30,8 +30,8 @@ export async function converse(site: Site, request: Request): Promise<Answered |
   }, ANSWER_MS);
   try {
     await once(pipe, 'connect');
-    const key = readLocalKey(site.home);
-    if (key === undefined) throw otherKey(site);
+    const key = readLocalKey(installation.home);
+    if (key === undefined) throw otherKey(installation);
     const stream = await secureDial(pipe, key);
     stream.write(toLine(request));
     const report = Report.parse(await readLine(stream));
@@ -42,7 +42,7 @@ export async function converse(site: Site, request: Request): Promise<Answered |
     const denied = ['EPERM', 'EACCES'].includes(errorCode(error) ?? '');
     pipe.destroy();
     if (error instanceof SetupError) throw error;
-    if (refusedKey(error)) throw otherKey(site);
+    if (refusedKey(error)) throw otherKey(installation);
     if (frozen)
       throw new SetupError(`The agent did not answer within ${ANSWER_MS / 1000} s. End its node.exe in Task Manager.`);
     if (denied)
@@ -53,8 +53,8 @@ export async function converse(site: Site, request: Request): Promise<Answered |
   }
 }
 
-export async function ask(site: Site, request: Request): Promise<Report | undefined> {
-  const answered = await converse(site, request);
+export async function ask(installation: Installation, request: Request): Promise<Report | undefined> {
+  const answered = await sendRequest(installation, request);
   answered?.stream.destroy();
   return answered?.report;
 }

@@ -8,12 +8,12 @@ import { secureAcceptor } from '@deskwire/protocol/link/tls';
 import { VERSION } from '@deskwire/runtime/environment';
 import type { StopSwitch } from '../guards/stop-switch/stop-switch.ts';
 import { isNewer, localKeyFile, type Report, Request, readLine, readLocalKey, toLine } from './control.ts';
-import type { Home } from '../guards/guard.ts';
+import type { AgentHome } from '../guards/guard.ts';
 import { LOCAL } from './key-store.ts';
 
 const REQUEST_MS = 20_000;
 
-export interface Controls {
+export interface PipeServerParts {
   listener: Listener;
   local: Credential;
   /** A newer release may replace this agent. */
@@ -27,7 +27,7 @@ export interface Controls {
 }
 
 /** The local key's name is one that `keys add` refuses, so no other key can have it. */
-export function localCredential(home: Home): Credential {
+export function localCredential(home: AgentHome): Credential {
   const known = readLocalKey(home);
   const key = known ?? newKey();
   if (known === undefined) home.write(localKeyFile(home), `${key}\n`);
@@ -37,7 +37,7 @@ export function localCredential(home: Home): Credential {
 export class PipeServer {
   private leaving = false;
 
-  constructor(private readonly controls: Controls) {}
+  constructor(private readonly parts: PipeServerParts) {}
 
   async listen(pipe: string): Promise<void> {
     const server = createServer((stream) => this.accept(stream));
@@ -54,40 +54,40 @@ export class PipeServer {
         .then((line) => this.answer(socket, line))
         .then(() => clearTimeout(timer), drop);
     };
-    secureAcceptor(() => [this.controls.local], serve)
+    secureAcceptor(() => [this.parts.local], serve)
       .on('tlsClientError', drop)
       .emit('connection', stream);
   }
 
   private async answer(socket: Duplex, line: unknown): Promise<void> {
-    const { controls } = this;
-    const { listener, local, replaceable } = controls;
-    const reply = (more: Partial<Report> = {}): void => void socket.end(toLine({ ...controls.report(), ...more }));
+    const { parts } = this;
+    const { listener, local, replaceable } = parts;
+    const reply = (more: Partial<Report> = {}): void => void socket.end(toLine({ ...parts.report(), ...more }));
     const request = Request.safeParse(line).data;
     if (this.leaving) return reply({ leaving: true });
     switch (request?.op) {
       case 'attach':
         if (replaceable && listener.idle && request.offers !== undefined && isNewer(request.offers, VERSION))
           return this.leave(socket, `version ${request.offers} takes its place`);
-        socket.write(toLine(controls.report()));
+        socket.write(toLine(parts.report()));
         return listener.acceptRelayed(socket, local, { windowsMachine: hostname(), pid: request.pid, wsl: false });
       case 'stop':
         return this.leave(socket, 'it was asked to');
       case 'reload':
-        controls.reload();
+        parts.reload();
         return reply();
       case 'status':
-        return reply({ lease: controls.lease() });
+        return reply({ lease: parts.lease() });
       case 'pause':
-        await controls.stopSwitch.pause('command');
+        await parts.stopSwitch.pause('command');
         return reply();
       case 'resume':
-        return controls.stopSwitch.resume('command', request.ageMs).then(
+        return parts.stopSwitch.resume('command', request.ageMs).then(
           () => reply(),
           () => reply({ error: 'A client was acting a moment ago, so the agent stays paused. Run this again.' }),
         );
       case 'pair':
-        return controls.pair(request.address, request.seconds).then(
+        return parts.pair(request.address, request.seconds).then(
           (pairing) => reply({ pairing }),
           (error: unknown) => reply({ error: error instanceof Error ? error.message : String(error) }),
         );
@@ -100,8 +100,8 @@ export class PipeServer {
 
   private leave(socket: Duplex, why: string): void {
     this.leaving = true;
-    const report = { ...this.controls.report(), leaving: true };
-    this.controls.listener.close();
-    socket.write(toLine(report), () => this.controls.exit(why));
+    const report = { ...this.parts.report(), leaving: true };
+    this.parts.listener.close();
+    socket.write(toLine(report), () => this.parts.exit(why));
   }
 }

@@ -6,7 +6,7 @@ import { errorCode, readTextFile, SetupError } from '@deskwire/runtime/text-file
 import { removeToml, setToml } from '@deskwire/runtime/toml-edit';
 import { readTomlFile, table } from '@deskwire/runtime/toml-file';
 import { z } from 'zod';
-import type { Home } from '../guards/guard.ts';
+import type { AgentHome } from '../guards/guard.ts';
 
 const SettingsFile = table({
   version: z.literal(1, 'this agent reads version 1. Upgrade it').optional(),
@@ -19,20 +19,20 @@ const SettingsFile = table({
   resume_hotkey: z.string().optional(),
 });
 
-function settingsFile(home: Home): string {
+function settingsFile(home: AgentHome): string {
   return join(home.folder, 'agent.toml');
 }
 
-export function savedAddress(home: Home): Address | undefined {
+export function savedAddress(home: AgentHome): Address | undefined {
   return readTomlFile(settingsFile(home), SettingsFile)?.listen;
 }
 
-export function savedHotkeys(home: Home): { pause?: string | undefined; resume?: string | undefined } {
+export function savedHotkeys(home: AgentHome): { pause?: string | undefined; resume?: string | undefined } {
   const settings = readTomlFile(settingsFile(home), SettingsFile);
   return { pause: settings?.pause_hotkey, resume: settings?.resume_hotkey };
 }
 
-export function saveAddress(home: Home, address: Address | undefined): void {
+export function saveAddress(home: AgentHome, address: Address | undefined): void {
   const text = readTextFile(settingsFile(home)) ?? 'version = 1\n';
   const changed = address ? setToml(text, ['listen'], formatAddress(address)) : removeToml(text, ['listen']);
   replaceFile(settingsFile(home), changed, 0o600);
@@ -50,7 +50,7 @@ export function listenOn(listener: Listener, address: Address): Promise<Address>
 }
 
 /** Listens on `address` in place of the saved address, and saves it. A failure changes nothing. */
-export async function keepListening(listener: Listener, home: Home, address: Address): Promise<Address> {
+export async function keepListening(listener: Listener, home: AgentHome, address: Address): Promise<Address> {
   const before = savedAddress(home);
   const samePort = listener.addresses().find(({ port }) => port === address.port);
   let bound = samePort;

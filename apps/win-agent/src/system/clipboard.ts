@@ -2,7 +2,7 @@
 // because a slow program would otherwise paste that, and only if nobody has copied anything since.
 import { Fault, type Result, SYSTEM_LIMITS } from '@deskwire/protocol/model';
 import type { Clock } from '../model/clock.ts';
-import type { ClipboardLender, ClipboardOwner, LoanEnd, SavedFormat } from '../model/clipboard.ts';
+import type { PasteClipboard, ClipboardOwner, RestoreOutcome, SavedFormat } from '../model/clipboard.ts';
 import type { SystemJob } from './job.ts';
 
 const BUSY_MS = 2000;
@@ -39,8 +39,8 @@ export async function setText(text: string, { native, clock, signal }: SystemJob
   return { matches: (clipboard.content(text.length + 1).text ?? '') === text };
 }
 
-export class Lender implements ClipboardLender {
-  private loan: { owner: ClipboardOwner; saved: SavedFormat[]; read: boolean } | undefined;
+export class RestoringClipboard implements PasteClipboard {
+  private pending: { owner: ClipboardOwner; saved: SavedFormat[]; read: boolean } | undefined;
   private lingering: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -48,58 +48,59 @@ export class Lender implements ClipboardLender {
     private readonly clock: Clock,
   ) {}
 
-  async lend(text: string, signal: AbortSignal): Promise<void> {
-    const earlier = this.loan;
+  async put(text: string, signal: AbortSignal): Promise<void> {
+    const earlier = this.pending;
     const owner = earlier?.owner ?? this.createOwner();
     try {
       using _open = await open(owner, this.clock, 'clipboardBusy', signal);
-      const loan = { owner, saved: earlier && owner.isOwner() ? earlier.saved : owner.save(), read: false };
+      const pending = { owner, saved: earlier && owner.isOwner() ? earlier.saved : owner.save(), read: false };
       owner.offer(text, () => {
-        loan.read = true;
+        pending.read = true;
       });
-      this.loan = loan;
+      this.pending = pending;
     } finally {
-      if (!this.loan) owner[Symbol.dispose]();
+      if (!this.pending) owner[Symbol.dispose]();
     }
   }
 
   async expectRead(): Promise<void> {
-    if (!this.loan?.owner.isOwner()) throw new Fault('clipboardBusy', {});
-    this.loan.read = false;
+    if (!this.pending?.owner.isOwner()) throw new Fault('clipboardBusy', {});
+    this.pending.read = false;
   }
 
   async wasRead(): Promise<boolean> {
-    return this.loan?.read ?? false;
+    return this.pending?.read ?? false;
   }
 
-  async end(mayStillPaste: boolean): Promise<LoanEnd> {
-    if (!mayStillPaste) return this.giveBack();
-    this.lingering = this.giveBackLater();
+  async end(mayStillPaste: boolean): Promise<RestoreOutcome> {
+    if (!mayStillPaste) return this.restore();
+    this.lingering = this.restoreLater();
     return 'pending';
   }
 
   /** Called when the desktop process has gone. It resolves once the clipboard has been restored or given up. */
   async finish(): Promise<void> {
     await this.lingering;
-    await this.giveBackLater();
+    await this.restoreLater();
   }
 
-  private async giveBackLater(): Promise<void> {
-    const { loan, clock } = this;
-    if (!loan) return;
+  private async restoreLater(): Promise<void> {
+    const { pending, clock } = this;
+    if (!pending) return;
     const end = clock.now() + LATE_PASTE_MS;
-    while (this.loan === loan && !loan.read && loan.owner.isOwner() && clock.now() < end) await clock.sleep(20);
+    while (this.pending === pending && !pending.read && pending.owner.isOwner() && clock.now() < end)
+      await clock.sleep(20);
     await clock.sleep(AFTER_READ_MS);
-    if (this.loan === loan) await this.giveBack();
+    if (this.pending === pending) await this.restore();
   }
 
-  private async giveBack(): Promise<LoanEnd> {
-    const { loan } = this;
-    if (!loan) return 'lost';
-    this.loan = undefined;
-    using owner = loan.owner;
+  private async restore(): Promise<RestoreOutcome> {
+    const { pending } = this;
+    if (!pending) return 'lost';
+    this.pending = undefined;
+    using owner = pending.owner;
     using opened = await open(owner, this.clock, 'clipboardBusy').catch(() => undefined);
     if (!owner.isOwner()) return 'superseded';
-    return opened && owner.restore(loan.saved) ? 'restored' : 'lost';
+    return opened && owner.restore(pending.saved) ? 'restored' : 'lost';
   }
 }

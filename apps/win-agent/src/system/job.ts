@@ -2,14 +2,14 @@ import type { Progress } from '@deskwire/protocol';
 import { diskFault } from '@deskwire/protocol/transfer/disk';
 import type { Clock } from '../model/clock.ts';
 import type { Native } from '../native/load.ts';
-import { type Bounds, PathGuard } from './files/path-guard.ts';
-import { placesOf, resolvePath } from './files/paths.ts';
-import { Relocator } from './files/relocate.ts';
+import { type PathLimits, PathGuard } from './files/path-guard.ts';
+import { pathEnvironment, resolvePath } from './files/paths.ts';
+import { FileOperations } from './files/operations.ts';
 import type { ProtectedProcesses } from './processes.ts';
 import type { Shells } from './shell/shells.ts';
 
 /** What a call may not touch. Only the agent knows it, so it goes along with each job. */
-export interface JobLimits extends Omit<Bounds, 'serverFiles'> {
+export interface JobLimits extends Omit<PathLimits, 'serverFiles'> {
   hidden: readonly string[];
   protectedProcesses: ProtectedProcesses;
 }
@@ -27,7 +27,7 @@ export interface SystemJob {
   note: (note: JobNote) => void;
 }
 
-type OnDisk = Pick<Bounds, 'serverFiles'> & { path: string };
+type OnDisk = Pick<PathLimits, 'serverFiles'> & { path: string };
 
 /** Checks the path, and runs `work` with the full path and with the agent's folders below it. */
 export async function onFile<P extends OnDisk, R>(
@@ -36,7 +36,7 @@ export async function onFile<P extends OnDisk, R>(
   work: (resolved: P, ownBelow: string[]) => Promise<R>,
   link?: 'itself',
 ): Promise<R> {
-  const places = placesOf(native.desktopFolder);
+  const places = pathEnvironment(native.desktopFolder);
   const path = resolvePath(params.path, places);
   try {
     const guard = await PathGuard.around({ ...limits, serverFiles: params.serverFiles }, places);
@@ -46,14 +46,14 @@ export async function onFile<P extends OnDisk, R>(
   }
 }
 
-export async function relocating<R>(
+export async function withFileOperations<R>(
   { serverFiles }: OnDisk,
   { native, limits, signal, note }: SystemJob,
-  work: (relocator: Relocator) => Promise<R>,
+  work: (operations: FileOperations) => Promise<R>,
 ): Promise<R> {
-  const places = placesOf(native.desktopFolder);
+  const places = pathEnvironment(native.desktopFolder);
   const guard = await PathGuard.around({ ...limits, serverFiles }, places);
-  return work(new Relocator(native, places, guard, signal, (staging) => note({ staging }))).catch((error: unknown) =>
-    Promise.reject(diskFault(error)),
+  return work(new FileOperations(native, places, guard, signal, (staging) => note({ staging }))).catch(
+    (error: unknown) => Promise.reject(diskFault(error)),
   );
 }

@@ -12,7 +12,7 @@ export interface ProtectedProcesses {
   wsl: boolean;
 }
 
-type Ending = Pick<Result<'process.kill'>['processes'][number], 'outcome' | 'windowless'>;
+type KillOutcome = Pick<Result<'process.kill'>['processes'][number], 'outcome' | 'windowless'>;
 
 const SAMPLE_MS = 300;
 const END_MS = 3000;
@@ -74,7 +74,7 @@ interface Group {
   ending: boolean;
 }
 
-async function end(table: ProcessTable, clock: Clock, row: ProcessRow, group: Group): Promise<Ending> {
+async function end(table: ProcessTable, clock: Clock, row: ProcessRow, group: Group): Promise<KillOutcome> {
   const opened = table.open(row);
   if (typeof opened === 'string') return { outcome: opened === 'gone' ? 'closed' : 'denied' };
   using target = opened;

@@ -8,8 +8,8 @@ import { checkName, packManifest, scan, totalBytes, unpackManifest } from '@desk
 import { Receiver } from '@deskwire/protocol/transfer/receiver';
 import { Sender } from '@deskwire/protocol/transfer/sender';
 import type { CallContext } from '../model/call.ts';
-import { endsInSlash, type Places, resolvePath } from './files/paths.ts';
-import { type Bounds, PathGuard } from './files/path-guard.ts';
+import { endsInSlash, type PathEnvironment, resolvePath } from './files/paths.ts';
+import { type PathLimits, PathGuard } from './files/path-guard.ts';
 
 /** A transfer that nobody asks about for this long lets go of its files. */
 const IDLE_MS = 120_000;
@@ -27,7 +27,7 @@ async function longName(folder: string, name: string): Promise<string> {
 }
 
 /** `own` are the agent's folders, which no transfer may reach. */
-export function createTransfers(places: Places, own: readonly string[]): Transfers {
+export function createTransfers(places: PathEnvironment, own: readonly string[]): Transfers {
   const open = new Map<string, { end: End; users: number; idle: NodeJS.Timeout }>();
 
   async function close(id: string, discard: boolean): Promise<void> {
@@ -68,7 +68,7 @@ export function createTransfers(places: Places, own: readonly string[]): Transfe
     for (const [id, { end }] of open) if (end instanceof Receiver && end.target === target) await close(id, false);
   }
 
-  async function enter(given: string, bounds: Bounds): Promise<{ path: string; guard: PathGuard }> {
+  async function enter(given: string, bounds: PathLimits): Promise<{ path: string; guard: PathGuard }> {
     const guard = await PathGuard.around(bounds, places);
     const named = resolvePath(given, places);
     return { guard, path: await guard.enter(named).catch((error: unknown) => Promise.reject(diskFault(error, named))) };
@@ -108,17 +108,17 @@ export function createTransfers(places: Places, own: readonly string[]): Transfe
       // The name may be added to the path, and may be a short one that stands for the agent's folder or one above it.
       const name = rest.name.includes('~') && !nameProblem(rest.name) ? await longName(path, rest.name) : rest.name;
       const permit = guard.ownBelow(path).length > 0 ? guard.permit : () => undefined;
-      const delivery = { ...rest, name, path, inside: endsInSlash(given), permit };
+      const request = { ...rest, name, path, inside: endsInSlash(given), permit };
       if (bounds.folders) {
-        if (delivery.inside) checkName(name);
+        if (request.inside) checkName(name);
         const strays = await guard.strays(
-          delivery.inside ? join(path, name) : path,
+          request.inside ? join(path, name) : path,
           await unpackManifest(rest.manifest),
         );
         const [refusal] = strays.values();
         if (refusal) throw diskFault(refusal);
       }
-      const { target, received } = await start(id, () => Receiver.open(delivery, call.signal, displace));
+      const { target, received } = await start(id, () => Receiver.open(request, call.signal, displace));
       if (!whole) return { path: target, received };
       await use(id, (end) => end instanceof Receiver && end.takeWhole(whole, call.signal));
       await close(id, true);

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Fault } from '../model/faults.ts';
 import type { Connection } from './connection.ts';
 import { errorCode } from './tls.ts';
-import { type Greeting, handshake, within } from './handshake.ts';
+import { type HandshakeOptions, handshake, within } from './handshake.ts';
 import { ATTACHED, LIMITS } from './limits.ts';
 
 export interface HostCommand {
@@ -65,7 +65,7 @@ function streamOf(child: Child): Duplex {
 /** One attempt to reach an agent through a command. What it printed on stderr explains a failure. */
 export async function dialCommand(
   { command: [program = '', ...args], cwd, env }: HostCommand,
-  greeting: Greeting,
+  options: HandshakeOptions,
   signal: AbortSignal,
 ): Promise<Connection> {
   let child: Child;
@@ -91,9 +91,9 @@ export async function dialCommand(
   });
   const attempt = async (): Promise<Connection> => {
     await skipBanner(child, program);
-    return handshake(streamOf(child), greeting);
+    return handshake(streamOf(child), options);
   };
-  const { commandMs } = greeting.timing;
+  const { commandMs } = options.timing;
   const silence = (): Fault =>
     new Fault('commandSilent', { program, seconds: commandMs / 1000, detail: errors.trim() });
   try {

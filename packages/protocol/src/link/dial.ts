@@ -4,10 +4,17 @@ import { Fault, type Reason } from '../model/faults.ts';
 import { type Address, formatAddress } from './address.ts';
 import type { Connection } from './connection.ts';
 import { errorCode, KeylessPeer, refusedKey, secureDial } from './tls.ts';
-import { type Greeting, handshake, within } from './handshake.ts';
+import { type HandshakeOptions, handshake, within } from './handshake.ts';
 
 /** When every address fails, the reason that comes first here is reported, since that attempt got furthest. */
-const TELLING: readonly Reason[] = ['incompatible', 'wrongKey', 'refused', 'keylessPeer', 'notAnAgent', 'silent'];
+const BEST_REASON_FIRST: readonly Reason[] = [
+  'incompatible',
+  'wrongKey',
+  'refused',
+  'keylessPeer',
+  'notAnAgent',
+  'silent',
+];
 
 function explain(error: unknown, address: string, connected: boolean): Fault {
   if (error instanceof Fault) return error;
@@ -19,15 +26,20 @@ function explain(error: unknown, address: string, connected: boolean): Fault {
   return new Fault(connected ? 'notAnAgent' : 'noRoute', { address, detail });
 }
 
-async function dialOne(target: Address, key: string, greeting: Greeting, signal: AbortSignal): Promise<Connection> {
+async function dialOne(
+  target: Address,
+  key: string,
+  options: HandshakeOptions,
+  signal: AbortSignal,
+): Promise<Connection> {
   const address = formatAddress(target);
-  const { handshakeMs } = greeting.timing;
+  const { handshakeMs } = options.timing;
   const stream = connect({ ...target, noDelay: true, autoSelectFamily: true });
   let connected = false;
   const attempt = async (): Promise<Connection> => {
     await once(stream, 'connect');
     connected = true;
-    return handshake(await secureDial(stream, key), greeting);
+    return handshake(await secureDial(stream, key), options);
   };
   const silence = (): Fault => new Fault('silent', { address, seconds: handshakeMs / 1000 });
   try {
@@ -42,14 +54,14 @@ async function dialOne(target: Address, key: string, greeting: Greeting, signal:
 export async function dial(
   addresses: readonly Address[],
   key: string,
-  greeting: Greeting,
+  options: HandshakeOptions,
   signal: AbortSignal,
 ): Promise<Connection> {
   const race = new AbortController();
   setMaxListeners(0, race.signal);
   const stop = (): void => race.abort();
   signal.addEventListener('abort', stop);
-  const attempts = addresses.map((address) => dialOne(address, key, greeting, race.signal));
+  const attempts = addresses.map((address) => dialOne(address, key, options, race.signal));
   try {
     const winner = await Promise.any(attempts);
     const dismiss = (other: Connection): unknown => other !== winner && other.channel.close('another address answered');
@@ -57,7 +69,7 @@ export async function dial(
     return winner;
   } catch (error) {
     const faults = (error instanceof AggregateError ? error.errors : [error]).map((cause) => Fault.from(cause));
-    throw TELLING.flatMap((reason) => faults.filter((fault) => fault.reason === reason))[0] ?? faults[0];
+    throw BEST_REASON_FIRST.flatMap((reason) => faults.filter((fault) => fault.reason === reason))[0] ?? faults[0];
   } finally {
     signal.removeEventListener('abort', stop);
     stop();

@@ -38,11 +38,11 @@ const Progress = z.object({ done: z.number(), total: z.number().optional(), mess
 export type Progress = z.infer<typeof Progress>;
 
 /** Where a server runs, so that the agent does not end the processes that its link depends on. */
-const Origin = z.object({ windowsMachine: z.string().max(255).optional(), pid: z.int(), wsl: z.boolean() });
-export type Origin = z.infer<typeof Origin>;
+const ServerProcess = z.object({ windowsMachine: z.string().max(255).optional(), pid: z.int(), wsl: z.boolean() });
+export type ServerProcess = z.infer<typeof ServerProcess>;
 
 const frames = [
-  z.object({ t: z.literal('hello'), versions, software, capabilities: names, origin: Origin.optional() }),
+  z.object({ t: z.literal('hello'), versions, software, capabilities: names, origin: ServerProcess.optional() }),
   /** No `version` means that the two sides have none in common. */
   z.object({
     t: z.literal('welcome'),

@@ -5,15 +5,15 @@ import { WebSocket } from 'ws';
 import { Fault } from '../model/faults.ts';
 import { Channel, SOCKET_OPTIONS } from './channel.ts';
 import { Connection } from './connection.ts';
-import { type Frame, type Origin, VERSIONS } from './frames.ts';
+import { type Frame, type ServerProcess, VERSIONS } from './frames.ts';
 import type { Timing } from './limits.ts';
 
-export interface Greeting {
+export interface HandshakeOptions {
   software: string;
   timing: Timing;
 }
 
-function origin(): Origin {
+function origin(): ServerProcess {
   const windowsMachine = process.platform === 'win32' ? hostname() : undefined;
   // An MCP client may start the server without WSL's variables, but the kernel still names itself.
   const wsl = process.env.WSL_DISTRO_NAME !== undefined || /microsoft/i.test(release());
@@ -21,7 +21,7 @@ function origin(): Origin {
 }
 
 /** Opens the WebSocket and agrees on a version, over a stream that is already authenticated. */
-export async function handshake(stream: Duplex, { software, timing }: Greeting): Promise<Connection> {
+export async function handshake(stream: Duplex, { software, timing }: HandshakeOptions): Promise<Connection> {
   // Masking protects proxies from scripts in browsers. Inside TLS none sees a frame, and a zero mask costs nothing.
   const generateMask = (mask: Buffer): void => void mask.fill(0);
   const socket = new WebSocket('ws://deskwire/', { ...SOCKET_OPTIONS, generateMask, createConnection: () => stream });

@@ -6,7 +6,7 @@ import { type Address, formatAddress } from './address.ts';
 import type { HostCommand } from './command.ts';
 import type { Connection } from './connection.ts';
 import { dial } from './dial.ts';
-import { type Greeting, unlessAborted } from './handshake.ts';
+import { type HandshakeOptions, unlessAborted } from './handshake.ts';
 import { TIMING, type Timing } from './limits.ts';
 
 export type { HostCommand };
@@ -24,7 +24,7 @@ interface LinkEvents {
 
 /** The way to one agent, shared by any number of callers. It dials on first use, and again after a drop. */
 export class Link extends EventEmitter<LinkEvents> {
-  readonly options: Route & Greeting;
+  readonly options: Route & HandshakeOptions;
   /** The addresses or the program, as error messages name them. */
   where = '';
   private current: Promise<Connection> | undefined;

@@ -6,8 +6,8 @@ import { WebSocketServer } from 'ws';
 import { Fault } from '../model/faults.ts';
 import type { Address } from './address.ts';
 import { Channel, SOCKET_OPTIONS } from './channel.ts';
-import { type Origin, VERSIONS } from './frames.ts';
-import { Ledger } from './ledger.ts';
+import { type ServerProcess, VERSIONS } from './frames.ts';
+import { CallRegistry } from './call-registry.ts';
 import { LIMITS, TIMING, type Timing } from './limits.ts';
 import { type CallRecord, type Handlers, Responder } from './responder.ts';
 import { type Credential as Key, secureAcceptor } from './tls.ts';
@@ -30,11 +30,11 @@ export interface ListenerOptions {
 }
 
 /** One connection, from its first byte. */
-interface Visit {
+interface Incoming {
   readonly peer: string;
   readonly stream: Duplex;
   /** The processes that the connection depends on. */
-  readonly origins: Origin[];
+  readonly origins: ServerProcess[];
   credential?: Credential;
   channel?: Channel;
 }
@@ -42,14 +42,14 @@ interface Visit {
 /** Takes connections through TLS, the WebSocket upgrade and the version handshake, then serves calls on them. */
 export class Listener {
   private readonly timing: Timing;
-  private readonly ledger: Ledger;
-  private readonly pending = new Set<Visit>();
-  private readonly linked = new Set<Visit>();
+  private readonly registry: CallRegistry;
+  private readonly pending = new Set<Incoming>();
+  private readonly linked = new Set<Incoming>();
   private readonly servers = new Map<Server, Address>();
 
   constructor(private readonly options: ListenerOptions) {
     this.timing = { ...TIMING, ...options.timing };
-    this.ledger = new Ledger(this.timing.keepResultMs);
+    this.registry = new CallRegistry(this.timing.keepResultMs);
   }
 
   async listen({ host, port }: Address): Promise<Address> {
@@ -74,7 +74,7 @@ export class Listener {
   }
 
   /** Returns the processes of the connected servers, as they report them, and of the relays that they come through. */
-  origins(): Origin[] {
+  origins(): ServerProcess[] {
     return [...this.linked].flatMap(({ origins }) => origins);
   }
 
@@ -85,96 +85,97 @@ export class Listener {
 
   /** Nobody with a key is connected or connecting, and no call is running. */
   get idle(): boolean {
-    return !this.visits().some(({ credential }) => credential) && this.ledger.underWay().length === 0;
+    return !this.connections().some(({ credential }) => credential) && this.registry.underWay().length === 0;
   }
 
   /** Ends the links, and cancels the calls, of every key but these. */
   keepOnly(valid: readonly Key[]): void {
-    const revoked = this.visits().filter(
+    const revoked = this.connections().filter(
       ({ credential }) => credential && !valid.some(({ key }) => key === credential.key),
     );
-    for (const { keyName, channel, controller } of this.ledger.underWay()) {
-      const stays = valid.some(({ name }) => name === keyName) && !revoked.some((visit) => visit.channel === channel);
+    for (const { keyName, channel, controller } of this.registry.underWay()) {
+      const stays =
+        valid.some(({ name }) => name === keyName) && !revoked.some((incoming) => incoming.channel === channel);
       if (!stays) controller.abort(new Fault('cancelled', {}));
     }
-    for (const visit of revoked) this.end(visit, 'its key was revoked');
+    for (const incoming of revoked) this.end(incoming, 'its key was revoked');
   }
 
   close(): void {
     for (const { port } of this.addresses()) this.stopListening(port);
-    for (const visit of this.visits()) this.end(visit, 'the agent is stopping');
+    for (const incoming of this.connections()) this.end(incoming, 'the agent is stopping');
   }
 
   accept(stream: Duplex, peer: string): void {
-    const visit = this.admit({ stream, peer, origins: [] });
+    const incoming = this.admit({ stream, peer, origins: [] });
     const tls = secureAcceptor(
       () => this.options.credentials(),
-      (socket, credential) => this.upgrade(socket, visit, credential),
+      (socket, credential) => this.upgrade(socket, incoming, credential),
     );
-    tls.on('tlsClientError', (error: NodeJS.ErrnoException) => this.end(visit, `no valid key (${error.code})`));
+    tls.on('tlsClientError', (error: NodeJS.ErrnoException) => this.end(incoming, `no valid key (${error.code})`));
     tls.emit('connection', stream);
   }
 
   /** Serves a stream whose far end, a relay on this machine, has already proved that it holds `credential`. */
-  acceptRelayed(stream: Duplex, credential: Credential, relay: Origin): void {
+  acceptRelayed(stream: Duplex, credential: Credential, relay: ServerProcess): void {
     this.upgrade(stream, this.admit({ stream, peer: `process ${relay.pid}`, origins: [relay] }), credential);
   }
 
-  private visits(): Visit[] {
+  private connections(): Incoming[] {
     return [...this.pending, ...this.linked];
   }
 
-  private admit(visit: Visit): Visit {
+  private admit(incoming: Incoming): Incoming {
     // Dropping the oldest, not the newest, keeps idle connections from locking real clients out.
     const [oldest] = this.pending;
     if (oldest && this.pending.size >= LIMITS.pendingHandshakes) {
       this.pending.delete(oldest);
       oldest.stream.destroy();
     }
-    this.pending.add(visit);
-    const expire = (): unknown => this.pending.has(visit) && this.end(visit, 'no handshake in time');
+    this.pending.add(incoming);
+    const expire = (): unknown => this.pending.has(incoming) && this.end(incoming, 'no handshake in time');
     const timer = setTimeout(expire, this.timing.handshakeMs);
-    visit.stream.on('error', (error) => this.fail(visit, error));
-    visit.stream.once('close', () => {
+    incoming.stream.on('error', (error) => this.fail(incoming, error));
+    incoming.stream.once('close', () => {
       clearTimeout(timer);
-      this.pending.delete(visit);
+      this.pending.delete(incoming);
     });
-    return visit;
+    return incoming;
   }
 
   /** Only ECONNRESET and EPIPE come from the peer. Other errors are local, as when a script switches an adapter off. */
-  private fail(visit: Visit, error: NodeJS.ErrnoException): void {
-    visit.channel?.close(error.message, error.code === 'ECONNRESET' || error.code === 'EPIPE');
-    this.end(visit, error.message);
+  private fail(incoming: Incoming, error: NodeJS.ErrnoException): void {
+    incoming.channel?.close(error.message, error.code === 'ECONNRESET' || error.code === 'EPIPE');
+    this.end(incoming, error.message);
   }
 
-  private end(visit: Visit, closed: string): void {
-    if (this.pending.delete(visit) && !visit.channel) this.options.onLink?.({ peer: visit.peer, closed });
-    visit.channel?.close(closed);
-    visit.stream.destroy();
+  private end(incoming: Incoming, closed: string): void {
+    if (this.pending.delete(incoming) && !incoming.channel) this.options.onLink?.({ peer: incoming.peer, closed });
+    incoming.channel?.close(closed);
+    incoming.stream.destroy();
   }
 
-  private upgrade(socket: Duplex, visit: Visit, credential: Credential): void {
-    visit.credential = credential;
-    socket.on('error', (error) => visit.channel && this.fail(visit, error));
+  private upgrade(socket: Duplex, incoming: Incoming, credential: Credential): void {
+    incoming.credential = credential;
+    socket.on('error', (error) => incoming.channel && this.fail(incoming, error));
     const sockets = new WebSocketServer({ ...SOCKET_OPTIONS, noServer: true, clientTracking: false });
-    createHttpServer(() => this.end(visit, 'not a WebSocket'))
-      .on('clientError', () => this.end(visit, 'not HTTP'))
+    createHttpServer(() => this.end(incoming, 'not a WebSocket'))
+      .on('clientError', () => this.end(incoming, 'not HTTP'))
       .on('upgrade', (request, stream, head) => {
         sockets.handleUpgrade(request, stream, head, (upgraded) =>
-          this.greet(new Channel(upgraded, this.timing), visit, credential),
+          this.greet(new Channel(upgraded, this.timing), incoming, credential),
         );
       })
       .emit('connection', socket);
   }
 
-  private greet(channel: Channel, visit: Visit, { name: key, only }: Credential): void {
-    const { peer } = visit;
+  private greet(channel: Channel, incoming: Incoming, { name: key, only }: Credential): void {
+    const { peer } = incoming;
     const { software } = this.options;
     const handlers = only ?? this.options.handlers;
-    visit.channel = channel;
+    incoming.channel = channel;
     channel.once('close', (closed) => {
-      this.linked.delete(visit);
+      this.linked.delete(incoming);
       this.options.onLink?.({ peer, key, closed });
     });
     channel.once('frame', (hello) => {
@@ -192,15 +193,15 @@ export class Listener {
       });
       if (version === undefined) return;
       if (!only) {
-        this.pending.delete(visit);
-        this.linked.add(visit);
+        this.pending.delete(incoming);
+        this.linked.add(incoming);
       }
-      if (hello.origin) visit.origins.push(hello.origin);
+      if (hello.origin) incoming.origins.push(hello.origin);
       this.options.onLink?.({ peer, key });
       const onCall = (record: CallRecord): void => this.options.onCall?.(record);
       const { recoveryMs, longestRetryMs, handshakeMs } = this.timing;
       const recallMs = recoveryMs + longestRetryMs + handshakeMs;
-      const responder = new Responder({ channel, keyName: key, handlers, ledger: this.ledger, recallMs, onCall });
+      const responder = new Responder({ channel, keyName: key, handlers, registry: this.registry, recallMs, onCall });
       channel.on('frame', (frame) => responder.receive(frame));
     });
   }

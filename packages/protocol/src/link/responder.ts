@@ -5,7 +5,7 @@ import { Fault } from '../model/faults.ts';
 import { isMethod, type MethodName, type Params, type Result, schemas } from '../model/methods.ts';
 import type { Channel } from './channel.ts';
 import type { Frame, FrameOf, WorkingWindows, Progress } from './frames.ts';
-import type { Entry, Ledger } from './ledger.ts';
+import type { Entry, CallRegistry } from './call-registry.ts';
 import { LIMITS } from './limits.ts';
 
 type Labels = Pick<FrameOf<'call'>, 'tool' | 'who' | 'lease' | 'hold' | 'run' | 'step' | 'reportedWindows'>;
@@ -39,7 +39,7 @@ interface Options {
   channel: Channel;
   keyName: string;
   handlers: Handlers;
-  ledger: Ledger;
+  registry: CallRegistry;
   /** How long a server that is alive may take to come back for its actions. */
   recallMs: number;
   onCall(record: CallRecord): void;
@@ -59,24 +59,26 @@ export class Responder {
 
   /** Cancels a dead server's actions. After a link that only fell silent they finish, since one may have cut the network. */
   private cancelUnclaimed(): void {
-    for (const { channel, controller } of this.options.ledger.underWay())
+    for (const { channel, controller } of this.options.registry.underWay())
       if (channel === this.options.channel) controller.abort(new Fault('cancelled', {}));
   }
 
   receive(frame: Frame): void {
     if (frame.t !== 'call' && frame.t !== 'recall' && frame.t !== 'cancel') return;
-    const { channel, ledger, keyName } = this.options;
-    const ledgerId = this.scoped(frame.id);
-    let entry = ledger.find(ledgerId);
+    const { channel, registry, keyName } = this.options;
+    const scopedId = this.scoped(frame.id);
+    let entry = registry.find(scopedId);
     if (!entry && frame.t === 'call') {
-      this.run(frame, ledger.begin(ledgerId, keyName, channel)).catch((error: unknown) => channel.close(String(error)));
+      this.run(frame, registry.begin(scopedId, keyName, channel)).catch((error: unknown) =>
+        channel.close(String(error)),
+      );
       return;
     }
     if (!entry) {
       // The call may still be on its way over the old link. Settling its id now keeps it from ever starting.
-      entry = ledger.begin(ledgerId, keyName, channel);
+      entry = registry.begin(scopedId, keyName, channel);
       const fault = new Fault('outcomeUnknown', { why: 'forgotten' }).toWire();
-      ledger.keep(ledgerId, entry, { t: 'reply', id: frame.id, fault });
+      registry.keep(scopedId, entry, { t: 'reply', id: frame.id, fault });
     }
     if (frame.t === 'cancel') entry.controller.abort(new Fault('cancelled', {}));
     else if (entry.reply) channel.send(entry.reply);
@@ -89,7 +91,7 @@ export class Responder {
 
   private async run(frame: FrameOf<'call'>, entry: Entry): Promise<void> {
     const { id, method } = frame;
-    const { ledger, keyName } = this.options;
+    const { registry, keyName } = this.options;
     const mutating = isMethod(method) && schemas[method].mutating;
     const started = performance.now();
     const call = this.describe(frame, entry, started);
@@ -114,8 +116,8 @@ export class Responder {
     this.observing.delete(entry.controller);
 
     const reply = { t: 'reply', id, result, fault: fault?.toWire(), workingWindows: call.workingWindows } as const;
-    if (mutating) ledger.keep(this.scoped(id), entry, reply);
-    else ledger.forget(this.scoped(id));
+    if (mutating) registry.keep(this.scoped(id), entry, reply);
+    else registry.forget(this.scoped(id));
     entry.channel.send(reply);
     this.options.onCall({ key: keyName, method, ms: performance.now() - started, fault });
   }

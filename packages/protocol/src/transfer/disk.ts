@@ -71,7 +71,7 @@ export async function anyOf(folders: readonly string[]): Promise<(path: string) 
 }
 
 /** Removes a temporary file or folder, and ignores a failure. */
-export function tidy(path: string): Promise<void> {
+export function removeQuietly(path: string): Promise<void> {
   return rm(path, { recursive: true, force: true, maxRetries: 3 }).catch(() => undefined);
 }
 

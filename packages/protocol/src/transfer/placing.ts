@@ -5,7 +5,7 @@ import { access, constants, link, mkdir, readdir, rename } from 'node:fs/promise
 import { join, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Fault } from '../model/faults.ts';
-import { diskFault, entryAt, hasCode, kindOf, STAGING, tidy } from './disk.ts';
+import { diskFault, entryAt, hasCode, kindOf, STAGING, removeQuietly } from './disk.ts';
 
 const HELD_MS = 5000;
 const STAGED_HELD_MS = 60_000;
@@ -37,7 +37,7 @@ async function resistsReplacing(path: string): Promise<boolean> {
  * held by a virus scanner or the indexer, which will let go, so it gets longer. Any other file may be held by an
  * editor, which will not.
  */
-export async function patiently<T>(
+export async function retryWhileLocked<T>(
   attempt: () => T | Promise<T>,
   { from, to, signal }: { from: string; to: string; signal?: AbortSignal | undefined },
 ): Promise<T> {
@@ -56,8 +56,8 @@ export async function patiently<T>(
   }
 }
 
-export function renamePatiently(from: string, to: string, signal?: AbortSignal): Promise<void> {
-  return patiently(() => rename(from, to), { from, to, signal });
+export function renameWithRetry(from: string, to: string, signal?: AbortSignal): Promise<void> {
+  return retryWhileLocked(() => rename(from, to), { from, to, signal });
 }
 
 /** Whether something is at `path` that a file or a folder may replace or join. It throws if anything else is there. */
@@ -84,23 +84,23 @@ async function merge(steps: readonly Step[], keep: string, signal: AbortSignal):
     try {
       if (replaces) {
         // This fails for a file that is held open, whose second name could not be removed again.
-        await renamePatiently(to, to, signal);
+        await renameWithRetry(to, to, signal);
         // A second name keeps the old file with no moment in which its own name is missing. FAT has no such names.
-        await link(to, old).catch(() => renamePatiently(to, old));
+        await link(to, old).catch(() => renameWithRetry(to, old));
         undo.push(async () => {
-          if (!(await entryAt(to))) await renamePatiently(old, to);
+          if (!(await entryAt(to))) await renameWithRetry(old, to);
         });
       }
-      await renamePatiently(from, to, signal);
-      undo.push(() => renamePatiently(to, from));
+      await renameWithRetry(from, to, signal);
+      undo.push(() => renameWithRetry(to, from));
     } catch (error) {
       // If undoing fails too, `keep` stays, with the old files in it.
       for (const step of undo.toReversed()) await step();
-      await tidy(keep);
+      await removeQuietly(keep);
       throw hasCode(error, 'EXDEV') ? error : diskFault(error, to);
     }
   }
-  await tidy(keep);
+  await removeQuietly(keep);
 }
 
 /** Moves `from` to `to` on one volume. A merged folder leaves its empty folders behind at `from`. */
@@ -108,7 +108,7 @@ export async function putInPlace(from: string, to: string, overwrite: boolean, s
   if (!overwrite && (await entryAt(to))) throw new Fault('fileExists', { path: to });
   const steps = await plan(from, to, []);
   if (steps[0]?.to !== to) return merge(steps, join(to, stagingName()), signal);
-  await renamePatiently(from, to, signal).catch((error: unknown) => {
+  await renameWithRetry(from, to, signal).catch((error: unknown) => {
     throw hasCode(error, 'EXDEV') ? error : diskFault(error, to);
   });
 }

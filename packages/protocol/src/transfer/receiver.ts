@@ -5,15 +5,15 @@ import { constants } from 'node:fs';
 import { chmod, mkdir, open, readFile, utimes, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Fault } from '../model/faults.ts';
-import { canonical, diskFault, entryAt, tidy } from './disk.ts';
+import { canonical, diskFault, entryAt, removeQuietly } from './disk.ts';
 import { checkName, type Manifest, scan, unpackManifest } from './manifest.ts';
-import { occupied, patiently, putInPlace, stagingName } from './placing.ts';
+import { occupied, retryWhileLocked, putInPlace, stagingName } from './placing.ts';
 import { hashRange } from './sender.ts';
-import { FileStream, Turns } from './stream.ts';
+import { FileStream, OffsetQueue } from './stream.ts';
 
 const WRITING = constants.O_WRONLY | constants.O_CREAT | (constants.O_NOFOLLOW ?? 0);
 
-export interface Delivery {
+export interface ReceiveRequest {
   /** An absolute path. With `inside`, or when a file is sent to a folder, the source's `name` is added to it. */
   path: string;
   inside: boolean;
@@ -33,25 +33,25 @@ async function flush(path: string): Promise<void> {
 }
 
 /** Checks that all of the manifest can go to the destination, and returns that. */
-async function destination(delivery: Delivery, manifest: Manifest): Promise<{ target: string; exists: boolean }> {
-  let target = await canonical(delivery.path);
-  if (delivery.inside || (manifest[0]?.size !== undefined && (await entryAt(target))?.isDirectory())) {
-    checkName(delivery.name);
-    target = join(target, delivery.name);
+async function destination(request: ReceiveRequest, manifest: Manifest): Promise<{ target: string; exists: boolean }> {
+  let target = await canonical(request.path);
+  if (request.inside || (manifest[0]?.size !== undefined && (await entryAt(target))?.isDirectory())) {
+    checkName(request.name);
+    target = join(target, request.name);
   }
-  for (const { name } of manifest) delivery.permit(join(target, name));
+  for (const { name } of manifest) request.permit(join(target, name));
   const exists = await occupied(target, manifest[0]?.size === undefined);
-  if (exists && !delivery.overwrite) throw new Fault('fileExists', { path: target });
+  if (exists && !request.overwrite) throw new Fault('fileExists', { path: target });
   for (const { name, size } of exists ? manifest : []) {
     // A short name such as DESKWI~1 is another spelling of what it stands for.
     if ((await occupied(join(target, name), size === undefined)) && name.includes('~'))
-      delivery.permit(await canonical(join(target, name)));
+      request.permit(await canonical(join(target, name)));
   }
   return { target, exists };
 }
 
 export class Receiver {
-  private readonly turns = new Turns();
+  private readonly queue = new OffsetQueue();
   private readonly hash = createHash('sha256');
   private readonly stream: FileStream;
   private readonly data: string;
@@ -73,16 +73,16 @@ export class Receiver {
 
   /** `displace` is given the destination before anything is written, to stop an earlier attempt at it. */
   static async open(
-    delivery: Delivery,
+    request: ReceiveRequest,
     signal: AbortSignal,
     displace?: (target: string) => Promise<void>,
   ): Promise<Receiver> {
-    const manifest = await unpackManifest(delivery.manifest);
-    const { target, exists } = await destination(delivery, manifest);
+    const manifest = await unpackManifest(request.manifest);
+    const { target, exists } = await destination(request, manifest);
     await displace?.(target);
     const home = exists && manifest[0]?.size === undefined ? target : dirname(target);
     const staging = join(home, stagingName(digestOf(target).slice(0, 16)));
-    const receiver = new Receiver(target, staging, manifest, delivery.overwrite);
+    const receiver = new Receiver(target, staging, manifest, request.overwrite);
     try {
       await receiver.prepare(signal);
     } catch (error) {
@@ -93,12 +93,12 @@ export class Receiver {
   }
 
   get received(): number {
-    return this.turns.position;
+    return this.queue.position;
   }
 
   write(offset: number, chunk: Uint8Array, signal: AbortSignal): Promise<void> {
-    return this.turns.at(offset, signal, async () => {
-      if (offset < this.turns.position) return;
+    return this.queue.at(offset, signal, async () => {
+      if (offset < this.queue.position) return;
       try {
         for await (const { handle, position, bytes } of this.stream.spans(offset, chunk, WRITING)) {
           for (let done = 0; done < bytes.length; ) {
@@ -110,15 +110,15 @@ export class Receiver {
         }
       } catch (error) {
         // Part of the chunk is in the hash, so it must not be tried again.
-        void this.turns.close();
+        void this.queue.close();
         throw diskFault(error, this.target);
       }
-      this.turns.position += chunk.length;
+      this.queue.position += chunk.length;
     });
   }
 
   commit(sha256: string, signal: AbortSignal): Promise<void> {
-    return this.turns.at(0, signal, async () => {
+    return this.queue.at(0, signal, async () => {
       await this.stream.close();
       if ((await this.claimant()) !== this.claim) throw new Fault('transferGone', {});
       if (this.received !== this.stream.length || this.hash.copy().digest('hex') !== sha256)
@@ -131,12 +131,12 @@ export class Receiver {
           if (replaces && size > 0) await flush(path);
           await utimes(path, new Date(), new Date(modified));
         };
-        await patiently(finish, { from: path, to: this.target, signal });
+        await retryWhileLocked(finish, { from: path, to: this.target, signal });
       }
       if (this.overwrite && process.platform !== 'win32') await this.keepModes();
       signal.throwIfAborted();
       await putInPlace(this.data, this.target, this.overwrite, signal);
-      await tidy(this.staging);
+      await removeQuietly(this.staging);
     });
   }
 
@@ -149,9 +149,9 @@ export class Receiver {
 
   /** Without `discard`, what has arrived stays for the next attempt. */
   async close(discard: boolean): Promise<void> {
-    await this.turns.close();
+    await this.queue.close();
     await this.stream.close();
-    if (discard && (await this.claimant()) === this.claim) await tidy(this.staging);
+    if (discard && (await this.claimant()) === this.claim) await removeQuietly(this.staging);
   }
 
   /** A private file stays private, and a script stays executable, when it is replaced. */
@@ -181,13 +181,13 @@ export class Receiver {
 
   private async prepare(signal: AbortSignal): Promise<void> {
     const received = await this.leftOver();
-    if (received === 0) await tidy(this.staging);
+    if (received === 0) await removeQuietly(this.staging);
     await mkdir(this.staging, { recursive: true });
     await writeFile(this.claimFile, this.claim);
     for (const { name, size } of this.manifest)
       if (size === undefined) await mkdir(join(this.data, name), { recursive: true });
     await hashRange(this.stream, [0, received], this.hash, signal);
     await this.stream.close();
-    this.turns.position = received;
+    this.queue.position = received;
   }
 }

@@ -3,7 +3,7 @@ import { constants } from 'node:fs';
 import { Fault } from '../model/faults.ts';
 import { SYSTEM_LIMITS } from '../model/system-methods.ts';
 import type { Manifest } from './manifest.ts';
-import { FileStream, Turns } from './stream.ts';
+import { FileStream, OffsetQueue } from './stream.ts';
 
 const CHUNK = SYSTEM_LIMITS.transferChunkBytes;
 const READING = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0);
@@ -40,7 +40,7 @@ export async function hashRange(
 /** The side of a transfer that has the files. */
 export class Sender {
   private readonly stream: FileStream;
-  private readonly turns = new Turns();
+  private readonly queue = new OffsetQueue();
   private hash = createHash('sha256');
   private readonly spare: Buffer[] = [];
 
@@ -49,11 +49,11 @@ export class Sender {
   }
 
   seek(offset: number, signal: AbortSignal): Promise<void> {
-    return this.turns.at(0, signal, async () => {
+    return this.queue.at(0, signal, async () => {
       const hash = createHash('sha256');
       await hashRange(this.stream, [0, offset], hash, signal);
       this.hash = hash;
-      this.turns.position = offset;
+      this.queue.position = offset;
     });
   }
 
@@ -64,7 +64,7 @@ export class Sender {
     signal: AbortSignal,
     use: (chunk: Buffer) => Promise<T> | T,
   ): Promise<T> {
-    const { buffer, chunk } = await this.turns.at(offset, signal, async () => {
+    const { buffer, chunk } = await this.queue.at(offset, signal, async () => {
       // The buffer that came back last is left alone, since a reply may yet be made of it.
       const room =
         (this.spare.length > 1 && this.spare.shift()) || Buffer.allocUnsafe(Math.min(CHUNK, this.stream.length));
@@ -74,9 +74,9 @@ export class Sender {
         room.subarray(0, Math.min(length, this.stream.length - offset)),
         true,
       );
-      if (offset === this.turns.position) {
+      if (offset === this.queue.position) {
         this.hash.update(bytes);
-        this.turns.position += bytes.length;
+        this.queue.position += bytes.length;
       }
       return { buffer: room, chunk: bytes };
     });
@@ -92,11 +92,11 @@ export class Sender {
   }
 
   digest(signal: AbortSignal): Promise<string> {
-    return this.turns.at(this.stream.length, signal, async () => this.hash.copy().digest('hex'));
+    return this.queue.at(this.stream.length, signal, async () => this.hash.copy().digest('hex'));
   }
 
   async close(): Promise<void> {
-    await this.turns.close();
+    await this.queue.close();
     await this.stream.close();
   }
 }

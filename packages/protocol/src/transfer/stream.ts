@@ -66,7 +66,7 @@ export class FileStream {
 }
 
 /** Runs work on a stream in the order of its offsets. After a reconnect, calls arrive in any order, and some twice. */
-export class Turns {
+export class OffsetQueue {
   /** The offset up to which the stream has been processed. */
   position = 0;
   private busy = false;

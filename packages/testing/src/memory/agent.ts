@@ -6,7 +6,7 @@ import type { Log } from '@deskwire/runtime/log';
 import { Camera } from '@deskwire/win-agent/desktop/capture/camera';
 import { localCapturer } from '@deskwire/win-agent/desktop/capture/encode';
 import { Coordinator } from '@deskwire/win-agent/desktop/coordinator';
-import type { Home } from '@deskwire/win-agent/guards/guard';
+import type { AgentHome } from '@deskwire/win-agent/guards/guard';
 import { Guards } from '@deskwire/win-agent/guards/guards';
 import type { StopSwitch } from '@deskwire/win-agent/guards/stop-switch/stop-switch';
 import { isServed, METHODS } from '@deskwire/win-agent/methods/index';
@@ -14,7 +14,7 @@ import type { Agent } from '@deskwire/win-agent/methods/method';
 import { sessionState } from '@deskwire/win-agent/model/desktop';
 import { createDispatcher } from '@deskwire/win-agent/service/dispatcher';
 import { addKey, policyInForce, readKeys } from '@deskwire/win-agent/service/key-store';
-import { plainHome } from '@deskwire/win-agent/service/site';
+import { plainHome } from '@deskwire/win-agent/service/installation';
 import { LocalTaskRunner } from '@deskwire/win-agent/service/workers/desktop';
 import { MemoryDesktop } from './desktop.ts';
 import type { CallContext } from '@deskwire/win-agent/model/call';
@@ -52,7 +52,7 @@ function stubbed(stubs: Handlers): typeof METHODS {
 /** The real link, guards and agent logic, in this process, on an in-memory desktop. It has one key, named `test`. */
 export class MemoryAgent implements Disposable {
   readonly desktop = new MemoryDesktop();
-  readonly home: Home = plainHome(mkdtempSync(join(tmpdir(), 'deskwire-agent-')));
+  readonly home: AgentHome = plainHome(mkdtempSync(join(tmpdir(), 'deskwire-agent-')));
   readonly key = addKey(this.home, 'test');
   address: Address = { host: '127.0.0.1', port: 0 };
   private running: { listener: Listener; guards: Guards } | undefined;
@@ -68,7 +68,7 @@ export class MemoryAgent implements Disposable {
   async start(stubs: Handlers = {}): Promise<this> {
     const { desktop, home } = this;
     const { clock } = desktop;
-    const clipboard = { lend: absent, expectRead: absent, wasRead: absent, end: absent };
+    const clipboard = { put: absent, expectRead: absent, wasRead: absent, end: absent };
     const files = { kindOf: absent, registeredPath: absent, create: absent, watch: absent };
     const programs = { files, variable: absent, startMenu: absent, open: absent };
     const tasks = new LocalTaskRunner(desktop, clock, { clipboard, invoker: absent, programs });

@@ -109,8 +109,8 @@ function elementOf(form: Form, control: Control): Element {
     again: () => elementAt(form, path),
     abilities: () => abilitiesOf(form, control),
     parent: () => control.parent && elementOf(form, control.parent),
-    children(reach) {
-      const listed = control.children.filter((child) => reach === 'all' || source.ignoresClipping || form.shows(child));
+    children(scope) {
+      const listed = control.children.filter((child) => scope === 'all' || source.ignoresClipping || form.shows(child));
       const omitted = control instanceof ScrollPane ? control.children.length - listed.length : 0;
       return { items: listed.map((child) => elementOf(form, child)), omitted };
     },

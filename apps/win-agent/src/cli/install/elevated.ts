@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { replaceFile } from '@deskwire/runtime/private-file';
 import { errorCode, SetupError } from '@deskwire/runtime/text-file';
 import { changeAccess, systemPath } from '@deskwire/runtime/windows-tools';
-import { guardedHome, installRoot, type Site } from '../../service/site.ts';
+import { elevatedHome, installRoot, type Installation } from '../../service/installation.ts';
 import type { Copy } from './copies.ts';
 
 const [ADMINISTRATORS, SYSTEM, USERS] = ['*S-1-5-32-544', '*S-1-5-18', '*S-1-5-32-545'];
@@ -18,7 +18,7 @@ const LOADING_VARIABLES = [
   'OPENSSL_CONF', 'OPENSSL_MODULES', 'OPENSSL_ENGINES', 'VIPSHOME',
 ];
 
-export function requireAdministrator({ user }: Site): void {
+export function requireAdministrator({ user }: Installation): void {
   if (!user.elevated) throw new SetupError('--elevated needs a terminal opened as administrator. Run it again in one.');
 }
 
@@ -33,13 +33,13 @@ function restrict(folder: string, ...readers: string[]): void {
 }
 
 /** Users may read the program's folder, which tells their commands that it is installed, but not the keys. */
-export function guardFolders({ user }: Site): void {
+export function restrictFolders({ user }: Installation): void {
   restrict(installRoot(user, true), USERS);
-  restrict(guardedHome(user).folder);
+  restrict(elevatedHome(user).folder);
 }
 
 /** Returns the logon task's command: a batch file that clears `LOADING_VARIABLES`, since Node has no flag to ignore them. */
-export function guardedCommand({ folder }: Copy): string[] {
+export function elevatedCommand({ folder }: Copy): string[] {
   const script = join(folder, 'start.cmd');
   const lines = [
     '@echo off',

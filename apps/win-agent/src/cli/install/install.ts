@@ -3,8 +3,14 @@ import { VERSION } from '@deskwire/runtime/environment';
 import { registerTask, removeTask } from '@deskwire/runtime/logon-task';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { copyProgram, removeCopies } from './copies.ts';
-import { guardedCommand, guardFolders, requireAdministrator } from './elevated.ts';
-import { installRoot, openSite, programsFolder, requireOwnDesktop, type Site } from '../../service/site.ts';
+import { elevatedCommand, restrictFolders, requireAdministrator } from './elevated.ts';
+import {
+  installRoot,
+  findInstallation,
+  programsFolder,
+  requireOwnDesktop,
+  type Installation,
+} from '../../service/installation.ts';
 import { backgroundCommand, reachAgent, stopAgent } from '../../service/lifecycle.ts';
 import { ask } from '../../service/pipe-client.ts';
 import { closeFirewall, isLoopback } from '../network.ts';
@@ -13,15 +19,18 @@ import { keyFileIn, readKeys } from '../../service/key-store.ts';
 
 const say = (line: string): void => void process.stdout.write(`${line}\n`);
 
-async function register(site: Site, elevated: boolean): ReturnType<typeof copyProgram> {
-  const { user } = site;
-  if (elevated) guardFolders(site);
+async function register(installation: Installation, elevated: boolean): ReturnType<typeof copyProgram> {
+  const { user } = installation;
+  if (elevated) restrictFolders(installation);
   const programs = programsFolder(user, elevated);
   const copy = await copyProgram(programs);
   try {
-    const command = elevated ? guardedCommand(copy) : backgroundCommand(copy, site.home);
+    const command = elevated ? elevatedCommand(copy) : backgroundCommand(copy, installation.home);
     const description = 'Keeps the Deskwire agent running while this user is signed in.';
-    registerTask({ name: site.task, description, user: user.sid, elevated, command }, installRoot(user, elevated));
+    registerTask(
+      { name: installation.task, description, user: user.sid, elevated, command },
+      installRoot(user, elevated),
+    );
   } catch (error) {
     await removeCopies(programs, (folder) => folder === copy.folder);
     throw error;
@@ -30,10 +39,10 @@ async function register(site: Site, elevated: boolean): ReturnType<typeof copyPr
 }
 
 export async function install({ elevated = false }: { elevated?: boolean }): Promise<void> {
-  const before = await openSite();
+  const before = await findInstallation();
   requireOwnDesktop(before);
   if (elevated) requireAdministrator(before);
-  else if (before.guarded)
+  else if (before.elevatedInstall)
     throw new SetupError(
       'The agent is installed with --elevated. Give that again, or run "deskwire-agent uninstall" first.',
     );
@@ -46,30 +55,30 @@ export async function install({ elevated = false }: { elevated?: boolean }): Pro
   else await stopAgent(before);
   for (const kind of new Set([elevated, false]))
     await removeCopies(programsFolder(before.user, kind), (folder) => folder !== copy.folder);
-  const site = await openSite();
+  const installation = await findInstallation();
   if (!inTerminal) {
-    const { report, stream } = await reachAgent(site, { op: 'status' }, { program: copy, preferTask: true });
+    const { report, stream } = await reachAgent(installation, { op: 'status' }, { program: copy, preferTask: true });
     stream.destroy();
     say(`The agent is running${report.elevated && elevated ? ' as administrator' : ''} (process ${report.pid}).`);
   }
-  if (elevated && !before.guarded && readKeys(before.home).length > 0)
+  if (elevated && !before.elevatedInstall && readKeys(before.home).length > 0)
     say('The earlier keys do not work with it, because ordinary programs could read them.');
-  if (!savedAddress(site.home)) say('To use it from another machine, run "deskwire-agent pair".');
+  if (!savedAddress(installation.home)) say('To use it from another machine, run "deskwire-agent pair".');
 }
 
 export async function uninstall(): Promise<void> {
-  const site = await openSite();
-  const installed = removeTask(site.task, installRoot(site.user, site.guarded));
-  say(installed ? `Removed the logon task "${site.task}".` : 'There is no logon task to remove.');
-  const saved = savedAddress(site.home);
+  const installation = await findInstallation();
+  const installed = removeTask(installation.task, installRoot(installation.user, installation.elevatedInstall));
+  say(installed ? `Removed the logon task "${installation.task}".` : 'There is no logon task to remove.');
+  const saved = savedAddress(installation.home);
   if (saved) {
-    saveAddress(site.home, undefined);
+    saveAddress(installation.home, undefined);
     say('Listening is turned off.');
     const command = isLoopback(saved.host) ? undefined : closeFirewall(saved.port);
     if (command !== undefined) say(`To remove its firewall rule, run this as administrator:\n  ${command}`);
   }
-  if (await stopAgent(site)) say('Stopped the agent.');
-  for (const folder of await removeCopies(programsFolder(site.user, site.guarded)))
+  if (await stopAgent(installation)) say('Stopped the agent.');
+  for (const folder of await removeCopies(programsFolder(installation.user, installation.elevatedInstall)))
     say(`${folder} is in use. Delete it when this command has ended.`);
-  if (existsSync(keyFileIn(site.home))) say(`The keys stay in ${keyFileIn(site.home)}.`);
+  if (existsSync(keyFileIn(installation.home))) say(`The keys stay in ${keyFileIn(installation.home)}.`);
 }

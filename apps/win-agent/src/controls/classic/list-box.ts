@@ -5,20 +5,20 @@ import { user32 } from '../../native/declarations/user32.ts';
 import { addressOf } from '../../native/ffi.ts';
 import { Strings } from '../../native/resources.ts';
 import { type Element, MAX_ROWS } from '../../model/element.ts';
-import { type Behaviour, type Host, range } from './host.ts';
-import { rowBehaviour } from './rows.ts';
+import { type ControlProxy, type ClassicControl, range } from './classic-control.ts';
+import { rowProxy } from './rows.ts';
 
-export function findString(host: Host, message: number, name: string, after: number): number {
+export function findString(control: ClassicControl, message: number, name: string, after: number): number {
   using strings = new Strings();
-  return host.ask(message, after, strings.add(name));
+  return control.ask(message, after, strings.add(name));
 }
 
-export function rowRect(list: Host, index: number): Rect | undefined {
+export function rowRect(list: ClassicControl, index: number): Rect | undefined {
   const rect = RECT.make();
   return list.ask(win.LB_GETITEMRECT, index, addressOf(rect)) === -1 ? undefined : RECT.read(rect);
 }
 
-export function visibleRows(list: Host, count: number): number[] {
+export function visibleRows(list: ClassicControl, count: number): number[] {
   const top = list.ask(win.LB_GETTOPINDEX);
   if (list.style & (win.LBS_MULTICOLUMN | win.LBS_OWNERDRAWVARIABLE)) {
     let end = top + 1;
@@ -31,39 +31,39 @@ export function visibleRows(list: Host, count: number): number[] {
 }
 
 /** An owner-drawn list may keep no text at all, and then its item data would be read as if it were. */
-export function listBox(host: Host): Behaviour | undefined {
-  if (host.style & (win.LBS_OWNERDRAWFIXED | win.LBS_OWNERDRAWVARIABLE) && !(host.style & win.LBS_HASSTRINGS))
+export function listBox(control: ClassicControl): ControlProxy | undefined {
+  if (control.style & (win.LBS_OWNERDRAWFIXED | win.LBS_OWNERDRAWVARIABLE) && !(control.style & win.LBS_HASSTRINGS))
     return undefined;
   function select(index: number): void {
-    if (host.style & (win.LBS_MULTIPLESEL | win.LBS_EXTENDEDSEL)) {
-      host.tell(win.LB_SETSEL, 0, -1);
-      host.tell(win.LB_SETSEL, 1, index);
-    } else host.tell(win.LB_SETCURSEL, index);
-    host.notify(win.LBN_SELCHANGE);
+    if (control.style & (win.LBS_MULTIPLESEL | win.LBS_EXTENDEDSEL)) {
+      control.tell(win.LB_SETSEL, 0, -1);
+      control.tell(win.LB_SETSEL, 1, index);
+    } else control.tell(win.LB_SETCURSEL, index);
+    control.notify(win.LBN_SELCHANGE);
   }
   function chosen(): number[] {
-    if (!(host.style & (win.LBS_MULTIPLESEL | win.LBS_EXTENDEDSEL)))
-      return [host.ask(win.LB_GETCURSEL)].filter((index) => index >= 0);
+    if (!(control.style & (win.LBS_MULTIPLESEL | win.LBS_EXTENDEDSEL)))
+      return [control.ask(win.LB_GETCURSEL)].filter((index) => index >= 0);
     const indexes = Buffer.alloc(4 * MAX_ROWS);
-    return range(0, host.ask(win.LB_GETSELITEMS, MAX_ROWS, addressOf(indexes))).map((at) =>
+    return range(0, control.ask(win.LB_GETSELITEMS, MAX_ROWS, addressOf(indexes))).map((at) =>
       indexes.readInt32LE(4 * at),
     );
   }
   function row(index: number): Element | undefined {
-    const name = host.askText(win.LB_GETTEXTLEN, win.LB_GETTEXT, index);
-    if (name === undefined || (name === '' && !user32.IsWindow(host.handle))) return undefined;
-    return host.item([index], 'ListItem', name, {
+    const name = control.askText(win.LB_GETTEXTLEN, win.LB_GETTEXT, index);
+    if (name === undefined || (name === '' && !user32.IsWindow(control.handle))) return undefined;
+    return control.item([index], 'ListItem', name, {
       again: () => row(index),
       value: () => undefined,
-      state: () => ({ ...host.place(rowRect(host, index)), selected: host.ask(win.LB_GETSEL, index) > 0 }),
-      abilities: () => ({ select: () => select(index), scrollIntoView: () => host.tell(win.LB_SETTOPINDEX, index) }),
+      state: () => ({ ...control.place(rowRect(control, index)), selected: control.ask(win.LB_GETSEL, index) > 0 }),
+      abilities: () => ({ select: () => select(index), scrollIntoView: () => control.tell(win.LB_SETTOPINDEX, index) }),
     });
   }
-  return rowBehaviour({
+  return rowProxy({
     row,
-    count: () => host.ask(win.LB_GETCOUNT),
-    visible: (count) => visibleRows(host, count),
+    count: () => control.ask(win.LB_GETCOUNT),
+    visible: (count) => visibleRows(control, count),
     chosen,
-    find: (name, after) => findString(host, win.LB_FINDSTRINGEXACT, name, after),
+    find: (name, after) => findString(control, win.LB_FINDSTRINGEXACT, name, after),
   });
 }

@@ -5,9 +5,9 @@ import { RECT } from '../../native/declarations/structs.ts';
 import { rectOf, styleOf } from '../../native/hwnd.ts';
 import { TEXT_CHARACTERS } from '../../native/remote-memory.ts';
 import { type Element, lazy, MAX_ROWS } from '../../model/element.ts';
-import { askItem, type Behaviour, type Host, range } from './host.ts';
+import { askItem, type ControlProxy, type ClassicControl, range } from './classic-control.ts';
 import { headerNames } from './bars.ts';
-import { rowBehaviour } from './rows.ts';
+import { rowProxy } from './rows.ts';
 
 /** How many rows are looked through one by one, where the control cannot say which is wanted. */
 const MAX_SCANNED = 5000;
@@ -15,34 +15,34 @@ const MAX_SCANNED = 5000;
 const [UNCHECKED, CHECKED] = [0x1000, 0x2000];
 const TOGGLES: Record<number, ElementState['toggle']> = { [UNCHECKED]: 'off', [CHECKED]: 'on' };
 
-export function listView(host: Host): Behaviour {
+export function listView(control: ClassicControl): ControlProxy {
   // LVM_SETVIEW leaves the style as it was, and older controls do not know LVM_GETVIEW. Both number the views alike.
-  const view = lazy(() => host.ask(win.LVM_GETVIEW) || host.style & win.LVS_TYPEMASK);
-  const header = lazy(() => (view() === win.LVS_REPORT ? host.ask(win.LVM_GETHEADER) : 0));
-  const headers = lazy(() => headerNames(host, header()));
-  const checkBoxes = lazy(() => (host.ask(win.LVM_GETEXTENDEDLISTVIEWSTYLE) & win.LVS_EX_CHECKBOXES) !== 0);
-  const count = (): number => host.ask(win.LVM_GETITEMCOUNT);
+  const view = lazy(() => control.ask(win.LVM_GETVIEW) || control.style & win.LVS_TYPEMASK);
+  const header = lazy(() => (view() === win.LVS_REPORT ? control.ask(win.LVM_GETHEADER) : 0));
+  const headers = lazy(() => headerNames(control, header()));
+  const checkBoxes = lazy(() => (control.ask(win.LVM_GETEXTENDEDLISTVIEWSTYLE) & win.LVS_EX_CHECKBOXES) !== 0);
+  const count = (): number => control.ask(win.LVM_GETITEMCOUNT);
   /** A virtual list keeps only its selection. Texts and check boxes are its program's, which LVM_GETITEM alone asks. */
-  const virtual = (host.style & win.LVS_OWNERDATA) !== 0;
+  const virtual = (control.style & win.LVS_OWNERDATA) !== 0;
   const getItem = { message: win.LVM_GETITEMW };
 
   function cell(iItem: number, iSubItem: number): string {
-    if (virtual) return askItem(host, LVITEMW, getItem, { mask: win.LVIF_TEXT, iItem, iSubItem })?.text ?? '';
-    const memory = host.memory();
+    if (virtual) return askItem(control, LVITEMW, getItem, { mask: win.LVIF_TEXT, iItem, iSubItem })?.text ?? '';
+    const memory = control.memory();
     const item = LVITEMW[memory.bits].make({ iSubItem, pszText: memory.textAddress, cchTextMax: TEXT_CHARACTERS });
-    return memory.text(memory.textAddress, host.askWith(win.LVM_GETITEMTEXTW, iItem, item));
+    return memory.text(memory.textAddress, control.askWith(win.LVM_GETITEMTEXTW, iItem, item));
   }
   function flags(iItem: number): number {
     const stateMask = win.LVIS_SELECTED | win.LVIS_STATEIMAGEMASK;
     return virtual && checkBoxes()
-      ? (askItem(host, LVITEMW, getItem, { mask: win.LVIF_STATE, iItem, stateMask })?.state ?? 0)
-      : host.ask(win.LVM_GETITEMSTATE, iItem, stateMask);
+      ? (askItem(control, LVITEMW, getItem, { mask: win.LVIF_STATE, iItem, stateMask })?.state ?? 0)
+      : control.ask(win.LVM_GETITEMSTATE, iItem, stateMask);
   }
   function setState(index: number, stateMask: number, state: number): void {
-    host.tell(win.LVM_SETITEMSTATE, index, 0, LVITEMW[host.memory().bits].make({ state, stateMask }));
+    control.tell(win.LVM_SETITEMSTATE, index, 0, LVITEMW[control.memory().bits].make({ state, stateMask }));
   }
-  function placeOf(index: number): ReturnType<Host['place']> {
-    const place = host.place(host.askRect(win.LVM_GETITEMRECT, index, RECT.make({ left: win.LVIR_LABEL })));
+  function placeOf(index: number): ReturnType<ClassicControl['place']> {
+    const place = control.place(control.askRect(win.LVM_GETITEMRECT, index, RECT.make({ left: win.LVIR_LABEL })));
     const { rect, offscreen } = place;
     // Rows that have scrolled up lie under the header.
     const bar = !offscreen && header() !== 0 && styleOf(header()) & win.WS_VISIBLE ? rectOf(header()) : undefined;
@@ -50,17 +50,17 @@ export function listView(host: Host): Behaviour {
   }
   function visible(total: number): number[] {
     // Among icons and in groups, the order on screen is not that of the numbers, and there is no top row.
-    if ((view() !== win.LVS_REPORT && view() !== win.LVS_LIST) || host.ask(win.LVM_ISGROUPVIEWENABLED))
+    if ((view() !== win.LVS_REPORT && view() !== win.LVS_LIST) || control.ask(win.LVM_ISGROUPVIEWENABLED))
       return range(0, Math.min(total, MAX_SCANNED))
         .filter((index) => !placeOf(index).offscreen)
         .slice(0, MAX_ROWS);
-    const top = host.ask(win.LVM_GETTOPINDEX);
-    return range(top, Math.min(total, top + MAX_ROWS, top + host.ask(win.LVM_GETCOUNTPERPAGE) + 1));
+    const top = control.ask(win.LVM_GETTOPINDEX);
+    return range(top, Math.min(total, top + MAX_ROWS, top + control.ask(win.LVM_GETCOUNTPERPAGE) + 1));
   }
   function find(name: string, after: number): number {
-    const { bits, textAddress } = host.memory();
+    const { bits, textAddress } = control.memory();
     const wanted = LVFINDINFOW[bits].make({ flags: win.LVFI_STRING, psz: textAddress });
-    const hit = host.askWith(win.LVM_FINDITEMW, after, wanted, name);
+    const hit = control.askWith(win.LVM_FINDITEMW, after, wanted, name);
     // A virtual list leaves the search to its program. One that ignores the request seems to answer "row 0".
     if (!virtual || hit !== 0) return hit;
     const isWanted = (index: number): boolean => cell(index, 0).toLowerCase() === name.toLowerCase();
@@ -78,7 +78,7 @@ export function listView(host: Host): Behaviour {
     };
   }
   function checkBoxOf(index: number): Point | undefined {
-    const { rect } = host.place(host.askRect(win.LVM_GETITEMRECT, index));
+    const { rect } = control.place(control.askRect(win.LVM_GETITEMRECT, index));
     return rect && { x: rect.left + 2 + (sizeOf(rect).height >> 1), y: (rect.top + rect.bottom) >> 1 };
   }
   function row(index: number): Element {
@@ -88,13 +88,13 @@ export function listView(host: Host): Behaviour {
       setState(-1, win.LVIS_SELECTED, 0);
       setState(index, chosen, chosen);
     }
-    return host.item([index], 'ListItem', cell(index, 0), {
+    return control.item([index], 'ListItem', cell(index, 0), {
       again: () => (index < count() ? row(index) : undefined),
       state: () => stateOf(index),
       hotspot: () => checkBoxOf(index),
       abilities: () => ({
         select,
-        scrollIntoView: () => host.tell(win.LVM_ENSUREVISIBLE, index),
+        scrollIntoView: () => control.tell(win.LVM_ENSUREVISIBLE, index),
         ...(checkBoxes() && !virtual && { toggle }),
       }),
     });
@@ -103,9 +103,9 @@ export function listView(host: Host): Behaviour {
     range(0, Math.max(1, headers().length)).map((column) => cell(index, column));
   function chosen(): number[] {
     const found: number[] = [];
-    const next = (): number => host.ask(win.LVM_GETNEXTITEM, found.at(-1) ?? -1, win.LVNI_SELECTED);
+    const next = (): number => control.ask(win.LVM_GETNEXTITEM, found.at(-1) ?? -1, win.LVNI_SELECTED);
     for (let index = next(); index > (found.at(-1) ?? -1) && found.length < MAX_ROWS; index = next()) found.push(index);
     return found;
   }
-  return rowBehaviour({ count, row, headers, cells, visible, find, chosen });
+  return rowProxy({ count, row, headers, cells, visible, find, chosen });
 }

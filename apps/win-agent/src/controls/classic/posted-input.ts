@@ -7,7 +7,7 @@ import { user32 } from '../../native/declarations/user32.ts';
 import { childrenOf, focusIn, parentOf, rectOf, rootOf, styleOf } from '../../native/hwnd.ts';
 import { Strings } from '../../native/resources.ts';
 import type { Messages } from '../../model/element.ts';
-import type { Host } from './host.ts';
+import type { ClassicControl } from './classic-control.ts';
 import { kindOf } from './kinds.ts';
 
 const BACKSPACE = 8;
@@ -27,8 +27,8 @@ function isLaidOver(handle: number): boolean {
 }
 
 /** `focusSink` finds a control that ignores the focus. WinForms leaves a control only when another one is entered. */
-export function postedInput(host: Host, winForms: boolean, bystander: () => number | undefined): Messages {
-  const { handle } = host;
+export function postedInput(control: ClassicControl, winForms: boolean, focusSink: () => number | undefined): Messages {
+  const { handle } = control;
   const post = (window: number, message: number, wParam: number, lParam = 0): void =>
     void user32.PostMessageW(window, message, wParam, lParam);
   const focus = (): number => focusIn(rootOf(handle));
@@ -40,7 +40,8 @@ export function postedInput(host: Host, winForms: boolean, bystander: () => numb
     // As keys, a line break or a tab would press the default button or move the focus. A person would paste them.
     if (/^[\n\t]$/.test(text) || text.length > 2) {
       using strings = new Strings();
-      if (host.style & win.ES_MULTILINE) host.tell(win.EM_REPLACESEL, 1, strings.add(text.replaceAll('\n', '\r\n')));
+      if (control.style & win.ES_MULTILINE)
+        control.tell(win.EM_REPLACESEL, 1, strings.add(text.replaceAll('\n', '\r\n')));
     } else for (const unit of text.split('')) post(handle, win.WM_CHAR, unit.charCodeAt(0), ONE_PRESS);
   }
   return {
@@ -57,7 +58,7 @@ export function postedInput(host: Host, winForms: boolean, bystander: () => numb
     leave() {
       const real = focus();
       if (real !== 0 && real !== handle) return [() => move(handle, real)];
-      const other = (winForms && bystander()) || 0;
+      const other = (winForms && focusSink()) || 0;
       const comeBack = (): void => {
         if (other !== 0 || real !== 0) move(other, handle);
         if (other !== 0 && real === 0) move(handle, 0);

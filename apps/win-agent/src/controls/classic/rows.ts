@@ -1,7 +1,7 @@
 // What controls have in common whose rows are numbered from 0.
-import { type Children, type Element, MAX_ROWS, type Reach, type Table } from '../../model/element.ts';
+import { type Children, type Element, MAX_ROWS, type ItemScope, type Table } from '../../model/element.ts';
 import { pageOfRows } from '../../model/control-types.ts';
-import { type Behaviour, everyHit, range } from './host.ts';
+import { type ControlProxy, everyHit, range } from './classic-control.ts';
 
 export interface Rows {
   count(): number;
@@ -14,19 +14,19 @@ export interface Rows {
   cells?(index: number): string[];
 }
 
-export function rowBehaviour(
+export function rowProxy(
   rows: Rows,
-): Required<Pick<Behaviour, 'children' | 'item' | 'itemsNamed' | 'table' | 'selection'>> {
+): Required<Pick<ControlProxy, 'children' | 'item' | 'itemsNamed' | 'table' | 'selection'>> {
   const some = (indexes: number[]): Element[] => indexes.flatMap((index) => rows.row(index) ?? []);
   return {
     item: ([index = -1]) => (index >= 0 && index < rows.count() ? rows.row(index) : undefined),
     selection: () => (rows.chosen ? some(rows.chosen()).map(({ name }) => name) : undefined),
     itemsNamed: (name) => some(everyHit((after) => rows.find(name, after))),
-    children(reach: Reach): Children {
+    children(scope: ItemScope): Children {
       const count = rows.count();
       const shown = rows.visible(count);
       const start = (shown.at(-1) ?? 0) < MAX_ROWS ? 0 : (shown[0] ?? 0);
-      const around = reach === 'all' ? range(start, Math.min(count, start + MAX_ROWS)) : [];
+      const around = scope === 'all' ? range(start, Math.min(count, start + MAX_ROWS)) : [];
       const items = some([...new Set([...around, ...shown])]);
       return { items, omitted: count - items.length };
     },

@@ -7,54 +7,54 @@ import { addressOf } from '../../native/ffi.ts';
 import { parentOf, styleOf } from '../../native/hwnd.ts';
 import { textOf, type Word } from '../../model/element.ts';
 import { EditField } from './edit.ts';
-import type { Behaviour, Host } from './host.ts';
+import type { ControlProxy, ClassicControl } from './classic-control.ts';
 import { type Kind, kindOf } from './kinds.ts';
 import { ask } from './messages.ts';
 
 const TOGGLES: Record<number, ElementState['toggle']> = { [win.BST_CHECKED]: 'on', [win.BST_INDETERMINATE]: 'mixed' };
 const PREVIEW_CHARACTERS = 2000;
 
-export function button(host: Host, type: string): Behaviour {
-  const style = host.style & win.BS_TYPEMASK;
-  const check = (): number => host.ask(win.BM_GETCHECK);
-  const clicked = (): void => host.notify(win.BN_CLICKED);
+export function button(control: ClassicControl, type: string): ControlProxy {
+  const style = control.style & win.BS_TYPEMASK;
+  const check = (): number => control.ask(win.BM_GETCHECK);
+  const clicked = (): void => control.notify(win.BN_CLICKED);
   if (type === 'Button') return { abilities: () => ({ invoke: clicked }) };
   if (type === 'RadioButton') {
     // Only the button itself knows which others are in its group.
-    const select = (): void => void user32.PostMessageW(host.handle, win.BM_CLICK, 0, 0);
+    const select = (): void => void user32.PostMessageW(control.handle, win.BM_CLICK, 0, 0);
     return { state: () => ({ selected: check() === win.BST_CHECKED }), abilities: () => ({ select }) };
   }
   if (type !== 'CheckBox') return {};
   function toggle(): void {
     // A check box that is not automatic is set by its program, when it hears of the click.
     const states = { [win.BS_AUTOCHECKBOX as number]: 2, [win.BS_AUTO3STATE as number]: 3 }[style];
-    if (states) host.tell(win.BM_SETCHECK, (check() + 1) % states);
+    if (states) control.tell(win.BM_SETCHECK, (check() + 1) % states);
     clicked();
   }
   return { state: () => ({ toggle: TOGGLES[check()] ?? 'off' }), abilities: () => ({ toggle }) };
 }
 
 /** Returns the start of a window's text. */
-export function preview(host: Host): string {
+export function preview(control: ClassicControl): string {
   const buffer = Buffer.alloc(2 * (PREVIEW_CHARACTERS + 1));
   return buffer
-    .toString('utf16le', 0, 2 * host.ask(win.WM_GETTEXT, PREVIEW_CHARACTERS + 1, addressOf(buffer)))
+    .toString('utf16le', 0, 2 * control.ask(win.WM_GETTEXT, PREVIEW_CHARACTERS + 1, addressOf(buffer)))
     .toWellFormed();
 }
 
-function wordsOf(host: Host, text: string, rich: boolean, limit: number): Word[] {
+function wordsOf(control: ClassicControl, text: string, rich: boolean, limit: number): Word[] {
   const positionOf = (index: number): { x: number; y: number } | undefined => {
     if (rich) {
-      host.memory().write(POINT.make());
-      const { address } = host.memory();
-      host.memory().lend(() => host.ask(win.EM_POSFROMCHAR, address, index));
-      return POINT.read(host.memory().read(POINT.size));
+      control.memory().write(POINT.make());
+      const { address } = control.memory();
+      control.memory().whileInUse(() => control.ask(win.EM_POSFROMCHAR, address, index));
+      return POINT.read(control.memory().read(POINT.size));
     }
-    const packed = host.ask(win.EM_POSFROMCHAR, index);
+    const packed = control.ask(win.EM_POSFROMCHAR, index);
     return packed === -1 ? undefined : { x: (packed << 16) >> 16, y: packed >> 16 };
   };
-  const firstLine = host.style & win.ES_MULTILINE ? host.ask(win.EM_GETFIRSTVISIBLELINE) : 0;
-  const first = Math.max(0, host.ask(win.EM_LINEINDEX, firstLine));
+  const firstLine = control.style & win.ES_MULTILINE ? control.ask(win.EM_GETFIRSTVISIBLELINE) : 0;
+  const first = Math.max(0, control.ask(win.EM_LINEINDEX, firstLine));
   // An edit control tells where a character starts, but not how large it is.
   const [width, height] = [6, 12];
   const words: Word[] = [];
@@ -67,15 +67,15 @@ function wordsOf(host: Host, text: string, rich: boolean, limit: number): Word[]
       right: (last?.y === start.y ? last.x : start.x) + width,
       bottom: start.y + height,
     };
-    const { rect, offscreen } = host.place(box);
+    const { rect, offscreen } = control.place(box);
     if (rect && !offscreen) words.push({ text: word, rect });
-    else if (rect && rect.top >= host.client().rect.bottom) break;
+    else if (rect && rect.top >= control.client().rect.bottom) break;
   }
   return words;
 }
 
-export function edit(host: Host, rich: boolean): Behaviour {
-  const field = (): EditField => new EditField(host.handle, rich);
+export function edit(control: ClassicControl, rich: boolean): ControlProxy {
+  const field = (): EditField => new EditField(control.handle, rich);
   function text(): string | undefined {
     const state = field().read();
     return state && textOf(state);
@@ -83,32 +83,32 @@ export function edit(host: Host, rich: boolean): Behaviour {
   return {
     field,
     text,
-    value: () => (field().password ? undefined : preview(host)),
-    words: (limit) => wordsOf(host, text() ?? '', rich, limit),
+    value: () => (field().password ? undefined : preview(control)),
+    words: (limit) => wordsOf(control, text() ?? '', rich, limit),
     state() {
       const { password, readOnly } = field();
-      return { password, readOnly, value: password ? undefined : preview(host) };
+      return { password, readOnly, value: password ? undefined : preview(control) };
     },
   };
 }
 
-function postScroll({ handle }: Host, message: number, code: number, position = 0): void {
+function postScroll({ handle }: ClassicControl, message: number, code: number, position = 0): void {
   user32.PostMessageW(parentOf(handle), message, ((position << 16) | code) >>> 0, handle);
 }
 
-export function trackbar(host: Host): Behaviour {
+export function trackbar(control: ClassicControl): ControlProxy {
   function setRange(value: number): void {
-    host.tell(win.TBM_SETPOS, 1, Math.round(value));
-    const message = host.style & win.TBS_VERT ? win.WM_VSCROLL : win.WM_HSCROLL;
-    postScroll(host, message, win.TB_THUMBPOSITION, value);
-    postScroll(host, message, win.TB_ENDTRACK);
+    control.tell(win.TBM_SETPOS, 1, Math.round(value));
+    const message = control.style & win.TBS_VERT ? win.WM_VSCROLL : win.WM_HSCROLL;
+    postScroll(control, message, win.TB_THUMBPOSITION, value);
+    postScroll(control, message, win.TB_ENDTRACK);
   }
   return {
     state: () => ({
       range: {
-        value: host.ask(win.TBM_GETPOS),
-        min: host.ask(win.TBM_GETRANGEMIN),
-        max: host.ask(win.TBM_GETRANGEMAX),
+        value: control.ask(win.TBM_GETPOS),
+        min: control.ask(win.TBM_GETRANGEMIN),
+        max: control.ask(win.TBM_GETRANGEMAX),
       },
     }),
     abilities: () => ({ setRange }),
@@ -125,26 +125,26 @@ export function buddyOf(handle: number, kind: Kind | undefined): number | undefi
   return handle === spinner ? field : handle === field ? spinner : undefined;
 }
 
-export function upDown(host: Host): Behaviour {
+export function upDown(control: ClassicControl): ControlProxy {
   function state(): Partial<ElementState> {
-    const memory = host.memory();
-    memory.lend(() => host.ask(win.UDM_GETRANGE32, memory.address, memory.address + 4));
+    const memory = control.memory();
+    memory.whileInUse(() => control.ask(win.UDM_GETRANGE32, memory.address, memory.address + 4));
     const limits = memory.read(8);
     const [min = 0, max = 0] = [limits.readInt32LE(0), limits.readInt32LE(4)].toSorted((a, b) => a - b);
-    return { range: { value: host.ask(win.UDM_GETPOS32), min, max } };
+    return { range: { value: control.ask(win.UDM_GETPOS32), min, max } };
   }
   function setRange(value: number): void {
-    host.tell(win.UDM_SETPOS32, 0, Math.round(value));
-    postScroll(host, win.WM_VSCROLL, win.TB_THUMBPOSITION, value);
+    control.tell(win.UDM_SETPOS32, 0, Math.round(value));
+    postScroll(control, win.WM_VSCROLL, win.TB_THUMBPOSITION, value);
   }
   return { state, abilities: () => ({ setRange }) };
 }
 
-export function progressBar(host: Host): Behaviour {
+export function progressBar(control: ClassicControl): ControlProxy {
   const range = (): ElementState['range'] => ({
-    value: host.ask(win.PBM_GETPOS),
-    min: host.ask(win.PBM_GETRANGE, 1),
-    max: host.ask(win.PBM_GETRANGE, 0),
+    value: control.ask(win.PBM_GETPOS),
+    min: control.ask(win.PBM_GETRANGE, 1),
+    max: control.ask(win.PBM_GETRANGE, 0),
   });
   return { state: () => ({ range: range(), readOnly: true }) };
 }

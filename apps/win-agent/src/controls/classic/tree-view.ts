@@ -2,9 +2,9 @@ import type { Point, Rect } from '@deskwire/protocol/model';
 import { win } from '../../native/declarations/constants.ts';
 import { TVHITTESTINFO, TVITEMW } from '../../native/declarations/controls.ts';
 import { RECT } from '../../native/declarations/structs.ts';
-import { type Children, type Element, lazy, MAX_ROWS, type Reach, type Table } from '../../model/element.ts';
+import { type Children, type Element, lazy, MAX_ROWS, type ItemScope, type Table } from '../../model/element.ts';
 import { MAX_NAMESAKES, pageOfRows } from '../../model/control-types.ts';
-import { askItem, type Behaviour, type Host } from './host.ts';
+import { askItem, type ControlProxy, type ClassicControl } from './classic-control.ts';
 import { ask, postClick } from './messages.ts';
 
 const MAX_SCANNED = 50_000;
@@ -13,9 +13,9 @@ const SIGN_REACH = 200;
 const SIGN_STEP = 4;
 
 /** An item's path is the handles of its ancestors and then its own. */
-export function treeView(host: Host): Behaviour {
+export function treeView(control: ClassicControl): ControlProxy {
   function next(relation: number, item = 0): number {
-    const handle = ask(host.handle, win.TVM_GETNEXTITEM, relation, item) ?? 0;
+    const handle = ask(control.handle, win.TVM_GETNEXTITEM, relation, item) ?? 0;
     // A 32-bit program's answer may be sign-extended, while the same handle in a struct is not.
     return handle < 0 ? handle >>> 0 : handle;
   }
@@ -29,23 +29,23 @@ export function treeView(host: Host): Behaviour {
   /** Yields every row that no collapsed ancestor hides. */
   const unfolded = (): Generator<number> => following(next(win.TVGN_ROOT), win.TVGN_NEXTVISIBLE, MAX_SCANNED);
   const onScreen = lazy(() =>
-    [...following(next(win.TVGN_FIRSTVISIBLE), win.TVGN_NEXTVISIBLE, host.ask(win.TVM_GETVISIBLECOUNT) + 1)].map(
+    [...following(next(win.TVGN_FIRSTVISIBLE), win.TVGN_NEXTVISIBLE, control.ask(win.TVM_GETVISIBLECOUNT) + 1)].map(
       pathTo,
     ),
   );
 
   function read(hItem: number): { name: string; state: number; hasChildren: boolean } {
     const mask = win.TVIF_TEXT | win.TVIF_STATE | win.TVIF_CHILDREN;
-    const found = askItem(host, TVITEMW, { message: win.TVM_GETITEMW }, { mask, hItem, stateMask: 0xffff });
+    const found = askItem(control, TVITEMW, { message: win.TVM_GETITEMW }, { mask, hItem, stateMask: 0xffff });
     return { name: found?.text ?? '', state: found?.state ?? 0, hasChildren: Boolean(found?.cChildren) };
   }
 
-  function under(path: readonly number[], reach: Reach): Element[] {
+  function under(path: readonly number[], scope: ItemScope): Element[] {
     const depth = path.length;
     const shown = onScreen()
       .filter((other) => other.length > depth && (depth === 0 || other[depth - 1] === path[depth - 1]))
       .map((other) => other[depth] ?? 0);
-    const handles = new Set([...(reach === 'all' ? childrenOf(path.at(-1), MAX_ROWS) : []), ...shown]);
+    const handles = new Set([...(scope === 'all' ? childrenOf(path.at(-1), MAX_ROWS) : []), ...shown]);
     return [...handles].map((handle) => element([...path, handle]));
   }
 
@@ -53,18 +53,18 @@ export function treeView(host: Host): Behaviour {
     // TVM_GETITEMRECT takes the item's handle in the same RECT that it fills.
     const seed = Buffer.alloc(RECT.size);
     seed.writeBigInt64LE(BigInt(handle));
-    return host.askRect(win.TVM_GETITEMRECT, 1, seed);
+    return control.askRect(win.TVM_GETITEMRECT, 1, seed);
   }
 
   /** Returns the position of an item's plus or minus sign. */
   function signOf(handle: number): Point | undefined {
-    host.tell(win.TVM_ENSUREVISIBLE, 0, handle);
+    control.tell(win.TVM_ENSUREVISIBLE, 0, handle);
     const { left = 0, top = 0, bottom = 0 } = labelRect(handle) ?? {};
     const y = (top + bottom) >> 1;
-    const layout = TVHITTESTINFO[host.memory().bits];
+    const layout = TVHITTESTINFO[control.memory().bits];
     for (let x = left - 1; x >= Math.max(0, left - SIGN_REACH); x -= SIGN_STEP) {
-      host.askWith(win.TVM_HITTEST, 0, layout.make({ pt: { x, y } }));
-      const { flags, hItem } = layout.read(host.memory().read(layout.size));
+      control.askWith(win.TVM_HITTEST, 0, layout.make({ pt: { x, y } }));
+      const { flags, hItem } = layout.read(control.memory().read(layout.size));
       if (hItem === handle && flags & win.TVHT_ONITEMBUTTON) return { x, y };
     }
     return undefined;
@@ -75,26 +75,26 @@ export function treeView(host: Host): Behaviour {
     const { state } = read(handle);
     const changes = ((state & win.TVIS_EXPANDED) !== 0) !== open;
     const sign = changes && state & win.TVIS_EXPANDEDONCE ? signOf(handle) : undefined;
-    if (sign === undefined) return host.tell(win.TVM_EXPAND, open ? win.TVE_EXPAND : win.TVE_COLLAPSE, handle);
-    postClick(host.handle, sign);
+    if (sign === undefined) return control.tell(win.TVM_EXPAND, open ? win.TVE_EXPAND : win.TVE_COLLAPSE, handle);
+    postClick(control.handle, sign);
   }
 
   function element(path: number[]): Element {
     const handle = path.at(-1) ?? 0;
     const { name, state, hasChildren } = read(handle);
     const expanded = hasChildren ? (state & win.TVIS_EXPANDED) !== 0 : undefined;
-    return host.item(path, 'TreeItem', name, {
+    return control.item(path, 'TreeItem', name, {
       again: () => item(path),
-      parent: () => (path.length > 1 ? element(path.slice(0, -1)) : host.element()),
-      children: (reach): Children => ({ items: expanded ? under(path, reach) : [] }),
+      parent: () => (path.length > 1 ? element(path.slice(0, -1)) : control.element()),
+      children: (scope): Children => ({ items: expanded ? under(path, scope) : [] }),
       state: () => ({
-        ...host.place(labelRect(handle)),
+        ...control.place(labelRect(handle)),
         selected: (state & win.TVIS_SELECTED) !== 0,
         expanded,
       }),
       abilities: () => ({
-        select: () => host.tell(win.TVM_SELECTITEM, win.TVGN_CARET, handle),
-        scrollIntoView: () => host.tell(win.TVM_ENSUREVISIBLE, 0, handle),
+        select: () => control.tell(win.TVM_SELECTITEM, win.TVGN_CARET, handle),
+        scrollIntoView: () => control.tell(win.TVM_ENSUREVISIBLE, 0, handle),
         ...(hasChildren && { expand: (open: boolean) => expand(handle, open) }),
       }),
     });
@@ -128,9 +128,12 @@ export function treeView(host: Host): Behaviour {
         .filter((handle) => read(handle).name.toLowerCase() === name.toLowerCase())
         .slice(0, MAX_NAMESAKES)
         .map((handle) => element(pathTo(handle))),
-    children: (reach) => ({
-      items: under([], reach),
-      omitted: Math.max(0, host.ask(win.TVM_GETCOUNT) - (reach === 'all' ? MAX_ROWS : new Set(onScreen().flat()).size)),
+    children: (scope) => ({
+      items: under([], scope),
+      omitted: Math.max(
+        0,
+        control.ask(win.TVM_GETCOUNT) - (scope === 'all' ? MAX_ROWS : new Set(onScreen().flat()).size),
+      ),
     }),
   };
 }

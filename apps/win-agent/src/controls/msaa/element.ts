@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { type ElementState, intersect, isRow } from '@deskwire/protocol/model';
-import { range } from '../classic/host.ts';
+import { range } from '../classic/classic-control.ts';
 import { shareScrolledPast } from '../classic/scrolling.ts';
 import { uia } from '../../native/declarations/automation-constants.ts';
 import { rectOf } from '../../native/hwnd.ts';
@@ -12,7 +12,7 @@ import {
   type Element,
   lazy,
   MAX_ROWS,
-  type Reach,
+  type ItemScope,
   type Table,
   type TextField,
 } from '../../model/element.ts';
@@ -101,21 +101,21 @@ export class MsaaElement implements Element {
     return this.accessible.abilities(this.state(), type);
   }
 
-  children(reach: Reach): Children {
-    return this.childrenUnder(this, reach);
+  children(scope: ItemScope): Children {
+    return this.childrenUnder(this, scope);
   }
 
   /** `parent` is this element, or the window element that represents it in the tree. */
-  childrenUnder(parent: Element, reach: Reach): Children {
+  childrenUnder(parent: Element, scope: ItemScope): Children {
     // An open menu is a window of its own.
     if (this.type === 'MenuItem') return { items: [] };
     const count = this.accessible.childCount();
-    const limit = reach === 'all' || count <= SCREENFUL * 2 ? MAX_ROWS : SCREENFUL;
-    const start = count > limit && reach === 'visible' ? this.firstOnScreen(count) : 0;
+    const limit = scope === 'all' || count <= SCREENFUL * 2 ? MAX_ROWS : SCREENFUL;
+    const start = count > limit && scope === 'visible' ? this.firstOnScreen(count) : 0;
     const heading = start > 0 && this.type === 'DataGrid' ? this.slice(0, 1, parent) : [];
     const read = [...heading, ...this.slice(start, Math.min(limit, count - start), parent)];
     const shown = read.filter(
-      (child) => !SKIPPED.has(child.type) && !child.hidden && (reach === 'all' || !child.state().offscreen),
+      (child) => !SKIPPED.has(child.type) && !child.hidden && (scope === 'all' || !child.state().offscreen),
     );
     const scrolledAway = read.filter((child) => isRow(child.type) && !shown.includes(child)).length;
     return { items: shown, omitted: count - read.length + scrolledAway };

@@ -16,7 +16,7 @@ import { ole32 } from '../../native/declarations/shell.ts';
 import { POINT } from '../../native/declarations/structs.ts';
 import { type Plain, receiveInt, Variant } from '../../native/variant.ts';
 import { beat } from '../../native/heartbeat.ts';
-import { Arena, lazy, type Reach } from '../../model/element.ts';
+import { Arena, lazy, type ItemScope } from '../../model/element.ts';
 import { user32 } from '../../native/declarations/user32.ts';
 
 export type RawElement = Instance<typeof IUIAutomationElement>;
@@ -54,7 +54,7 @@ export class UiaClient implements Disposable {
   private readonly onScreen: Condition | undefined;
   private readonly single: CacheRequest | undefined;
   private readonly identity: CacheRequest | undefined;
-  private readonly subtrees: Record<Reach, CacheRequest | undefined>;
+  private readonly subtrees: Record<ItemScope, CacheRequest | undefined>;
   private readonly walker: Instance<typeof IUIAutomationTreeWalker> | undefined;
 
   constructor(private readonly automation: Instance<typeof IUIAutomation2>) {
@@ -110,14 +110,19 @@ export class UiaClient implements Disposable {
   }
 
   /** Fetches the element again with all its descendants cached, in a single request. */
-  withSubtree(arena: Arena, element: RawElement, reach: Reach): RawElement | undefined {
-    const request = this.subtrees[reach];
+  withSubtree(arena: Arena, element: RawElement, scope: ItemScope): RawElement | undefined {
+    const request = this.subtrees[scope];
     return request && this.element(arena, (out) => element.BuildUpdatedCache(request.pointer, out));
   }
 
   /** Returns the children in the raw view, which includes elements that are not controls. */
-  childrenOf(arena: Arena, element: RawElement, reach: Reach, limit: number): { items: RawElement[]; total: number } {
-    const condition = (reach === 'visible' ? this.onScreen : undefined) ?? this.everything;
+  childrenOf(
+    arena: Arena,
+    element: RawElement,
+    scope: ItemScope,
+    limit: number,
+  ): { items: RawElement[]; total: number } {
+    const condition = (scope === 'visible' ? this.onScreen : undefined) ?? this.everything;
     const find = (out: Buffer): number =>
       element.FindAllBuildCache(uia.TreeScope_Children, condition?.pointer ?? 0, this.cache, out);
     return this.elements(arena, find, limit) ?? { items: [], total: 0 };

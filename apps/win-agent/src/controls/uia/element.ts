@@ -10,7 +10,7 @@ import {
   type Element,
   lazy,
   MAX_ROWS,
-  type Reach,
+  type ItemScope,
   type Table,
   type TextField,
   type Word,
@@ -74,7 +74,7 @@ export class UiaElement implements Element {
   constructor(
     readonly node: UiaNode,
     host: number,
-    private readonly cached?: Reach,
+    private readonly cached?: ItemScope,
     private readonly above?: Element,
     private readonly reread = false,
   ) {
@@ -113,8 +113,8 @@ export class UiaElement implements Element {
     return node && new UiaElement(node, this.address.host);
   }
 
-  children(reach: Reach): Children {
-    const { items, total } = this.cachedChildren(reach) ?? this.childrenByLevel(reach);
+  children(scope: ItemScope): Children {
+    const { items, total } = this.cachedChildren(scope) ?? this.childrenByLevel(scope);
     const rows = items.filter(({ type }) => isRow(type)).length;
     if (total > items.length || rows === 0) return { items, omitted: total - items.length };
     // Rows that are off screen or virtualised were not fetched, so their number is worked out here.
@@ -184,20 +184,20 @@ export class UiaElement implements Element {
     return percent === undefined ? undefined : { position: Math.round(percent * 100) / 100, min: 0, max: 100 };
   }
 
-  private child(raw: RawElement, cached?: Reach): UiaElement[] {
+  private child(raw: RawElement, cached?: ItemScope): UiaElement[] {
     const node = this.node.sibling(raw);
     return node ? [new UiaElement(node, this.address.host, cached, this)] : [];
   }
 
-  private cachedChildren(reach: Reach): { items: UiaElement[]; total: number } | undefined {
+  private cachedChildren(scope: ItemScope): { items: UiaElement[]; total: number } | undefined {
     const { client, arena, raw } = this.node;
     const { host } = this.address;
-    if (this.cached !== reach && walkedByLevel.has(host)) return undefined;
+    if (this.cached !== scope && walkedByLevel.has(host)) return undefined;
     try {
-      const tree = this.cached === reach ? raw : client.withSubtree(arena, raw, reach);
+      const tree = this.cached === scope ? raw : client.withSubtree(arena, raw, scope);
       const found = tree && client.elements(arena, (out) => tree.GetCachedChildren(out), MAX_CHILDREN);
       // One element that is being replaced can fail the whole request. The next may well succeed.
-      return found && { items: found.items.flatMap((item) => this.child(item, reach)), total: found.total };
+      return found && { items: found.items.flatMap((item) => this.child(item, scope)), total: found.total };
     } catch (error) {
       if (!(error instanceof Fault)) throw error;
       // The subtree took too long. If the provider is stuck altogether, this small request throws too.
@@ -206,12 +206,12 @@ export class UiaElement implements Element {
     }
   }
 
-  private childrenByLevel(reach: Reach): { items: UiaElement[]; total: number } {
+  private childrenByLevel(scope: ItemScope): { items: UiaElement[]; total: number } {
     const { client, arena, raw } = this.node;
-    const found = client.childrenOf(arena, raw, reach, MAX_CHILDREN);
+    const found = client.childrenOf(arena, raw, scope, MAX_CHILDREN);
     const items = found.items
       .flatMap((item) => this.child(item))
-      .flatMap((item) => (item.node.get('IsControlElement') === false ? item.childrenByLevel(reach).items : item));
+      .flatMap((item) => (item.node.get('IsControlElement') === false ? item.childrenByLevel(scope).items : item));
     return { items, total: items.length + found.total - found.items.length };
   }
 }

@@ -7,7 +7,7 @@ import {
   type Rect,
   type ScrollPosition,
 } from '@deskwire/protocol/model';
-import { isEnabled, nameOf } from '../classic/controls.ts';
+import { isEnabled, nameOf } from '../classic/window-facts.ts';
 import { ask } from '../classic/messages.ts';
 import { postedInput } from '../classic/posted-input.ts';
 import { scrollPositionOf } from '../classic/scrolling.ts';
@@ -32,7 +32,7 @@ import {
   type Element,
   lazy,
   type Messages,
-  type Reach,
+  type ItemScope,
   type ControlFilter,
   type Table,
   type TextField,
@@ -64,7 +64,7 @@ export class WindowElement implements Element {
   readonly isRoot = lazy(() => !this.above && rootOf(this.handle) === this.handle);
 
   private readonly fullName = lazy((): string => {
-    if (this.isRoot()) return this.type === 'ToolTip' ? preview(this.sources.host()) : captionOf(this.handle);
+    if (this.isRoot()) return this.type === 'ToolTip' ? preview(this.sources.control()) : captionOf(this.handle);
     const own =
       this.traits.winForms && (!this.sources.classic() || isField(this.sources.plainType))
         ? this.sources.msaa()
@@ -130,12 +130,12 @@ export class WindowElement implements Element {
     return this.isRoot() || this.sources.plainType === 'Text' ? own : { ...own, focus: () => focusChild(this.handle) };
   }
 
-  children(reach: Reach, filter?: ControlFilter): Children {
+  children(scope: ItemScope, filter?: ControlFilter): Children {
     // The desktop window's children are all the top-level windows.
     if (this.handle === user32.GetDesktopWindow()) return { items: [] };
     const { sources } = this;
-    const inside = sources.content(reach);
-    const windows = this.visibleAmong(sources.windowsBeside(inside, reach), filter);
+    const inside = sources.content(scope);
+    const windows = this.visibleAmong(sources.windowsBeside(inside, scope), filter);
     // WinForms stacks its controls in the order that they were added, which says nothing about reading order.
     const ordered = this.traits.winForms ? inReadingOrder(windows, (window) => window.rect()) : windows;
     const menu = sources.menuBar();
@@ -201,12 +201,12 @@ export class WindowElement implements Element {
   messages(): Messages | undefined {
     const { kind, winForms } = this.traits;
     if (kind !== 'edit' && kind !== 'richedit' && kind !== 'combobox') return undefined;
-    return postedInput(this.sources.host(), winForms, () => this.bystander());
+    return postedInput(this.sources.control(), winForms, () => this.focusSink());
   }
 
   focusMessages(): Messages | undefined {
     const isGrid = this.traits.winForms && this.type === 'DataGrid';
-    return isGrid ? postedInput(this.sources.host(), true, () => this.bystander()) : this.messages();
+    return isGrid ? postedInput(this.sources.control(), true, () => this.focusSink()) : this.messages();
   }
 
   buddy(): Element | undefined {
@@ -239,7 +239,7 @@ export class WindowElement implements Element {
   }
 
   /** Finds a control that ignores the focus: a label of the same window, or else a push button. */
-  private bystander(): number | undefined {
+  private focusSink(): number | undefined {
     const shown = descendantsOf(rootOf(this.handle)).filter(
       (other) => user32.IsWindowVisible(other) && isEnabled(other),
     );
@@ -253,7 +253,7 @@ export class WindowElement implements Element {
     // The control just before a field is never filtered out: it is the field's label, or shows that the field has none.
     let beforeField = false;
     for (const handle of handles.toReversed()) {
-      if (filter && !beforeField && isBystander(this.context, handle, filter)) continue;
+      if (filter && !beforeField && isFilteredOut(this.context, handle, filter)) continue;
       const window = new WindowElement(this.context, handle, this);
       const { kind } = window.traits;
       if (!(window.style & win.WS_VISIBLE) || kind === 'scrollbar') continue;
@@ -294,7 +294,7 @@ export class WindowElement implements Element {
 }
 
 /** Whether the filter drops this window by its caption alone, which it can for a classic button or static text. */
-function isBystander(context: Context, handle: number, filter: ControlFilter): boolean {
+function isFilteredOut(context: Context, handle: number, filter: ControlFilter): boolean {
   const { kind, winForms, groupBox } = traitsOf(handle);
   if (winForms || groupBox || (kind !== 'button' && kind !== 'static')) return false;
   if (!filter.drops(nameOf(handle, kind), automationIdOf(context, handle))) return false;

@@ -3,15 +3,15 @@
 //   WinForms draws its own buttons, menus and grids, and describes them through MSAA in every .NET version;
 //   any other window is asked through UI Automation, and through MSAA when that finds nothing.
 import { sameRect } from '@deskwire/protocol/model';
-import { BEHAVIOURS } from '../classic/behaviours.ts';
-import { type Behaviour, Host } from '../classic/host.ts';
+import { PROXIES } from '../classic/proxies.ts';
+import { type ControlProxy, ClassicControl } from '../classic/classic-control.ts';
 import { typeOf } from '../classic/kinds.ts';
 import { Accessible } from '../msaa/accessible.ts';
 import { MsaaElement } from '../msaa/element.ts';
 import { uia } from '../../native/declarations/automation-constants.ts';
 import { user32 } from '../../native/declarations/user32.ts';
 import { childrenOf, rectOf } from '../../native/hwnd.ts';
-import { type Children, type Element, lazy, type Reach } from '../../model/element.ts';
+import { type Children, type Element, lazy, type ItemScope } from '../../model/element.ts';
 import { UiaElement } from '../uia/element.ts';
 import { UiaNode } from '../uia/node.ts';
 import type { Context } from '../context.ts';
@@ -32,9 +32,9 @@ interface Window extends Element {
 }
 
 export class Sources {
-  readonly classic = lazy((): Behaviour | undefined => {
+  readonly classic = lazy((): ControlProxy | undefined => {
     const { kind, winForms } = this.window.traits;
-    return kind && !(winForms && kind === 'button') ? BEHAVIOURS[kind]?.(this.host(), this.plainType) : undefined;
+    return kind && !(winForms && kind === 'button') ? PROXIES[kind]?.(this.control(), this.plainType) : undefined;
   });
 
   readonly msaa = lazy((): MsaaElement | undefined => this.accessible(uia.OBJID_CLIENT));
@@ -85,15 +85,15 @@ export class Sources {
     return this.window.traits.winForms && this.plainType === 'Button' ? this.msaa() : undefined;
   }
 
-  host(): Host {
+  control(): ClassicControl {
     const { handle, style } = this.window;
-    const spokenName = (index: number): string => this.msaa()?.childAt(index)?.name ?? '';
-    return new Host(
+    const accessibleName = (index: number): string => this.msaa()?.childAt(index)?.name ?? '';
+    return new ClassicControl(
       handle,
       style,
       () => this.context.memoryOf(handle),
       () => this.window,
-      spokenName,
+      accessibleName,
     );
   }
 
@@ -111,19 +111,19 @@ export class Sources {
   }
 
   /** Returns the controls that are drawn in the window itself, as opposed to its child windows. */
-  content(reach: Reach): Children {
+  content(scope: ItemScope): Children {
     const { window } = this;
     const { traits } = window;
     const classic = this.classic();
-    if (classic) return classic.children?.(reach) ?? { items: [] };
-    const fromUia = this.uia()?.children(reach);
+    if (classic) return classic.children?.(scope) ?? { items: [] };
+    const fromUia = this.uia()?.children(scope);
     const plainContainer = !this.uia() && !traits.winForms && traits.className !== MENU_CLASS && !traits.kind;
     const isLeaf = (): boolean =>
       traits.kind === 'button' ||
       window.type === 'Spinner' ||
       (traits.winForms && window.isRoot() && window.type !== 'Menu');
     const fromMsaa = (): Children | undefined =>
-      plainContainer || isLeaf() ? undefined : this.withoutWindows(this.msaa()?.childrenUnder(window, reach));
+      plainContainer || isLeaf() ? undefined : this.withoutWindows(this.msaa()?.childrenUnder(window, scope));
     const found = fromUia?.items.length ? fromUia : (fromMsaa() ?? { items: [] });
     traits.emptyAt = found.items.length === 0 && !this.described() ? performance.now() : undefined;
     return found;
@@ -141,18 +141,18 @@ export class Sources {
   }
 
   /** The child windows that `content` has not described already. */
-  windowsBeside(content: Children, reach: Reach): number[] {
-    const covered = this.uia() ? windowsIn(content.items, reach) : undefined;
+  windowsBeside(content: Children, scope: ItemScope): number[] {
+    const covered = this.uia() ? windowsIn(content.items, scope) : undefined;
     return this.childWindows().filter((handle) => !covered?.has(handle));
   }
 }
 
 /** The child windows that a UI Automation tree has already described. On Windows that is usually all of them. */
-function windowsIn(elements: readonly Element[], reach: Reach, found = new Set<number>(), depth = 0): Set<number> {
+function windowsIn(elements: readonly Element[], scope: ItemScope, found = new Set<number>(), depth = 0): Set<number> {
   for (const element of elements) {
     if (!(element instanceof UiaElement)) continue;
     if (element.handle !== 0) found.add(element.handle);
-    else if (element.hasCachedSubtree && depth < 50) windowsIn(element.children(reach).items, reach, found, depth + 1);
+    else if (element.hasCachedSubtree && depth < 50) windowsIn(element.children(scope).items, scope, found, depth + 1);
   }
   return found;
 }

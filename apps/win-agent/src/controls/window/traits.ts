@@ -45,7 +45,7 @@ function winFormsName(context: Context, handle: number): string {
   if (id && !/^\d+$/.test(id)) return id;
   const memory = context.memoryOf(handle);
   memory.write(Buffer.alloc(0));
-  memory.lend(() => ask(handle, user32.RegisterWindowMessageW('WM_GETCONTROLNAME'), 256, memory.textAddress));
+  memory.whileInUse(() => ask(handle, user32.RegisterWindowMessageW('WM_GETCONTROLNAME'), 256, memory.textAddress));
   return memory.text(memory.textAddress, 256);
 }
 

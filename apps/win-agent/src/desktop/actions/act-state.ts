@@ -103,7 +103,7 @@ async function optionsOf(
   await walkTree(
     interaction.action,
     root,
-    { reach: 'all' },
+    { itemScope: 'all' },
     container.element.type === 'MenuItem' ? interaction.action.ui.popups(container.window) : [],
   );
   const options = flatten(root.children).filter(({ element }) => isOption(element.type));

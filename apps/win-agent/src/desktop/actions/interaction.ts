@@ -1,6 +1,6 @@
 // One Act call under way, and the rule for choosing between real input and patterns.
 import { Fault, type Locator, type Params, type Result } from '@deskwire/protocol/model';
-import type { ClipboardLender } from '../../model/clipboard.ts';
+import type { PasteClipboard } from '../../model/clipboard.ts';
 import type { Action } from '../action.ts';
 import { RESPONSE_MS } from '../../model/desktop.ts';
 import { settle } from '../effects/settle.ts';
@@ -25,7 +25,7 @@ export type Invoker = (locator: Locator, press: Press, action: Action) => Promis
 
 export interface InputServices {
   spacer: ClickSpacer;
-  clipboard: ClipboardLender;
+  clipboard: PasteClipboard;
   invoker: Invoker;
 }
 

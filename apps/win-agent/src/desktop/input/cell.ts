@@ -1,7 +1,7 @@
 // Sets a grid's cell as a person does: opens its editor, fills that, and leaves it with Tab or Enter. Only then has the grid parsed
 // and validated the text, so it is the cell that is read back, never the editor.
 import { centreOf, Fault, type ReadBack } from '@deskwire/protocol/model';
-import type { ClipboardLender } from '../../model/clipboard.ts';
+import type { PasteClipboard } from '../../model/clipboard.ts';
 import type { Action } from '../action.ts';
 import { awaitProgram } from '../effects/settle.ts';
 import { type Element, keyOf } from '../../model/element.ts';
@@ -83,7 +83,7 @@ function cellNow(cell: Element, rowKey: string | undefined): Element | undefined
 export async function fillCell(
   action: Action,
   keyboard: Keyboard | undefined,
-  lender: ClipboardLender,
+  pasteClipboard: PasteClipboard,
   cell: TreeNode,
   options: FillOptions & { enter?: boolean },
 ): Promise<FillResult> {
@@ -108,7 +108,7 @@ export async function fillCell(
     holder: element,
   };
   if (editor?.field?.())
-    filled = await fill(action, keys, lender, editor, { ...options, clear: true, editsCell: true });
+    filled = await fill(action, keys, pasteClipboard, editor, { ...options, clear: true, editsCell: true });
   else if (editor) await choose(action, keys, cell, editor, text);
   const refused = filled.readBack.outcome === 'mismatch';
   if (!refused) {

@@ -1,7 +1,7 @@
 // Puts text into the field that has the focus, and finds out what its program made of it. Nothing here writes to a
 // control: text goes in as keys or is pasted, so the program's masks, filters and limits have their say.
 import type { Params, ReadBack, Result } from '@deskwire/protocol/model';
-import type { ClipboardLender } from '../../model/clipboard.ts';
+import type { PasteClipboard } from '../../model/clipboard.ts';
 import type { Action } from '../action.ts';
 import { awaitInputProcessed, awaitProgram, settle } from '../effects/settle.ts';
 import { type Element, type FieldState, type TextField } from '../../model/element.ts';
@@ -128,7 +128,7 @@ function showsAnyOf(text: string, before: string, after: string | undefined, ami
 export async function fill(
   action: Action,
   keys: Keys,
-  lender: ClipboardLender,
+  pasteClipboard: PasteClipboard,
   control: Element | undefined,
   options: FillOptions,
 ): Promise<FillResult> {
@@ -144,7 +144,7 @@ export async function fill(
   const replaced = pasteWith !== undefined || /^[^\n\t]/.test(text);
   await placeCaret(action, keys, field, clear ? 'all' : options.caret, clear && !replaced);
   const start = clear || options.caret === 'idle' ? earlier : field?.read();
-  const clipboard = pasteWith && (await paste(action, pasteWith, lender, text, field));
+  const clipboard = pasteWith && (await paste(action, pasteWith, pasteClipboard, text, field));
   // With no keyboard, a long text goes into a document whole, as a paste would.
   const inserts = isLong && !pasteWith && !(keys instanceof Keyboard) && field?.multiline === true;
   if (inserts) await keys.type(text);

@@ -1,4 +1,4 @@
-import type { ClipboardLender, LoanEnd } from '../../model/clipboard.ts';
+import type { PasteClipboard, RestoreOutcome } from '../../model/clipboard.ts';
 import type { Action } from '../action.ts';
 import { awaitInputProcessed } from '../effects/settle.ts';
 import type { TextField } from '../../model/element.ts';
@@ -10,14 +10,14 @@ const PASTE_MS = 3000;
 export async function paste(
   action: Action,
   keyboard: Keyboard,
-  clipboard: ClipboardLender,
+  clipboard: PasteClipboard,
   text: string,
   field: TextField | undefined,
-): Promise<LoanEnd> {
+): Promise<RestoreOutcome> {
   const length = field?.length();
-  await clipboard.lend(text.replaceAll('\n', '\r\n'), action.signal);
+  await clipboard.put(text.replaceAll('\n', '\r\n'), action.signal);
   let mayStillPaste = false;
-  let ended: LoanEnd;
+  let ended: RestoreOutcome;
   try {
     await clipboard.expectRead();
     await keyboard.press(['ctrl', 'v']);

@@ -83,7 +83,7 @@ function textOnly(action: Action, window: WindowInfo): (focused: Element | undef
 
 export async function typeText(
   action: Action,
-  { spacer, clipboard: lender }: InputServices,
+  { spacer, clipboard: pasteClipboard }: InputServices,
   request: Typing,
 ): Promise<TaskResult<'keys.type'> & Pick<FillResult, 'holder'>> {
   const { at, clear } = request;
@@ -119,8 +119,8 @@ export async function typeText(
   const submit = (): Promise<void> => pressSubmitting(action, keyboard, ['enter']);
   const options = { ...request, text: submits ? whole.slice(0, -1) : whole, label: named?.label, submit, admit };
   const filled = cell
-    ? await fillCell(action, keyboard, lender, cell, { ...options, enter: submits || request.enter })
-    : await fill(action, keyboard, lender, control, options);
+    ? await fillCell(action, keyboard, pasteClipboard, cell, { ...options, enter: submits || request.enter })
+    : await fill(action, keyboard, pasteClipboard, control, options);
 
   const presses = Number(submits) + Number(request.enter);
   // Submitting text that is known to be wrong, or that has not been pasted yet, cannot be taken back.

@@ -12,7 +12,7 @@ import {
 } from '@deskwire/protocol/model';
 import type { Action } from '../action.ts';
 import { requireReachable } from '../windows/readiness.ts';
-import { type Element, keyOf, type Reach, type ControlFilter } from '../../model/element.ts';
+import { type Element, keyOf, type ItemScope, type ControlFilter } from '../../model/element.ts';
 import { NameFilter, type Rank, rankOf, RANKS } from './names.ts';
 import { requireWalkable, type Scope, readTrees, windowsFor, withDialogs } from './window-trees.ts';
 import { isPassive } from '../../model/control-types.ts';
@@ -116,11 +116,11 @@ function best(matches: readonly Ranked[]): Ranked[] {
 export async function listControls(
   action: Action,
   windows: WindowInfo[],
-  reach: Reach,
+  itemScope: ItemScope,
   exclude: readonly string[],
   { name, filter }: { name?: string; filter?: ControlFilter } = {},
 ): Promise<{ nodes: TreeNode[]; gaps: Gap[] }> {
-  const { roots, gaps } = await readTrees(action, windows, reach, exclude, filter);
+  const { roots, gaps } = await readTrees(action, windows, itemScope, exclude, filter);
   const nodes = flatten(roots);
   if (name === undefined) return { nodes, gaps };
   const known = new Set(nodes.map(({ element }) => keyOf(element.address) + element.name));

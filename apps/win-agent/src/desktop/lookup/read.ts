@@ -110,7 +110,7 @@ export async function read(action: Action, request: Request): Promise<Result<'ui
   if (table) return { node, ...tablePage(table) };
   const text = element.text?.();
   if (text !== undefined) return { node, ...textPage(text, request) };
-  await walkTree(action, root, { reach: 'all' });
+  await walkTree(action, root, { itemScope: 'all' });
   const page = fromDescendants(root, request);
   const unread = describeUnreadable(action, [root]);
   const [largest] = unread;

@@ -25,7 +25,7 @@ function defaultWindows(action: Action): WindowInfo[] {
 export async function readPageTree(
   action: Action,
   { window: query, exclude }: Pick<Request, 'window' | 'exclude'>,
-  reach: 'visible' | 'all',
+  itemScope: 'visible' | 'all',
 ): Promise<Trees> {
   const { ui, desktop, clientState } = action;
   const browsers = desktop.windows.all().filter((other) => other.kind === 'app' && ui.isBrowser(other));
@@ -33,7 +33,7 @@ export async function readPageTree(
     ? windowsFor(action, query, 'look')
     : [browsers.find(({ handle }) => handle === clientState.working?.handle) ?? browsers[0]];
   if (!window) throw new Fault('noDocument', {});
-  const { roots, gaps } = await readTrees(action, [window], reach, exclude);
+  const { roots, gaps } = await readTrees(action, [window], itemScope, exclude);
   const page = roots[0] && pageIn(roots[0]);
   if (!page && gaps.length === 0) throw new Fault('noDocument', { window });
   return { roots: page ? [page] : [], gaps };
@@ -43,7 +43,7 @@ async function treesFor(action: Action, request: Request): Promise<Trees> {
   if (request.target) {
     const { element, window, label } = await resolveTarget(action, request.target, request, 'look');
     const root = treeNode(element, window, label);
-    return { roots: [root], gaps: await walkTree(action, root, { reach: 'visible' }) };
+    return { roots: [root], gaps: await walkTree(action, root, { itemScope: 'visible' }) };
   }
   if (request.dom) return readPageTree(action, request, 'visible');
   const windows = request.window?.trim()

@@ -1,6 +1,6 @@
 import { Fault, type Gap, isRow, type Locator, type UiNode, type WindowInfo } from '@deskwire/protocol/model';
 import type { Action } from '../action.ts';
-import { type ControlFilter, type Element, keyOf, type Reach, type Word } from '../../model/element.ts';
+import { type ControlFilter, type Element, keyOf, type ItemScope, type Word } from '../../model/element.ts';
 import { isField, isOption } from '../../model/control-types.ts';
 
 const MAX_NODES = 10_000;
@@ -23,7 +23,7 @@ export interface TreeNode {
 }
 
 export interface Search {
-  reach: Reach;
+  itemScope: ItemScope;
   filter?: ControlFilter;
 }
 
@@ -72,7 +72,7 @@ function labelled(nodes: TreeNode[]): TreeNode[] {
 export async function walkTree(
   action: Action,
   root: TreeNode,
-  { reach, filter }: Search,
+  { itemScope, filter }: Search,
   extra: readonly Element[] = [],
 ): Promise<Gap[]> {
   const end = action.clock.now() + WALK_MS;
@@ -91,7 +91,7 @@ export async function walkTree(
         await action.pause();
         paused = action.clock.now();
       }
-      const { items = [], omitted, estimated } = node.element.children?.(reach, filter) ?? {};
+      const { items = [], omitted, estimated } = node.element.children?.(itemScope, filter) ?? {};
       const children = items
         .filter((element) => isNew(element) && !action.ui.hides?.(element, root.window))
         .map((element) => ({ ...treeNode(element, root.window), parent: node }));

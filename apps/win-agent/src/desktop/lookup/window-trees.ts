@@ -12,7 +12,7 @@ import {
   withoutOwned,
 } from '../windows/resolve.ts';
 import { isOrdinary, programName } from '../../model/windows.ts';
-import type { Reach, ControlFilter } from '../../model/element.ts';
+import type { ItemScope, ControlFilter } from '../../model/element.ts';
 import { type TreeNode, flatten, walkTree, isFault, treeNode, type Search } from './walk.ts';
 
 const PAGE_MS = 2000;
@@ -56,7 +56,7 @@ async function readTree(action: Action, window: WindowInfo, search: Search): Pro
 export async function readTrees(
   action: Action,
   windows: readonly WindowInfo[],
-  reach: Reach,
+  itemScope: ItemScope,
   exclude: readonly string[],
   filter?: ControlFilter,
 ): Promise<Trees> {
@@ -65,7 +65,7 @@ export async function readTrees(
     if (windows.length > 1 && action.desktop.hides?.(window)) continue;
     try {
       requireWalkable(action, window, exclude);
-      const { roots, gaps } = await readTree(action, window, { reach, filter });
+      const { roots, gaps } = await readTree(action, window, { itemScope, filter });
       whole.roots.push(...roots);
       whole.gaps.push(...gaps);
     } catch (error) {

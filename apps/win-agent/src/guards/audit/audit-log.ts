@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { AuditEntry } from '@deskwire/protocol/model';
 import { LineFile, rotatedFiles } from '@deskwire/runtime/line-file';
 import type { Log } from '@deskwire/runtime/log';
-import type { Home } from '../guard.ts';
+import type { AgentHome } from '../guard.ts';
 
 const FILE_BYTES = 5 * 1024 * 1024;
 const KEPT_FILES = 10;
@@ -17,7 +17,7 @@ export function newEntryId(): string {
 }
 
 /** Shortens a text, and replaces the characters that break a line, steer a terminal or reorder text. */
-export function tame(text: string, longest = LONGEST_FIELD): string {
+export function sanitize(text: string, longest = LONGEST_FIELD): string {
   const cut = text.length > longest ? `${text.slice(0, longest)}…` : text;
   return cut.toWellFormed().replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu, '\ufffd');
 }
@@ -26,7 +26,7 @@ export class AuditLog {
   readonly file: string;
   private readonly lines: LineFile;
 
-  constructor({ home, log }: { home: Home; log: Pick<Log, 'error' | 'warn'> }) {
+  constructor({ home, log }: { home: AgentHome; log: Pick<Log, 'error' | 'warn'> }) {
     this.file = join(home.folder, 'logs', 'audit.jsonl');
     this.lines = new LineFile({
       file: this.file,
@@ -45,7 +45,7 @@ export class AuditLog {
     const entry = { version: 1, time: new Date().toISOString(), id, ...rest };
     return this.lines.append(
       JSON.stringify(entry, (name, value: unknown) =>
-        typeof value === 'string' ? tame(value, name === 'target' ? LONGEST_TARGET : LONGEST_FIELD) : value,
+        typeof value === 'string' ? sanitize(value, name === 'target' ? LONGEST_TARGET : LONGEST_FIELD) : value,
       ),
     );
   }

@@ -46,13 +46,13 @@ export class Audit implements Guard {
     }
     try {
       const result = await next();
-      if (this.isNews(call, traits.audit.successes))
+      if (this.shouldLog(call, traits.audit.successes))
         void this.auditLog.record({ ...entry('ok', auditTarget(call, result)), ms: took() });
       return result;
     } catch (error) {
       // A fault's facts may quote what was typed, so only its name is kept.
       const { code, reason } = Fault.from(error);
-      if (this.isNews(call, traits.audit.failures, reason))
+      if (this.shouldLog(call, traits.audit.failures, reason))
         void this.auditLog.record({ ...entry(code), reason, ms: took() });
       throw error;
     }
@@ -87,7 +87,7 @@ export class Audit implements Guard {
     });
   }
 
-  private isNews({ client, method }: CallContext, level: AuditLevel['successes'], failure?: string): boolean {
+  private shouldLog({ client, method }: CallContext, level: AuditLevel['successes'], failure?: string): boolean {
     if (level !== 'sampled') return level === 'each';
     const [kind, now] = [`${client} ${method} ${failure}`, this.parts.clock.now()];
     if (now - (this.lastLogged.get(kind) ?? -Infinity) < REPEAT_MS) return false;

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { Paused } from '@deskwire/protocol/model';
 import type { Log } from '@deskwire/runtime/log';
 import { errorCode } from '@deskwire/runtime/text-file';
-import type { Home } from '../guard.ts';
+import type { AgentHome } from '../guard.ts';
 
 /** The agent is paused whenever this file exists, even if a full disk or a power cut has left it empty. */
 export class PauseFile {
@@ -12,7 +12,7 @@ export class PauseFile {
   private last = Promise.resolve(true);
 
   constructor(
-    home: Home,
+    home: AgentHome,
     private readonly log: Pick<Log, 'error'>,
   ) {
     this.file = join(home.folder, 'paused.json');

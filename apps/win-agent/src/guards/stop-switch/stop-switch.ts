@@ -3,7 +3,7 @@ import { Fault, isAction, type Paused } from '@deskwire/protocol/model';
 import type { AuditLog } from '../audit/audit-log.ts';
 import { changesHost, type Gate, type Guard, type GuardParts } from '../guard.ts';
 import { presses } from './hotkeys.ts';
-import { type Hotkey } from '../../model/panel.ts';
+import { type Hotkey } from '../../model/stop-switch-thread.ts';
 import { PauseFile } from './pause-file.ts';
 import type { CallContext } from '../../model/call.ts';
 
@@ -11,11 +11,11 @@ import type { CallContext } from '../../model/call.ts';
 const QUIET_MS = 2000;
 
 /** The stop switch's hotkeys and indicator. */
-export interface Panel {
+export interface StopSwitchUi {
   readonly pauseHotkey: Hotkey | undefined;
   /** Called when the pause changes, or the call that is changing the host does. */
   update(user?: Call): void;
-  outOfPicture<T>(capture: () => Promise<T>): Promise<T>;
+  withIndicatorHidden<T>(capture: () => Promise<T>): Promise<T>;
 }
 
 /** A desktop action that got its turn reports effects, even when it fails. */
@@ -28,7 +28,7 @@ export class StopSwitch implements Guard {
   /** The changes under way. A change is `admitted` once it has passed every guard. */
   private readonly changes = new Map<CallContext, { running?: Promise<unknown>; admitted?: true }>();
   private lastChange = -Infinity;
-  private panel: Panel | undefined;
+  private ui: StopSwitchUi | undefined;
   private readonly file: PauseFile;
 
   readonly gate: Gate = async (call, next) => {
@@ -36,7 +36,7 @@ export class StopSwitch implements Guard {
     call.readOnly ||= this.state !== undefined;
     if (!changesHost(call.traits)) return next();
     if (this.state) throw new Fault('paused', { ...this.state, interrupted: false });
-    const hotkey = this.panel?.pauseHotkey;
+    const hotkey = this.ui?.pauseHotkey;
     if (hotkey && 'chords' in params && params.chords.some((chord) => presses(chord, hotkey)))
       throw new Fault('reservedChord', { hotkey: hotkey.name });
     const change: { running?: Promise<unknown> } = {};
@@ -88,14 +88,14 @@ export class StopSwitch implements Guard {
     return this.state ? { paused: this.state } : {};
   }
 
-  attach(panel: Panel): void {
-    this.panel = panel;
+  attach(ui: StopSwitchUi): void {
+    this.ui = ui;
     this.announce();
   }
 
   /** Takes a picture that does not show the indicator. */
-  outOfPicture<T>(capture: () => Promise<T>): Promise<T> {
-    return this.panel ? this.panel.outOfPicture(capture) : capture();
+  withIndicatorHidden<T>(capture: () => Promise<T>): Promise<T> {
+    return this.ui ? this.ui.withIndicatorHidden(capture) : capture();
   }
 
   /** The pause takes effect at once. The promise resolves when the changes that were running have ended. */
@@ -132,6 +132,6 @@ export class StopSwitch implements Guard {
 
   private announce(): void {
     const [oldest] = [...this.changes].find(([, { admitted }]) => admitted) ?? [];
-    this.panel?.update(oldest);
+    this.ui?.update(oldest);
   }
 }

@@ -14,25 +14,25 @@ import {
 import type { WindowList } from '../../model/desktop.ts';
 import { isHiddenProgram, ownersOf } from '../../model/windows.ts';
 import type { Policy } from '../../model/call.ts';
-import type { Ending, Subject } from '../guard.ts';
+import type { CallOutcome, Subject } from '../guard.ts';
 import { Condition } from '../../model/clock.ts';
 import { newEntryId } from '../audit/audit-log.ts';
 
-export type Heading = Pick<WatchEntry, 'id' | 'at' | 'key' | 'who' | 'tool' | 'method' | 'ms' | keyof Ending>;
+export type EntryHeader = Pick<WatchEntry, 'id' | 'at' | 'key' | 'who' | 'tool' | 'method' | 'ms' | keyof CallOutcome>;
 
 /** The programs behind a window, noted at once because it and its owners may have closed when the entry is read. */
-interface Origin {
+interface WindowOwners {
   programs: string[];
   /** The window may show another program's title, as the taskbar and the ghost of a hung window do. */
   namesOthers: boolean;
 }
 
-interface Kept {
+interface StoredEntry {
   number: number;
-  heading: Heading;
+  header: EntryHeader;
   subject: Pick<WatchEntry, 'action' | 'characters' | 'path' | 'window' | 'control'>;
-  origin: Origin | undefined;
-  effects: { effect: SeenEffect; origin: Origin }[];
+  owners: WindowOwners | undefined;
+  effects: { effect: SeenEffect; owners: WindowOwners }[];
 }
 
 function cut(text: string): string {
@@ -57,28 +57,28 @@ function seenEffect(effect: Effect): SeenEffect {
   };
 }
 
-function entryFor(policy: Policy, { heading, subject, origin, effects }: Kept): WatchEntry {
+function entryFor(policy: Policy, { header, subject, owners, effects }: StoredEntry): WatchEntry {
   const hidden = policy.hidden_programs ?? [];
-  const isHidden = ({ programs, namesOthers }: Origin): boolean =>
+  const isHidden = ({ programs, namesOthers }: WindowOwners): boolean =>
     hidden.length > 0 && (namesOthers || programs.some((program) => isHiddenProgram(hidden, program)));
-  const shown = { ...heading, effects: effects.filter(({ origin }) => !isHidden(origin)).map(({ effect }) => effect) };
-  if (origin && isHidden(origin)) return { ...shown, hidden: true };
+  const shown = { ...header, effects: effects.filter(({ owners }) => !isHidden(owners)).map(({ effect }) => effect) };
+  if (owners && isHidden(owners)) return { ...shown, hidden: true };
   const mayListPaths = !policy.view_only && !policy.tools && !policy.folders;
   return { ...shown, ...subject, path: mayListPaths ? subject.path : undefined };
 }
 
 export class Feed {
   private readonly epoch = newEntryId();
-  private readonly kept = new Map<string, Kept>();
+  private readonly stored = new Map<string, StoredEntry>();
   private readonly added = new Condition();
   private count = 0;
 
   constructor(private readonly windows: WindowList) {}
 
   /** Adds an entry, or replaces the one with the same id. */
-  put(heading: Heading, { action, characters, path, window, control }: Subject, effects: readonly Effect[]): void {
+  put(header: EntryHeader, { action, characters, path, window, control }: Subject, effects: readonly Effect[]): void {
     this.keep({
-      heading,
+      header,
       subject: {
         action: action && cut(action),
         characters,
@@ -86,19 +86,19 @@ export class Feed {
         window: window && seenWindow(window),
         control: window && control && seenControl(control),
       },
-      origin: window && this.originOf(window),
+      owners: window && this.ownersOfWindow(window),
       effects: effects
         .slice(-WATCH_LIMITS.effects)
-        .map((effect) => ({ effect: seenEffect(effect), origin: this.originOf(effect.window) })),
+        .map((effect) => ({ effect: seenEffect(effect), owners: this.ownersOfWindow(effect.window) })),
     });
   }
 
   /** Changes an entry's outcome. Returns false if there is no such entry. */
-  amend(id: string, ending: Ending): boolean {
-    const kept = this.kept.get(id);
-    const detail = kept?.heading.outcome === 'failed' ? kept.heading.detail : undefined;
-    if (kept) this.keep({ ...kept, heading: { ...kept.heading, detail, ...ending } });
-    return kept !== undefined;
+  amend(id: string, ending: CallOutcome): boolean {
+    const stored = this.stored.get(id);
+    const detail = stored?.header.outcome === 'failed' ? stored.header.detail : undefined;
+    if (stored) this.keep({ ...stored, header: { ...stored.header, detail, ...ending } });
+    return stored !== undefined;
   }
 
   async read(
@@ -111,24 +111,26 @@ export class Feed {
     const after = fresh ? 0 : Number(number) || 0;
     if (!fresh && after >= this.count) await this.added.wait(waitMs, signal);
     signal.throwIfAborted();
-    const found = [...this.kept.values()].filter((kept) => kept.number > after).slice(0, WATCH_LIMITS.entriesAtOnce);
+    const found = [...this.stored.values()]
+      .filter((stored) => stored.number > after)
+      .slice(0, WATCH_LIMITS.entriesAtOnce);
     const now = policy();
     const entries = found
-      .map((kept) => entryFor(now, kept))
+      .map((stored) => entryFor(now, stored))
       .filter(({ outcome, effects }) => outcome !== 'late' || effects.length > 0);
     return { entries, cursor: `${this.epoch}:${found.at(-1)?.number ?? this.count}`, fresh };
   }
 
-  private keep(entry: Omit<Kept, 'number'>): void {
+  private keep(entry: Omit<StoredEntry, 'number'>): void {
     this.count += 1;
-    this.kept.delete(entry.heading.id);
-    this.kept.set(entry.heading.id, { ...entry, number: this.count });
-    const [oldest] = this.kept.keys();
-    if (oldest !== undefined && this.kept.size > WATCH_LIMITS.entries) this.kept.delete(oldest);
+    this.stored.delete(entry.header.id);
+    this.stored.set(entry.header.id, { ...entry, number: this.count });
+    const [oldest] = this.stored.keys();
+    if (oldest !== undefined && this.stored.size > WATCH_LIMITS.entries) this.stored.delete(oldest);
     this.added.notifyAll();
   }
 
-  private originOf(window: WindowInfo): Origin {
+  private ownersOfWindow(window: WindowInfo): WindowOwners {
     return {
       programs: [window, ...ownersOf(this.windows, window)].map(({ process }) => process),
       namesOthers: window.hung || window.kind === 'taskbar',

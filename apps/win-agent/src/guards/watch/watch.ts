@@ -9,15 +9,15 @@ import {
   type Result,
   WATCH_LIMITS,
 } from '@deskwire/protocol/model';
-import type { Ending, Gate, Guard, GuardParts, Subject } from '../guard.ts';
-import { Feed, type Heading } from './feed.ts';
+import type { CallOutcome, Gate, Guard, GuardParts, Subject } from '../guard.ts';
+import { Feed, type EntryHeader } from './feed.ts';
 import { newEntryId } from '../audit/audit-log.ts';
 import { LateEffects } from './late.ts';
 
 /** The host counts as working for this long after a call, or most calls would fall between two of the wall's polls. */
 const WORKING_MS = 1500;
 
-const WAITING: Ending = { outcome: 'running', detail: 'waiting', code: undefined };
+const WAITING: CallOutcome = { outcome: 'running', detail: 'waiting', code: undefined };
 
 /** The latest entry of a step. Its next call takes that entry's place if it was a lookup, or if the step is waiting. */
 interface Step {
@@ -27,7 +27,7 @@ interface Step {
   waiting: boolean;
 }
 
-function markedAs({ outcome, code }: Params<'watch.mark'>): Ending {
+function markedAs({ outcome, code }: Params<'watch.mark'>): CallOutcome {
   if (outcome === 'waiting') return WAITING;
   if (outcome === 'passed') return { outcome: 'done', detail: undefined, code: undefined, status: undefined };
   return outcome === 'failed' ? { outcome, code } : { outcome: 'failed', detail: outcome, code };
@@ -42,13 +42,13 @@ export class Watch implements Guard {
 
   readonly gate: Gate = async (call, next) => {
     const { method, params, traits, client, key, who, tool } = call;
-    this.overhear(call);
+    this.copyLateEffects(call);
     if (traits.wall === 'hidden') return next();
     const started = performance.now();
     const whole = traits.wall !== 'piece';
     const step = whole ? this.stepFor(call, traits.wall === 'lookup' ? 'lookup' : 'call') : undefined;
     const { id, at } = step ?? { id: newEntryId(), at: Date.now() };
-    const put = (ending: Ending, result?: Result<typeof method>, effects: readonly Effect[] = []): void => {
+    const put = (ending: CallOutcome, result?: Result<typeof method>, effects: readonly Effect[] = []): void => {
       const ms = ending.outcome === 'running' ? undefined : Math.round(performance.now() - started);
       // The server says how a step that has had to wait ends.
       const shown = step?.waiting && ending.detail === undefined ? WAITING : ending;
@@ -61,7 +61,7 @@ export class Watch implements Guard {
     try {
       const result = await next();
       effects = 'effects' in result ? Effects.safeParse(result.effects).data : undefined;
-      if (whole) put(traits.wallEnding?.(result) ?? { outcome: 'done' }, result, effects);
+      if (whole) put(traits.wallOutcome?.(result) ?? { outcome: 'done' }, result, effects);
       return result;
     } catch (error) {
       const fault = Fault.from(error);
@@ -114,16 +114,16 @@ export class Watch implements Guard {
   }
 
   /** Catches every error, so that watching never makes a call fail. */
-  private put(heading: Heading, subject: () => Subject, effects: readonly Effect[]): void {
+  private put(header: EntryHeader, subject: () => Subject, effects: readonly Effect[]): void {
     try {
-      this.feed.put(heading, subject(), effects);
+      this.feed.put(header, subject(), effects);
     } catch (error) {
       this.parts.log.warn(`A call could not be shown to watchers: ${String(error)}`);
     }
   }
 
   /** Copies the late effects that go to this client into the feed. */
-  private overhear(call: Call): void {
+  private copyLateEffects(call: Call): void {
     const notify = call.notify.bind(call);
     call.notify = (effects) => {
       this.late.hear(call.client, effects);

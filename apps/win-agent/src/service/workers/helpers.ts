@@ -1,11 +1,11 @@
 // The parent's side of the helper processes. Each kind of work has its own, so that one that is stuck costs no other.
 import { Fault } from '@deskwire/protocol/model';
 import type { WindowPrinter } from '../../desktop/capture/screenshot.ts';
-import type { ClipboardLender } from '../../model/clipboard.ts';
+import type { PasteClipboard } from '../../model/clipboard.ts';
 import type { ProgramFiles, Programs, ShellRequest, StartMenuEntry } from '../../model/programs.ts';
 import { type RunOptions, Subprocess } from './subprocess.ts';
 import { encodePicture, type Picture, type PictureRequest } from '../../desktop/capture/encode.ts';
-import type { Lender } from '../../system/clipboard.ts';
+import type { RestoringClipboard } from '../../system/clipboard.ts';
 import type { Native } from '../../native/load.ts';
 
 const IDLE_MS = 60_000;
@@ -31,13 +31,13 @@ async function within<T>(
   }
 }
 
-export function clipboardHelper(): ClipboardLender {
+export function clipboardHelper(): PasteClipboard {
   const owner = helper();
   return {
-    lend: (text, signal) => owner.run('lend', text, { signal }),
+    put: (text, signal) => owner.run('put', text, { signal }),
     expectRead: () => within(ANSWER_MS, undefined, (options) => owner.run('expectRead', undefined, options)),
     wasRead: () => within(ANSWER_MS, undefined, (options) => owner.run('wasRead', undefined, options)),
-    end: (mayStillPaste) => within(ANSWER_MS, undefined, (options) => owner.run('endLoan', mayStillPaste, options)),
+    end: (mayStillPaste) => within(ANSWER_MS, undefined, (options) => owner.run('restore', mayStillPaste, options)),
   };
 }
 
@@ -58,22 +58,22 @@ export function printHelper(): WindowPrinter {
 }
 
 export type HelperJobs = {
-  lend(text: string, signal: AbortSignal): Promise<void>;
+  put(text: string, signal: AbortSignal): Promise<void>;
   expectRead(input: undefined): Promise<void>;
   wasRead(input: undefined): Promise<boolean>;
-  endLoan(mayStillPaste: boolean): ReturnType<Lender['end']>;
+  restore(mayStillPaste: boolean): ReturnType<RestoringClipboard['end']>;
   startMenu(input: undefined): StartMenuEntry[];
   open(request: ShellRequest): number | undefined;
   print(input: { handle: number; request: PictureRequest }): Promise<Picture | undefined>;
 };
 
 /** These jobs need a window or a single-threaded apartment, or can block on another program. */
-export function helperJobs(native: Native, lender: Lender): HelperJobs {
+export function helperJobs(native: Native, pasteClipboard: RestoringClipboard): HelperJobs {
   return {
-    lend: (text, signal) => lender.lend(text, signal),
-    expectRead: () => lender.expectRead(),
-    wasRead: () => lender.wasRead(),
-    endLoan: (mayStillPaste) => lender.end(mayStillPaste),
+    put: (text, signal) => pasteClipboard.put(text, signal),
+    expectRead: () => pasteClipboard.expectRead(),
+    wasRead: () => pasteClipboard.wasRead(),
+    restore: (mayStillPaste) => pasteClipboard.end(mayStillPaste),
     startMenu: native.listStartMenu,
     open: native.shellOpen,
     async print({ handle, request }) {

@@ -1,8 +1,8 @@
 // The worker processes of the system tools. Each starts on first use.
 import { hostname } from 'node:os';
-import type { Origin, Params, Result } from '@deskwire/protocol';
+import type { ServerProcess, Params, Result } from '@deskwire/protocol';
 import { Fault } from '@deskwire/protocol/model';
-import { tidy } from '@deskwire/protocol/transfer/disk';
+import { removeQuietly } from '@deskwire/protocol/transfer/disk';
 import { METHODS } from '../../methods/index.ts';
 import type { Method, ServedMethod, Worker } from '../../methods/method.ts';
 import { type CallContext, hiddenPrograms } from '../../model/call.ts';
@@ -39,7 +39,7 @@ export function systemJobs(shared: Pick<SystemJob, 'native' | 'clock' | 'shells'
   };
 }
 
-function protectedProcesses(origins: readonly Origin[]): ProtectedProcesses {
+function protectedProcesses(origins: readonly ServerProcess[]): ProtectedProcesses {
   const here = origins.filter(({ windowsMachine }) => windowsMachine?.toLowerCase() === hostname().toLowerCase());
   return { agent: process.pid, servers: here.map(({ pid }) => pid), wsl: origins.some(({ wsl }) => wsl) };
 }
@@ -50,7 +50,7 @@ export class SystemWorkers implements Workers {
   /** `own` are the agent's folders, and `origins` gives the servers that are linked to it. */
   constructor(
     private readonly own: readonly string[],
-    private readonly origins: () => Origin[],
+    private readonly origins: () => ServerProcess[],
   ) {}
 
   async run<M extends ServedMethod>(worker: Worker, call: CallContext<M>): Promise<Result<M>> {
@@ -76,7 +76,7 @@ export class SystemWorkers implements Workers {
       return (await process.run('run', { method, params, limits }, { signal, onNote })) as Result<M>;
     } catch (error) {
       // A copy cannot be interrupted, only ended with its process, which then leaves it behind half made.
-      if (staging !== undefined) await tidy(staging);
+      if (staging !== undefined) await removeQuietly(staging);
       throw error;
     }
   }

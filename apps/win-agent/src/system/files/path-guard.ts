@@ -4,10 +4,10 @@ import { basename, dirname, join, parse, relative } from 'node:path';
 import { Fault, type ServerFile } from '@deskwire/protocol/model';
 import { canonical, entryAt, isWithin } from '@deskwire/protocol/transfer/disk';
 import type { Manifest } from '@deskwire/protocol/transfer/manifest';
-import { isFullPath, type Places, resolvePath } from './paths.ts';
+import { isFullPath, type PathEnvironment, resolvePath } from './paths.ts';
 import { serverFilesAround } from './server-files.ts';
 
-export interface Bounds {
+export interface PathLimits {
   /** The agent's folders. */
   own: readonly string[];
   serverFiles?: readonly ServerFile[] | undefined;
@@ -51,7 +51,7 @@ export class PathGuard {
     private readonly allowed: { named: string[]; real: string[] } | undefined,
   ) {}
 
-  static async around({ own, serverFiles = [], folders }: Bounds, places: Places): Promise<PathGuard> {
+  static async around({ own, serverFiles = [], folders }: PathLimits, places: PathEnvironment): Promise<PathGuard> {
     const ours = new Set((await Promise.all(own.map(spellingsOf))).flat());
     if (!folders) return new PathGuard(ours, serverFiles, undefined);
     const named = folders

@@ -2,12 +2,12 @@ import { win32 } from 'node:path';
 import { Fault } from '@deskwire/protocol/model';
 import { nameProblem } from '@deskwire/protocol/transfer/disk';
 
-export interface Places {
+export interface PathEnvironment {
   desktop(): string;
   variable(name: string): string | undefined;
 }
 
-export function placesOf(desktopFolder: () => string | undefined): Places {
+export function pathEnvironment(desktopFolder: () => string | undefined): PathEnvironment {
   let desktop: string | undefined;
   return {
     desktop: () => (desktop ??= desktopFolder() ?? win32.join(process.env.USERPROFILE ?? 'C:\\', 'Desktop')),
@@ -20,7 +20,7 @@ export function endsInSlash(given: string): boolean {
 }
 
 /** Returns the absolute path that Explorer would take this to mean. Devices, streams and wildcards are refused. */
-export function resolvePath(given: string, places: Places): string {
+export function resolvePath(given: string, places: PathEnvironment): string {
   const spelled = toWindowsPath(given, places)
     .replace(/^\\\\\?\\UNC\\/i, '\\\\')
     .replace(/^\\\\\?\\(?=[a-z]:)/i, '')
@@ -40,7 +40,7 @@ export function resolvePath(given: string, places: Places): string {
 }
 
 /** Whether a path is one that `resolvePath` takes, and does not depend on where relative paths start. */
-export function isFullPath(given: string, variable: Places['variable']): boolean {
+export function isFullPath(given: string, variable: PathEnvironment['variable']): boolean {
   const places = { desktop: () => 'C:\\', variable };
   // A variable in the middle of a path stands for a name, whatever it holds.
   const plain = given.replace(/(?<!^"?)%[^%\\/]+%/g, 'name');
@@ -57,7 +57,7 @@ export function unquote(text: string): string {
 }
 
 /** Understands `/mnt/c/…`, `~` and `%NAME%`, and the quotes that Explorer's "Copy as path" adds. */
-export function toWindowsPath(path: string, places: Pick<Places, 'variable'>): string {
+export function toWindowsPath(path: string, places: Pick<PathEnvironment, 'variable'>): string {
   return unquote(path)
     .replace(/^\/mnt\/([a-z])(?:\/|$)/i, (_, drive: string) => `${drive.toUpperCase()}:\\`)
     .replace(/^~(?=$|[\\/])/, '%USERPROFILE%')

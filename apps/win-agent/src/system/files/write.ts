@@ -1,8 +1,8 @@
 import { type FileHandle, mkdir, open, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Fault, type Params, type Result } from '@deskwire/protocol/model';
-import { canonical, entryAt, tidy } from '@deskwire/protocol/transfer/disk';
-import { occupied, patiently, renamePatiently, stagingName } from '@deskwire/protocol/transfer/placing';
+import { canonical, entryAt, removeQuietly } from '@deskwire/protocol/transfer/disk';
+import { occupied, retryWhileLocked, renameWithRetry, stagingName } from '@deskwire/protocol/transfer/placing';
 import { decode } from '@deskwire/runtime/code-pages';
 import { encodeExactly, encodingNamed, encodingOfFile, readAt } from './encodings.ts';
 
@@ -61,7 +61,7 @@ async function formKept(
   { pages }: WriteParts,
   signal: AbortSignal,
 ): Promise<Form | undefined> {
-  const file = await patiently(() => open(path, 'r'), { from: path, to: path, signal });
+  const file = await retryWhileLocked(() => open(path, 'r'), { from: path, to: path, signal });
   try {
     const legacy = encodingNamed('ansi', pages).name;
     const found = await encodingOfFile(file, { stated: undefined, legacy, thorough: signal });
@@ -90,12 +90,13 @@ async function replace(
   if (!(await entryAt(dirname(path)))) await mkdir(dirname(path), { recursive: true });
   try {
     await writeFile(fresh, bytes, { flag: 'wx', flush: true });
-    if (existed) await patiently(() => parts.replaceFile(path, fresh, backup), { from: fresh, to: path, signal });
-    else await renamePatiently(fresh, path, signal);
+    if (existed)
+      await retryWhileLocked(() => parts.replaceFile(path, fresh, backup), { from: fresh, to: path, signal });
+    else await renameWithRetry(fresh, path, signal);
   } finally {
     // ReplaceFile can fail halfway, with the old file under the backup's name.
-    if ((await entryAt(backup)) && !(await entryAt(path))) await renamePatiently(backup, path);
-    await Promise.all([tidy(fresh), tidy(backup)]);
+    if ((await entryAt(backup)) && !(await entryAt(path))) await renameWithRetry(backup, path);
+    await Promise.all([removeQuietly(fresh), removeQuietly(backup)]);
   }
   return { written: bytes.length, size: bytes.length, encoding: name, matches: bytes.equals(await readFile(path)) };
 }

@@ -5,7 +5,7 @@ import { decode, isEncoding } from '@deskwire/runtime/code-pages';
 import { utf8Or } from '@deskwire/runtime/encoding';
 
 const KEPT_BYTES = 24 * 1024;
-const NEWS_BYTES = 1024;
+const RECENT_BYTES = 1024;
 
 /** Drops the halves of UTF-8 characters that a cut has left at the start or the end. */
 function whole(bytes: Buffer, cutAt: 'start' | 'end'): Buffer {
@@ -30,7 +30,7 @@ export class Output {
   private head: Buffer = Buffer.alloc(0);
   private tail: Buffer = Buffer.alloc(0);
   total = 0;
-  private told = 0;
+  private reportedBytes = 0;
 
   /**
    * The console is set to UTF-8, but some programs write in `legacy` whatever it is set to. Output is `padded` under
@@ -50,9 +50,9 @@ export class Output {
   }
 
   /** Returns the end of what has come since this was last called. */
-  news(): string {
-    const fresh = Math.min(this.total - this.told, NEWS_BYTES);
-    this.told = this.total;
+  takeRecent(): string {
+    const fresh = Math.min(this.total - this.reportedBytes, RECENT_BYTES);
+    this.reportedBytes = this.total;
     return fresh === 0 ? '' : this.decode(whole(Buffer.concat([this.head, this.tail]).subarray(-fresh), 'start'));
   }
 

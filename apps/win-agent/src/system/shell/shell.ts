@@ -10,7 +10,7 @@ import { Output } from './output.ts';
 
 const START_MS = 30_000;
 const POLL_MS = 10;
-const NEWS_MS = 250;
+const PROGRESS_MS = 250;
 /** After the exit, pipes that a surviving program holds open are read until they are this quiet, or for this long. */
 const [QUIET_MS, DRAIN_MS] = [60, 500];
 
@@ -77,9 +77,9 @@ export class Shell implements Disposable {
     this.control.write(request(script));
     const started = performance.now();
     const reporter = setInterval(() => {
-      const message = this.stdout.news() + this.stderr.news();
+      const message = this.stdout.takeRecent() + this.stderr.takeRecent();
       progress({ done: Math.round(performance.now() - started) / 1000, message: message || undefined });
-    }, NEWS_MS);
+    }, PROGRESS_MS);
     await this.until(() => this.ended() || signal.aborted, script.timeoutMs);
     clearInterval(reporter);
     const exitCode = this.process.exitCode();

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Lender } from '../src/system/clipboard.ts';
+import { RestoringClipboard } from '../src/system/clipboard.ts';
 import { type ClipboardOwner } from '../src/model/clipboard.ts';
 import { systemClock } from '../src/model/clock.ts';
 
@@ -15,10 +15,10 @@ test('a paste is called off when something else is copied just before it', async
     offer: () => void (ours = true),
     restore: () => true,
   };
-  const lender = new Lender(() => owner, systemClock);
-  await lender.lend('text', new AbortController().signal);
-  await lender.expectRead();
+  const pasteClipboard = new RestoringClipboard(() => owner, systemClock);
+  await pasteClipboard.put('text', new AbortController().signal);
+  await pasteClipboard.expectRead();
   ours = false;
-  await expect(lender.expectRead()).rejects.toMatchObject({ code: 'ClipboardBusy' });
-  expect(await lender.end(false)).toBe('superseded');
+  await expect(pasteClipboard.expectRead()).rejects.toMatchObject({ code: 'ClipboardBusy' });
+  expect(await pasteClipboard.end(false)).toBe('superseded');
 });

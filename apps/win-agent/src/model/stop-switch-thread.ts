@@ -2,20 +2,20 @@
 
 export type Role = 'pause' | 'resume';
 
-export interface PanelSetup {
+export interface ThreadData {
   hotkeys: Record<Role, Hotkey>;
   /** Holds the thread's id once it takes messages, and a flag that the process is ending. */
   shared: Int32Array;
 }
 export const [THREAD_ID, ENDING] = [0, 1];
 
-export interface Notice {
+export interface IndicatorState {
   paused: boolean;
   /** Without a text, the indicator is hidden. */
   text: string | undefined;
 }
 
-export type FromPanel =
+export type ThreadMessage =
   | { t: 'registered'; role: Role; ok: boolean }
   | { t: 'pressed'; role: Role; ageMs: number }
   /** The thread answers each `IndicatorState` with this. */

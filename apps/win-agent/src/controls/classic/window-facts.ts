@@ -5,7 +5,7 @@ import { win } from '../../native/declarations/constants.ts';
 import { user32 } from '../../native/declarations/user32.ts';
 import { captionOf, childrenOf, descendantsOf, focusIn, parentOf, rectOf, rootOf, styleOf } from '../../native/hwnd.ts';
 import { isField } from '../../model/control-types.ts';
-import { withoutMnemonic } from './host.ts';
+import { withoutMnemonic } from './classic-control.ts';
 import { type Kind, kindOf, typeOf } from './kinds.ts';
 
 const LONGEST_LABEL = 80;

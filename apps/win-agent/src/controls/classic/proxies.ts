@@ -1,6 +1,6 @@
 import { header, statusBar, tabControl, toolbar } from './bars.ts';
 import { comboBox } from './combo-box.ts';
-import type { Behaviour, Host } from './host.ts';
+import type { ControlProxy, ClassicControl } from './classic-control.ts';
 import type { Kind } from './kinds.ts';
 import { listBox } from './list-box.ts';
 import { listView } from './list-view.ts';
@@ -8,12 +8,12 @@ import { button, edit, progressBar, trackbar, upDown } from './simple.ts';
 import { treeView } from './tree-view.ts';
 
 /** A kind of control that has no entry here, or whose entry returns undefined, is read through UI Automation or MSAA. */
-export const BEHAVIOURS: Partial<Record<Kind, (host: Host, type: string) => Behaviour | undefined>> = {
+export const PROXIES: Partial<Record<Kind, (control: ClassicControl, type: string) => ControlProxy | undefined>> = {
   button,
   static: () => ({}),
   scrollbar: () => ({}),
-  edit: (host) => edit(host, false),
-  richedit: (host) => edit(host, true),
+  edit: (control) => edit(control, false),
+  richedit: (control) => edit(control, true),
   combobox: comboBox,
   listbox: listBox,
   syslistview32: listView,

@@ -1,5 +1,12 @@
 import { type MessagePort, receiveMessageOnPort } from 'node:worker_threads';
-import { ENDING, type FromPanel, type Notice, type PanelSetup, type Role, THREAD_ID } from '../model/panel.ts';
+import {
+  ENDING,
+  type ThreadMessage,
+  type IndicatorState,
+  type ThreadData,
+  type Role,
+  THREAD_ID,
+} from '../model/stop-switch-thread.ts';
 import { win } from './declarations/constants.ts';
 import { kernel32 } from './declarations/system.ts';
 import { user32 } from './declarations/user32.ts';
@@ -16,10 +23,10 @@ export function wakeThread(id: number): void {
 }
 
 /** Runs the message loop of the stop switch's thread, until the process ends. */
-export function runPanel({ hotkeys, shared }: PanelSetup, port: MessagePort): void {
+export function runMessageLoop({ hotkeys, shared }: ThreadData, port: MessagePort): void {
   makeStackTopReadable();
   user32.SetThreadDpiAwarenessContext(win.DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2);
-  const tell = (message: FromPanel): void => port.postMessage(message, []);
+  const tell = (message: ThreadMessage): void => port.postMessage(message, []);
   const register = (role: Role, firstId: number): void => {
     const { vk, modifiers } = hotkeys[role];
     const [own] = modifiers.map((set, at) => user32.RegisterHotKey(0, firstId + at, set | win.MOD_NOREPEAT, vk));
@@ -27,7 +34,7 @@ export function runPanel({ hotkeys, shared }: PanelSetup, port: MessagePort): vo
   };
   let indicator: Indicator | undefined;
   let wasPaused = false;
-  const apply = ({ paused, text }: Notice): void => {
+  const apply = ({ paused, text }: IndicatorState): void => {
     // The resume hotkey is registered only during a pause. Other programs can use it otherwise, and no earlier key can
     // resume.
     if (paused && !wasPaused) register('resume', RESUME_ID);

@@ -11,7 +11,7 @@ export interface Entry {
 }
 
 /** The calls that are running, and for a bounded time the replies of the mutating ones that ended. */
-export class Ledger {
+export class CallRegistry {
   private readonly running = new Map<string, Entry>();
   private readonly ended = new Map<string, { entry: Entry; at: number }>();
 

@@ -3,13 +3,13 @@ import { copyFile, mkdir, open, readlink, rmdir, stat, symlink, unlink } from 'n
 import { basename, dirname, join, resolve } from 'node:path';
 import { Fault, type FileEntry, type Params, type Result, SYSTEM_LIMITS } from '@deskwire/protocol/model';
 import { canonical, diskFault, entryAt, hasCode, isWithin } from '@deskwire/protocol/transfer/disk';
-import { occupied, putInPlace, renamePatiently, stagingName } from '@deskwire/protocol/transfer/placing';
+import { occupied, putInPlace, renameWithRetry, stagingName } from '@deskwire/protocol/transfer/placing';
 import { type PathGuard, identity } from './path-guard.ts';
 import type { Native } from '../../native/load.ts';
-import { endsInSlash, type Places, resolvePath } from './paths.ts';
+import { endsInSlash, type PathEnvironment, resolvePath } from './paths.ts';
 
 type Kind = FileEntry['kind'];
-type Relocation = Result<'file.copy'>;
+type CopyResult = Result<'file.copy'>;
 
 const VITAL_VARIABLES = ['USERPROFILE', 'SystemRoot', 'ProgramFiles', 'ProgramFiles(x86)', 'ProgramData'];
 
@@ -37,17 +37,17 @@ export async function copyFault(error: unknown, staged: string, destination: str
   return atDestination ? diskFault(error, destination) : fault;
 }
 
-export class Relocator {
+export class FileOperations {
   constructor(
     private readonly native: Native,
-    private readonly places: Places,
+    private readonly places: PathEnvironment,
     private readonly guard: PathGuard,
     private readonly signal: AbortSignal,
     /** Called with the path of each unfinished copy, which must be removed if this process is ended. */
     private readonly staging: (path: string) => void,
   ) {}
 
-  async copy(params: Params<'file.copy'>): Promise<Relocation> {
+  async copy(params: Params<'file.copy'>): Promise<CopyResult> {
     const source = await this.locate(await this.guard.enter(resolvePath(params.path, this.places)));
     await this.guard.permitWhole(source.path);
     const plan = await this.plan(source, params);
@@ -55,7 +55,7 @@ export class Relocator {
     return plan;
   }
 
-  async move(params: Params<'file.move'>): Promise<Relocation> {
+  async move(params: Params<'file.move'>): Promise<CopyResult> {
     const source = await this.removable(params.path);
     const named = resolvePath(params.destination, this.places);
     const respelled = join(await canonical(dirname(named)), basename(named));
@@ -88,11 +88,11 @@ export class Relocator {
 
   /** Some file systems take a change of case alone for no change, and need a step through another name. */
   private async respell(path: string, respelled: string): Promise<void> {
-    await renamePatiently(path, respelled);
+    await renameWithRetry(path, respelled);
     if (this.native.entryNamed(respelled).name === basename(respelled)) return;
     const between = `${path}${stagingName()}`;
-    await renamePatiently(path, between);
-    await renamePatiently(between, respelled);
+    await renameWithRetry(path, between);
+    await renameWithRetry(between, respelled);
   }
 
   /** Resolves the links on the way to a path, but not a link at its end. */
@@ -118,7 +118,7 @@ export class Relocator {
       throw new Fault('vitalFolder', { path });
   }
 
-  private async plan({ path, kind }: { path: string; kind: Kind }, params: Params<'file.copy'>): Promise<Relocation> {
+  private async plan({ path, kind }: { path: string; kind: Kind }, params: Params<'file.copy'>): Promise<CopyResult> {
     let destination = await this.guard.enter(resolvePath(params.destination, this.places));
     if (endsInSlash(params.destination) || (kind !== 'folder' && (await entryAt(destination))?.isDirectory()))
       destination = join(destination, basename(path));
@@ -131,7 +131,7 @@ export class Relocator {
     return { path, destination, kind, replaced };
   }
 
-  private async copyInto({ path, destination, kind, replaced }: Relocation, overwrite: boolean): Promise<void> {
+  private async copyInto({ path, destination, kind, replaced }: CopyResult, overwrite: boolean): Promise<void> {
     const fresh = join(replaced && kind === 'folder' ? destination : dirname(destination), stagingName());
     this.staging(fresh);
     try {

@@ -4,18 +4,18 @@ import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { Call } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
-import { tame } from '../audit/audit-log.ts';
+import { sanitize } from '../audit/audit-log.ts';
 import type { Hotkeys } from './hotkeys.ts';
 import {
   ENDING,
-  type FromPanel,
+  type ThreadMessage,
   type Hotkey,
-  type Notice,
-  type PanelSetup,
+  type IndicatorState,
+  type ThreadData,
   type Role,
   THREAD_ID,
-} from '../../model/panel.ts';
-import type { Panel, StopSwitch } from './stop-switch.ts';
+} from '../../model/stop-switch-thread.ts';
+import type { StopSwitchUi, StopSwitch } from './stop-switch.ts';
 
 /** The indicator stays up this long after a call, since a model that is thinking is still in control. */
 const LINGER_MS = 15_000;
@@ -24,14 +24,14 @@ const STEP_ASIDE_MS = 1000;
 const RETURN_MS = 300;
 const LONGEST_NAME = 40;
 
-export interface PanelParts {
+export interface ThreadParts {
   stopSwitch: StopSwitch;
   hotkeys: Hotkeys;
   log: Log;
   wakeThread(id: number): void;
 }
 
-export class DesktopPanel implements Panel {
+export class StopSwitchThread implements StopSwitchUi {
   private readonly shared = new Int32Array(new SharedArrayBuffer(8));
   private readonly worker: Worker;
   private readonly registered: Partial<Record<Role, boolean>> = {};
@@ -42,20 +42,20 @@ export class DesktopPanel implements Panel {
   private comeBack: NodeJS.Timeout | undefined;
   private inScreenshots = true;
   private captures = 0;
-  private notice: Notice = { paused: false, text: undefined };
+  private indicator: IndicatorState = { paused: false, text: undefined };
   private shown = Promise.resolve();
 
-  constructor(private readonly parts: PanelParts) {
+  constructor(private readonly parts: ThreadParts) {
     const { hotkeys, log } = parts;
     for (const problem of hotkeys.problems) log.error(problem);
-    const workerData: PanelSetup = { hotkeys, shared: this.shared };
-    this.worker = new Worker(join(import.meta.dirname, 'panel-thread.js'), {
+    const workerData: ThreadData = { hotkeys, shared: this.shared };
+    this.worker = new Worker(join(import.meta.dirname, 'stop-switch-thread.js'), {
       workerData,
       execArgv: [],
       // With room for 2 GB, V8 would also give the thread its own copy of the built-in code.
       resourceLimits: { maxYoungGenerationSizeMb: 1, maxOldGenerationSizeMb: 64 },
     });
-    this.worker.on('message', (message: FromPanel) => this.receive(message));
+    this.worker.on('message', (message: ThreadMessage) => this.receive(message));
     this.worker.on('error', (error) => {
       this.failure = `The hotkeys and the indicator have failed (${String(error)}). Restart the agent.`;
       log.error(this.failure);
@@ -86,7 +86,7 @@ export class DesktopPanel implements Panel {
   update(user?: Call): void {
     clearTimeout(this.linger);
     const paused = this.parts.stopSwitch.paused !== undefined;
-    if (user) this.user = tame(user.who ?? user.key, LONGEST_NAME);
+    if (user) this.user = sanitize(user.who ?? user.key, LONGEST_NAME);
     if (paused) this.user = undefined;
     if (!user) {
       this.linger = setTimeout(() => {
@@ -97,7 +97,7 @@ export class DesktopPanel implements Panel {
     this.show();
   }
 
-  async outOfPicture<T>(capture: () => Promise<T>): Promise<T> {
+  async withIndicatorHidden<T>(capture: () => Promise<T>): Promise<T> {
     if (!this.inScreenshots) return capture();
     this.captures += 1;
     try {
@@ -128,10 +128,10 @@ export class DesktopPanel implements Panel {
   private show(): void {
     const paused = this.parts.stopSwitch.paused !== undefined;
     const text = this.captures > 0 ? undefined : this.text(paused);
-    if (this.failure || (paused === this.notice.paused && text === this.notice.text)) return;
-    this.notice = { paused, text };
+    if (this.failure || (paused === this.indicator.paused && text === this.indicator.text)) return;
+    this.indicator = { paused, text };
     this.shown = new Promise((resolve) => this.unanswered.push(resolve));
-    this.worker.postMessage(this.notice, []);
+    this.worker.postMessage(this.indicator, []);
     this.wake();
   }
 
@@ -140,7 +140,7 @@ export class DesktopPanel implements Panel {
     if (id !== 0) this.parts.wakeThread(id);
   }
 
-  private receive(message: FromPanel): void {
+  private receive(message: ThreadMessage): void {
     const { stopSwitch, log } = this.parts;
     if (message.t === 'shown') {
       this.inScreenshots = message.inScreenshots;

@@ -24,7 +24,7 @@ export const CLASSIC_ITEMS: ControlSource = {
 };
 
 /** Like a UI Automation proxy provider, this adds what one class of control can do to the element of its window. */
-export type Behaviour = Partial<
+export type ControlProxy = Partial<
   Pick<Element, 'children' | 'itemsNamed' | 'selection' | 'field' | 'text' | 'table' | 'words' | 'hotspot' | 'value'>
 > & {
   state?(): Partial<ElementState>;
@@ -38,7 +38,7 @@ function clientRectOf(handle: number): Rect {
   return RECT.read(rect);
 }
 
-export class Host {
+export class ClassicControl {
   /** The client area on the screen, and the number of screen pixels in one of the control's own. */
   client = lazy(() => this.measure());
 
@@ -62,7 +62,7 @@ export class Host {
     readonly memory: () => RemoteMemory,
     readonly element: () => Element,
     /** Returns an item's MSAA name, which for a toolbar's picture button is its tooltip. */
-    readonly spokenName: (index: number) => string = () => '',
+    readonly accessibleName: (index: number) => string = () => '',
   ) {}
 
   /** Returns the answer as a 32-bit integer, or 0 if the control is gone. */
@@ -74,7 +74,7 @@ export class Host {
   askWith(message: number, wParam: number, struct: Buffer, text?: string, handle = this.handle): number {
     const memory = this.memory();
     memory.write(struct, text);
-    return (memory.lend(() => ask(handle, message, wParam, memory.address)) ?? 0) | 0;
+    return (memory.whileInUse(() => ask(handle, message, wParam, memory.address)) ?? 0) | 0;
   }
 
   /** Reads a text through a pair of messages whose buffers Windows copies between processes. */
@@ -186,15 +186,15 @@ interface Layout<F> {
  * its own copy of the text, or at nothing, instead of filling the buffer.
  */
 export function askItem<F extends { pszText: number; cchTextMax: number }>(
-  host: Host,
+  control: ClassicControl,
   layouts: Record<32 | 64, Layout<F>>,
-  { handle = host.handle, message, index = 0 }: { handle?: number; message: number; index?: number },
+  { handle = control.handle, message, index = 0 }: { handle?: number; message: number; index?: number },
   fields: NoInfer<Partial<F>>,
 ): (F & { text: string }) | undefined {
-  const memory = host.memory();
+  const memory = control.memory();
   const layout = layouts[memory.bits];
   const request = layout.make({ ...fields, pszText: memory.textAddress, cchTextMax: TEXT_CHARACTERS });
-  if (!host.askWith(message, index, request, '', handle)) return undefined;
+  if (!control.askWith(message, index, request, '', handle)) return undefined;
   const item = layout.read(memory.read(layout.size));
   return { ...item, text: memory.text(item.pszText) };
 }

@@ -8,28 +8,28 @@ import { replaceFile, writePrivateFile } from '@deskwire/runtime/private-file';
 import { SetupError } from '@deskwire/runtime/text-file';
 import type * as Instance from '../native/instance.ts';
 import { loadInstance } from '../native/load.ts';
-import type { Home } from '../guards/guard.ts';
+import type { AgentHome } from '../guards/guard.ts';
 
-export interface Site {
+export interface Installation {
   native: typeof Instance;
   user: Instance.Identity;
   /** False in a service or an SSH login. */
   hasDesktop: boolean;
   /** The agent is installed with --elevated. */
-  guarded: boolean;
-  home: Home;
+  elevatedInstall: boolean;
+  home: AgentHome;
   task: string;
   sessionPipe: string;
   /** Sessions without a desktop use this pipe. The first of the user's agents that has a desktop listens on it. */
   userPipe: string;
 }
 
-export function plainHome(folder: string, owner?: string): Home {
+export function plainHome(folder: string, owner?: string): AgentHome {
   return { folder, write: (file, content) => writePrivateFile(file, content, owner) };
 }
 
 /** The files of an elevated agent inherit this folder's access list, which admits only administrators. */
-export function guardedHome(user: Instance.Identity): Home {
+export function elevatedHome(user: Instance.Identity): AgentHome {
   return { folder: join(installRoot(user, true), 'data'), write: (file, content) => replaceFile(file, content, 0o600) };
 }
 
@@ -55,7 +55,7 @@ export function explainNative(error: unknown): never {
   );
 }
 
-export async function openSite(folder = homeFolder(process.env)): Promise<Site> {
+export async function findInstallation(folder = homeFolder(process.env)): Promise<Installation> {
   if (process.platform !== 'win32') {
     throw new SetupError(
       'The agent runs on Windows, in the logon session to be operated. On this system, run "deskwire serve".',
@@ -63,8 +63,8 @@ export async function openSite(folder = homeFolder(process.env)): Promise<Site> 
   }
   const native = await loadInstance().catch(explainNative);
   const user = native.identity();
-  const guarded = existsSync(elevatedMark(user));
-  if (guarded && !user.elevated) {
+  const elevatedInstall = existsSync(elevatedMark(user));
+  if (elevatedInstall && !user.elevated) {
     throw new SetupError(
       'The agent is installed with --elevated, so only administrators may use it directly. Run this as administrator, ' +
         'or give an ordinary client a key: "deskwire-agent pair --host 127.0.0.1" in a terminal opened as administrator.',
@@ -75,8 +75,8 @@ export async function openSite(folder = homeFolder(process.env)): Promise<Site> 
     native,
     user,
     hasDesktop: native.sessionFacts().interactive,
-    guarded,
-    home: guarded ? guardedHome(user) : plainHome(folder, user.sid),
+    elevatedInstall,
+    home: elevatedInstall ? elevatedHome(user) : plainHome(folder, user.sid),
     task: taskName('agent', user.sid),
     sessionPipe: `${userPipe}-session-${user.session}`,
     userPipe,
@@ -84,7 +84,7 @@ export async function openSite(folder = homeFolder(process.env)): Promise<Site> 
 }
 
 /** On a standard account, "Run as administrator" means another user, whose task and agent would never meet this desktop. */
-export function requireOwnDesktop({ native, user }: Site): void {
+export function requireOwnDesktop({ native, user }: Installation): void {
   const shell = native.shellProcess();
   if (shell === undefined || (native.userOf(shell) ?? user.sid) === user.sid) return;
   throw new SetupError(
