@@ -116,7 +116,7 @@ export class SupervisedChild<Theirs extends Handlers> {
   readonly peer: Peer<Theirs>;
   /** Why `kill` was called, if it was. */
   killedFor: string | undefined;
-  /** It has exited, or is about to. */
+  /** The child has exited, or is about to. */
   ended = false;
 
   /** `onExit` is called once, with how the process ended. It gives the error with which its open requests fail. */
@@ -139,7 +139,7 @@ export class SupervisedChild<Theirs extends Handlers> {
   kill(why: string): void {
     this.killedFor ??= why;
     this.ended = true;
-    // Its exit is what fails its requests, so this process must stay to see that.
+    // The child's exit is what fails its open requests, so this process must stay to see it.
     this.process.ref();
     this.process.kill('SIGKILL');
   }

@@ -1,6 +1,5 @@
 // The guards stand between the link and the methods. They know a method only by the traits in its record.
-import type { MethodName, Params, Result } from '@deskwire/protocol';
-import type { ControlInfo, ToolName, WatchEntry, WindowInfo } from '@deskwire/protocol/model';
+import type { ControlInfo, MethodName, Params, Result, ToolName, WatchEntry, WindowInfo } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
 import type { CallContext } from '../model/call.ts';
 import type { Clock } from '../model/clock.ts';

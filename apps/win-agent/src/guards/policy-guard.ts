@@ -2,7 +2,7 @@ import { ACTING_TOOLS, Fault, VIEW_TOOLS } from '@deskwire/protocol/model';
 import type { Policy } from '../model/call.ts';
 import type { Gate, Guard, Right } from './guard.ts';
 
-/** Gives the reason why a key lacks a right, if it does. */
+/** Returns the reason why a key lacks a right, if it does. */
 export function refusal(key: string, policy: Policy, right: Right): Fault | undefined {
   const { view_only: viewOnly, tools, hidden_programs: hidden } = policy;
   if (right === 'anyLink' || right === 'anyKey') return undefined;

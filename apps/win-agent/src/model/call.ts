@@ -1,5 +1,4 @@
-import type { Call, MethodName, Params } from '@deskwire/protocol';
-import type { Fault, ToolName } from '@deskwire/protocol/model';
+import type { Call, Fault, MethodName, Params, ToolName } from '@deskwire/protocol';
 
 /** What one key may do, under the names that agent-keys.toml uses. A limit that is left out is no limit. */
 export interface Policy {
@@ -15,7 +14,7 @@ export interface CallContext<M extends MethodName = MethodName> extends Call {
   readonly params: Params<M>;
   /** Ends the call early, as the stop switch does. */
   abort(reason: Fault): void;
-  /** Gives the key's policy as it is now, so a call that lasts should ask again. */
+  /** Returns the key's policy as it is now, so a call that lasts should ask again. */
   policy(): Policy;
   /** True when the client may change nothing now, so the call may not even scroll a virtualised list to read its rows. */
   readOnly: boolean;

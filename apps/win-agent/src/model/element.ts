@@ -67,7 +67,7 @@ export interface TextField {
   readonly password: boolean;
   /** Returns the length in UTF-16 units, with two for a line break, or undefined where that is costly to ask. */
   length(): number | undefined;
-  /** Gives `undefined` for a password, and for a field that is gone. */
+  /** Returns `undefined` for a password, and for a field that is gone. */
   read(): FieldState | undefined;
   select?(what: 'all' | 'start' | 'end'): void;
   /** Returns the selection's range, if the field can say so quickly. It moves whenever the field accepts a key. */

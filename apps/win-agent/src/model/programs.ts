@@ -30,7 +30,7 @@ export interface Programs {
   /** Looks up an environment variable, in any case. */
   variable(name: string): string | undefined;
   startMenu(signal: AbortSignal): Promise<StartMenuEntry[]>;
-  /** Gives the new process's id, when there is one. */
+  /** Returns the new process's id, when there is one. */
   open(request: ShellRequest, signal: AbortSignal): Promise<number | undefined>;
 }
 

@@ -109,7 +109,7 @@ export function descendantsOf(handle: number): number[] {
 
 const answer = Buffer.alloc(POINTER_SIZE);
 
-/** Gives `undefined` when the window did not answer in time, or is gone. */
+/** Returns `undefined` when the window did not answer in time, or is gone. */
 export function send(
   handle: number,
   message: number,
@@ -132,7 +132,7 @@ export function pumpMessages(everyMs: number): Disposable {
   return { [Symbol.dispose]: () => clearInterval(timer) };
 }
 
-/** Gives this thread a window's DPI awareness until the result is disposed of, so that Windows scales no coordinates. */
+/** Returns this thread a window's DPI awareness until the result is disposed of, so that Windows scales no coordinates. */
 export function withDpiOf(handle: number): Disposable {
   const previous = user32.SetThreadDpiAwarenessContext(user32.GetWindowDpiAwarenessContext(handle));
   return owned(previous, (context) => user32.SetThreadDpiAwarenessContext(context));

@@ -24,7 +24,7 @@ export function enterApartment(): void {
 /** This handle is held so that the process id stays valid while the desktop process looks it up. */
 let lastOpened: Owned | undefined;
 
-/** Opens something as a double click would. Gives the new process's id, when the shell knows of one. */
+/** Opens something as a double click would. Returns the new process's id, when the shell knows of one. */
 export function shellOpen({ target, parameters, cwd }: ShellRequest): number | undefined {
   enterApartment();
   passOnCtrlC();

@@ -7,7 +7,7 @@ import { openProcess } from './processes.ts';
 import { type Owned, owned } from './resources.ts';
 
 /** The handle is 0 when the process is gone, or closed to this user. */
-export function openToken(pid: number, access = 0): Owned {
+function openToken(pid: number, access = 0): Owned {
   using target = openProcess(pid);
   const out = Buffer.alloc(POINTER_SIZE);
   const opened = target.value && advapi32.OpenProcessToken(target.value, win.TOKEN_QUERY | access, out);

@@ -13,6 +13,7 @@ import type { Report, Request } from './control.ts';
 import { type Answered, ask, sendRequest } from './pipe-client.ts';
 import type { Installation } from './installation.ts';
 import type { AgentHome } from '../guards/guard.ts';
+import { isRunning } from '@deskwire/runtime/in-use';
 
 const START_MS = 30_000;
 const POLL_MS = 40;
@@ -118,14 +119,8 @@ export async function reachAgent(
 export async function stopAgent(installation: Installation): Promise<Report | undefined> {
   const report = await ask(installation, { op: 'stop' });
   if (!report) return undefined;
-  const running = (): boolean => {
-    try {
-      return process.kill(report.pid, 0);
-    } catch {
-      return false;
-    }
-  };
-  for (const limit = performance.now() + START_MS; running(); await sleep(POLL_MS)) {
+
+  for (const limit = performance.now() + START_MS; isRunning(report.pid); await sleep(POLL_MS)) {
     if (performance.now() > limit)
       throw new SetupError(`The agent did not stop. End process ${report.pid} in Task Manager.`);
   }

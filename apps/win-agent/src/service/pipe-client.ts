@@ -20,7 +20,7 @@ function otherKey({ home }: Installation): SetupError {
   );
 }
 
-/** Gives `undefined` when no agent is there, or it ended before it answered. */
+/** Returns `undefined` when no agent is there, or it ended before it answered. */
 export async function sendRequest(installation: Installation, request: Request): Promise<Answered | undefined> {
   const pipe = connect(installation.hasDesktop ? installation.sessionPipe : installation.userPipe);
   let frozen = false;

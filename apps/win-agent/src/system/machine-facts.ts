@@ -74,7 +74,7 @@ export async function machineFacts(native: Native, signal: AbortSignal): Promise
 
 const ANSWER_MS = 10_000;
 
-export const POWER_SETTINGS = {
+const POWER_SETTINGS = {
   sleep: { group: 'SUB_SLEEP', guid: '29f6c1db-86da-48c5-9fdb-f2b67b1f44da' },
   hibernate: { group: 'SUB_SLEEP', guid: '9d7815a6-7ee4-497e-8888-515a05f02364' },
   display: { group: 'SUB_VIDEO', guid: '3c0bc021-c8a8-4e07-a973-6b14cbcb2b7e' },
@@ -87,7 +87,7 @@ export function mainsValue(printed: string): number | undefined {
 }
 
 /** A timeout of the active power plan, in seconds. */
-export function planTimeout(name: keyof typeof POWER_SETTINGS, signal: AbortSignal): Promise<number | undefined> {
+function planTimeout(name: keyof typeof POWER_SETTINGS, signal: AbortSignal): Promise<number | undefined> {
   const { group, guid } = POWER_SETTINGS[name];
   const options = { signal, timeout: ANSWER_MS, windowsHide: true, encoding: 'latin1' } as const;
   return new Promise((resolve) => {

@@ -62,7 +62,7 @@ function streamOf(child: Child): Duplex {
   return stream;
 }
 
-/** One attempt to reach an agent through a command. What it printed on stderr explains a failure. */
+/** Makes one attempt to reach an agent through a command. What it printed on stderr explains a failure. */
 export async function dialCommand(
   { command: [program = '', ...args], cwd, env }: HostCommand,
   options: HandshakeOptions,

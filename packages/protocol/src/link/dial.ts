@@ -50,7 +50,7 @@ async function dialOne(
   }
 }
 
-/** One attempt to reach an agent, at all of its addresses at once. Each way of failing has a fault of its own. */
+/** Makes one attempt to reach an agent, at all of its addresses at once. Each way of failing has a fault of its own. */
 export async function dial(
   addresses: readonly Address[],
   key: string,

@@ -20,7 +20,7 @@ const software = z.string().max(128);
 export const WorkingWindows = z.array(WindowInfo).max(16);
 export type WorkingWindows = z.infer<typeof WorkingWindows>;
 
-/** What makes a call a step of a Batch, a flow or a profile's tool. Runs inside a run share the outermost one's `id`. */
+/** Marks a call as a step of a Batch, a flow or a profile's tool. Runs inside a run share the outermost one's `id`. */
 export const StepOf = z.object({
   id,
   /** A flow is responsible only for its own values, so those that an earlier flow verified are forgotten. */

@@ -39,7 +39,7 @@ export async function handshake(stream: Duplex, { software, timing }: HandshakeO
   return new Connection(channel, welcome, asked);
 }
 
-/** Gives up on `work` with the fault from `late` after `ms`, or as `cancelled` when the signal aborts. */
+/** Returns up on `work` with the fault from `late` after `ms`, or as `cancelled` when the signal aborts. */
 export async function within<T>(work: Promise<T>, ms: number, signal: AbortSignal, late: () => Fault): Promise<T> {
   let timer: NodeJS.Timeout | undefined;
   try {

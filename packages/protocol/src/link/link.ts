@@ -55,7 +55,7 @@ export class Link extends EventEmitter<LinkEvents> {
     return this.current;
   }
 
-  /** Keeps dialling with growing, jittered pauses. Gives `undefined` when the time for recovery has run out. */
+  /** Keeps dialling with growing, jittered pauses. Returns `undefined` when the time for recovery has run out. */
   async reconnect(signal?: AbortSignal): Promise<Connection | undefined> {
     const { firstRetryMs, longestRetryMs, recoveryMs } = this.options.timing;
     const giveUp = performance.now() + recoveryMs;

@@ -19,7 +19,7 @@ export interface Call extends Readonly<Labels> {
   readonly signal: AbortSignal;
   /** The deadline is on the clock of `performance.now()`. */
   readonly deadline: number;
-  /** What the server remembers for this client. A handler replaces it. */
+  /** The client's working windows, as the server last received them. A handler may replace them. */
   workingWindows: WorkingWindows | undefined;
   progress(progress: Progress): void;
   /** Streams effects to this client, now or after the call. Returns false once its link has closed. */

@@ -70,7 +70,7 @@ export const watchMethods = {
     { cursor: mark.optional(), waitMs },
     { entries: z.array(WatchEntry), cursor: mark, fresh: z.boolean() },
   ),
-  /** Gives the server's verdict on this client's calls with the same `step`, where their results do not show it. */
+  /** Returns the server's verdict on this client's calls with the same `step`, where their results do not show it. */
   'watch.mark': repeatable(
     {
       outcome: z.enum(['waiting', 'passed', 'skipped', 'unverified', 'failed']),

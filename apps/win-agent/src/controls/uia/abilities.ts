@@ -1,4 +1,4 @@
-// What an element's patterns can do to it.
+// Maps a UI Automation element's control patterns to `Abilities`.
 import type { ElementState } from '@deskwire/protocol/model';
 import { uia } from '../../native/declarations/automation-constants.ts';
 import { bstr } from '../../native/variant.ts';

@@ -1,4 +1,4 @@
-// What an element's cached properties say of it.
+// Reads an element's state from its cached properties.
 import type { ElementState, Rect } from '@deskwire/protocol/model';
 import { uia } from '../../native/declarations/automation-constants.ts';
 import type { UiaNode } from './node.ts';

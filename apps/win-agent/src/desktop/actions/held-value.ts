@@ -1,6 +1,5 @@
 // The value that a control holds, as the text that is compared and quoted.
-import { type ElementState } from '@deskwire/protocol';
-import { intersect } from '@deskwire/protocol/model';
+import { type ElementState, intersect } from '@deskwire/protocol';
 import { type Element, keyOf } from '../../model/element.ts';
 import { wholeText } from '../input/read-back.ts';
 import { isOption } from '../../model/control-types.ts';

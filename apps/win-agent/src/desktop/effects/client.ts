@@ -1,8 +1,7 @@
 // What the agent remembers of one client: the window it is working in, what it last saw, and which changes it has
 // yet to hear of. The working window follows what the client's own actions bring up, and nothing else: not the
 // terminal in which its user approves the next call, and not a window that steals the focus.
-import type { Call } from '@deskwire/protocol';
-import type { Dialog, Effect, WindowInfo } from '@deskwire/protocol/model';
+import type { Call, Dialog, Effect, WindowInfo } from '@deskwire/protocol';
 import type { ClientState, ActionEvent } from '../action.ts';
 import type { Desktop } from '../../model/desktop.ts';
 import { restricted } from '../windows/restricted-desktop.ts';

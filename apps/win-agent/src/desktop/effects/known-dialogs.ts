@@ -1,7 +1,6 @@
 // Which dialogs one client knows of. A single call knows those that a reply has reported. A step of a Batch or flow
 // knows only those that a step has named, since nobody reads the replies in between.
-import type { StepOf } from '@deskwire/protocol';
-import type { WindowInfo } from '@deskwire/protocol/model';
+import type { StepOf, WindowInfo } from '@deskwire/protocol';
 import type { Run } from '../action.ts';
 import { isDialog } from '../windows/dialogs.ts';
 

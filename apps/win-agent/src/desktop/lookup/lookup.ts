@@ -1,5 +1,4 @@
 // Resolves a name or a locator to a live control.
-import { type UiNode } from '@deskwire/protocol';
 import {
   Fault,
   type Gap,
@@ -8,8 +7,9 @@ import {
   type Params,
   type Result,
   type Target,
+  type UiNode,
   type WindowInfo,
-} from '@deskwire/protocol/model';
+} from '@deskwire/protocol';
 import type { Action } from '../action.ts';
 import { requireReachable } from '../windows/readiness.ts';
 import { type Element, keyOf, type ItemScope, type ControlFilter } from '../../model/element.ts';

@@ -9,7 +9,7 @@ import { Shell } from './shell.ts';
 const SPARE_AFTER_MS = 300;
 const OUTLAST_POLL_MS = 500;
 
-/** Gives each script a fresh PowerShell, and keeps the next one started. */
+/** Returns each script a fresh PowerShell, and keeps the next one started. */
 export class Shells {
   private spare: { shell: Shell; setting: string } | undefined;
   private running = 0;
