@@ -1,9 +1,10 @@
 // Entry point of the helper processes.
-import { RestoringClipboard } from './system/clipboard.ts';
+
 import { systemClock } from './model/clock.ts';
 import { loadWindows } from './native/load.ts';
 import { helperJobs } from './service/workers/helpers.ts';
 import { serveParent } from './service/workers/subprocess.ts';
+import { RestoringClipboard } from './system/clipboard.ts';
 
 serveParent(async () => {
   const native = await loadWindows();

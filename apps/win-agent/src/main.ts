@@ -4,7 +4,7 @@ import { DEFAULT_PORT } from '@deskwire/protocol/link/address';
 import { examples, parsePort, runCommand, subcommand } from '@deskwire/runtime/command';
 import { isSwitchedOn, VERSION } from '@deskwire/runtime/environment';
 import { Command, Option } from 'commander';
-import { addAddress, parseHost, parseTime, type PolicyFlags, withLimitRemovals, withLimits } from './cli/flags.ts';
+import { addAddress, type PolicyFlags, parseHost, parseTime, withLimitRemovals, withLimits } from './cli/flags.ts';
 import type { PairFlags } from './cli/pair.ts';
 
 const debugging = isSwitchedOn(process.env, 'DEBUG');

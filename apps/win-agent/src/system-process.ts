@@ -3,8 +3,8 @@ import { isRunning } from '@deskwire/runtime/in-use';
 import { systemClock } from './model/clock.ts';
 import { loadWindows } from './native/load.ts';
 import { serveParent } from './service/workers/subprocess.ts';
-import { Shells } from './system/shell/shells.ts';
 import { systemJobs } from './service/workers/system.ts';
+import { Shells } from './system/shell/shells.ts';
 
 const agent = process.ppid;
 

@@ -1,7 +1,7 @@
 import { ATTACHED } from '@deskwire/protocol/link/limits';
 import { VERSION } from '@deskwire/runtime/environment';
-import { reachAgent } from '../service/lifecycle.ts';
 import { findInstallation } from '../service/installation.ts';
+import { reachAgent } from '../service/lifecycle.ts';
 
 /** Joins this process's stdin and stdout to the agent, until either side ends. */
 export async function attach(): Promise<void> {

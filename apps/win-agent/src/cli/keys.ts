@@ -1,14 +1,14 @@
 import { DEFAULT_PORT } from '@deskwire/protocol';
 import { homeFolder } from '@deskwire/runtime/environment';
 import { SetupError } from '@deskwire/runtime/text-file';
-import type { Report } from '../service/control.ts';
-import { ask } from '../service/pipe-client.ts';
-import { findInstallation, plainHome } from '../service/installation.ts';
 import { type AgentHome } from '../guards/guard.ts';
-import type { PolicyFlags } from './flags.ts';
-import { describePolicy, PolicySchema } from '../service/policy-schema.ts';
-import { addKey, changePolicy, keyFileIn, LOCAL, policyInForce, readKeys, removeKey } from '../service/key-store.ts';
 import type { Policy } from '../model/call.ts';
+import type { Report } from '../service/control.ts';
+import { findInstallation, plainHome } from '../service/installation.ts';
+import { addKey, changePolicy, keyFileIn, LOCAL, policyInForce, readKeys, removeKey } from '../service/key-store.ts';
+import { ask } from '../service/pipe-client.ts';
+import { describePolicy, PolicySchema } from '../service/policy-schema.ts';
+import type { PolicyFlags } from './flags.ts';
 
 /** Keys can be prepared on any system, though an agent runs only on Windows. */
 async function keyring(): Promise<{ home: AgentHome; tell(op: 'status' | 'reload'): Promise<Report | undefined> }> {

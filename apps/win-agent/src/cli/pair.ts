@@ -3,15 +3,15 @@ import { type Address, DEFAULT_PORT, formatAddress } from '@deskwire/protocol';
 import { formatCode } from '@deskwire/protocol/link/pairing-code';
 import { taskExists } from '@deskwire/runtime/logon-task';
 import { SetupError } from '@deskwire/runtime/text-file';
-import { findInstallation, requireOwnDesktop, type Installation } from '../service/installation.ts';
 import type { Report, Request } from '../service/control.ts';
+import { findInstallation, type Installation, requireOwnDesktop } from '../service/installation.ts';
 import { reachAgent } from '../service/lifecycle.ts';
-import { closeFirewall, isLoopback, openFirewall, reachableAt } from './network.ts';
 import { PairingCodes } from '../service/pairing-codes.ts';
-import { savedAddress } from '../service/settings.ts';
-import { changesFrom } from './keys.ts';
-import type { PolicyFlags } from './flags.ts';
 import { describePolicy } from '../service/policy-schema.ts';
+import { savedAddress } from '../service/settings.ts';
+import type { PolicyFlags } from './flags.ts';
+import { changesFrom } from './keys.ts';
+import { closeFirewall, isLoopback, openFirewall, reachableAt } from './network.ts';
 
 export interface PairFlags extends Partial<Address>, PolicyFlags {
   /** The addresses to put in the code instead of this machine's own. */

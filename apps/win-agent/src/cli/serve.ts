@@ -3,10 +3,10 @@ import { rm } from 'node:fs/promises';
 import { type Address, DEFAULT_PORT, Fault } from '@deskwire/protocol';
 import { replaceFile } from '@deskwire/runtime/private-file';
 import { SetupError } from '@deskwire/runtime/text-file';
-import { failureFile } from '../service/lifecycle.ts';
 import { findInstallation } from '../service/installation.ts';
-import { savedAddress } from '../service/settings.ts';
 import { keyFileIn, readKeys } from '../service/key-store.ts';
+import { failureFile } from '../service/lifecycle.ts';
+import { savedAddress } from '../service/settings.ts';
 
 export async function serve({ host, port, debug }: Partial<Address> & { debug: boolean }): Promise<void> {
   const installation = await findInstallation();

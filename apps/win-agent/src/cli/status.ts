@@ -3,14 +3,14 @@ import { formatAddress } from '@deskwire/protocol';
 import { taskExists } from '@deskwire/runtime/logon-task';
 import { readTextFile, SetupError } from '@deskwire/runtime/text-file';
 import { AuditLog, sanitize } from '../guards/audit/audit-log.ts';
+import { PauseFile } from '../guards/stop-switch/pause-file.ts';
+import type { Role } from '../model/stop-switch-thread.ts';
 import type { Report } from '../service/control.ts';
+import { findInstallation, type Installation } from '../service/installation.ts';
+import { readKeys } from '../service/key-store.ts';
 import { failureFile, stopAgent } from '../service/lifecycle.ts';
 import { ask } from '../service/pipe-client.ts';
-import { findInstallation, type Installation } from '../service/installation.ts';
 import { savedAddress } from '../service/settings.ts';
-import { PauseFile } from '../guards/stop-switch/pause-file.ts';
-import { readKeys } from '../service/key-store.ts';
-import type { Role } from '../model/stop-switch-thread.ts';
 
 function describeAgent({ home }: Installation, report: Report | undefined): string {
   if (!report) {

@@ -1,8 +1,8 @@
-import { pidOf } from '../native/hwnd.ts';
+import type { Address, Arena, Element, SourceTraits } from '../model/element.ts';
 import { disposeWithoutWaiting } from '../native/com-release.ts';
+import { pidOf } from '../native/hwnd.ts';
 import { openProcess, startTimeOf } from '../native/processes.ts';
 import { RemoteMemory } from '../native/remote-memory.ts';
-import type { Address, Arena, Element, SourceTraits } from '../model/element.ts';
 import type { WindowElement } from './window/element.ts';
 
 /** What the elements of one call share. */

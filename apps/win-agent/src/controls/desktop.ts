@@ -1,10 +1,10 @@
 import type { Desktop } from '../model/desktop.ts';
 import { inputDevice } from '../native/input.ts';
-import { layers, windowList } from '../native/windows.ts';
 import { processParents } from '../native/processes.ts';
 import { screen } from '../native/screen.ts';
 import { sessionFacts } from '../native/session.ts';
 import { windowCommands } from '../native/window-commands.ts';
+import { layers, windowList } from '../native/windows.ts';
 import { classicControls } from './classic/window-facts.ts';
 import { WindowsUi } from './ui.ts';
 

@@ -8,11 +8,11 @@ import {
   type Sent,
   type WindowInfo,
 } from '@deskwire/protocol/model';
-import { requireShown } from './windows/restricted-desktop.ts';
-import type { Ui } from '../model/element.ts';
-import { type VerifiedValue, VerifiedValues } from './actions/verified-values.ts';
 import type { Clock } from '../model/clock.ts';
 import type { Desktop, InputEvent, WindowList } from '../model/desktop.ts';
+import type { Ui } from '../model/element.ts';
+import { type VerifiedValue, VerifiedValues } from './actions/verified-values.ts';
+import { requireShown } from './windows/restricted-desktop.ts';
 
 /** The Batch or flow run that a call is a step of. */
 export interface Run extends StepOf {

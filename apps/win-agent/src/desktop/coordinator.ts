@@ -5,7 +5,7 @@ import { type CallContext, hiddenPrograms } from '../model/call.ts';
 import type { Clock } from '../model/clock.ts';
 import type { Desktop } from '../model/desktop.ts';
 import { isOrdinary } from '../model/windows.ts';
-import type { ClientState, ActionEvent, TaskResult, TaskRunner } from './action.ts';
+import type { ActionEvent, ClientState, TaskResult, TaskRunner } from './action.ts';
 import type { Capturer } from './capture/encode.ts';
 import { takeScreenshot, type WindowPrinter } from './capture/screenshot.ts';
 import type { ActionSummary, Client } from './effects/client.ts';

@@ -5,9 +5,9 @@ import { editMany, selectMany } from '../desktop/actions/many.ts';
 import { review } from '../desktop/actions/review.ts';
 import { locate } from '../desktop/lookup/locate.ts';
 import { find } from '../desktop/lookup/lookup.ts';
-import { checkCondition } from '../desktop/lookup/wait-condition.ts';
 import { read } from '../desktop/lookup/read.ts';
 import { snapshot } from '../desktop/lookup/snapshot.ts';
+import { checkCondition } from '../desktop/lookup/wait-condition.ts';
 import { control, inside } from './describing.ts';
 import { ACTION, type Methods, NAME_ONLY, WORK } from './method.ts';
 

@@ -1,6 +1,6 @@
 // The methods for the screen, windows, programs, the pointer and the keyboard.
 import type { MethodName } from '@deskwire/protocol';
-import { click, move, scroll, resolvePlace } from '../desktop/input/pointer.ts';
+import { click, move, resolvePlace, scroll } from '../desktop/input/pointer.ts';
 import { pressChords } from '../desktop/input/shortcuts.ts';
 import { typeText } from '../desktop/input/typing.ts';
 import { arrange } from '../desktop/windows/arrange.ts';

@@ -9,8 +9,8 @@ import {
   type SessionState,
   type WindowInfo,
 } from '@deskwire/protocol/model';
-import type { Capture } from './frame.ts';
 import type { Ui } from './element.ts';
+import type { Capture } from './frame.ts';
 
 /** A program that takes no message for this long is not responding. */
 export const RESPONSE_MS = 2000;

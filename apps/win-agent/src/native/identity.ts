@@ -1,14 +1,14 @@
 // The user and the logon session of this process, and the mutex that allows one agent in each session.
 import { Fault } from '@deskwire/protocol/model';
 import { SetupError } from '@deskwire/runtime/text-file';
+import { win } from './declarations/constants.ts';
 import { FOLDERID_LocalAppData, FOLDERID_ProgramFiles } from './declarations/shell.ts';
 import { kernel32 } from './declarations/system.ts';
 import { user32 } from './declarations/user32.ts';
 import { pidOf } from './hwnd.ts';
-import { knownFolder } from './shell.ts';
 import { checked, lastError, owned } from './resources.ts';
+import { knownFolder } from './shell.ts';
 import { isElevated, userOf } from './token.ts';
-import { win } from './declarations/constants.ts';
 
 export interface Identity {
   sid: string;

@@ -3,9 +3,9 @@
 import { release } from 'node:os';
 import { win } from './declarations/constants.ts';
 import { gdi32 } from './declarations/graphics.ts';
+import { RECT } from './declarations/structs.ts';
 import { kernel32 } from './declarations/system.ts';
 import { user32 } from './declarations/user32.ts';
-import { RECT } from './declarations/structs.ts';
 
 /** As 0xBBGGRR. */
 const COLOURS = { active: 0xc2_57_0b, paused: 0x1e_26_b3, text: 0xff_ff_ff };

@@ -1,12 +1,12 @@
 import { Fault, MODIFIERS, type Point, type Rect } from '@deskwire/protocol/model';
 import type { Button, InputDevice, InputEvent } from '../model/desktop.ts';
 import { toAbsolute } from './absolute.ts';
-import { namedKeys } from './virtual-keys.ts';
 import { win } from './declarations/constants.ts';
 import { KEY_INPUT, MOUSE_INPUT, POINT } from './declarations/structs.ts';
 import { user32 } from './declarations/user32.ts';
 import { threadOf } from './hwnd.ts';
 import { lastError } from './resources.ts';
+import { namedKeys } from './virtual-keys.ts';
 
 /** Physical buttons, as SendInput and GetAsyncKeyState see them. */
 const BUTTONS = {

@@ -1,6 +1,6 @@
 import { type Display, intersect, type Rect, sizeOf } from '@deskwire/protocol/model';
-import { type Capture, frameFromBgrx } from '../model/frame.ts';
 import type { Screen } from '../model/desktop.ts';
+import { type Capture, frameFromBgrx } from '../model/frame.ts';
 import { blackBitmap } from './bitmap.ts';
 import { win } from './declarations/constants.ts';
 import { gdi32, shcore } from './declarations/graphics.ts';

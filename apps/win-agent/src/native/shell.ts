@@ -7,9 +7,9 @@ import { win } from './declarations/constants.ts';
 import { ole32, shell32 } from './declarations/shell.ts';
 import { SHELLEXECUTEINFOW } from './declarations/structs.ts';
 import { kernel32 } from './declarations/system.ts';
+import { POINTER_SIZE, pointerAt, wideStringAt } from './ffi.ts';
 import { pumpMessages } from './hwnd.ts';
 import { lastError, type Owned, owned, Strings } from './resources.ts';
-import { POINTER_SIZE, pointerAt, wideStringAt } from './ffi.ts';
 
 const PUMP_MS = 50;
 let pump: Disposable | undefined;

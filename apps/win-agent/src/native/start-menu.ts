@@ -12,8 +12,8 @@ import {
   shell32,
 } from './declarations/shell.ts';
 import { POINTER_SIZE, pointerAt } from './ffi.ts';
-import { enterApartment, knownFolder, receiveString } from './shell.ts';
 import { owned } from './resources.ts';
+import { enterApartment, knownFolder, receiveString } from './shell.ts';
 
 type ShellItem = Instance<typeof IShellItem>;
 

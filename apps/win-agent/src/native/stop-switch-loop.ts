@@ -1,16 +1,16 @@
 import { type MessagePort, receiveMessageOnPort } from 'node:worker_threads';
 import {
   ENDING,
-  type ThreadMessage,
   type IndicatorState,
-  type ThreadData,
   type Role,
   THREAD_ID,
+  type ThreadData,
+  type ThreadMessage,
 } from '../model/stop-switch-thread.ts';
 import { win } from './declarations/constants.ts';
+import { MSG } from './declarations/structs.ts';
 import { kernel32 } from './declarations/system.ts';
 import { user32 } from './declarations/user32.ts';
-import { MSG } from './declarations/structs.ts';
 import { Indicator } from './indicator.ts';
 import { makeStackTopReadable } from './wine-stack.ts';
 

@@ -1,14 +1,14 @@
 import type { WindowCommands } from '../model/desktop.ts';
 import { win } from './declarations/constants.ts';
-import { user32 } from './declarations/user32.ts';
 import { MSG } from './declarations/structs.ts';
 import { kernel32 } from './declarations/system.ts';
+import { user32 } from './declarations/user32.ts';
 import { classOf, holdsMouse, pidOf, rectOf, send, styleOf, threadOf } from './hwnd.ts';
+import { takesPostedMessages } from './idle.ts';
 import { nudgePointer } from './input.ts';
 import { checked, owned } from './resources.ts';
 import { integrityOf } from './token.ts';
 import { frameOf, GHOST } from './windows.ts';
-import { takesPostedMessages } from './idle.ts';
 
 const SHOW = { minimize: win.SW_MINIMIZE, maximize: win.SW_MAXIMIZE, restore: win.SW_RESTORE };
 const SHORTEST_PROBE_MS = 20;

@@ -1,4 +1,4 @@
-import { sizeOf, type Rect, type WindowInfo } from '@deskwire/protocol/model';
+import { type Rect, sizeOf, type WindowInfo } from '@deskwire/protocol/model';
 import type { Layer, WindowList } from '../model/desktop.ts';
 import { win } from './declarations/constants.ts';
 import { dwmapi } from './declarations/graphics.ts';

@@ -6,9 +6,9 @@ import { homeFolder } from '@deskwire/runtime/environment';
 import { taskFile, taskName } from '@deskwire/runtime/logon-task';
 import { replaceFile, writePrivateFile } from '@deskwire/runtime/private-file';
 import { SetupError } from '@deskwire/runtime/text-file';
+import type { AgentHome } from '../guards/guard.ts';
 import type * as Instance from '../native/instance.ts';
 import { loadInstance } from '../native/load.ts';
-import type { AgentHome } from '../guards/guard.ts';
 
 export interface Installation {
   native: typeof Instance;

@@ -6,8 +6,8 @@ import { removeToml, setToml } from '@deskwire/runtime/toml-edit';
 import { readTomlFile, table } from '@deskwire/runtime/toml-file';
 import { z } from 'zod';
 import type { AgentHome } from '../guards/guard.ts';
-import { POLICY_FIELDS } from './policy-schema.ts';
 import { type Policy } from '../model/call.ts';
+import { POLICY_FIELDS } from './policy-schema.ts';
 
 const NAME = /^[A-Za-z0-9_-]{1,64}$/;
 

@@ -1,13 +1,13 @@
 // The secrets of pairing codes. A spent one is kept for a while, so that its holder can be told what became of it.
 import { join } from 'node:path';
-import { type Credential, Fault, keyIdentity, KeyText, newKey } from '@deskwire/protocol';
+import { type Credential, Fault, KeyText, keyIdentity, newKey } from '@deskwire/protocol';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { readTomlFile, table } from '@deskwire/runtime/toml-file';
 import { z } from 'zod';
-import { addKey, freeKeyName } from './key-store.ts';
 import type { AgentHome } from '../guards/guard.ts';
-import { POLICY_FIELDS } from './policy-schema.ts';
 import { type Policy } from '../model/call.ts';
+import { addKey, freeKeyName } from './key-store.ts';
+import { POLICY_FIELDS } from './policy-schema.ts';
 
 const KEPT_CODES = 64;
 

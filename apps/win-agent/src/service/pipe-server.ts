@@ -6,9 +6,9 @@ import type { Duplex } from 'node:stream';
 import { type Address, type Credential, LIMITS, type Listener, newKey } from '@deskwire/protocol';
 import { secureAcceptor } from '@deskwire/protocol/link/tls';
 import { VERSION } from '@deskwire/runtime/environment';
+import type { AgentHome } from '../guards/guard.ts';
 import type { StopSwitch } from '../guards/stop-switch/stop-switch.ts';
 import { isNewer, localKeyFile, type Report, Request, readLine, readLocalKey, toLine } from './control.ts';
-import type { AgentHome } from '../guards/guard.ts';
 import { LOCAL } from './key-store.ts';
 
 const REQUEST_MS = 20_000;

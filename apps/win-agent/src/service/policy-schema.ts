@@ -3,8 +3,8 @@ import { win32 } from 'node:path';
 import { TOOL_NAMES } from '@deskwire/protocol/model';
 import { didYouMean } from '@deskwire/runtime/suggest';
 import { z } from 'zod';
-import { isFullPath } from '../system/files/paths.ts';
 import type { Policy } from '../model/call.ts';
+import { isFullPath } from '../system/files/paths.ts';
 
 const MAX_ENTRIES = 200;
 

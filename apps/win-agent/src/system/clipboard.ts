@@ -1,8 +1,8 @@
 // Reads and sets the clipboard, and puts text there for a paste. The earlier content goes back only after the paste,
 // because a slow program would otherwise paste that, and only if nobody has copied anything since.
 import { Fault, type Result, SYSTEM_LIMITS } from '@deskwire/protocol/model';
+import type { ClipboardOwner, PasteClipboard, RestoreOutcome, SavedFormat } from '../model/clipboard.ts';
 import type { Clock } from '../model/clock.ts';
-import type { PasteClipboard, ClipboardOwner, RestoreOutcome, SavedFormat } from '../model/clipboard.ts';
 import type { SystemJob } from './job.ts';
 
 const BUSY_MS = 2000;

@@ -2,9 +2,9 @@ import type { Progress } from '@deskwire/protocol';
 import { diskFault } from '@deskwire/protocol/transfer/disk';
 import type { Clock } from '../model/clock.ts';
 import type { Native } from '../native/load.ts';
-import { type PathLimits, PathGuard } from './files/path-guard.ts';
-import { pathEnvironment, resolvePath } from './files/paths.ts';
 import { FileOperations } from './files/operations.ts';
+import { PathGuard, type PathLimits } from './files/path-guard.ts';
+import { pathEnvironment, resolvePath } from './files/paths.ts';
 import type { ProtectedProcesses } from './processes.ts';
 import type { Shells } from './shell/shells.ts';
 

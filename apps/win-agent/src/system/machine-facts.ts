@@ -1,8 +1,8 @@
+import { execFile } from 'node:child_process';
 import { release } from 'node:os';
 import type { RegistryKey, Result } from '@deskwire/protocol/model';
-import type { Native } from '../native/load.ts';
-import { execFile } from 'node:child_process';
 import { systemPath } from '@deskwire/runtime/windows-tools';
+import type { Native } from '../native/load.ts';
 
 type Facts = Result<'doctor.facts'>;
 

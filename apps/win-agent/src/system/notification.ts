@@ -2,9 +2,9 @@
 // missing, a tray notification takes their place.
 import { win32 } from 'node:path';
 import { Fault, type Params, type Result } from '@deskwire/protocol/model';
+import type { Native } from '../native/load.ts';
 import { currentEnvironment, windowsPowerShell } from './shell/environment.ts';
 import { Shell } from './shell/shell.ts';
-import type { Native } from '../native/load.ts';
 
 const TOAST_MS = 10_000;
 /** Windows shows toasts only for an id that it knows, and it knows Windows PowerShell's. */

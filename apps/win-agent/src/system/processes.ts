@@ -2,8 +2,8 @@ import { cpus } from 'node:os';
 import { Fault, type Params, type Protection, type Result } from '@deskwire/protocol/model';
 import { nearest } from '@deskwire/runtime/suggest';
 import type { Clock } from '../model/clock.ts';
-import { isHiddenProgram } from '../model/windows.ts';
 import type { ProcessRow, ProcessTable } from '../model/programs.ts';
+import { isHiddenProgram } from '../model/windows.ts';
 
 /** The processes that the links to this agent depend on. */
 export interface ProtectedProcesses {

@@ -8,8 +8,8 @@ import { checkName, packManifest, scan, totalBytes, unpackManifest } from '@desk
 import { Receiver } from '@deskwire/protocol/transfer/receiver';
 import { Sender } from '@deskwire/protocol/transfer/sender';
 import type { CallContext } from '../model/call.ts';
+import { PathGuard, type PathLimits } from './files/path-guard.ts';
 import { endsInSlash, type PathEnvironment, resolvePath } from './files/paths.ts';
-import { type PathLimits, PathGuard } from './files/path-guard.ts';
 
 /** A transfer that nobody asks about for this long lets go of its files. */
 const IDLE_MS = 120_000;

@@ -6,7 +6,7 @@ import type { Effect } from '../model/desktop.ts';
 import { Fault } from '../model/faults.ts';
 import { type MethodName, type Params, type Result, schemas } from '../model/methods.ts';
 import type { Answer, Connection } from './connection.ts';
-import { type FrameOf, MAX_REPORTED, type WorkingWindows, type Progress, type StepOf } from './frames.ts';
+import { type FrameOf, MAX_REPORTED, type Progress, type StepOf, type WorkingWindows } from './frames.ts';
 import type { Link } from './link.ts';
 
 export interface CallOptions {

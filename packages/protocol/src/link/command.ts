@@ -4,9 +4,9 @@ import { Duplex } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Fault } from '../model/faults.ts';
 import type { Connection } from './connection.ts';
-import { errorCode } from './tls.ts';
 import { type HandshakeOptions, handshake, within } from './handshake.ts';
 import { ATTACHED, LIMITS } from './limits.ts';
+import { errorCode } from './tls.ts';
 
 export interface HostCommand {
   /** The program and its arguments. No shell reads them. */

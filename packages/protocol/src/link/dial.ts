@@ -3,8 +3,8 @@ import { connect } from 'node:net';
 import { Fault, type Reason } from '../model/faults.ts';
 import { type Address, formatAddress } from './address.ts';
 import type { Connection } from './connection.ts';
-import { errorCode, KeylessPeer, refusedKey, secureDial } from './tls.ts';
 import { type HandshakeOptions, handshake, within } from './handshake.ts';
+import { errorCode, KeylessPeer, refusedKey, secureDial } from './tls.ts';
 
 /** When every address fails, the reason that comes first here is reported, since that attempt got furthest. */
 const BEST_REASON_FIRST: readonly Reason[] = [

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { Bytes } from '../model/capture.ts';
 import { Effects, WindowInfo } from '../model/desktop.ts';
 import { WireFault } from '../model/faults.ts';
-import { Bytes } from '../model/capture.ts';
 import { LIMITS } from './limits.ts';
 
 /**

@@ -3,9 +3,9 @@ import { z } from 'zod';
 import type { Effect } from '../model/desktop.ts';
 import { Fault } from '../model/faults.ts';
 import { isMethod, type MethodName, type Params, type Result, schemas } from '../model/methods.ts';
+import type { CallRegistry, Entry } from './call-registry.ts';
 import type { Channel } from './channel.ts';
-import type { Frame, FrameOf, WorkingWindows, Progress } from './frames.ts';
-import type { Entry, CallRegistry } from './call-registry.ts';
+import type { Frame, FrameOf, Progress, WorkingWindows } from './frames.ts';
 import { LIMITS } from './limits.ts';
 
 type Labels = Pick<FrameOf<'call'>, 'tool' | 'who' | 'lease' | 'hold' | 'run' | 'step' | 'reportedWindows'>;

@@ -1,13 +1,13 @@
 // Everything that can go wrong, as data: a reason, the error code it belongs to, and the facts that go with it.
 // The side that talks to a person or a model puts them into words.
 import { z } from 'zod';
+import { auditFaults } from './audit.ts';
 import { ControlInfo, DialogContent, type Effect, Effects, SessionState, ValueChange, WindowInfo } from './desktop.ts';
 import { Gap, Locator, UiNode } from './elements.ts';
 import { Point, Rect } from './geometry.ts';
-import { auditFaults } from './audit.ts';
 import { holdFaults, leaseFaults } from './leases.ts';
-import { policyFaults, stopSwitchFaults } from './policy.ts';
 import { reason } from './method.ts';
+import { policyFaults, stopSwitchFaults } from './policy.ts';
 import { type SystemErrorCode, systemFaults } from './system-faults.ts';
 
 export type ErrorCode =

@@ -1,15 +1,13 @@
 // The one table of what a server may ask of an agent. Both sides take their types and validation from it.
 // A change that a released peer would misread needs a new protocol version, in link/frames.ts.
 import { z } from 'zod';
-import { ControlInfo, Dialog, Display, SessionState, WindowInfo } from './desktop.ts';
+import { auditMethods } from './audit.ts';
 import { Bytes, captureFacts, captureParams } from './capture.ts';
+import { ControlInfo, Dialog, Display, SessionState, WindowInfo } from './desktop.ts';
 import { doctorMethods } from './doctor-methods.ts';
 import { Point, Rect, Size } from './geometry.ts';
-import { holdMethods, leaseMethods, LeaseStatus } from './leases.ts';
-import { auditMethods } from './audit.ts';
-import { Paused, stopSwitchMethods } from './policy.ts';
-import { watchMethods } from './watch.ts';
 import { Chord } from './keys.ts';
+import { holdMethods, LeaseStatus, leaseMethods } from './leases.ts';
 import {
   acts,
   busy,
@@ -23,8 +21,10 @@ import {
   windowList,
   windowQuery,
 } from './method.ts';
-import { uiMethods } from './ui-methods.ts';
+import { Paused, stopSwitchMethods } from './policy.ts';
 import { systemMethods } from './system-methods.ts';
+import { uiMethods } from './ui-methods.ts';
+import { watchMethods } from './watch.ts';
 
 export const MAX_IMAGE_SIDE = 1568;
 /** Claude's standard models shrink an image of more patches than this, and then give pixels of the smaller one. */

@@ -1,8 +1,8 @@
 // The methods that do not touch the desktop, and so never wait for its queue.
 import { z } from 'zod';
+import { Bytes } from './capture.ts';
 import { once, repeatable } from './method.ts';
 import { Protection } from './system-faults.ts';
-import { Bytes } from './capture.ts';
 
 export const SYSTEM_LIMITS = {
   scriptCharacters: 500_000,

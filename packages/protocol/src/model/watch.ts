@@ -1,9 +1,9 @@
 // Watching a host. The two methods that read are long polls that name what the watcher already has, so the agent works only while
 // someone asks, sends only what is new, and never queues anything for a watcher that is slow to ask again.
 import { z } from 'zod';
+import { Bytes } from './capture.ts';
 import { ControlInfo, WindowInfo } from './desktop.ts';
 import { observes, repeatable } from './method.ts';
-import { Bytes } from './capture.ts';
 
 export const WATCH_LIMITS = { waitMs: 60_000, entries: 200, entriesAtOnce: 50, effects: 12, characters: 200 } as const;
 

@@ -5,7 +5,7 @@ import { access, constants, link, mkdir, readdir, rename } from 'node:fs/promise
 import { join, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Fault } from '../model/faults.ts';
-import { diskFault, entryAt, hasCode, kindOf, STAGING, removeQuietly } from './disk.ts';
+import { diskFault, entryAt, hasCode, kindOf, removeQuietly, STAGING } from './disk.ts';
 
 const HELD_MS = 5000;
 const STAGED_HELD_MS = 60_000;

@@ -7,7 +7,7 @@ import { dirname, join } from 'node:path';
 import { Fault } from '../model/faults.ts';
 import { canonical, diskFault, entryAt, removeQuietly } from './disk.ts';
 import { checkName, type Manifest, scan, unpackManifest } from './manifest.ts';
-import { occupied, retryWhileLocked, putInPlace, stagingName } from './placing.ts';
+import { occupied, putInPlace, retryWhileLocked, stagingName } from './placing.ts';
 import { hashRange } from './sender.ts';
 import { FileStream, OffsetQueue } from './stream.ts';
 

@@ -1,8 +1,8 @@
+import { EventEmitter, once } from 'node:events';
 import { type FileHandle, open } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Manifest } from './manifest.ts';
-import { EventEmitter, once } from 'node:events';
 import { Fault } from '../model/faults.ts';
+import type { Manifest } from './manifest.ts';
 
 export interface Piece {
   path: string;

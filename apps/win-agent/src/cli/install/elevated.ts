@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { replaceFile } from '@deskwire/runtime/private-file';
 import { errorCode, SetupError } from '@deskwire/runtime/text-file';
 import { changeAccess, systemPath } from '@deskwire/runtime/windows-tools';
-import { elevatedHome, installRoot, type Installation } from '../../service/installation.ts';
+import { elevatedHome, type Installation, installRoot } from '../../service/installation.ts';
 import type { Copy } from './copies.ts';
 
 const [ADMINISTRATORS, SYSTEM, USERS] = ['*S-1-5-32-544', '*S-1-5-18', '*S-1-5-32-545'];

@@ -2,20 +2,20 @@ import { existsSync } from 'node:fs';
 import { VERSION } from '@deskwire/runtime/environment';
 import { registerTask, removeTask } from '@deskwire/runtime/logon-task';
 import { SetupError } from '@deskwire/runtime/text-file';
-import { copyProgram, removeCopies } from './copies.ts';
-import { elevatedCommand, restrictFolders, requireAdministrator } from './elevated.ts';
 import {
-  installRoot,
   findInstallation,
+  type Installation,
+  installRoot,
   programsFolder,
   requireOwnDesktop,
-  type Installation,
 } from '../../service/installation.ts';
+import { keyFileIn, readKeys } from '../../service/key-store.ts';
 import { backgroundCommand, reachAgent, stopAgent } from '../../service/lifecycle.ts';
 import { ask } from '../../service/pipe-client.ts';
-import { closeFirewall, isLoopback } from '../network.ts';
 import { saveAddress, savedAddress } from '../../service/settings.ts';
-import { keyFileIn, readKeys } from '../../service/key-store.ts';
+import { closeFirewall, isLoopback } from '../network.ts';
+import { copyProgram, removeCopies } from './copies.ts';
+import { elevatedCommand, requireAdministrator, restrictFolders } from './elevated.ts';
 
 const say = (line: string): void => void process.stdout.write(`${line}\n`);
 

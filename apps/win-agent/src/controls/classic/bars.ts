@@ -1,11 +1,12 @@
 // Tab strips, toolbars, status bars and column headers.
+
+import { MAX_COLUMNS } from '../../model/control-types.ts';
+import type { Element } from '../../model/element.ts';
 import { win } from '../../native/declarations/constants.ts';
 import { HDITEMW, TBBUTTON, TCITEMW } from '../../native/declarations/controls.ts';
 import { TEXT_CHARACTERS } from '../../native/remote-memory.ts';
-import type { Element } from '../../model/element.ts';
-import { askItem, type ControlProxy, type ClassicControl, range, withoutMnemonic } from './classic-control.ts';
+import { askItem, type ClassicControl, type ControlProxy, range, withoutMnemonic } from './classic-control.ts';
 import { ask, postClick } from './messages.ts';
-import { MAX_COLUMNS } from '../../model/control-types.ts';
 
 const MAX_ITEMS = 256;
 

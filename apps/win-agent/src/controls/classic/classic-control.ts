@@ -1,16 +1,16 @@
 // Sends window messages to a classic Win32 control.
 import { type ElementState, intersect, type Rect, sizeOf } from '@deskwire/protocol/model';
+import { MAX_NAMESAKES } from '../../model/control-types.ts';
 import { RESPONSE_MS } from '../../model/desktop.ts';
+import { type Abilities, type Element, lazy } from '../../model/element.ts';
 import { win } from '../../native/declarations/constants.ts';
-import { user32 } from '../../native/declarations/user32.ts';
 import { POINT, RECT } from '../../native/declarations/structs.ts';
+import { user32 } from '../../native/declarations/user32.ts';
 import { addressOf } from '../../native/ffi.ts';
 import { parentOf, send, withDpiOf } from '../../native/hwnd.ts';
 import { type RemoteMemory, TEXT_CHARACTERS } from '../../native/remote-memory.ts';
-import { type Abilities, type Element, lazy } from '../../model/element.ts';
-import { ask } from './messages.ts';
 import type { ControlSource } from '../context.ts';
-import { MAX_NAMESAKES } from '../../model/control-types.ts';
+import { ask } from './messages.ts';
 
 /** The rows, tabs and buttons inside classic controls, which are asked about by window messages. */
 export const CLASSIC_ITEMS: ControlSource = {

@@ -1,9 +1,9 @@
+import { type Element, lazy } from '../../model/element.ts';
 import { win } from '../../native/declarations/constants.ts';
 import { COMBOBOXEXITEMW } from '../../native/declarations/controls.ts';
 import { user32 } from '../../native/declarations/user32.ts';
 import { childrenOf, classOf, parentOf, rectOf, styleOf, threadOf, windowsOfThread } from '../../native/hwnd.ts';
-import { type Element, lazy } from '../../model/element.ts';
-import { askItem, type ControlProxy, ClassicControl } from './classic-control.ts';
+import { askItem, ClassicControl, type ControlProxy } from './classic-control.ts';
 import { kindOf } from './kinds.ts';
 import { findString, listBox, rowRect, visibleRows } from './list-box.ts';
 import { rowProxy } from './rows.ts';

@@ -1,11 +1,11 @@
 import { type Rect, sizeOf } from '@deskwire/protocol/model';
+import { type Element, MAX_ROWS } from '../../model/element.ts';
 import { win } from '../../native/declarations/constants.ts';
 import { RECT } from '../../native/declarations/structs.ts';
 import { user32 } from '../../native/declarations/user32.ts';
 import { addressOf } from '../../native/ffi.ts';
 import { Strings } from '../../native/resources.ts';
-import { type Element, MAX_ROWS } from '../../model/element.ts';
-import { type ControlProxy, type ClassicControl, range } from './classic-control.ts';
+import { type ClassicControl, type ControlProxy, range } from './classic-control.ts';
 import { rowProxy } from './rows.ts';
 
 export function findString(control: ClassicControl, message: number, name: string, after: number): number {

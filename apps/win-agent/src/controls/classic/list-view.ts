@@ -1,12 +1,12 @@
 import { type ElementState, type Point, sizeOf } from '@deskwire/protocol/model';
+import { type Element, lazy, MAX_ROWS } from '../../model/element.ts';
 import { win } from '../../native/declarations/constants.ts';
 import { LVFINDINFOW, LVITEMW } from '../../native/declarations/controls.ts';
 import { RECT } from '../../native/declarations/structs.ts';
 import { rectOf, styleOf } from '../../native/hwnd.ts';
 import { TEXT_CHARACTERS } from '../../native/remote-memory.ts';
-import { type Element, lazy, MAX_ROWS } from '../../model/element.ts';
-import { askItem, type ControlProxy, type ClassicControl, range } from './classic-control.ts';
 import { headerNames } from './bars.ts';
+import { askItem, type ClassicControl, type ControlProxy, range } from './classic-control.ts';
 import { rowProxy } from './rows.ts';
 
 /** How many rows are looked through one by one, where the control cannot say which is wanted. */

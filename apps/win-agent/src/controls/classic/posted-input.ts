@@ -1,12 +1,12 @@
 // Input for a classic or WinForms control as window messages, which need neither the pointer nor the foreground.
 // All are posted, since the program may answer any of them with a dialog.
 import { intersect } from '@deskwire/protocol/model';
-import { namedKeys } from '../../native/virtual-keys.ts';
+import type { Messages } from '../../model/element.ts';
 import { win } from '../../native/declarations/constants.ts';
 import { user32 } from '../../native/declarations/user32.ts';
 import { childrenOf, focusIn, parentOf, rectOf, rootOf, styleOf } from '../../native/hwnd.ts';
 import { Strings } from '../../native/resources.ts';
-import type { Messages } from '../../model/element.ts';
+import { namedKeys } from '../../native/virtual-keys.ts';
 import type { ClassicControl } from './classic-control.ts';
 import { kindOf } from './kinds.ts';
 

@@ -1,6 +1,6 @@
 import { header, statusBar, tabControl, toolbar } from './bars.ts';
+import type { ClassicControl, ControlProxy } from './classic-control.ts';
 import { comboBox } from './combo-box.ts';
-import type { ControlProxy, ClassicControl } from './classic-control.ts';
 import type { Kind } from './kinds.ts';
 import { listBox } from './list-box.ts';
 import { listView } from './list-view.ts';

@@ -1,6 +1,7 @@
 // The part of a proxy that list boxes, combo boxes and list views share: rows that are numbered from 0.
-import { type Children, type Element, MAX_ROWS, type ItemScope, type Table } from '../../model/element.ts';
+
 import { pageOfRows } from '../../model/control-types.ts';
+import { type Children, type Element, type ItemScope, MAX_ROWS, type Table } from '../../model/element.ts';
 import { type ControlProxy, everyHit, range } from './classic-control.ts';
 
 export interface Rows {

@@ -1,13 +1,13 @@
 // Controls that have a value or a state, and no items.
 import type { ElementState, Rect } from '@deskwire/protocol/model';
+import { textOf, type Word } from '../../model/element.ts';
 import { win } from '../../native/declarations/constants.ts';
 import { POINT } from '../../native/declarations/structs.ts';
 import { user32 } from '../../native/declarations/user32.ts';
 import { addressOf } from '../../native/ffi.ts';
 import { parentOf, styleOf } from '../../native/hwnd.ts';
-import { textOf, type Word } from '../../model/element.ts';
+import type { ClassicControl, ControlProxy } from './classic-control.ts';
 import { EditField } from './edit.ts';
-import type { ControlProxy, ClassicControl } from './classic-control.ts';
 import { type Kind, kindOf } from './kinds.ts';
 import { ask } from './messages.ts';
 

@@ -1,10 +1,10 @@
 import type { Point, Rect } from '@deskwire/protocol/model';
+import { MAX_NAMESAKES, pageOfRows } from '../../model/control-types.ts';
+import { type Children, type Element, type ItemScope, lazy, MAX_ROWS, type Table } from '../../model/element.ts';
 import { win } from '../../native/declarations/constants.ts';
 import { TVHITTESTINFO, TVITEMW } from '../../native/declarations/controls.ts';
 import { RECT } from '../../native/declarations/structs.ts';
-import { type Children, type Element, lazy, MAX_ROWS, type ItemScope, type Table } from '../../model/element.ts';
-import { MAX_NAMESAKES, pageOfRows } from '../../model/control-types.ts';
-import { askItem, type ControlProxy, type ClassicControl } from './classic-control.ts';
+import { askItem, type ClassicControl, type ControlProxy } from './classic-control.ts';
 import { ask, postClick } from './messages.ts';
 
 const MAX_SCANNED = 50_000;

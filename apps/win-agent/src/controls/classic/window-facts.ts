@@ -1,10 +1,10 @@
 // What Windows knows of a classic control without sending a message to its program.
 import { contains, type DialogContent, type Point } from '@deskwire/protocol/model';
+import { isField } from '../../model/control-types.ts';
 import type { Controls } from '../../model/desktop.ts';
 import { win } from '../../native/declarations/constants.ts';
 import { user32 } from '../../native/declarations/user32.ts';
 import { captionOf, childrenOf, descendantsOf, focusIn, parentOf, rectOf, rootOf, styleOf } from '../../native/hwnd.ts';
-import { isField } from '../../model/control-types.ts';
 import { withoutMnemonic } from './classic-control.ts';
 import { type Kind, kindOf, typeOf } from './kinds.ts';
 

@@ -1,9 +1,9 @@
 import { type ElementState, type Rect } from '@deskwire/protocol/model';
+import { type Abilities, type Arena, lazy } from '../../model/element.ts';
 import { type Instance, requireDone } from '../../native/com.ts';
 import { IAccessible, IUnknown, oleacc, VARIANT } from '../../native/declarations/automation.ts';
 import { uia } from '../../native/declarations/automation-constants.ts';
 import { bstr, receiveBstr, receiveInt, receivePlain, Variant } from '../../native/variant.ts';
-import { type Abilities, type Arena, lazy } from '../../model/element.ts';
 import { enterApartment } from '../uia/client.ts';
 
 type Role = keyof typeof uia extends infer Name ? (Name extends `ROLE_SYSTEM_${infer R}` ? R : never) : never;

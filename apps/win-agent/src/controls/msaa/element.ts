@@ -1,24 +1,24 @@
 import { createHash } from 'node:crypto';
 import { type ElementState, intersect, isRow } from '@deskwire/protocol/model';
-import { range } from '../classic/classic-control.ts';
-import { shareScrolledPast } from '../classic/scrolling.ts';
-import { uia } from '../../native/declarations/automation-constants.ts';
-import { rectOf } from '../../native/hwnd.ts';
+import { isRowKey, KEY_COLUMNS, MAX_COLUMNS, pageOfRows, UNREADABLE_CELL } from '../../model/control-types.ts';
 import {
   type Abilities,
   type Address,
   type Cell,
   type Children,
   type Element,
+  type ItemScope,
   lazy,
   MAX_ROWS,
-  type ItemScope,
   type Table,
   type TextField,
 } from '../../model/element.ts';
-import { isRowKey, KEY_COLUMNS, MAX_COLUMNS, pageOfRows, UNREADABLE_CELL } from '../../model/control-types.ts';
-import type { Accessible } from './accessible.ts';
+import { uia } from '../../native/declarations/automation-constants.ts';
+import { rectOf } from '../../native/hwnd.ts';
+import { range } from '../classic/classic-control.ts';
+import { shareScrolledPast } from '../classic/scrolling.ts';
 import type { ControlSource } from '../context.ts';
+import type { Accessible } from './accessible.ts';
 
 /** Each child costs several calls into its program, so of a long list only a screenful is read. */
 const SCREENFUL = 40;

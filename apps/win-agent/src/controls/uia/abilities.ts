@@ -1,8 +1,8 @@
 // Maps a UI Automation element's control patterns to `Abilities`.
 import type { ElementState } from '@deskwire/protocol/model';
+import type { Abilities } from '../../model/element.ts';
 import { uia } from '../../native/declarations/automation-constants.ts';
 import { bstr } from '../../native/variant.ts';
-import type { Abilities } from '../../model/element.ts';
 import { answered } from './client.ts';
 import type { UiaNode } from './node.ts';
 import { scrollPercent } from './state.ts';

@@ -1,5 +1,6 @@
 // The connection to UI Automation. It lasts while calls keep coming; what it hands out belongs to one call's arena.
 import { Fault, type Point, type Result } from '@deskwire/protocol/model';
+import { Arena, type ItemScope, lazy } from '../../model/element.ts';
 import type { Instance } from '../../native/com.ts';
 import {
   CLSID_CUIAutomation8,
@@ -14,10 +15,9 @@ import {
 import { uia } from '../../native/declarations/automation-constants.ts';
 import { ole32 } from '../../native/declarations/shell.ts';
 import { POINT } from '../../native/declarations/structs.ts';
-import { type Plain, receiveInt, Variant } from '../../native/variant.ts';
-import { beat } from '../../native/heartbeat.ts';
-import { Arena, lazy, type ItemScope } from '../../model/element.ts';
 import { user32 } from '../../native/declarations/user32.ts';
+import { beat } from '../../native/heartbeat.ts';
+import { type Plain, receiveInt, Variant } from '../../native/variant.ts';
 
 export type RawElement = Instance<typeof IUIAutomationElement>;
 type Condition = Instance<typeof IUIAutomationCondition>;

@@ -1,28 +1,28 @@
 import { Fault, isRow, type Point, type ScrollPosition, sizeOf } from '@deskwire/protocol/model';
-import { IUIAutomationElement } from '../../native/declarations/automation.ts';
-import { uia } from '../../native/declarations/automation-constants.ts';
-import { receivePlain, Variant } from '../../native/variant.ts';
+import { isField } from '../../model/control-types.ts';
 import {
   type Abilities,
   type Address,
   type Cell,
   type Children,
   type Element,
+  type ItemScope,
   lazy,
   MAX_ROWS,
-  type ItemScope,
   type Table,
   type TextField,
   type Word,
 } from '../../model/element.ts';
-import { isField } from '../../model/control-types.ts';
+import { IUIAutomationElement } from '../../native/declarations/automation.ts';
+import { uia } from '../../native/declarations/automation-constants.ts';
+import { receivePlain, Variant } from '../../native/variant.ts';
+import type { ControlSource } from '../context.ts';
 import { abilitiesOf } from './abilities.ts';
 import { answered, propertyId, type RawElement } from './client.ts';
 import { itemsNamed, selectedNames, tableOf } from './items.ts';
 import { UiaNode } from './node.ts';
 import { isPassword, scrollPercent, stateOf } from './state.ts';
 import { documentText, visibleWords } from './text.ts';
-import type { ControlSource } from '../context.ts';
 
 const TYPES = new Map<number, string>(
   Object.entries(uia).flatMap(([name, id]) =>

@@ -1,8 +1,8 @@
 // Tables and items, through the patterns that reach beyond what is on screen.
 import { Fault } from '@deskwire/protocol/model';
-import { Variant } from '../../native/variant.ts';
-import type { Table } from '../../model/element.ts';
 import { MAX_COLUMNS, MAX_NAMESAKES, pageOfRows, UNREADABLE_CELL } from '../../model/control-types.ts';
+import type { Table } from '../../model/element.ts';
+import { Variant } from '../../native/variant.ts';
 import { propertyId, type RawElement } from './client.ts';
 import type { UiaNode } from './node.ts';
 import { toRect, valueOf } from './state.ts';

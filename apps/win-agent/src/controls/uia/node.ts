@@ -1,8 +1,8 @@
+import type { Arena } from '../../model/element.ts';
 import { type Instance, requireDone } from '../../native/com.ts';
 import { patterns } from '../../native/declarations/automation.ts';
 import { uia } from '../../native/declarations/automation-constants.ts';
 import { type Plain, receivePlain } from '../../native/variant.ts';
-import type { Arena } from '../../model/element.ts';
 import { answered, type Property, propertyId, type RawElement, type UiaClient, uiaClient } from './client.ts';
 
 export type PatternName = keyof typeof patterns;

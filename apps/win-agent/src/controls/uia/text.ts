@@ -1,8 +1,9 @@
 // The Text pattern.
+
+import type { Word } from '../../model/element.ts';
 import { IUIAutomationTextRange, IUIAutomationTextRangeArray } from '../../native/declarations/automation.ts';
 import { uia } from '../../native/declarations/automation-constants.ts';
 import { receiveBstr, receiveInt, receiveVector } from '../../native/variant.ts';
-import type { Word } from '../../model/element.ts';
 import { answered } from './client.ts';
 import type { Pattern, UiaNode } from './node.ts';
 import { isPassword, toRect } from './state.ts';

@@ -7,11 +7,20 @@ import {
   type Rect,
   type ScrollPosition,
 } from '@deskwire/protocol/model';
-import { isEnabled, nameOf } from '../classic/window-facts.ts';
-import { ask } from '../classic/messages.ts';
-import { postedInput } from '../classic/posted-input.ts';
-import { scrollPositionOf } from '../classic/scrolling.ts';
-import { buddyOf, preview } from '../classic/simple.ts';
+import { isField } from '../../model/control-types.ts';
+import {
+  type Abilities,
+  type Address,
+  type Children,
+  type ControlFilter,
+  type Element,
+  type ItemScope,
+  lazy,
+  type Messages,
+  type Table,
+  type TextField,
+  type Word,
+} from '../../model/element.ts';
 import { win } from '../../native/declarations/constants.ts';
 import { user32 } from '../../native/declarations/user32.ts';
 import {
@@ -25,20 +34,11 @@ import {
   styleOf,
 } from '../../native/hwnd.ts';
 import { focusChild } from '../../native/window-commands.ts';
-import {
-  type Abilities,
-  type Address,
-  type Children,
-  type Element,
-  lazy,
-  type Messages,
-  type ItemScope,
-  type ControlFilter,
-  type Table,
-  type TextField,
-  type Word,
-} from '../../model/element.ts';
-import { isField } from '../../model/control-types.ts';
+import { ask } from '../classic/messages.ts';
+import { postedInput } from '../classic/posted-input.ts';
+import { scrollPositionOf } from '../classic/scrolling.ts';
+import { buddyOf, preview } from '../classic/simple.ts';
+import { isEnabled, nameOf } from '../classic/window-facts.ts';
 import type { Context, ControlSource } from '../context.ts';
 import { MENU_CLASS, Sources } from './sources.ts';
 import { automationIdOf, type Traits, traitsOf } from './traits.ts';

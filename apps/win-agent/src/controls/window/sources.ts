@@ -3,18 +3,18 @@
 //   WinForms draws its own buttons, menus and grids, and describes them through MSAA in every .NET version;
 //   any other window is asked through UI Automation, and through MSAA when that finds nothing.
 import { sameRect } from '@deskwire/protocol/model';
-import { PROXIES } from '../classic/proxies.ts';
-import { type ControlProxy, ClassicControl } from '../classic/classic-control.ts';
-import { typeOf } from '../classic/kinds.ts';
-import { Accessible } from '../msaa/accessible.ts';
-import { MsaaElement } from '../msaa/element.ts';
+import { type Children, type Element, type ItemScope, lazy } from '../../model/element.ts';
 import { uia } from '../../native/declarations/automation-constants.ts';
 import { user32 } from '../../native/declarations/user32.ts';
 import { childrenOf, rectOf } from '../../native/hwnd.ts';
-import { type Children, type Element, lazy, type ItemScope } from '../../model/element.ts';
+import { ClassicControl, type ControlProxy } from '../classic/classic-control.ts';
+import { typeOf } from '../classic/kinds.ts';
+import { PROXIES } from '../classic/proxies.ts';
+import type { Context } from '../context.ts';
+import { Accessible } from '../msaa/accessible.ts';
+import { MsaaElement } from '../msaa/element.ts';
 import { UiaElement } from '../uia/element.ts';
 import { UiaNode } from '../uia/node.ts';
-import type { Context } from '../context.ts';
 import { type Traits, traitsOf } from './traits.ts';
 
 export const MENU_CLASS = '#32768';

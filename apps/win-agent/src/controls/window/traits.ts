@@ -1,11 +1,12 @@
 // Caches the facts that do not change in a window's life, since each costs a round trip to ask.
-import { type Kind, kindOf, typeOf } from '../classic/kinds.ts';
-import { ask } from '../classic/messages.ts';
+
 import { win } from '../../native/declarations/constants.ts';
 import { user32 } from '../../native/declarations/user32.ts';
 import { classOf } from '../../native/hwnd.ts';
-import { UiaNode } from '../uia/node.ts';
+import { type Kind, kindOf, typeOf } from '../classic/kinds.ts';
+import { ask } from '../classic/messages.ts';
 import type { Context } from '../context.ts';
+import { UiaNode } from '../uia/node.ts';
 
 export interface Traits {
   className: string;

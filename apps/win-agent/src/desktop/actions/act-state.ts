@@ -1,12 +1,12 @@
 // Actions whose goal is a state that can be read back: toggled, expanded, selected.
 import { type ElementState, Fault } from '@deskwire/protocol/model';
+import { isOption } from '../../model/control-types.ts';
 import { candidates, exactMatches } from '../lookup/lookup.ts';
-import { type TreeNode, flatten, walkTree, itemsNamed, treeNode, nameOf, toUiNode } from '../lookup/walk.ts';
+import { normalizeName } from '../lookup/names.ts';
+import { flatten, itemsNamed, nameOf, type TreeNode, toUiNode, treeNode, walkTree } from '../lookup/walk.ts';
 import { heldValue, selectionOf } from './held-value.ts';
 import type { Check, Interaction } from './interaction.ts';
-import { normalizeName } from '../lookup/names.ts';
-import { reread, requireEnabled } from './reach.ts';
-import { isOption } from '../../model/control-types.ts';
+import { requireEnabled, reread } from './reach.ts';
 
 const MAX_OPTIONS = 30;
 

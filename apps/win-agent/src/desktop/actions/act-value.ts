@@ -1,17 +1,17 @@
 // Actions that put text or a number into a control.
 import { Fault, type ReadBack } from '@deskwire/protocol/model';
-import { type Keyboard, normalizeBreaks, PostedKeys } from '../input/keyboard.ts';
+import type { Messages } from '../../model/element.ts';
 import { compareCell, editorOver, fillCell } from '../input/cell.ts';
 import { type FillResult, fill, readBack } from '../input/fill.ts';
 import { decimalSeparator, numberIn } from '../input/formatting.ts';
+import { type Keyboard, normalizeBreaks, PostedKeys } from '../input/keyboard.ts';
 import { difference } from '../input/read-back.ts';
 import { sendFocusMessages } from '../input/submitting.ts';
 import { typeText } from '../input/typing.ts';
+import { isFault, nameOf, type TreeNode, toUiNode, treeNode } from '../lookup/walk.ts';
 import { requireOperable } from '../windows/readiness.ts';
-import type { Check, Interaction } from './interaction.ts';
-import type { Messages } from '../../model/element.ts';
 import { heldValue } from './held-value.ts';
-import { type TreeNode, isFault, treeNode, nameOf, toUiNode } from '../lookup/walk.ts';
+import type { Check, Interaction } from './interaction.ts';
 
 const MAX_KEY_ROUNDS = 12;
 const MAX_KEYS_A_ROUND = 100;

@@ -1,15 +1,15 @@
 import type { Params } from '@deskwire/protocol/model';
+import type { Element } from '../../model/element.ts';
 import type { Action, TaskResult } from '../action.ts';
 import { describeControl } from '../input/hit-target.ts';
 import { hover } from '../input/pointer.ts';
+import { resolveTarget } from '../lookup/lookup.ts';
+import { toUiNode } from '../lookup/walk.ts';
 import { bringForward, requireReachable } from '../windows/readiness.ts';
 import { expand, select, toggle } from './act-state.ts';
-import { changedSince, fieldIn, enterText, setRange } from './act-value.ts';
-import { type Check, Interaction, type InputServices } from './interaction.ts';
-import type { Element } from '../../model/element.ts';
-import { resolveTarget } from '../lookup/lookup.ts';
+import { changedSince, enterText, fieldIn, setRange } from './act-value.ts';
+import { type Check, type InputServices, Interaction } from './interaction.ts';
 import { isOutOfView, requireEnabled, scrollByPattern, scrollByWheel } from './reach.ts';
-import { toUiNode } from '../lookup/walk.ts';
 
 type Request = Params<'ui.act'>;
 type ActResult = Pick<TaskResult<'ui.act'>, 'check' | 'readBack' | 'toggle'>;

@@ -1,8 +1,8 @@
 // The value that a control holds, as the text that is compared and quoted.
 import { type ElementState, intersect } from '@deskwire/protocol';
+import { isOption } from '../../model/control-types.ts';
 import { type Element, keyOf } from '../../model/element.ts';
 import { wholeText } from '../input/read-back.ts';
-import { isOption } from '../../model/control-types.ts';
 
 export type ValueKind = 'text' | 'choice' | 'toggle' | 'selection' | 'range';
 

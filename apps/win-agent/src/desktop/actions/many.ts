@@ -1,14 +1,14 @@
 // MultiSelect and MultiEdit. Every ref is checked before the first input goes out.
 import type { Params, Place } from '@deskwire/protocol/model';
+import type { Address } from '../../model/element.ts';
 import type { Action, TaskResult } from '../action.ts';
 import { settle } from '../effects/settle.ts';
 import { describeHit, requireOnScreen } from '../input/hit-target.ts';
 import { clickAt, resolvePlace } from '../input/pointer.ts';
 import { difference } from '../input/read-back.ts';
 import { typeText } from '../input/typing.ts';
-import type { InputServices } from './interaction.ts';
-import type { Address } from '../../model/element.ts';
 import { relocate } from '../lookup/lookup.ts';
+import type { InputServices } from './interaction.ts';
 
 function checkAll(action: Action, places: readonly Place[]): void {
   for (const place of places) {

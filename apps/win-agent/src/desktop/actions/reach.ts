@@ -11,16 +11,16 @@ import {
   sizeOf,
   type WindowInfo,
 } from '@deskwire/protocol/model';
+import { isOption, isPassive } from '../../model/control-types.ts';
+import { type Element, keyOf } from '../../model/element.ts';
+import { isOrdinary, refresh } from '../../model/windows.ts';
 import type { Action } from '../action.ts';
 import { settle } from '../effects/settle.ts';
-import { type HitTarget, sendPointerInput, hitTest, uncover } from '../input/hit-target.ts';
+import { type HitTarget, hitTest, sendPointerInput, uncover } from '../input/hit-target.ts';
+import { locatorOf, nameOf, type TreeNode, toUiNode, treeNode } from '../lookup/walk.ts';
 import { requireKnown } from '../windows/dialogs.ts';
 import { bringForward, requireOperable } from '../windows/readiness.ts';
-import { isOrdinary, refresh } from '../../model/windows.ts';
-import { type Element, keyOf } from '../../model/element.ts';
 import { isCellEditor } from './held-value.ts';
-import { isOption, isPassive } from '../../model/control-types.ts';
-import { type TreeNode, treeNode, locatorOf, nameOf, toUiNode } from '../lookup/walk.ts';
 
 const MAX_SCROLLS = 200;
 const NEAR_LEVELS = 4;

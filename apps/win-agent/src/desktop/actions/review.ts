@@ -1,9 +1,9 @@
 // How a run of steps has left its programs: the dialogs that are open, and the verified values that have changed.
 import type { Params, Result, WindowInfo } from '@deskwire/protocol/model';
+import { isOrdinary, isOwnedBy, refresh } from '../../model/windows.ts';
 import type { Action } from '../action.ts';
 import { isDialog } from '../windows/dialogs.ts';
 import { isWhateverIsInFront, matchNamed, withoutOwned } from '../windows/resolve.ts';
-import { isOrdinary, isOwnedBy, refresh } from '../../model/windows.ts';
 
 /** This wait is short, since the agent polls for as long as the caller allows and others may act in between. */
 const ANSWER_MS = 100;

@@ -2,14 +2,14 @@
 // later, or because of the client's own next step. So they are read again before any input that could submit them.
 import { createHash } from 'node:crypto';
 import { type ControlInfo, Fault, type ValueChange, type WindowInfo } from '@deskwire/protocol/model';
-import type { Action } from '../action.ts';
-import { countCharacters } from '../input/keyboard.ts';
-import { decimalSeparator, isFormatted } from '../input/formatting.ts';
-import { isInterrupted } from '../windows/readiness.ts';
-import { isOrdinary, isOwnedBy, refresh } from '../../model/windows.ts';
 import { type Address, type Element, keyOf } from '../../model/element.ts';
-import { groupOf, heldValue, type ValueKind } from './held-value.ts';
+import { isOrdinary, isOwnedBy, refresh } from '../../model/windows.ts';
+import type { Action } from '../action.ts';
+import { decimalSeparator, isFormatted } from '../input/formatting.ts';
+import { countCharacters } from '../input/keyboard.ts';
 import { normalizeName } from '../lookup/names.ts';
+import { isInterrupted } from '../windows/readiness.ts';
+import { groupOf, heldValue, type ValueKind } from './held-value.ts';
 
 export const MAX_VERIFIED = 500;
 const LONGEST_KEPT = 500;

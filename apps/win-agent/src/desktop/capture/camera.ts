@@ -3,10 +3,10 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { enclose, Fault, type FrameSize, type Params, type Result } from '@deskwire/protocol/model';
-import { loadSharp } from './encode.ts';
-import type { Capture, Frame } from '../../model/frame.ts';
 import { type Desktop, requireUsableSession } from '../../model/desktop.ts';
+import type { Capture, Frame } from '../../model/frame.ts';
 import { captureFor } from '../windows/hidden.ts';
+import { loadSharp } from './encode.ts';
 
 const SIZES = {
   tile: { side: 560, quality: 72, everyMs: 1000 },

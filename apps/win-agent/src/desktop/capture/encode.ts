@@ -8,11 +8,11 @@ import {
   type Size,
 } from '@deskwire/protocol/model';
 import type { Sharp } from 'sharp';
-import { loadNative } from '../../native/load.ts';
-import type { Frame } from '../../model/frame.ts';
-import { drawMarks, type Marks } from './marks.ts';
 import type { Desktop } from '../../model/desktop.ts';
+import type { Frame } from '../../model/frame.ts';
+import { loadNative } from '../../native/load.ts';
 import { captureFor } from '../windows/hidden.ts';
+import { drawMarks, type Marks } from './marks.ts';
 
 export interface PictureRequest {
   area: Rect;

@@ -9,10 +9,10 @@ import {
   type WindowInfo,
 } from '@deskwire/protocol/model';
 import { type Desktop, requireUsableSession } from '../../model/desktop.ts';
-import type { DesktopState } from '../effects/desktop-state.ts';
-import { requireShown } from '../windows/restricted-desktop.ts';
-import { findWindow, isEveryWindow } from '../windows/resolve.ts';
 import { isOrdinary } from '../../model/windows.ts';
+import type { DesktopState } from '../effects/desktop-state.ts';
+import { findWindow, isEveryWindow } from '../windows/resolve.ts';
+import { requireShown } from '../windows/restricted-desktop.ts';
 import type { Capturer, Picture, PictureRequest } from './encode.ts';
 
 type Request = Params<'screen.capture'>;

@@ -2,15 +2,15 @@
 // yet to hear of. The working window follows what the client's own actions bring up, and nothing else: not the
 // terminal in which its user approves the next call, and not a window that steals the focus.
 import type { Call, Dialog, Effect, WindowInfo } from '@deskwire/protocol';
-import type { ClientState, ActionEvent } from '../action.ts';
+import type { Clock } from '../../model/clock.ts';
 import type { Desktop } from '../../model/desktop.ts';
-import { restricted } from '../windows/restricted-desktop.ts';
+import { isOrdinary, isOwnedBy, refresh } from '../../model/windows.ts';
+import type { ActionEvent, ClientState } from '../action.ts';
 import type { VerifiedValue } from '../actions/verified-values.ts';
 import { HIDDEN_TITLE } from '../windows/resolve.ts';
-import { isOrdinary, isOwnedBy, refresh } from '../../model/windows.ts';
-import { KnownDialogs } from './known-dialogs.ts';
+import { restricted } from '../windows/restricted-desktop.ts';
 import { changes, type DesktopState, desktopState } from './desktop-state.ts';
-import type { Clock } from '../../model/clock.ts';
+import { KnownDialogs } from './known-dialogs.ts';
 
 /** For this long after an action, changes are reported, and a launched program's window or a dialog is followed. */
 const WATCH_MS = 30_000;

@@ -1,6 +1,6 @@
+import { type CallContext, hiddenPrograms } from '../../model/call.ts';
 import type { Clock } from '../../model/clock.ts';
 import type { Desktop } from '../../model/desktop.ts';
-import { type CallContext, hiddenPrograms } from '../../model/call.ts';
 import { Client } from './client.ts';
 import { type DesktopState, desktopState } from './desktop-state.ts';
 

@@ -1,8 +1,8 @@
 // Windows gives no signal when a program has handled input. But a program answers a sent message only between two
 // others, so a slow answer shows that it is working, and a run of quick ones with nothing changing that it is done.
 import type { WindowInfo } from '@deskwire/protocol/model';
-import type { Action } from '../action.ts';
 import type { Caret, Element, TextField } from '../../model/element.ts';
+import type { Action } from '../action.ts';
 import { requireIdle, requireResponding } from '../windows/readiness.ts';
 import { changes, type DesktopState, desktopState } from './desktop-state.ts';
 

@@ -2,15 +2,15 @@
 // and validated the text, so it is the cell that is read back, never the editor.
 import { centreOf, Fault, type ReadBack } from '@deskwire/protocol/model';
 import type { PasteClipboard } from '../../model/clipboard.ts';
-import type { Action } from '../action.ts';
-import { awaitProgram } from '../effects/settle.ts';
 import { type Element, keyOf } from '../../model/element.ts';
+import type { Action } from '../action.ts';
 import { heldValue, isCellEditor } from '../actions/held-value.ts';
+import { awaitProgram } from '../effects/settle.ts';
 import { normalizeName } from '../lookup/names.ts';
-import { type TreeNode, nameOf, toUiNode } from '../lookup/walk.ts';
+import { nameOf, type TreeNode, toUiNode } from '../lookup/walk.ts';
 import { isInterrupted } from '../windows/readiness.ts';
+import { type FillOptions, type FillResult, fill } from './fill.ts';
 import { describeControl, ifProviderAnswers } from './hit-target.ts';
-import { type FillResult, type FillOptions, fill } from './fill.ts';
 import { Keyboard, type Keys, PostedKeys } from './keyboard.ts';
 import { compare } from './read-back.ts';
 

@@ -1,6 +1,6 @@
 import type { Point } from '@deskwire/protocol/model';
-import type { Action } from '../action.ts';
 import type { Button } from '../../model/desktop.ts';
+import type { Action } from '../action.ts';
 
 /** Windows timestamps messages in steps of up to 16 ms. */
 const MARGIN_MS = 32;

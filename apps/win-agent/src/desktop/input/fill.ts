@@ -2,15 +2,15 @@
 // control: text goes in as keys or is pasted, so the program's masks, filters and limits have their say.
 import type { Params, ReadBack, Result } from '@deskwire/protocol/model';
 import type { PasteClipboard } from '../../model/clipboard.ts';
-import type { Action } from '../action.ts';
-import { awaitInputProcessed, awaitProgram, settle } from '../effects/settle.ts';
 import { type Element, type FieldState, type TextField } from '../../model/element.ts';
+import type { Action } from '../action.ts';
 import { heldValue, isInCell, spinnerOf } from '../actions/held-value.ts';
+import { awaitInputProcessed, awaitProgram, settle } from '../effects/settle.ts';
 import { isInterrupted } from '../windows/readiness.ts';
-import { describeControl } from './hit-target.ts';
-import { countCharacters, Keyboard, type Keys } from './keyboard.ts';
 import { numberIn } from './formatting.ts';
-import { type StreamResult, type StreamOptions, streamKeys } from './key-stream.ts';
+import { describeControl } from './hit-target.ts';
+import { type StreamOptions, type StreamResult, streamKeys } from './key-stream.ts';
+import { countCharacters, Keyboard, type Keys } from './keyboard.ts';
 import { paste } from './paste.ts';
 import { compare, expectedAfter, wholeText } from './read-back.ts';
 import { sendFocusMessages } from './submitting.ts';

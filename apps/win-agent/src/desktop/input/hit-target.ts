@@ -9,11 +9,11 @@ import {
   samePoint,
   type WindowInfo,
 } from '@deskwire/protocol/model';
-import type { Action } from '../action.ts';
 import { type Desktop, type InputEvent, requireUsableSession } from '../../model/desktop.ts';
-import { isFault } from '../lookup/walk.ts';
-import { requireShown } from '../windows/restricted-desktop.ts';
 import type { Element } from '../../model/element.ts';
+import { isOrdinary, refresh } from '../../model/windows.ts';
+import type { Action } from '../action.ts';
+import { isFault } from '../lookup/walk.ts';
 import { requireKnown } from '../windows/dialogs.ts';
 import {
   bringForward,
@@ -23,7 +23,7 @@ import {
   requireReachable,
   requireResponding,
 } from '../windows/readiness.ts';
-import { isOrdinary, refresh } from '../../model/windows.ts';
+import { requireShown } from '../windows/restricted-desktop.ts';
 
 const RAISE_MS = 200;
 /** On a busy machine, earlier moves can still be arriving. */

@@ -1,11 +1,12 @@
 // Sends a text as keys. A program may answer any key with a dialog, and the keys that are then waiting in its queue would
 // answer that: a y is Yes. So a field gets each character only when it has taken the one before.
+
+import { type Element, keyOf, type TextField } from '../../model/element.ts';
 import type { Action } from '../action.ts';
 import { awaitInputProcessed, awaitKey, settle } from '../effects/settle.ts';
-import { type Element, keyOf, type TextField } from '../../model/element.ts';
+import { isInterrupted } from '../windows/readiness.ts';
 import { ifProviderAnswers } from './hit-target.ts';
 import { BATCH_CHARACTERS, batchesOf, countCharacters, Keyboard, type Keys } from './keyboard.ts';
-import { isInterrupted } from '../windows/readiness.ts';
 
 /** The time from one character to the next when a text is typed again. */
 const SLOW_KEY_MS = 15;

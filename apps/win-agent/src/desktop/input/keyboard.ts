@@ -1,10 +1,10 @@
 import type { Chord, WindowInfo } from '@deskwire/protocol/model';
-import type { Action } from '../action.ts';
 import type { InputEvent } from '../../model/desktop.ts';
 import type { Messages, PostedKey } from '../../model/element.ts';
+import { chordEvents } from '../../native/virtual-keys.ts';
+import type { Action } from '../action.ts';
 import { requireKnown } from '../windows/dialogs.ts';
 import { notInFront, requireEnabledWindow, requireInFront, requireOperable } from '../windows/readiness.ts';
-import { chordEvents } from '../../native/virtual-keys.ts';
 
 /** No window is in the foreground for a moment whenever one closes or changes. */
 const NO_FOREGROUND_MS = 200;

@@ -1,7 +1,7 @@
 import type { PasteClipboard, RestoreOutcome } from '../../model/clipboard.ts';
+import type { TextField } from '../../model/element.ts';
 import type { Action } from '../action.ts';
 import { awaitInputProcessed } from '../effects/settle.ts';
-import type { TextField } from '../../model/element.ts';
 import { countCharacters, type Keyboard } from './keyboard.ts';
 
 const PASTE_MS = 3000;

@@ -1,28 +1,28 @@
 import { Fault, type Hit, type Params, type Place, type Point, type WindowInfo } from '@deskwire/protocol/model';
-import type { Action, TaskResult } from '../action.ts';
 import type { Button, InputEvent } from '../../model/desktop.ts';
-import { settle } from '../effects/settle.ts';
 import type { Element } from '../../model/element.ts';
+import { isOrdinary } from '../../model/windows.ts';
+import { chordEvents } from '../../native/virtual-keys.ts';
+import type { Action, TaskResult } from '../action.ts';
+import { reach, requireEnabled, reread } from '../actions/reach.ts';
+import { settle } from '../effects/settle.ts';
 import { relocate } from '../lookup/lookup.ts';
-import { reach, reread, requireEnabled } from '../actions/reach.ts';
 import type { TreeNode } from '../lookup/walk.ts';
 import { requireInFront, requireReachable } from '../windows/readiness.ts';
-import { isOrdinary } from '../../model/windows.ts';
+import type { ClickSpacer } from './click-spacer.ts';
 import {
-  type HitTarget,
   checkPoint,
-  movePointer,
   describeHit,
-  sendPointerInput,
+  type HitTarget,
   hitTest,
   ifProviderAnswers,
+  movePointer,
   requireOnScreen,
   requireShownAt,
+  sendPointerInput,
   withElement,
 } from './hit-target.ts';
-import type { ClickSpacer } from './click-spacer.ts';
 import { actsOnRelease, clickAfterLeaving, leaveField, pressOf } from './submitting.ts';
-import { chordEvents } from '../../native/virtual-keys.ts';
 
 const STEP_MS = 10;
 const FEWEST_STEPS = 4;

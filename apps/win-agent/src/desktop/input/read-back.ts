@@ -1,7 +1,7 @@
 import type { ReadBack } from '@deskwire/protocol/model';
 import { type FieldState, textOf } from '../../model/element.ts';
-import { countCharacters, normalizeBreaks } from './keyboard.ts';
 import { decimalSeparator, isFormatted } from './formatting.ts';
+import { countCharacters, normalizeBreaks } from './keyboard.ts';
 
 const EXCERPT = 60;
 const LEAD = 20;

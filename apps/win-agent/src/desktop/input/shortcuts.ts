@@ -1,12 +1,12 @@
 import { type Chord, Fault, MEDIA_KEYS, type Params } from '@deskwire/protocol/model';
+import { chordEvents } from '../../native/virtual-keys.ts';
 import type { Action, TaskResult } from '../action.ts';
+import type { FormPress } from '../actions/verified-values.ts';
 import { awaitInputProcessed, settle } from '../effects/settle.ts';
 import { windowFor } from '../windows/dialogs.ts';
 import { ifProviderAnswers } from './hit-target.ts';
 import { Keyboard } from './keyboard.ts';
 import { leaveField, pressOf } from './submitting.ts';
-import { chordEvents } from '../../native/virtual-keys.ts';
-import type { FormPress } from '../actions/verified-values.ts';
 
 const BETWEEN_CHORDS_MS = 5;
 const ENTER = ['enter', 'numpadenter'];

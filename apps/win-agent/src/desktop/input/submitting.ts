@@ -1,13 +1,13 @@
 // What comes before a click or key that may submit a form: the field that was filled last is left, so that its program
 // has had its say, and every verified value is read again.
 import type { WindowInfo } from '@deskwire/protocol/model';
-import type { Action } from '../action.ts';
-import { awaitProgram } from '../effects/settle.ts';
 import type { Element, Messages } from '../../model/element.ts';
-import { isInterrupted, requireOperable } from '../windows/readiness.ts';
-import { type HitTarget, sendPointerInput, requireStillAt } from './hit-target.ts';
+import type { Action } from '../action.ts';
 import type { FormPress } from '../actions/verified-values.ts';
+import { awaitProgram } from '../effects/settle.ts';
 import { normalizeName } from '../lookup/names.ts';
+import { isInterrupted, requireOperable } from '../windows/readiness.ts';
+import { type HitTarget, requireStillAt, sendPointerInput } from './hit-target.ts';
 
 const COMMANDS = new Set(['Button', 'SplitButton', 'MenuItem', 'Hyperlink']);
 /** These control types take the focus when the mouse button goes down, and act only if it comes up over them. */

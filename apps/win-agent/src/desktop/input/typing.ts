@@ -1,18 +1,18 @@
 // Type: finds the field that the keys will reach, fills it, and presses Enter only when the text is in place.
 import { Fault, intersect, type Params, type WindowInfo } from '@deskwire/protocol/model';
+import type { Element } from '../../model/element.ts';
 import type { Action, TaskResult } from '../action.ts';
 import { type InputServices } from '../actions/interaction.ts';
 import { settle, settleFocus } from '../effects/settle.ts';
-import type { Element } from '../../model/element.ts';
-import { type TreeNode, treeNode, toUiNode } from '../lookup/walk.ts';
+import { type TreeNode, toUiNode, treeNode } from '../lookup/walk.ts';
 import { isUnseenDialog, unseenDialog, windowFor } from '../windows/dialogs.ts';
 import { requireEnabledWindow, requireIdle, requireReachable } from '../windows/readiness.ts';
-import { describeControl, ifProviderAnswers } from './hit-target.ts';
-import { countCharacters, Keyboard, normalizeBreaks } from './keyboard.ts';
 import { fillCell } from './cell.ts';
 import type { ClickSpacer } from './click-spacer.ts';
 import { type FillResult, fill } from './fill.ts';
+import { describeControl, ifProviderAnswers } from './hit-target.ts';
 import { sameControl } from './key-stream.ts';
+import { countCharacters, Keyboard, normalizeBreaks } from './keyboard.ts';
 import { clickAt, type PointerTarget } from './pointer.ts';
 import { pressSubmitting } from './shortcuts.ts';
 

@@ -1,10 +1,10 @@
 // Finds a launched program's window. Many programs start another and exit, or ask a running copy to open a window.
 import { win32 } from 'node:path';
 import { FIRST_CRASH_CODE, type WindowInfo } from '@deskwire/protocol/model';
+import type { Running } from '../../model/programs.ts';
+import { fold, isOrdinary, programName } from '../../model/windows.ts';
 import type { Action } from '../action.ts';
 import type { DesktopState } from '../effects/desktop-state.ts';
-import { fold, isOrdinary, programName } from '../../model/windows.ts';
-import type { Running } from '../../model/programs.ts';
 
 /** How long a window may still come after the program and all that it started have exited. */
 const HAND_OFF_MS = 3000;

@@ -1,18 +1,18 @@
 import { win32 } from 'node:path';
 import { Fault, type Params, type WindowInfo } from '@deskwire/protocol/model';
 import { nearest } from '@deskwire/runtime/suggest';
-import type { Action, TaskResult } from '../action.ts';
 import { sessionState } from '../../model/desktop.ts';
+import { textOf } from '../../model/element.ts';
+import type { Programs, Running, ShellRequest, StartMenuEntry } from '../../model/programs.ts';
+import { fold, isHiddenProgram, refresh } from '../../model/windows.ts';
+import { isExecutable, joinArguments } from '../../system/command-line.ts';
+import { toWindowsPath } from '../../system/files/paths.ts';
+import type { Action, TaskResult } from '../action.ts';
 import { desktopState } from '../effects/desktop-state.ts';
 import { settle } from '../effects/settle.ts';
-import { fold, isHiddenProgram, refresh } from '../../model/windows.ts';
-import { textOf } from '../../model/element.ts';
 import { bringForward } from '../windows/readiness.ts';
-import { isExecutable, joinArguments } from '../../system/command-line.ts';
 import { firstWindow } from './first-window.ts';
 import { homeOf, isBareName, locate } from './locate.ts';
-import { toWindowsPath } from '../../system/files/paths.ts';
-import type { Programs, Running, ShellRequest, StartMenuEntry } from '../../model/programs.ts';
 
 const MENU_CACHE_MS = 5 * 60_000;
 const LAUNCH_WINDOW_MS = 20_000;

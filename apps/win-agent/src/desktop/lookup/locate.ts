@@ -1,12 +1,12 @@
 // Resolves a flow's selector to a live control, by its automation id or else by its name and type.
 import { contains, Fault, isReusedId, type Params, type Result, type Selector } from '@deskwire/protocol/model';
+import { isField, isPassive } from '../../model/control-types.ts';
 import type { Action } from '../action.ts';
 import { fieldIn } from '../actions/act-value.ts';
-import { candidates, exactMatches, listControls, hasType, nearMisses, noteNamedByControl } from './lookup.ts';
+import { candidates, exactMatches, hasType, listControls, nearMisses, noteNamedByControl } from './lookup.ts';
 import { normalizeName } from './names.ts';
+import { nameOf, rowName, type TreeNode, toUiNode, treeNode } from './walk.ts';
 import { requireWalkable, windowsNamed, withDialogs } from './window-trees.ts';
-import { isField, isPassive } from '../../model/control-types.ts';
-import { type TreeNode, treeNode, nameOf, rowName, toUiNode } from './walk.ts';
 
 const MAX_TEXT = 100_000;
 

@@ -10,15 +10,15 @@ import {
   type UiNode,
   type WindowInfo,
 } from '@deskwire/protocol';
-import type { Action } from '../action.ts';
-import { requireReachable } from '../windows/readiness.ts';
-import { type Element, keyOf, type ItemScope, type ControlFilter } from '../../model/element.ts';
-import { NameFilter, type Rank, rankOf, RANKS } from './names.ts';
-import { requireWalkable, type Scope, readTrees, windowsFor, withDialogs } from './window-trees.ts';
 import { isPassive } from '../../model/control-types.ts';
-import { flatten, itemsNamed, nameOf, rowName, toUiNode, type TreeNode, treeNode, wordElement } from './walk.ts';
+import { type ControlFilter, type Element, type ItemScope, keyOf } from '../../model/element.ts';
 import { ownersOf } from '../../model/windows.ts';
+import type { Action } from '../action.ts';
 import { isUnseenDialog } from '../windows/dialogs.ts';
+import { requireReachable } from '../windows/readiness.ts';
+import { NameFilter, RANKS, type Rank, rankOf } from './names.ts';
+import { flatten, itemsNamed, nameOf, rowName, type TreeNode, toUiNode, treeNode, wordElement } from './walk.ts';
+import { readTrees, requireWalkable, type Scope, windowsFor, withDialogs } from './window-trees.ts';
 
 const MAX_CANDIDATES = 8;
 

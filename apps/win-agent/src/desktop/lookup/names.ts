@@ -1,6 +1,6 @@
 import { nearest } from '@deskwire/runtime/suggest';
-import { fold } from '../../model/windows.ts';
 import type { ControlFilter } from '../../model/element.ts';
+import { fold } from '../../model/windows.ts';
 
 /** Access keys as East Asian programs write them, `保存(S)`, and whatever trails a label. */
 const TRAILING = /(?:\s*(?:\.\.\.|:|\([a-z0-9]\)))+$/;

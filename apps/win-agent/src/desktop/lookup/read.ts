@@ -1,12 +1,12 @@
 import { Fault, isRow, type Params, type Result } from '@deskwire/protocol/model';
+import type { Table } from '../../model/element.ts';
 import type { Action } from '../action.ts';
 import { normalizeBreaks } from '../input/keyboard.ts';
-import type { Table } from '../../model/element.ts';
 import { resolveTarget } from './lookup.ts';
 import { readPageTree } from './snapshot.ts';
-import { readTrees, windowsFor } from './window-trees.ts';
 import { areaOf, describeUnreadable, isUnreadable } from './unreadable.ts';
-import { type TreeNode, flatten, walkTree, treeNode, nameOf, toUiNode } from './walk.ts';
+import { flatten, nameOf, type TreeNode, toUiNode, treeNode, walkTree } from './walk.ts';
+import { readTrees, windowsFor } from './window-trees.ts';
 
 type Request = Params<'ui.read'>;
 type Page = Omit<Result<'ui.read'>, 'node'>;

@@ -1,10 +1,10 @@
 import { Fault, fitBudget, type Params, type Result, type WindowInfo } from '@deskwire/protocol/model';
-import type { Action } from '../action.ts';
-import { isOrdinary } from '../../model/windows.ts';
-import { resolveTarget } from './lookup.ts';
-import { pageIn, type Trees, readTrees, windowsFor, withDialogs } from './window-trees.ts';
 import { isPassive } from '../../model/control-types.ts';
-import { asElement, flatten, MAX_WORDS, nameOf, toUiNode, type TreeNode, treeNode, walkTree } from './walk.ts';
+import { isOrdinary } from '../../model/windows.ts';
+import type { Action } from '../action.ts';
+import { resolveTarget } from './lookup.ts';
+import { asElement, flatten, MAX_WORDS, nameOf, type TreeNode, toUiNode, treeNode, walkTree } from './walk.ts';
+import { pageIn, readTrees, type Trees, windowsFor, withDialogs } from './window-trees.ts';
 
 type Request = Params<'ui.snapshot'>;
 

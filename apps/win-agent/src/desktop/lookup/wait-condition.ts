@@ -1,13 +1,13 @@
 // Checks a WaitFor condition on controls once. Other clients may use the desktop between two checks.
 import type { Params, Result } from '@deskwire/protocol/model';
-import type { Action } from '../action.ts';
+import { isPassive } from '../../model/control-types.ts';
 import { fold } from '../../model/windows.ts';
+import type { Action } from '../action.ts';
 import { rankOf } from './names.ts';
 import { readPageTree } from './snapshot.ts';
-import { readTrees, windowsNamed, withDialogs } from './window-trees.ts';
-import { isPassive } from '../../model/control-types.ts';
 import { describeUnreadable, isUnreadable } from './unreadable.ts';
-import { type TreeNode, flatten, nameOf, toUiNode } from './walk.ts';
+import { flatten, nameOf, type TreeNode, toUiNode } from './walk.ts';
+import { readTrees, windowsNamed, withDialogs } from './window-trees.ts';
 
 export type WaitResult = Omit<Result<'ui.wait'>, 'elapsedMs'>;
 

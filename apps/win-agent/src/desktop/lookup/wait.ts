@@ -3,8 +3,8 @@ import type { Call } from '@deskwire/protocol';
 import { Fault, type Params, type Result } from '@deskwire/protocol/model';
 import type { Clock } from '../../model/clock.ts';
 import type { Desktop } from '../../model/desktop.ts';
-import { requireShown } from '../windows/restricted-desktop.ts';
 import { isWhateverIsInFront, matchWindows } from '../windows/resolve.ts';
+import { requireShown } from '../windows/restricted-desktop.ts';
 import type { WaitResult } from './wait-condition.ts';
 
 type Request = Params<'ui.wait'>;

@@ -1,7 +1,7 @@
 import { Fault, type Gap, isRow, type Locator, type UiNode, type WindowInfo } from '@deskwire/protocol/model';
-import type { Action } from '../action.ts';
-import { type ControlFilter, type Element, keyOf, type ItemScope, type Word } from '../../model/element.ts';
 import { isField, isOption } from '../../model/control-types.ts';
+import { type ControlFilter, type Element, type ItemScope, keyOf, type Word } from '../../model/element.ts';
+import type { Action } from '../action.ts';
 
 const MAX_NODES = 10_000;
 const MAX_DEPTH = 60;

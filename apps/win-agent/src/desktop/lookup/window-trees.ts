@@ -1,5 +1,7 @@
 // Chooses the windows that a lookup covers and reads their control trees, waiting for web pages that load late.
 import { Fault, type Gap, type WindowInfo } from '@deskwire/protocol/model';
+import type { ControlFilter, ItemScope } from '../../model/element.ts';
+import { isOrdinary, programName } from '../../model/windows.ts';
 import type { Action } from '../action.ts';
 import { noteNamed } from '../windows/dialogs.ts';
 import { requireReachable } from '../windows/readiness.ts';
@@ -11,9 +13,7 @@ import {
   targetWindow,
   withoutOwned,
 } from '../windows/resolve.ts';
-import { isOrdinary, programName } from '../../model/windows.ts';
-import type { ItemScope, ControlFilter } from '../../model/element.ts';
-import { type TreeNode, flatten, walkTree, isFault, treeNode, type Search } from './walk.ts';
+import { flatten, isFault, type Search, type TreeNode, treeNode, walkTree } from './walk.ts';
 
 const PAGE_MS = 2000;
 const SHELL_NAMES: Record<string, string> = { taskbar: 'Taskbar', desktop: 'Desktop' };

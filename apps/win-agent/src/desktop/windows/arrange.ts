@@ -8,12 +8,12 @@ import {
   sizeOf,
   type WindowInfo,
 } from '@deskwire/protocol/model';
+import { isOrdinary, refresh } from '../../model/windows.ts';
 import type { Action, TaskResult } from '../action.ts';
 import { settle } from '../effects/settle.ts';
 import { requireKnown, windowFor } from './dialogs.ts';
 import { bringForward, requireOperable, requireReachable, requireResponding, STATE_CHANGE_MS } from './readiness.ts';
 import { blockingDialog } from './resolve.ts';
-import { isOrdinary, refresh } from '../../model/windows.ts';
 
 type Request = Params<'window.arrange'>;
 type ArrangeResult = Pick<TaskResult<'window.arrange'>, 'reached' | 'wanted'> & { dialog?: WindowInfo };

@@ -1,9 +1,9 @@
 // A dialog takes input only from a caller that knows of it. Otherwise keys that were meant for a form would answer a
 // question that nobody has read.
 import { Fault, type WindowInfo } from '@deskwire/protocol/model';
+import { isOrdinary } from '../../model/windows.ts';
 import type { Action } from '../action.ts';
 import { isWhateverIsInFront, targetWindow } from './resolve.ts';
-import { isOrdinary } from '../../model/windows.ts';
 
 /** A modal window that has no owner looks like a program's main one, except that it has disabled the others. */
 export function isDialog(open: readonly WindowInfo[], window: WindowInfo): boolean {

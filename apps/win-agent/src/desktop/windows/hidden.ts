@@ -1,7 +1,7 @@
 // Recognises and blanks the windows of programs that a pairing key may neither read nor operate.
 import { enclose, intersect, type Rect, type WindowInfo } from '@deskwire/protocol/model';
-import { type Capture, paintOver } from '../../model/frame.ts';
 import type { Desktop, Layer, WindowList } from '../../model/desktop.ts';
+import { type Capture, paintOver } from '../../model/frame.ts';
 import { isHiddenProgram, ownersOf } from '../../model/windows.ts';
 
 /** A hidden program's own window, or one that another process shows for it, such as a file picker. */

@@ -1,10 +1,10 @@
 // The checks that come before any input to a window, and bringing it to the front.
 import { Fault, type WindowInfo } from '@deskwire/protocol/model';
-import type { Action } from '../action.ts';
-import { type Desktop, requireUsableSession, RESPONSE_MS } from '../../model/desktop.ts';
-import { requireShown } from './restricted-desktop.ts';
-import { blockingDialog } from './resolve.ts';
+import { type Desktop, RESPONSE_MS, requireUsableSession } from '../../model/desktop.ts';
 import { isOrdinary, refresh } from '../../model/windows.ts';
+import type { Action } from '../action.ts';
+import { blockingDialog } from './resolve.ts';
+import { requireShown } from './restricted-desktop.ts';
 
 const ACTIVATION_MS = 150;
 export const STATE_CHANGE_MS = 2000;

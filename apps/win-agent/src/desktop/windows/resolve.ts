@@ -1,8 +1,8 @@
 import { Fault, type WindowInfo } from '@deskwire/protocol/model';
 import { nearest } from '@deskwire/runtime/suggest';
-import type { ClientState } from '../action.ts';
 import type { WindowList } from '../../model/desktop.ts';
 import { fold, isOrdinary, isOwnedBy, programName, refresh } from '../../model/windows.ts';
+import type { ClientState } from '../action.ts';
 
 const MAX_CANDIDATES = 8;
 

@@ -3,8 +3,8 @@
 import { Fault, type WindowInfo } from '@deskwire/protocol/model';
 import type { Desktop, InputEvent, WindowCommands, WindowList } from '../../model/desktop.ts';
 import { type Element, lazy, type Ui } from '../../model/element.ts';
-import { HIDDEN_TITLE } from './resolve.ts';
 import { captureFor, isHiddenWindow } from './hidden.ts';
+import { HIDDEN_TITLE } from './resolve.ts';
 
 type Test = (window: WindowInfo | undefined) => boolean;
 

@@ -3,9 +3,9 @@ import { createHash } from 'node:crypto';
 import type { Call, MethodName, Result } from '@deskwire/protocol';
 import { Fault } from '@deskwire/protocol/model';
 import { neverStarted } from '../../desktop/queue.ts';
-import { type AuditLevel, changesHost, type Gate, type Guard, type GuardedCall, type GuardParts } from '../guard.ts';
-import { type AuditEvent, newEntryId, type AuditLog } from './audit-log.ts';
 import type { CallContext } from '../../model/call.ts';
+import { type AuditLevel, changesHost, type Gate, type Guard, type GuardedCall, type GuardParts } from '../guard.ts';
+import { type AuditEvent, type AuditLog, newEntryId } from './audit-log.ts';
 
 const REPEAT_MS = 60_000;
 const MOST_REMEMBERED = 1000;

@@ -1,6 +1,6 @@
 import type { Chord } from '@deskwire/protocol/model';
-import { namedKeys } from '../../native/virtual-keys.ts';
 import type { Hotkey } from '../../model/stop-switch-thread.ts';
+import { namedKeys } from '../../native/virtual-keys.ts';
 
 /** No layout types a character with these, AltGr or not, and every keyboard has them. */
 const DEFAULTS = { pause: 'ctrl+alt+shift+backspace', resume: 'ctrl+alt+shift+enter' };

@@ -1,11 +1,11 @@
 import type { Call, MethodName } from '@deskwire/protocol';
 import { Fault, isAction, type Paused } from '@deskwire/protocol/model';
+import type { CallContext } from '../../model/call.ts';
+import { type Hotkey } from '../../model/stop-switch-thread.ts';
 import type { AuditLog } from '../audit/audit-log.ts';
 import { changesHost, type Gate, type Guard, type GuardParts } from '../guard.ts';
 import { presses } from './hotkeys.ts';
-import { type Hotkey } from '../../model/stop-switch-thread.ts';
 import { PauseFile } from './pause-file.ts';
-import type { CallContext } from '../../model/call.ts';
 
 /** For this long after a change, resuming is refused, since that change may have pressed the hotkey or run the command. */
 const QUIET_MS = 2000;

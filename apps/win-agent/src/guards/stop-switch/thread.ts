@@ -4,18 +4,18 @@ import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { Call } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
-import { sanitize } from '../audit/audit-log.ts';
-import type { Hotkeys } from './hotkeys.ts';
 import {
   ENDING,
-  type ThreadMessage,
   type Hotkey,
   type IndicatorState,
-  type ThreadData,
   type Role,
   THREAD_ID,
+  type ThreadData,
+  type ThreadMessage,
 } from '../../model/stop-switch-thread.ts';
-import type { StopSwitchUi, StopSwitch } from './stop-switch.ts';
+import { sanitize } from '../audit/audit-log.ts';
+import type { Hotkeys } from './hotkeys.ts';
+import type { StopSwitch, StopSwitchUi } from './stop-switch.ts';
 
 /** The indicator stays up this long after a call, since a model that is thinking is still in control. */
 const LINGER_MS = 15_000;

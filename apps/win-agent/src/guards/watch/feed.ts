@@ -11,12 +11,12 @@ import {
   type WatchEntry,
   type WindowInfo,
 } from '@deskwire/protocol/model';
+import type { Policy } from '../../model/call.ts';
+import { Condition } from '../../model/clock.ts';
 import type { WindowList } from '../../model/desktop.ts';
 import { isHiddenProgram, ownersOf } from '../../model/windows.ts';
-import type { Policy } from '../../model/call.ts';
-import type { CallOutcome, Subject } from '../guard.ts';
-import { Condition } from '../../model/clock.ts';
 import { newEntryId } from '../audit/audit-log.ts';
+import type { CallOutcome, Subject } from '../guard.ts';
 
 export type EntryHeader = Pick<WatchEntry, 'id' | 'at' | 'key' | 'who' | 'tool' | 'method' | 'ms' | keyof CallOutcome>;
 

@@ -9,9 +9,9 @@ import {
   type Result,
   WATCH_LIMITS,
 } from '@deskwire/protocol/model';
-import type { CallOutcome, Gate, Guard, GuardParts, Subject } from '../guard.ts';
-import { Feed, type EntryHeader } from './feed.ts';
 import { newEntryId } from '../audit/audit-log.ts';
+import type { CallOutcome, Gate, Guard, GuardParts, Subject } from '../guard.ts';
+import { type EntryHeader, Feed } from './feed.ts';
 import { LateEffects } from './late.ts';
 
 /** The host counts as working for this long after a call, or most calls would fall between two of the wall's polls. */

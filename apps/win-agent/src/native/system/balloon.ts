@@ -1,6 +1,6 @@
 import { win } from '../declarations/constants.ts';
-import { NOTIFYICONDATAW } from '../declarations/structs.ts';
 import { shell32 } from '../declarations/shell.ts';
+import { NOTIFYICONDATAW } from '../declarations/structs.ts';
 import { user32 } from '../declarations/user32.ts';
 
 const SHOWN_MS = 15_000;

@@ -2,11 +2,11 @@
 import { win32 } from 'node:path';
 import { Fault, type FileEntry } from '@deskwire/protocol/model';
 import { win } from '../declarations/constants.ts';
-import { kernel32 } from '../declarations/system.ts';
 import { FOLDERID_Desktop } from '../declarations/shell.ts';
 import { WIN32_FIND_DATAW } from '../declarations/structs.ts';
-import { knownFolder } from '../shell.ts';
+import { kernel32 } from '../declarations/system.ts';
 import { owned } from '../resources.ts';
+import { knownFolder } from '../shell.ts';
 
 const FILETIME_AT_1970_MS = 11_644_473_600_000;
 /** This bit marks a reparse point that stands for another path, unlike those of OneDrive or deduplication. */

@@ -1,8 +1,8 @@
 import { Fault } from '@deskwire/protocol/model';
 import type { ProcessRow, ProcessTable } from '../../model/programs.ts';
 import { win } from '../declarations/constants.ts';
-import { kernel32, ntdll } from '../declarations/system.ts';
 import { SYSTEM_PROCESS_INFORMATION } from '../declarations/structs.ts';
+import { kernel32, ntdll } from '../declarations/system.ts';
 import { user32 } from '../declarations/user32.ts';
 import { addressOf } from '../ffi.ts';
 import { styleOf, topLevelWindows } from '../hwnd.ts';

@@ -1,7 +1,7 @@
 import {
-  keyPath,
   Fault,
   isVitalKey,
+  keyPath,
   type Params,
   type RegistryKey,
   type RegistryValue,

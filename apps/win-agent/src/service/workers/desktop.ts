@@ -3,9 +3,9 @@ import { Fault, type MethodName, type Params, type Result } from '@deskwire/prot
 import type { Log } from '@deskwire/runtime/log';
 import {
   Action,
+  type ActionEvent,
   type ActionOptions,
   type ClientState,
-  type ActionEvent,
   type TaskResult,
   type TaskRunner,
 } from '../../desktop/action.ts';

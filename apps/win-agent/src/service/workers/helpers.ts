@@ -1,12 +1,12 @@
 // The parent's side of the helper processes. Each kind of work has its own, so that one that is stuck costs no other.
 import { Fault } from '@deskwire/protocol/model';
+import { encodePicture, type Picture, type PictureRequest } from '../../desktop/capture/encode.ts';
 import type { WindowPrinter } from '../../desktop/capture/screenshot.ts';
 import type { PasteClipboard } from '../../model/clipboard.ts';
 import type { ProgramFiles, Programs, ShellRequest, StartMenuEntry } from '../../model/programs.ts';
-import { type RunOptions, Subprocess } from './subprocess.ts';
-import { encodePicture, type Picture, type PictureRequest } from '../../desktop/capture/encode.ts';
-import type { RestoringClipboard } from '../../system/clipboard.ts';
 import type { Native } from '../../native/load.ts';
+import type { RestoringClipboard } from '../../system/clipboard.ts';
+import { type RunOptions, Subprocess } from './subprocess.ts';
 
 const IDLE_MS = 60_000;
 const ANSWER_MS = 5000;

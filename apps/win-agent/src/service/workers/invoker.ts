@@ -1,8 +1,8 @@
 // Invoke, and MSAA's default action, return only when the program's handler does, which for a modal dialog is when it
 // closes. So a helper process makes the call, and is ended if it is still waiting once the dialog is up.
 import { Fault, type Locator } from '@deskwire/protocol/model';
+import type { Invoker, Press } from '../../desktop/actions/interaction.ts';
 import type { Ui } from '../../model/element.ts';
-import type { Press, Invoker } from '../../desktop/actions/interaction.ts';
 import { Subprocess } from './subprocess.ts';
 
 const IDLE_MS = 60_000;

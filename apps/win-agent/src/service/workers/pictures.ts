@@ -1,9 +1,9 @@
 // Screenshots and watchers' pictures are made in a process of their own. Copying a large screen then holds up no other
 // call, a fault in the encoder does not end the agent, and the encoder's memory goes back once nobody is looking.
 import { Fault, type Params, type Result } from '@deskwire/protocol/model';
-import { type Capturer, type CaptureRequest, localCapturer, type Picture } from '../../desktop/capture/encode.ts';
-import type { Desktop } from '../../model/desktop.ts';
 import { Camera } from '../../desktop/capture/camera.ts';
+import { type CaptureRequest, type Capturer, localCapturer, type Picture } from '../../desktop/capture/encode.ts';
+import type { Desktop } from '../../model/desktop.ts';
 import { Subprocess } from './subprocess.ts';
 
 /** A model may think for minutes between two screenshots. */

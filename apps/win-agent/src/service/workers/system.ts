@@ -1,6 +1,6 @@
 // The worker processes of the system tools. Each starts on first use.
 import { hostname } from 'node:os';
-import type { ServerProcess, Params, Result } from '@deskwire/protocol';
+import type { Params, Result, ServerProcess } from '@deskwire/protocol';
 import { Fault } from '@deskwire/protocol/model';
 import { removeQuietly } from '@deskwire/protocol/transfer/disk';
 import { METHODS } from '../../methods/index.ts';

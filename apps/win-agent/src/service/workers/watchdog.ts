@@ -1,9 +1,9 @@
 // Some calls into another program have no time limit. One returns only when that program's long handler has ended, or when
 // the dialog that it brought up has been answered, and until then every client waits. This ends such a call early.
 import { Fault, type WindowInfo } from '@deskwire/protocol/model';
-import type { Desktop } from '../../model/desktop.ts';
-import { restricted } from '../../desktop/windows/restricted-desktop.ts';
 import { waitingForDialog } from '../../desktop/windows/readiness.ts';
+import { restricted } from '../../desktop/windows/restricted-desktop.ts';
+import type { Desktop } from '../../model/desktop.ts';
 
 const INTERVAL_MS = 250;
 /** The desktop process beats twice a second unless it is blocked. */

@@ -4,8 +4,8 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { Fault, type FileEntry, type Params, type Result, SYSTEM_LIMITS } from '@deskwire/protocol/model';
 import { canonical, diskFault, entryAt, hasCode, isWithin } from '@deskwire/protocol/transfer/disk';
 import { occupied, putInPlace, renameWithRetry, stagingName } from '@deskwire/protocol/transfer/placing';
-import { type PathGuard, identity } from './path-guard.ts';
 import type { Native } from '../../native/load.ts';
+import { identity, type PathGuard } from './path-guard.ts';
 import { endsInSlash, type PathEnvironment, resolvePath } from './paths.ts';
 
 type Kind = FileEntry['kind'];

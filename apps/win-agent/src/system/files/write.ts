@@ -2,7 +2,7 @@ import { type FileHandle, mkdir, open, readFile, writeFile } from 'node:fs/promi
 import { dirname, join } from 'node:path';
 import { Fault, type Params, type Result } from '@deskwire/protocol/model';
 import { canonical, entryAt, removeQuietly } from '@deskwire/protocol/transfer/disk';
-import { occupied, retryWhileLocked, renameWithRetry, stagingName } from '@deskwire/protocol/transfer/placing';
+import { occupied, renameWithRetry, retryWhileLocked, stagingName } from '@deskwire/protocol/transfer/placing';
 import { decode } from '@deskwire/runtime/code-pages';
 import { encodeExactly, encodingNamed, encodingOfFile, readAt } from './encodings.ts';
 
