@@ -76,7 +76,7 @@ test('a form that was recorded on one desktop replays on another, moved and resi
   await client.ok('Act', { target: 'Submit', window: 'Sign-up' });
   const saved = await client.ok('Flow', { mode: 'save', name: 'sign-up' });
   const flow = readFileSync(join(client.home, 'flows', 'sign-up.yaml'), 'utf8');
-  expect(saved).toMatch(/^Verified: saved 10 steps .*\n.*set FLOW_PASSWORD/);
+  expect(saved).toMatch(/^Verified: saved 11 steps .*\n.*set FLOW_PASSWORD/);
   expect(saved + flow).not.toContain('horse');
   expect(flow.match(/offset/g)).toHaveLength(1);
 
@@ -87,7 +87,7 @@ test('a form that was recorded on one desktop replays on another, moved and resi
     await replayer.ok('App', { mode: 'resize', name: 'Sign-up', window_size: [800, 520] });
     keep(replayer, 'sign-up', flow);
     const reply = await replayer.ok('Flow', { mode: 'run', name: 'sign-up' });
-    expect(reply).toMatch(/^Result: flow "sign-up" passed, in 10 steps/);
+    expect(reply).toMatch(/^Result: flow "sign-up" passed, in 11 steps/);
     expect(await moved.tell('state')).toMatchObject({
       name: '007',
       password: PASSWORD,
@@ -105,7 +105,7 @@ test('a form that was recorded on one desktop replays on another, moved and resi
     const line = flow.split('\n').findLastIndex((text) => text.includes('- Act')) + 1;
     const failure = await replayer.refused('Flow', { mode: 'run', name: 'sign-up' });
     expect(failure).toMatch(
-      new RegExp(`^ElementNotFound: flow "sign-up" failed in step 10 \\(Act "Submit"\\) at .*sign-up.yaml:${line}\\.`),
+      new RegExp(`^ElementNotFound: flow "sign-up" failed in step 11 \\(Act "Submit"\\) at .*sign-up.yaml:${line}\\.`),
     );
     expect(failure).toContain('Nearest: Button "Submit now"');
     expect(clicksOn(moved, 'submit')).toBe(1);
