@@ -186,7 +186,8 @@ test('WaitFor returns once its condition holds, without holding the desktop', as
 
   const gone = client.ok('WaitFor', { condition: 'element_gone', text: 'Key 2', window_name: app.title });
   await app.tell('addButtons', 1);
-  expect(await gone).toMatch(/^Verified/m);
+  // The app's canvas could still be showing those words.
+  expect(await gone).toMatch(/^Result: no control is named "Key 2".*\nThe text of Pane cannot be read/m);
   const active = client.ok('WaitFor', { condition: 'window', text: 'Deskwire latecomer', timeout: 60 });
   const late = await ClassicApp.start(testbed, { title: 'Deskwire latecomer' });
   expect(await active).toMatch(/^Verified/m);

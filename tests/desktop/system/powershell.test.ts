@@ -151,9 +151,11 @@ setInterval(() => { require('fs').writeSync(1, 'tick'); if (!left--) process.exi
   const command = `Start-Process ${literal(node)} ${args.map((arg) => literal(`"${arg}"`)).join()} -NoNewWindow`;
   // This does what the agent does after 30 idle minutes.
   const parent = `const child = require('child_process').fork(args[0], { serialization: 'advanced', stdio: ['ignore', 'ignore', 'ignore', 'ipc'], detached: true });
-child.on('message', ({ t }) => {
-  if (t === 'ready') child.send({ t: 'run', id: 0, name: 'shell.run', input: { command: args[1], timeoutMs: 30000 } });
-  if (t === 'done') child.disconnect();
+child.send({ id: 0, kind: 'ask', method: 'ready' });
+child.on('message', ({ id, kind }) => {
+  const params = { method: 'shell.run', params: { command: args[1], timeoutMs: 30000 }, limits: {} };
+  if (kind === 'answer' && id === 0) child.send({ id: 1, kind: 'ask', method: 'run', params });
+  if (kind === 'answer' && id === 1) child.disconnect();
 });`;
   const { machine } = testbed;
   await testbed.run(

@@ -233,3 +233,28 @@ describe('a state', () => {
     expect(size.events).toEqual([]);
   });
 });
+
+test.for([
+  ['Shortcut', { shortcut: 'enter' }],
+  ['Type', { text: 'more\nlines' }],
+] as const)(
+  'Enter by %s in a box of several lines may submit, so a change holds it back',
+  async ([tool, input], { desktop, run }) => {
+    const [amount, note] = [new Edit('Amount'), new Edit('Note', { multiline: true })];
+    desktop.openForm('Orders', [amount, note]);
+    await run('Act', set('42'));
+    await run('Act', set('one', { target: 'Note' }));
+    amount.setText('7');
+    expect(await run(tool, input)).toMatch(/^CheckFailed: .*"42" and is now "7"/);
+    expect(note.text).not.toContain('\n');
+  },
+);
+
+test('a control is Verified as gone from a window that can all be read', async ({ desktop, run }) => {
+  const busy = new Text('Please wait');
+  desktop.openForm('Orders', [busy, new Button('Save')]);
+  desktop.clock.after(500, () => busy.remove());
+  expect(await run('WaitFor', { condition: 'element_gone', text: 'Please wait', window_name: 'Orders' })).toMatch(
+    /^Verified: .* after 0.5 s/,
+  );
+});

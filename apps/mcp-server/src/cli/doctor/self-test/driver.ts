@@ -40,7 +40,9 @@ export class CheckDriver {
 
   async tool(name: ToolName, input: Record<string, unknown>): Promise<Reply> {
     const started = performance.now();
-    const reply = await this.runTool(name, input);
+    const first = await this.runTool(name, input);
+    // A reset changes values that were verified on the display before, and that holds one input back.
+    const reply = first.code === 'CheckFailed' ? await this.runTool(name, input) : first;
     this.ms += performance.now() - started;
     if (reply.code) throw new CheckFailure(`${name} gave ${reply.code}`, reply.code);
     if (reply.verdict === 'unverified') throw new CheckFailure(`${name} said NOT verified`);
