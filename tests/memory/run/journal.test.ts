@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, rmSync, utimesSync } from 'node:fs';
-import type { RunFlags } from '@deskwire/mcp-server/automation/run/run';
+import type { RunFlags } from '@deskwire/mcp-server/automation/run/check';
 import { SERVER_ENTRY } from '@deskwire/testing/checkout';
 import { poll } from '@deskwire/testing/poll';
 import { NO_LOCAL_DESKTOP } from '@deskwire/testing/testbed/command';

@@ -5,7 +5,7 @@ import { Secrets } from '@deskwire/mcp-server/automation/flows/secrets';
 import { htmlReport } from '@deskwire/mcp-server/automation/run/html';
 import { junitReport } from '@deskwire/mcp-server/automation/run/junit';
 import { DetailBudget, type Result } from '@deskwire/mcp-server/automation/run/results';
-import type { RunFlags } from '@deskwire/mcp-server/automation/run/run';
+import type { RunFlags } from '@deskwire/mcp-server/automation/run/check';
 import { Edit } from '@deskwire/testing/memory/controls';
 import { launchBrowser } from '@deskwire/testing/wall/browser';
 import type { Browser, Page } from 'playwright-core';

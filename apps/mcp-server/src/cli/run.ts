@@ -1,7 +1,8 @@
 import { openCatalog } from '../automation/catalog.ts';
 import { ConsoleReporter } from '../automation/run/console-reporter.ts';
 import { inputsOf, refuse } from '../automation/run/reports.ts';
-import { Run, type RunFlags } from '../automation/run/run.ts';
+import type { RunFlags } from '../automation/run/check.ts';
+import { Run } from '../automation/run/run.ts';
 import { serverLog, type Settings } from '../config/settings.ts';
 import { Hosts } from '../hosts/hosts.ts';
 

@@ -1,10 +1,8 @@
 // Runs a whole flow, or a profile's tool. Every step is rehearsed, then setup and steps run to the first failure, and
 // the teardown runs in any case. After the steps and after the teardown, the agent reviews the program's state.
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { Dialog, ErrorCode, ValueChange } from '@deskwire/protocol';
-import { dialogName, handleOf, windowName, windowRef } from '../../replies/describe.ts';
-import { effectsLine } from '../../replies/effects.ts';
-import { invalid, ToolError } from '../../replies/reply.ts';
+import type { ValueChange } from '@deskwire/protocol';
+import { dialogName, windowName, windowRef } from '../../replies/describe.ts';
+import { invalid, ToolError, type ToolOutput } from '../../replies/reply.ts';
 import { CallActivity } from '../../session/activity.ts';
 import type { StepContext } from '../../session/context.ts';
 import {
@@ -15,12 +13,12 @@ import {
   type StepResult,
   StepRunner,
 } from '../../session/step-runner.ts';
-import { snapshot } from '../../tools/snapshot.ts';
+import { DialogAnswerer } from './answer-dialogs.ts';
 import { type Baselines, checksAfterActions, type CheckStep } from './assertions.ts';
-import { gatherEvidence } from './evidence.ts';
 import { allSteps, ownSteps, type Phase, type Script } from './flow.ts';
-import { type Handler, isFor, MAX_ANSWERS, namesDialog } from './handlers.ts';
-import { rehearse, runStateFor, secretParams, secretsOf } from './rehearse.ts';
+import { rehearse, rehearseScript, runStateFor, secretParams, secretsOf } from './rehearse.ts';
+import { runReply } from './reply.ts';
+import { type Heading, OUT_OF_REACH, ReportBuilder, type ReportOptions } from './report-builder.ts';
 import type { RunReport, StepReport } from './report.ts';
 import { acts, readBaseline, type RunState, runStep } from './run-step.ts';
 import { type Screen, SecretGuard } from './secret-guard.ts';
@@ -29,45 +27,23 @@ import { namesUsed, type Step, titleOf, traitsOf } from './steps.ts';
 import { fill, type Values } from './template.ts';
 import { flowTool } from './tool.ts';
 
-const CLOSING_POLL_MS = 50;
-
-/** After these errors the host cannot be reached, or the run has been told not to wait for it. */
-const OUT_OF_REACH: readonly (ErrorCode | undefined)[] = ['HostUnreachable', 'AuthFailed', 'Cancelled'];
-/** After these errors the step's outcome is unknown or nothing more can be done, so even an optional step fails. */
-const FATAL = [...OUT_OF_REACH, 'OutcomeUnknown', 'HostBusy', 'HostPaused', 'PolicyDenied', 'InternalError'];
-
-export interface ScriptOptions {
+export interface ScriptOptions extends ReportOptions {
   /** Nobody watches a flow as it runs, so unlike a profile's tool it fails if it leaves an unexpected dialog open. */
   kind: 'flow' | 'profile';
-  evidence: boolean;
+
   /** A run of many cases passes the secrets of all of them, and what is known about this host's screen. */
   shared?: { secrets: Secrets; screen: Screen };
   /** The context's signal stops the steps. This one stops the teardown. */
   teardownSignal?: AbortSignal;
-  onStep?(step: StepReport, done: number, total: number): void;
 }
 
-/** The fields that identify a step in the report. */
-type Heading = Pick<StepReport, 'phase' | 'kind' | 'number' | 'title' | 'at' | 'line'>;
-
-const identity = ({ window, content }: Dialog): string => JSON.stringify([window.handle, window.title, content?.text]);
-
 class Run {
-  private readonly report: RunReport = {
-    steps: [],
-    failure: undefined,
-    evidence: undefined,
-    touched: false,
-    returned: undefined,
-    ms: 0,
-  };
   private readonly guard: SecretGuard;
+  private readonly report: ReportBuilder;
+  private readonly dialogs: DialogAnswerer;
   private readonly activity: CallActivity;
   private readonly checksAfter: Map<Step, CheckStep[]>;
   private readonly savedNames: readonly string[];
-  /** The dialogs that stayed open after their handlers ran. Those handlers are not run a second time. */
-  private readonly unanswerable = new Set<string>();
-  private answers = 0;
 
   constructor(
     private readonly state: RunState,
@@ -76,6 +52,8 @@ class Run {
   ) {
     const { secrets = secretsOf(script, state), screen = {} } = options.shared ?? {};
     this.guard = new SecretGuard(secrets, secretParams(script, state.values), screen);
+    this.report = new ReportBuilder(state, this.guard, ownSteps(script).length, options);
+    this.dialogs = new DialogAnswerer(state, script.dialogs, this.report, this.perform.bind(this));
     this.activity = state.runner.context.activity;
     this.savedNames = allSteps(script).flatMap(({ save }) => save ?? []);
     this.checksAfter = checksAfterActions(ownSteps(script), (step) => acts(step, state.runner));
@@ -88,7 +66,7 @@ class Run {
       for (const [index, step] of script[phase].entries()) await this.own(phase, index, step, !report.failure);
     const reviewed = !report.failure;
     if (reviewed) await this.conclude('steps');
-    report.touched = this.activity.touched;
+    const { touched } = this.activity;
     state.signal = options.teardownSignal ?? new AbortController().signal;
     if (report.failure?.code === 'HostBusy') state.runner.holdAfresh();
     let reachable = true;
@@ -99,7 +77,8 @@ class Run {
     reachable &&= !OUT_OF_REACH.includes(report.failure?.code);
     if (reachable && (script.teardown.length > 0 || !reviewed)) await this.conclude('teardown');
     const returned = script.returns === undefined || report.failure ? undefined : this.returned(script.returns);
-    return { ...report, returned, ms: performance.now() - started };
+    const { steps, failure, evidence, blocked } = report;
+    return { steps, failure, evidence, blocked, touched, returned, ms: performance.now() - started };
   }
 
   private returned(template: string): string {
@@ -108,7 +87,7 @@ class Run {
 
   private own(phase: Phase, index: number, step: Step, runs: boolean): Promise<StepReport> {
     const heading = { phase, number: index + 1, title: titleOf(step), at: step.at, line: step.line };
-    return runs ? this.perform(heading, step, this.state) : this.record(heading, undefined, performance.now());
+    return runs ? this.perform(heading, step, this.state) : this.report.record(heading, undefined);
   }
 
   private async perform(heading: Heading, step: Step, state: RunState): Promise<StepReport> {
@@ -121,7 +100,7 @@ class Run {
       state.values.set(step.save, result.value);
       this.guard.saved(step.save, result.value);
     }
-    return this.record(heading, result, started, { raw, optional: step.optional });
+    return this.report.record(heading, result, started, { raw, optional: step.optional });
   }
 
   /** A step never runs with a saved value missing, since a path without its file name would mean the whole folder. */
@@ -143,7 +122,7 @@ class Run {
     const before: Baselines = new Map();
     const result = await runStep(state, step, activity, async (context) => {
       if (kind === 'handler') return true;
-      if (state.handlesDialogs) await this.answerDialogs(phase, () => this.look(context), step);
+      if (state.handlesDialogs) await this.dialogs.beforeStep(phase, context, step);
       if (phase !== 'teardown' && this.report.failure) return false;
       for (const check of this.checksAfter.get(step) ?? []) before.set(check, await readBaseline(state, check));
       return true;
@@ -151,80 +130,6 @@ class Run {
     if (!result || !acts(step, state.runner) || (result.code && !activity.touched)) return result;
     for (const [check, text] of before) state.baselines.set(check, text);
     return result;
-  }
-
-  private look(context: StepContext): Promise<Review | undefined> {
-    return review(context, { window: this.state.window, values: false, waitMs: 0 });
-  }
-
-  /** Runs handlers for as long as `look` finds a dialog that has one, and returns the last review. */
-  private async answerDialogs(
-    phase: Phase,
-    look: () => Promise<Review | undefined>,
-    next?: Step,
-  ): Promise<Review | undefined> {
-    const { values } = this.state;
-    for (;;) {
-      const found = await look();
-      if (phase !== 'teardown' && this.report.failure) return found;
-      const [match] = (found?.dialogs ?? []).flatMap((dialog) => {
-        if (!dialog.window.enabled || this.unanswerable.has(identity(dialog))) return [];
-        if (next && namesDialog(next, dialog, found?.blocked?.window, values)) return [];
-        const handler = this.script.dialogs.find((each) => isFor(each, dialog, values));
-        return handler ? { handler, dialog } : [];
-      });
-      if (!match) return found;
-      if (!(await this.answer(phase, match.handler, match.dialog))) this.unanswerable.add(identity(match.dialog));
-    }
-  }
-
-  private async answer(phase: Phase, handler: Handler, dialog: Dialog): Promise<boolean> {
-    const { at, line } = handler;
-    const { secrets } = this.guard;
-    const name = dialogName(dialog.window, dialog.content);
-    const number = this.script.dialogs.indexOf(handler) + 1;
-    const heading = {
-      phase,
-      kind: 'handler',
-      number,
-      title: secrets.hide(windowName(dialog.window)),
-      at,
-      line,
-    } as const;
-    const fail = async (code: ErrorCode, message: string): Promise<false> => {
-      await this.record(heading, this.state.runner.failed(new ToolError(code, message)), performance.now());
-      return false;
-    };
-    if (++this.answers > MAX_ANSWERS)
-      return fail(
-        'LimitExceeded',
-        `handlers have answered ${MAX_ANSWERS} dialogs in this run, and now ${name} is open. See why it keeps coming, or answer it with steps.`,
-      );
-    // The evidence is gathered while the dialog is still on the screen.
-    if (handler.fail) await fail('CheckFailed', `${name} came up, which its handler counts as a failure.`);
-    const state = { ...this.state, window: handleOf(dialog.window), hasWorkingWindow: false, handlesDialogs: false };
-    for (const step of handler.steps) {
-      const title = `${titleOf(step)} in ${secrets.hide(name)}`;
-      const { status } = await this.perform({ ...heading, title, at: step.at, line: step.line }, step, state);
-      if (status === 'failed') return false;
-    }
-    if (await this.closes(dialog)) return true;
-    return fail(
-      'UnexpectedDialog',
-      `${name} is still open after its handler has run. Give the handler steps that close it.`,
-    );
-  }
-
-  /** Waits for a dialog to close. One that is now disabled behind another dialog counts as answered too. */
-  private async closes(dialog: Dialog): Promise<boolean> {
-    const { runner, signal, timeoutMs } = this.state;
-    const end = performance.now() + Math.max(timeoutMs, BRIEF_WAIT_MS);
-    for (;;) {
-      const { dialogs = [] } = (await this.look(runner.within({ tool: flowTool.name, signal }))) ?? {};
-      if (!dialogs.some((each) => each.window.enabled && identity(each) === identity(dialog))) return true;
-      if (performance.now() >= end) return false;
-      await sleep(CLOSING_POLL_MS);
-    }
   }
 
   /** Lets the program finish, answers the dialogs that have handlers, and fails the run for what is then wrong. */
@@ -240,13 +145,13 @@ class Run {
     const waitMs = isFlow ? state.timeoutMs : BRIEF_WAIT_MS;
     const changed: ValueChange[] = [];
     try {
-      const found = await this.answerDialogs(phase, async () => {
+      const found = await this.dialogs.answerAll(phase, async () => {
         const now = await review(context, { window: state.window, values: values && changed.length === 0, waitMs });
         changed.push(...(now?.changed ?? []));
         return now;
       });
       const obstacle = isFlow && found ? obstacleIn(found, waitMs) : undefined;
-      report.blocked = obstacle && this.guard.secrets.hide(obstacle.words);
+      report.blocked = obstacle && report.secrets.hide(obstacle.words);
       if (obstacle?.error) throw obstacle.error;
       if (changed.length > 0)
         throw changedAfterwards(
@@ -258,58 +163,12 @@ class Run {
       const result = state.runner.failed(error);
       context.mark({ outcome: 'failed', code: result.code });
       const { at, line } = script[phase].at(-1) ?? { at: '', line: 0 };
-      await this.record(
+      await this.report.record(
         { phase, kind: 'review', number: 0, title: 'How the program was left', at, line },
         result,
         started,
       );
     }
-  }
-
-  private async record(
-    heading: Heading,
-    result: StepResult | undefined,
-    started: number,
-    { raw = false, optional = false } = {},
-  ): Promise<StepReport> {
-    const { report, options, script } = this;
-    const code = result?.code;
-    const failed = code && (!optional || result.open || FATAL.includes(code));
-    const entry: StepReport = {
-      ...heading,
-      status: !result ? 'not run' : failed ? 'failed' : code ? 'skipped' : 'passed',
-      code,
-      verdict: result?.verdict,
-      ms: performance.now() - started,
-      ...(result ? await this.shown(result, raw) : { reply: '', effects: [], images: [] }),
-    };
-    report.steps.push(entry);
-    if (failed && !report.failure) {
-      report.failure = entry;
-      if (options.evidence && !OUT_OF_REACH.includes(code))
-        report.evidence = await gatherEvidence(this.state, this.guard);
-    }
-    options.onStep?.(entry, report.steps.filter(({ kind }) => !kind).length, ownSteps(script).length);
-    return entry;
-  }
-
-  private async shown(
-    { text, brief, code, late, effects, images }: StepResult,
-    raw: boolean,
-  ): Promise<Pick<StepReport, 'reply' | 'brief' | 'effects' | 'quiet' | 'images'>> {
-    const { guard, state } = this;
-    const { secrets } = guard;
-    const aside = (): StepContext => state.runner.within({ tool: snapshot.name, signal: state.signal, aside: true });
-    const whyWithheld = images.length > 0 ? await guard.whyWithheld(aside()) : undefined;
-    const note = whyWithheld === undefined ? '' : `\nIts picture is left out, since ${whyWithheld}.`;
-    const lines = [effectsLine('Meanwhile', late), effectsLine('Effects', effects)];
-    return {
-      reply: secrets.hide(text, raw) + note,
-      brief: code || note ? undefined : brief && secrets.hide(brief, raw),
-      effects: lines.flatMap((line) => (line ? secrets.hide(line) : [])),
-      quiet: [...late, ...effects].every(({ kind }) => kind === 'focus'),
-      images: note ? [] : images,
-    };
   }
 }
 
@@ -350,4 +209,17 @@ export async function runScript(
   // Choosing the host now lets the teardown finish even when the server is stopping.
   context.host();
   return await context.keepLinkOpen(new Run(state, script, options).all());
+}
+
+/** Runs a script as the body of a tool, which `what` names in the reply. In a rehearsal it only checks the steps. */
+export async function runAsTool(
+  what: string,
+  script: Script,
+  params: Values,
+  context: StepContext,
+  kind: ScriptOptions['kind'],
+): Promise<ToolOutput> {
+  if (context.rehearsal) return rehearseScript(script, params, context, kind === 'profile').then(() => ({ lines: [] }));
+  const onStep = (_: unknown, done: number, total: number): void => context.progress({ done, total });
+  return runReply(what, await runScript(script, params, context, { kind, evidence: false, onStep }));
 }

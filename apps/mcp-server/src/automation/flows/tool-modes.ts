@@ -15,9 +15,7 @@ import { draftFlow } from './draft.ts';
 import { type Flow, readFlow, toFlow } from './flow.ts';
 import { bindParams, type Param } from './params.ts';
 import { VARIABLE_PREFIX } from './passwords.ts';
-import { rehearseScript } from './rehearse.ts';
-import { runReply } from './reply.ts';
-import { runScript } from './run.ts';
+import { runAsTool } from './run.ts';
 import { flowFolder, isFlowName, isFlowPath, nameOfFile, savedFile, savedNames } from './store.ts';
 import { parseYaml } from './yaml-file.ts';
 
@@ -108,12 +106,7 @@ export async function run(name: string, params: readonly string[], context: Step
   const flow = orInvalid(() => readFlow(file));
   requireOpenVariables(flow, given);
   const values = bindParams(flow.params, given, process.env);
-  if (context.rehearsal) return rehearseScript(flow, values, context, false).then(() => ({ lines: [] }));
-  const onStep = (_: unknown, done: number, total: number): void => context.progress({ done, total });
-  return runReply(
-    `flow ${quote(flow.name)}`,
-    await runScript(flow, values, context, { kind: 'flow', evidence: false, onStep }),
-  );
+  return runAsTool(`flow ${quote(flow.name)}`, flow, values, context, 'flow');
 }
 
 function paramName({ name, env, default: fallback }: Param): string {

@@ -9,9 +9,7 @@ import { Routing } from '../../tools/define-tool.ts';
 import { COMPOSITE_STEP, LEFT_OUT } from '../../tools/traits.ts';
 import { allSteps } from '../flows/flow.ts';
 import { bindParams, type Param } from '../flows/params.ts';
-import { rehearseScript } from '../flows/rehearse.ts';
-import { runReply } from '../flows/reply.ts';
-import { runScript } from '../flows/run.ts';
+import { runAsTool } from '../flows/run.ts';
 import { traitsOf } from '../flows/steps.ts';
 import type { Values } from '../flows/template.ts';
 import type { ProfileTool } from './profile.ts';
@@ -90,10 +88,7 @@ export function profileTool(declared: ProfileTool, safety: Safety): Tool {
     },
     async run(input, contextFor) {
       const { host, values } = read(input);
-      const context = contextFor(host);
-      if (context.rehearsal) return rehearseScript(declared, values, context, true).then(() => ({ lines: [] }));
-      const onStep = (_: unknown, done: number, total: number): void => context.progress({ done, total });
-      return runReply(name, await runScript(declared, values, context, { kind: 'profile', evidence: false, onStep }));
+      return runAsTool(name, declared, values, contextFor(host), 'profile');
     },
   };
 }

@@ -1,54 +1,24 @@
 import type { Environment } from '@deskwire/runtime/environment';
-import { SetupError } from '@deskwire/runtime/text-file';
-import { type Hosts, isSeveral } from '../../hosts/hosts.ts';
-import { ToolError } from '../../replies/reply.ts';
+import { isSeveral } from '../../hosts/hosts.ts';
 import { count, quote } from '../../replies/text.ts';
-import { Session } from '../../session/session.ts';
 import { type RunReport, stepLabel, type StepReport } from '../flows/report.ts';
-import { flowTool } from '../flows/tool.ts';
+import { checkRun, type RunFlags } from './check.ts';
 import type { ConsoleReporter } from './console-reporter.ts';
 import type { Mark } from './journal.ts';
-import { type Case, caseName, makePlan, MAX_CASES, type Plan, type PlanFlags, rowValues } from './plan.ts';
+import { type Case, caseName, type Plan, rowValues } from './plan.ts';
 import { CaseQueue, type QueueOptions } from './queue.ts';
-import { inputsOf, refuse, type ReportFlags, requireOwnFiles, writeReports } from './reports.ts';
+import { inputsOf, refuse, requireOwnFiles, writeReports } from './reports.ts';
 import { DetailBudget, headline, isGood, type Result, type Status, type Summary } from './results.ts';
-import { type ResumeFlags, ResumeState } from './resume.ts';
-import { type CaseVerdict, judge } from './verdict.ts';
+import { ResumeState } from './resume.ts';
+import { explainAttempt, judge, MOST_ATTEMPTS } from './verdict.ts';
 import { type Fleet, HostWorker } from './worker.ts';
 
 const BUSY_SECONDS = 600;
-/** The limit keeps a flow that crashes its host from going through the whole fleet. */
-const MOST_ATTEMPTS = 3;
 const MOST_OBSTACLES = 5;
-
-export interface RunFlags extends PlanFlags, ResumeFlags, ReportFlags {
-  host?: string[];
-  wait?: number;
-  maxFailures?: number;
-}
 
 export interface RunParts extends Fleet {
   env: Environment;
   progress: ConsoleReporter;
-}
-
-function requireCompanions(flags: RunFlags): void {
-  const { resume, restart, journal, encoding, redo, markDone, acceptChanges } = flags;
-  const need = (needed: string, present: unknown, dependants: Record<string, unknown>): void => {
-    const [name] = Object.entries(dependants).find(([, value]) => value !== undefined) ?? [];
-    if (name !== undefined && present === undefined) throw new SetupError(`--${name} needs ${needed}. Add it.`);
-  };
-  need('--resume', resume, { redo, 'mark-done': markDone, 'accept-changes': acceptChanges });
-  need('--each', flags.each, { resume, restart, journal, encoding });
-  need('--host', flags.host, { 'all-hosts': flags.allHosts });
-}
-
-function chooseHosts(hosts: Hosts, spec: string | undefined): string[] {
-  try {
-    return spec !== undefined && isSeveral(spec) ? hosts.select(spec) : [hosts.choose(spec).name];
-  } catch (error) {
-    throw error instanceof ToolError ? new SetupError(error.message.replace('Pass host.', 'Pass --host.')) : error;
-  }
 }
 
 function doubt({ state, step, host = '', at }: Mark, line: number, values: string): string {
@@ -86,31 +56,13 @@ export class Run {
   /** Checks everything, and calls no host. What is wrong is thrown as a `SetupError`. */
   static async prepare(named: readonly string[], flags: RunFlags, parts: RunParts): Promise<Run> {
     const inputs = inputsOf(named, flags, parts.hosts.settings);
-    return Run.check(named, flags, parts, inputs).catch((error: unknown) => refuse(error, flags, inputs));
-  }
-
-  private static async check(
-    named: readonly string[],
-    flags: RunFlags,
-    parts: RunParts,
-    inputs: readonly string[],
-  ): Promise<Run> {
-    const { hosts, catalog, log, env } = parts;
-    requireCompanions(flags);
-    // Named hosts are checked before the slow plan. The default comes after it, so that flow errors are shown first.
-    const asked = flags.host && chooseHosts(hosts, flags.host.join(','));
-    const session = new Session('', hosts, hosts.settings, log, catalog);
-    const plan = await session
-      .work(flowTool.name, undefined, { signal: new AbortController().signal }, (context) =>
-        makePlan(named, flags, context, env),
-      )
-      .finally(() => session.close());
-    const names = asked ?? chooseHosts(hosts, undefined);
-    if (flags.allHosts && names.length * plan.cases.length > MAX_CASES)
-      throw new SetupError(`that makes more than ${MAX_CASES} runs of a flow. Split the rows or the hosts.`);
-    if (flags.allHosts) plan.cases = plan.cases.flatMap((job) => names.map((host) => ({ ...job, host })));
-    requireOwnFiles(flags, inputs);
-    return new Run(plan, names, flags, parts, inputs);
+    try {
+      const { plan, hostNames } = await checkRun(named, flags, parts, parts.env);
+      requireOwnFiles(flags, inputs);
+      return new Run(plan, hostNames, flags, parts, inputs);
+    } catch (error) {
+      return refuse(error, flags, inputs);
+    }
   }
 
   interrupt(): void {
@@ -246,7 +198,7 @@ export class Run {
     const again =
       neverStarted ||
       (died && verdict.status === 'unknown' && job.flow.repeatable && result.attempts.length < MOST_ATTEMPTS);
-    const note = this.explain(job, worker.name, verdict, again);
+    const note = explainAttempt(job, worker.name, verdict, again);
     if (note !== undefined) result.notes.push(note);
     if (!neverStarted) this.settle(job, verdict.status);
     const failure = report.failure && { step: stepLabel(report.failure), reason: headline(result) };
@@ -268,21 +220,6 @@ export class Run {
     this.notes.push(note);
     this.parts.progress.say(note);
     return `its program was left blocked by ${caseName(job)}`;
-  }
-
-  private explain({ flow, row }: Case, host: string, verdict: CaseVerdict, again: boolean): string | undefined {
-    const lost = `Host ${quote(host)} was lost`;
-    if (verdict.neverStarted) return `${lost} before the flow began there.`;
-    if (again) return `${lost} under it. It is repeatable, so it starts again from the top on another host.`;
-    if (verdict.status === 'passed') return undefined;
-    if (verdict.finished)
-      return `Its steps passed${row ? ', so the row counts as finished' : ''}. Its teardown did not.`;
-    if (verdict.status === 'unknown' && verdict.died)
-      return `${lost} under it, so its outcome is unknown. It does not start again, ${flow.repeatable ? `having lost ${MOST_ATTEMPTS} hosts` : 'since it is not marked repeatable'}.`;
-    if (!row || flow.repeatable) return undefined;
-    return verdict.touched
-      ? `It may have been submitted. Look in the app, then resume with --redo ${row.line} or --mark-done ${row.line}.`
-      : 'Its steps had changed nothing, so --resume runs it again.';
   }
 
   private stop(why: string): void {

@@ -1,8 +1,13 @@
 // Judges one attempt at a case on one host.
+import { quote } from '../../replies/text.ts';
 import type { RunReport, StepReport } from '../flows/report.ts';
+import type { Case } from './plan.ts';
 
 /** After these errors the step's outcome is unknown, or something outside the flow stopped it. */
 const CUT_OFF = ['HostUnreachable', 'OutcomeUnknown', 'Cancelled', 'AuthFailed', 'HostBusy', 'HostPaused'];
+
+/** The limit keeps a flow that crashes its host from going through the whole fleet. */
+export const MOST_ATTEMPTS = 3;
 
 export interface CaseVerdict {
   status: 'passed' | 'failed' | 'unknown' | 'stopped';
@@ -48,4 +53,24 @@ export async function judge({ steps, failure, touched }: RunReport, after: HostA
     died,
     neverStarted: died && status === 'unknown' && !touched && own.length === 1,
   };
+}
+
+/** Returns a note on what an attempt that did not simply pass means for its case. */
+export function explainAttempt(
+  { flow, row }: Case,
+  host: string,
+  verdict: CaseVerdict,
+  again: boolean,
+): string | undefined {
+  const lost = `Host ${quote(host)} was lost`;
+  if (verdict.neverStarted) return `${lost} before the flow began there.`;
+  if (again) return `${lost} under it. It is repeatable, so it starts again from the top on another host.`;
+  if (verdict.status === 'passed') return undefined;
+  if (verdict.finished) return `Its steps passed${row ? ', so the row counts as finished' : ''}. Its teardown did not.`;
+  if (verdict.status === 'unknown' && verdict.died)
+    return `${lost} under it, so its outcome is unknown. It does not start again, ${flow.repeatable ? `having lost ${MOST_ATTEMPTS} hosts` : 'since it is not marked repeatable'}.`;
+  if (!row || flow.repeatable) return undefined;
+  return verdict.touched
+    ? `It may have been submitted. Look in the app, then resume with --redo ${row.line} or --mark-done ${row.line}.`
+    : 'Its steps had changed nothing, so --resume runs it again.';
 }

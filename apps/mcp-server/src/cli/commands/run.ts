@@ -1,6 +1,6 @@
 import { examples } from '@deskwire/runtime/command';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { RunFlags } from '../../automation/run/run.ts';
+import type { RunFlags } from '../../automation/run/check.ts';
 import { loadSettings } from '../../config/settings.ts';
 import type { ToolFlags } from '../../config/tool-choice.ts';
 import { collect, type CommonFlags, configured, extensible } from './common.ts';
