@@ -211,7 +211,7 @@ test('no check of the self-test passes on the word of a tool alone', async () =>
   const driver = new CheckDriver(recordsNothing, async () => ({
     text,
     isError: false,
-    image: { bytes, format: 'png' },
+    images: [{ bytes, format: 'png' }],
   }));
   driver.shown = { word: 'word1', colour: [200, 200, 200] };
   for (const check of [PLACE, ...CHECKS]) {

@@ -91,7 +91,7 @@ test('a plugin may bring its own zod, and its annotations are cautious unless de
 
 test("a reply carries a step's image and effects, and what is thrown becomes a worded error", async () => {
   const { call, run } = serve();
-  expect(await call('Picture')).toMatchObject({ isError: false, image: { format: 'png' } });
+  expect(await call('Picture')).toMatchObject({ isError: false, images: [{ format: 'png' }] });
   two.a.desktop.onSend = () => (onA.title = 'Editor*');
   expect(await run('Fill', { text: 'x' })).toBe('filled on a\nEffects: "Editor" is now titled "Editor*".');
   two.a.desktop.onSend = () => (onA.title = 'Editor**');

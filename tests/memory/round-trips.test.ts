@@ -66,7 +66,8 @@ test("a Snapshot's picture is asked for after its tree, and its boxes keep their
   box.desktop.open('New', { rect: { left: 900, top: 500, right: 1300, bottom: 800 } });
   const pictures: (string | undefined)[] = [];
   const look = async (annotated = true) => {
-    const { image } = await run.reply('Snapshot', { window: 'all', use_vision: true, use_annotation: annotated });
+    const reply = await run.reply('Snapshot', { window: 'all', use_vision: true, use_annotation: annotated });
+    const image = reply.images?.[0];
     pictures.push(image && Buffer.from(image.bytes).toString('base64'));
   };
   expect(await tripsOf(look)).toBe(2);

@@ -9,7 +9,7 @@ import { readInput } from '../src/automation/plugins/input.ts';
 import { toOutput } from '../src/automation/plugins/output.ts';
 import { readRecords } from '../src/automation/plugins/records.ts';
 import { MAX_REPLY_CHARACTERS } from '../src/replies/text.ts';
-import { wordedLines } from '../src/replies/verdict.ts';
+import { wordedLines } from '../src/replies/reply.ts';
 
 test('the types of the client are those of the tool records (if not, run "npm run docs")', () => {
   expect(readFileSync(new URL('../src/automation/client/tool-types.ts', import.meta.url), 'utf8')).toBe(
@@ -124,8 +124,7 @@ describe('what run returns', () => {
   test('keeps the limits of a reply', () => {
     expect(toOutput('Tool', 'line\n'.repeat(1e5)).lines.join().length).toBeLessThanOrEqual(MAX_REPLY_CHARACTERS);
     expect(toOutput('Tool', { text: 'two', images: [png(1568), { bytes: jpeg('0010') }] })).toMatchObject({
-      image: { format: 'png' },
-      moreImages: [{ format: 'jpeg' }],
+      images: [{ format: 'png' }, { format: 'jpeg' }],
     });
     for (const image of [png(1569), png(1, 750_001), jpeg('1000')])
       expect(() => toOutput('Tool', image)).toThrow('must scale it down');

@@ -1,6 +1,7 @@
 export * from './link/address.ts';
 export * from './link/caller.ts';
 export type { Progress, ServerProcess, StepOf } from './link/frames.ts';
+export { within } from './link/handshake.ts';
 export * from './link/limits.ts';
 export * from './link/link.ts';
 export * from './link/listener.ts';

@@ -75,7 +75,7 @@ test('equal pictures are sent once, and each host keeps its own shot', async ({ 
   const run = rack.client();
   const same = await run.reply('Screenshot', { host: '*' });
   expect(same.text).toContain('== a, b (the same on all 2; image 1)');
-  expect(same.moreImages).toEqual([]);
+  expect(same.images).toHaveLength(1);
   const [, host, shot] = /on (\w): shot=(\w+)/.exec(same.text)!;
   expect(await run('Click', { loc: [100, 100], shot, host: 'a,b' })).toMatch(
     /^InvalidArgument: a shot belongs to one host/,
@@ -84,7 +84,7 @@ test('equal pictures are sent once, and each host keeps its own shot', async ({ 
   b.desktop.displays = b.desktop.displays.map((display) => ({ ...display, bounds: { ...display.bounds, right: 700 } }));
   const different = await run.reply('Screenshot', { host: '*' });
   expect(different.text).toMatch(/== a \(image 1\)[^]*== b \(image 2\)/);
-  expect(different.moreImages).toHaveLength(1);
+  expect(different.images).toHaveLength(2);
 });
 
 test('deskwire call saves a picture for each host, and exits with 1 if one failed', async ({ rack }) => {

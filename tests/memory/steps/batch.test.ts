@@ -100,8 +100,8 @@ test('its images share the room of one, and the last are kept', async ({ rack })
   };
   const small = { tool: 'Screenshot', args: { region: [0, 0, 8, 8] } };
   const steps = [...Array.from({ length: 3 }, () => ({ tool: 'Screenshot' })), small];
-  const { text, image, moreImages = [] } = await rack.client().reply('Batch', { host: 'a', steps });
-  const sizes = [image!, ...moreImages].map(({ bytes }) => bytes.length);
+  const { text, images = [] } = await rack.client().reply('Batch', { host: 'a', steps });
+  const sizes = images.map(({ bytes }) => bytes.length);
   expect(text).toContain(`[${4 - sizes.length} earlier image`);
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(750_000);
   expect([sizes[0]! > 250_000, sizes.at(-1)! < 1000]).toEqual([true, true]);

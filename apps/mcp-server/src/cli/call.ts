@@ -72,7 +72,7 @@ export async function call(
   const client = { who: whoIs(localUser(), 'deskwire call'), folders: async () => [process.cwd()] };
   const reply = await runOnce(settings, name, parsePairs(pairs), { client });
   process.stdout.on('error', () => undefined).write(`${reply.text}\n`);
-  const images = reply.image ? [reply.image, ...(reply.moreImages ?? [])] : [];
+  const { images = [] } = reply;
   let folder: string | undefined;
   for (const [index, image] of images.entries()) {
     const file = resolve(

@@ -109,8 +109,7 @@ function rescue(error: unknown, name: string, entry: Entry): SetupError {
 /** Creates the config if --config names a file that does not exist yet. */
 function currentSettings(flags: CommonFlags, env: Environment): Settings {
   const named = namedConfigFile(flags, env);
-  if (named === undefined || existsSync(named)) return loadSettings(flags, env);
-  updateConfig(flags, env, (text) => text);
+  if (named !== undefined && !existsSync(named)) updateConfig(flags, env, (text) => text);
   return loadSettings(flags, env);
 }
 

@@ -10,6 +10,7 @@ import { serverLog, type Settings } from '../config/settings.ts';
 import { Hosts, isSeveral } from '../hosts/hosts.ts';
 import { ToolError } from '../replies/reply.ts';
 import { count } from '../replies/text.ts';
+import { wordingErrors } from '../session/context.ts';
 import { localUser, Session, whoIs } from '../session/session.ts';
 import type { Tool } from '../session/tool.ts';
 import { snapshot } from '../tools/snapshot.ts';
@@ -24,21 +25,10 @@ export interface InitFlags {
 async function draftOn(settings: Settings, { window, host }: InitFlags): Promise<Draft> {
   const log = serverLog(settings);
   const hosts = new Hosts(settings, log);
-  const options = { signal: new AbortController().signal, client: { who: whoIs(localUser(), 'deskwire profile') } };
-  try {
-    return await new Session('', hosts, settings, log, builtInCatalog({})).work(
-      snapshot.name,
-      host,
-      options,
-      (context) =>
-        draftProfile(context, window).catch((error: unknown) => {
-          const { code, message } = context.explain(error);
-          throw new ToolError(code, message);
-        }),
-    );
-  } finally {
-    await hosts.close();
-  }
+  const client = { who: whoIs(localUser(), 'deskwire profile') };
+  const session = new Session('', hosts, settings, log, builtInCatalog({}));
+  const draft = wordingErrors((context) => draftProfile(context, window));
+  return session.work(snapshot.name, host, { client }, draft).finally(() => hosts.close());
 }
 
 export async function init(settings: Settings, flags: InitFlags): Promise<void> {

@@ -40,11 +40,7 @@ export function isWildcard(host: string): boolean {
 /** The name or address in `name`, `name:port` or `[v6]:port`, in the form in which names are compared. */
 export function hostNameOf(authority: string): string | undefined {
   if (!/^([\p{L}\p{N}._-]+|\[[\da-f:.]+\])(:\d{1,5})?$/iu.test(authority)) return undefined;
-  try {
-    return new URL(`http://${authority}`).hostname.replace(/^\[|\]$|\.$/g, '');
-  } catch {
-    return undefined;
-  }
+  return URL.parse(`http://${authority}`)?.hostname.replace(/^\[|\]$|\.$/g, '');
 }
 
 /** Returns the names by which others reach this machine: its own, its mDNS name, and its name on a Hyper-V host. */

@@ -64,9 +64,8 @@ function entries<T>(found: Found | undefined, parse: (entry: string) => T | unde
 
 function parseOrigin(text: string): string | undefined {
   // Any scheme is allowed, since editors and browser extensions have their own.
-  if (!/^[a-z][a-z\d+.-]*:\/\/[^/?#@*]+\/?$/i.test(text) || !URL.canParse(text)) return undefined;
-  const { protocol, host } = new URL(text);
-  return `${protocol}//${host}`.toLowerCase();
+  const url = /^[a-z][a-z\d+.-]*:\/\/[^/?#@*]+\/?$/i.test(text) && URL.parse(text);
+  return url ? `${url.protocol}//${url.host}`.toLowerCase() : undefined;
 }
 
 function secret({ name, value }: Found): string {

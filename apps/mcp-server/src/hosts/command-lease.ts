@@ -22,8 +22,7 @@ export class CommandLease {
 
   read(): string | undefined {
     try {
-      const text = readTextFile(this.file);
-      return text === undefined ? undefined : Saved.parse(JSON.parse(text)).lease;
+      return Saved.parse(JSON.parse(readTextFile(this.file) ?? '')).lease;
     } catch {
       return undefined;
     }

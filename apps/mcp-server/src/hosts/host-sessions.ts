@@ -66,12 +66,9 @@ export class HostSessions {
 
   /** Returns the late effects that each host has streamed since this was last called. */
   takeEffects(): [string, Effect[]][] {
-    const taken: [string, Effect[]][] = [];
-    for (const { host, caller } of this.sessions.values()) {
-      const effects = caller.takeEffects();
-      if (effects.length > 0) taken.push([host.name, effects]);
-    }
-    return taken;
+    return [...this.sessions.values()]
+      .map(({ host, caller }): [string, Effect[]] => [host.name, caller.takeEffects()])
+      .filter(([, effects]) => effects.length > 0);
   }
 
   close(): void {

@@ -27,11 +27,9 @@ async function localCommand(settings: Settings, log: Log): Promise<HostCommand> 
       `that host has local = true in ${settings.file}, but this server runs neither on Windows nor in WSL. Name another host.`,
     );
   }
-  try {
-    return await localAgentCommand(settings, log);
-  } catch (error) {
+  return localAgentCommand(settings, log).catch((error: unknown) => {
     throw error instanceof SetupError ? new ToolError('HostUnreachable', error.message) : error;
-  }
+  });
 }
 
 function routeTo(host: HostSettings, settings: Settings, log: Log): Route {

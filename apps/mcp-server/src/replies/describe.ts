@@ -92,7 +92,3 @@ export function valueChanges(changes: readonly ValueChange[]): string {
 export function displayName({ index, primary, bounds }: Display): string {
   return `${index}: ${area(bounds)}${primary ? ', primary' : ''}`;
 }
-
-export function busyLine(busy: boolean): string | undefined {
-  return busy ? 'The app is still busy with it. What it does next will head your next reply.' : undefined;
-}

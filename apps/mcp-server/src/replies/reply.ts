@@ -1,21 +1,14 @@
 import { type Effect, type ErrorCode, MAX_IMAGE_BYTES } from '@deskwire/protocol';
 import { count } from './text.ts';
-import type { Lines, Verdict } from './verdict.ts';
+import { type Lines, type Statement, stating, type Verdict, worded } from './verdict.ts';
 
 export interface Image {
   bytes: Uint8Array;
   format: 'png' | 'jpeg';
 }
 
-export interface Reply {
+export interface Reply extends Pick<ToolOutput, 'images' | 'value' | 'status' | 'verdict'> {
   text: string;
-  image?: Image;
-  /** The images after the first. */
-  moreImages?: Image[];
-  /** One of the tool's own limits has cut `value` short. */
-  value?: string;
-  status?: number;
-  verdict?: Verdict;
   code?: ErrorCode;
   isError: boolean;
 }
@@ -64,8 +57,7 @@ export interface ToolOutput {
   /** A shorter form of `lines`, which is used when the call is a step that worked. */
   brief?: Lines;
   effects?: Effect[];
-  image?: Image;
-  moreImages?: Image[];
+  images?: Image[];
   /** What was read, without the words around it. */
   value?: string;
   /** One of the tool's own limits has cut `value` short. */
@@ -84,16 +76,32 @@ export const MAX_IMAGES = 4;
  * Returns the last images that fit in one reply. Together they stay within the limit for one image, since Claude
  * Desktop drops a result of over 1 MB, and by then the actions have run.
  */
-export function lastImages(images: readonly Image[]): { image?: Image; moreImages: Image[]; note?: string } {
+export function lastImages(images: readonly Image[]): { images: Image[]; note?: string } {
   let room = MAX_IMAGE_BYTES;
   const kept = images
     .slice(-MAX_IMAGES)
     .toReversed()
     .filter(({ bytes }) => (room -= bytes.length) >= 0)
     .toReversed();
-  const [image, ...moreImages] = kept;
+
   const dropped = images.length - kept.length;
-  if (dropped === 0) return { image, moreImages };
+  if (dropped === 0) return { images: kept };
   const limit = `a reply holds the last ${MAX_IMAGES}, within ${MAX_IMAGE_BYTES / 1000} kB in all`;
-  return { image, moreImages, note: `[${count(dropped, 'earlier image')} left out: ${limit}.]` };
+  return { images: kept, note: `[${count(dropped, 'earlier image')} left out: ${limit}.]` };
+}
+
+/** Returns the lines of a tool's output as they are shown, with the verdict's word in front. */
+export function wordedLines({ verdict, verbatim, lines }: ToolOutput): Lines {
+  const [text = '', ...rest] = lines;
+  return verdict && !verbatim ? [worded({ verdict, text }), ...rest] : lines;
+}
+
+/** Returns the output of an action on the desktop, which ends by saying if its program is still busy. */
+export function actionOutput(
+  { busy, effects }: { busy?: boolean; effects: Effect[] },
+  statement: Statement,
+  ...more: Lines
+): ToolOutput {
+  const stillBusy = busy ? 'The app is still busy with it. What it does next will head your next reply.' : undefined;
+  return { ...stating(statement, ...more, stillBusy), effects };
 }

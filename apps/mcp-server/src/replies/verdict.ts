@@ -44,17 +44,3 @@ export function statingAll(statements: readonly Statement[], ...more: Lines): { 
   const [first, ...rest] = statements.toSorted((a, b) => order.indexOf(a.verdict) - order.indexOf(b.verdict));
   return first ? stating(first, ...rest.map(worded), ...more) : { lines: more };
 }
-
-/** Returns the lines of a tool's output as they are shown, with the verdict's word in front. */
-export function wordedLines({
-  verdict,
-  verbatim,
-  lines,
-}: {
-  verdict?: Verdict;
-  verbatim?: boolean;
-  lines: Lines;
-}): Lines {
-  const [text = '', ...rest] = lines;
-  return verdict && !verbatim ? [worded({ verdict, text }), ...rest] : lines;
-}

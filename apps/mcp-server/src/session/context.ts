@@ -4,7 +4,7 @@ import type { Effect, Locator, MethodName, Params, Progress, Result, StepOf, UiN
 import type { Log } from '@deskwire/runtime/log';
 import type { Settings } from '../config/settings.ts';
 import { HostSessions } from '../hosts/host-sessions.ts';
-import type { Failure, ToolOutput } from '../replies/reply.ts';
+import { type Failure, ToolError, type ToolOutput } from '../replies/reply.ts';
 import { CallActivity } from './activity.ts';
 import { Recording } from './recording.ts';
 import { RefTable } from './refs.ts';
@@ -92,4 +92,13 @@ export interface StepContext extends HostsContext {
   keepLinkOpen<T>(work: Promise<T>): Promise<T>;
   /** Tells the wall how this call came out, where the agent cannot know that. It never fails. */
   mark(mark: Params<'watch.mark'>): void;
+}
+
+/** Wraps a task so that whatever it throws becomes a `ToolError` that is worded for the task's host. */
+export function wordingErrors<T>(task: (context: StepContext) => Promise<T>): (context: StepContext) => Promise<T> {
+  return (context) =>
+    task(context).catch((error: unknown) => {
+      const { code, message } = context.explain(error);
+      throw new ToolError(code, message);
+    });
 }

@@ -7,9 +7,8 @@ import { meansEvery } from '../hosts/hosts.ts';
 import { StatusProbe } from '../hosts/probe.ts';
 import { effectsLine } from '../replies/effects.ts';
 import { type HostResult, type ImageBudget, ResultMerger } from '../replies/merge.ts';
-import { invalid, OneHostOnly } from '../replies/reply.ts';
+import { invalid, OneHostOnly, wordedLines } from '../replies/reply.ts';
 import { joinLines } from '../replies/text.ts';
-import { wordedLines } from '../replies/verdict.ts';
 import type { FanOutPlan, Fields, Tool } from './tool.ts';
 import { type CallScope, ToolCall } from './tool-call.ts';
 
@@ -74,9 +73,9 @@ export async function fanOut(tool: Tool, input: Fields, plan: FanOutPlan, parts:
         merger.add({ ...about, ...result, where: session.host.link.where });
       try {
         const output = await inTurn(session, () => call.perform(tool, input));
-        const { verdict, effects, image, moreImages, failed, timed } = output;
+        const { verdict, effects, images, failed, timed } = output;
         const text = joinLines([...wordedLines(output), effectsLine('Effects', effects)]);
-        add({ text, verdict, timed, image: moreImages?.at(-1) ?? image, code: failed });
+        add({ text, verdict, timed, image: images?.at(-1), code: failed });
       } catch (error) {
         stop.abort();
         if (error instanceof OneHostOnly) refusals.push(error);

@@ -5,13 +5,12 @@ import {
   type Hit,
   isAction,
   type MethodName,
-  type Params,
   type Place,
-  type Result,
   type UiNode,
   type WindowInfo,
 } from '@deskwire/protocol';
 import type { ToolOutput } from '../replies/reply.ts';
+import type { Answered } from './activity.ts';
 import type { Fields, Tool } from './tool.ts';
 
 export const MAX_RECORDED = 200;
@@ -19,9 +18,7 @@ const MAX_CHARACTERS = 2_000_000;
 
 type RecordedMethod = ActionName | 'ui.wait';
 /** A request to the desktop, with its result. */
-export type Exchange<Method extends RecordedMethod = RecordedMethod> = {
-  [M in Method]: { method: M; params: Params<M>; result: Result<M> };
-}[Method];
+export type Exchange<Method extends RecordedMethod = RecordedMethod> = Answered<Method>;
 
 /** A step of a flow that is being written from a recording. */
 export interface DraftStep {

@@ -8,9 +8,8 @@ import { LEASE_TIMING } from '../hosts/host-session.ts';
 import { HostSessions } from '../hosts/host-sessions.ts';
 import type { Hosts } from '../hosts/hosts.ts';
 import { effectsLine } from '../replies/effects.ts';
-import { type Reply, ToolError } from '../replies/reply.ts';
+import { type Reply, ToolError, wordedLines } from '../replies/reply.ts';
 import { joinLines, MAX_REPLY_CHARACTERS, quote, someOf } from '../replies/text.ts';
-import { wordedLines } from '../replies/verdict.ts';
 import type { ClientFeatures, StepContext } from './context.ts';
 import { fanOut } from './fan-out.ts';
 import { Recording } from './recording.ts';
@@ -80,20 +79,20 @@ export class Session extends EventEmitter<{ call: [CallRecord] }> {
         const merger = await fanOut(tool, input, plan, parts);
         const late = joinLines(earlier());
         const merged = merger.reply(MAX_REPLY_CHARACTERS - late.length);
-        const [image, ...moreImages] = merged.images;
+
         code = merged.code;
         const text = joinLines(code ? [merged.text, late] : [late, merged.text]);
-        return { text, image, moreImages, verdict: merged.verdict, code, isError: code !== undefined };
+        return { ...merged, text, isError: code !== undefined };
       }
       const output = await call.perform(tool, input);
-      const { effects, image, moreImages, failed, value, status, verdict } = output;
+      const { effects, images, failed, value, status, verdict } = output;
       const lines = wordedLines(output);
       code = failed;
       const text = joinLines([
         ...(failed ? [...lines, ...earlier()] : [...earlier(), ...lines]),
         effectsLine('Effects', effects),
       ]);
-      return { text, image, moreImages, value, status, verdict, code, isError: failed !== undefined };
+      return { text, images, value, status, verdict, code, isError: failed !== undefined };
     } catch (error) {
       const failure = call.explain(error);
       code = failure.code;
@@ -114,7 +113,7 @@ export class Session extends EventEmitter<{ call: [CallRecord] }> {
   async work<T>(
     tool: string,
     host: string | undefined,
-    options: RunOptions,
+    options: Partial<RunOptions>,
     work: (context: StepContext) => Promise<T>,
   ): Promise<T> {
     this.hostSessions.introduce(options.client?.who);
@@ -132,7 +131,8 @@ export class Session extends EventEmitter<{ call: [CallRecord] }> {
     this.hostSessions.close();
   }
 
-  private partsFor(tool: string, { signal, onProgress, client = {} }: RunOptions): CallScope {
+  private partsFor(tool: string, options: Partial<RunOptions>): CallScope {
+    const { signal = new AbortController().signal, onProgress, client = {} } = options;
     const { recording, hostSessions, refs, log } = this;
     const { toolbox } = this.catalog;
     const { file, hosts, defaultHost, privatePaths } = this.hosts.settings;

@@ -44,8 +44,8 @@ export function stepsReply(heading: string, steps: readonly StepSummary[]): Tool
     texts.map(({ length }) => length + 1),
     ROOM - heading.length,
   );
-  const { note, ...images } = lastImages(steps.flatMap((step) => step.images));
-  return { lines: [heading, ...texts.map((text) => cut(text, share)), note], ...images };
+  const { note, images } = lastImages(steps.flatMap((step) => step.images));
+  return { lines: [heading, ...texts.map((text) => cut(text, share)), note], images };
 }
 
 /** Returns words such as `steps 4 to 9`. */

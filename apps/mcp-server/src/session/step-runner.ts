@@ -12,31 +12,27 @@ import {
 } from '@deskwire/protocol';
 import { newId } from '../hosts/host.ts';
 import { valueChanges } from '../replies/describe.ts';
-import { type Image, Rehearsed, ToolError, type ToolOutput } from '../replies/reply.ts';
-import { type Verdict, wordedLines } from '../replies/verdict.ts';
+import { type Image, Rehearsed, ToolError, type ToolOutput, wordedLines } from '../replies/reply.ts';
 import type { StepContext, StepScope, ToolContext } from './context.ts';
 import { type Fields, findTool, type Tool } from './tool.ts';
 
 export const MAX_DEPTH = 4;
 const TIDYING_MS = 4000;
 
-export interface StepResult {
+export interface StepResult extends Pick<ToolOutput, 'partial' | 'verdict' | 'status'> {
   /** The reply without its effects. The reply for an error starts with its code. */
   text: string;
   /** The value that was read, or else the reply. */
   value: string;
-  /** One of the tool's own limits has cut `value` short. */
-  partial?: boolean;
+
   /** The effects that came late from earlier steps. */
   late: Effect[];
   effects: Effect[];
   images: Image[];
   code?: ErrorCode;
-  verdict?: Verdict;
   /** The reply on one line, for an action that worked. */
   brief?: string;
-  /** A script's exit status. */
-  status?: number;
+
   /** The agent refused it before any input went out, other than a click into its text field. */
   refused?: boolean;
   /** The step was stopped partway, so nobody knows how much it did. */
@@ -119,9 +115,9 @@ export class StepRunner implements Disposable {
     try {
       if (step.signal.aborted) throw new ToolError('Cancelled', 'the call was cancelled before this step started.');
       const output = await step.perform(tool, input);
-      const { verdict, effects = [], image, moreImages = [], status, failed, partial } = output;
+      const { verdict, effects = [], images = [], status, failed, partial } = output;
       const text = wordedLines(output).filter(Boolean).join('\n');
-      const read = { text, value: output.value ?? text, images: image ? [image, ...moreImages] : [], status, partial };
+      const read = { text, value: output.value ?? text, images, status, partial };
       return { ...read, late: step.takeLateEffects(), effects, code: failed, verdict, brief: briefOf(output) };
     } catch (error) {
       return this.failed(error);

@@ -10,11 +10,8 @@ import {
   type UiNode,
   type ValueChange,
 } from '@deskwire/protocol';
-import type { Log } from '@deskwire/runtime/log';
-import type { Settings } from '../config/settings.ts';
 import { nameInId } from '../hosts/host.ts';
 import type { HostSession } from '../hosts/host-session.ts';
-import type { HostSessions } from '../hosts/host-sessions.ts';
 import { isSeveral } from '../hosts/hosts.ts';
 import { valueChanges } from '../replies/describe.ts';
 import { wordFault } from '../replies/faults.ts';
@@ -22,21 +19,15 @@ import { type Failure, invalid, OneHostOnly, Rehearsed, ToolError, type ToolOutp
 import { quote } from '../replies/text.ts';
 import { CallActivity, isAnswered } from './activity.ts';
 import type { ClientFeatures, StepContext, StepScope } from './context.ts';
-import { type Exchange, isRecorded, type Recording } from './recording.ts';
-import type { RefTable } from './refs.ts';
+import { type Exchange, isRecorded } from './recording.ts';
 import type { Fields, Tool } from './tool.ts';
-import type { Toolbox } from './toolbox.ts';
 
 const CALL_MS = 20_000;
 const MARK_MS = 2000;
 
-export interface CallScope extends StepScope {
-  toolbox: Toolbox;
-  recording: Recording;
-  hostSessions: HostSessions;
-  refs: RefTable;
-  settings: Settings;
-  log: Log;
+type SessionState = Pick<StepContext, 'toolbox' | 'recording' | 'hostSessions' | 'refs' | 'settings' | 'log'>;
+
+export interface CallScope extends StepScope, SessionState {
   client: ClientFeatures;
   signal: AbortSignal;
   onProgress: ((progress: Progress) => void) | undefined;

@@ -1,11 +1,11 @@
 import { ACT_ACTIONS, type ControlInfo, MAX_TEXT_LENGTH, type Params, type Result } from '@deskwire/protocol';
 import { z } from 'zod';
-import { busyLine, place } from '../replies/describe.ts';
+import { place } from '../replies/describe.ts';
 import { TOGGLES } from '../replies/nodes.ts';
-import { invalid, type ToolOutput } from '../replies/reply.ts';
+import { actionOutput, invalid, type ToolOutput } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
 import { typeVerdict, typingMs } from '../replies/typing.ts';
-import { type Statement, stating, unchecked, unverified, verified } from '../replies/verdict.ts';
+import { type Statement, unchecked, unverified, verified } from '../replies/verdict.ts';
 import type { ToolContext } from '../session/context.ts';
 import type { Describer, DraftStep, Exchange } from '../session/recording.ts';
 import type { Fields, Tool } from '../session/tool.ts';
@@ -83,7 +83,7 @@ function verdict({ action, value }: Params<'ui.act'>, result: Result<'ui.act'>):
 
 export async function runAct(context: ToolContext, params: Params<'ui.act'>): Promise<ToolOutput> {
   const result = await context.call('ui.act', params, 15_000 + typingMs((params.value ?? '').slice(0, 2000)));
-  return { ...stating(verdict(params, result), busyLine(result.busy)), effects: result.effects };
+  return actionOutput(result, verdict(params, result));
 }
 
 /** Replaying a flip would undo it on a form that remembers its state, so a check box is set to the state that it reached. */

@@ -1,10 +1,10 @@
 import { MAX_TEXT_LENGTH, type Result } from '@deskwire/protocol';
 import { z } from 'zod';
-import { busyLine, windowName } from '../replies/describe.ts';
-import { invalid } from '../replies/reply.ts';
+import { windowName } from '../replies/describe.ts';
+import { actionOutput, invalid } from '../replies/reply.ts';
 import { quote } from '../replies/text.ts';
 import { typeVerdict, typingMs } from '../replies/typing.ts';
-import { stating, unchecked } from '../replies/verdict.ts';
+import { unchecked } from '../replies/verdict.ts';
 import type { Tool } from '../session/tool.ts';
 import { draftAct, EFFECTS_MS, runAct } from './act.ts';
 import { parseShortcut } from './chords.ts';
@@ -19,6 +19,11 @@ const CLIPBOARD = {
   superseded: 'Something else was copied meanwhile, so the clipboard was left as it is.',
   pending: 'The app has not pasted yet. The clipboard is put back once it has, or after 30 s.',
   lost: 'The earlier clipboard content could not be put back whole.',
+};
+
+const ENTER = {
+  pressed: 'Enter was then pressed.',
+  withheld: 'Enter was not pressed, since the text is not in place.',
 };
 
 const TERMINALS = /^(cmd|powershell|pwsh|conhost|openconsole|windowsterminal|wsl|ssh|putty|mintty)\.exe$/i;
@@ -94,18 +99,9 @@ export const type: Tool = defineTool({
       method,
     };
     const result = await context.call('keys.type', params, timeoutMs);
-    const enter =
-      result.enter &&
-      { pressed: 'Enter was then pressed.', withheld: 'Enter was not pressed, since the text is not in place.' }[
-        result.enter
-      ];
-    const output = stating(
-      typeVerdict(text, clear, { ...result, verb: result.method === 'paste' ? 'pasted' : 'typed' }),
-      enter,
-      result.clipboard && CLIPBOARD[result.clipboard],
-      busyLine(result.busy),
-    );
-    return { ...output, effects: result.effects };
+    const enter = result.enter && ENTER[result.enter];
+    const verdict = typeVerdict(text, clear, { ...result, verb: result.method === 'paste' ? 'pasted' : 'typed' });
+    return actionOutput(result, verdict, enter, result.clipboard && CLIPBOARD[result.clipboard]);
   },
 });
 
@@ -142,9 +138,6 @@ export const shortcut: Tool = defineTool({
     );
     const keys = quote(chords.map((chord) => chord.join('+')).join(' '));
     const where = result.window ? `in ${windowName(result.window)}` : 'for Windows itself';
-    return {
-      ...stating(unchecked(`pressed ${keys}${repeat > 1 ? ` ${repeat} times` : ''} ${where}.`), busyLine(result.busy)),
-      effects: result.effects,
-    };
+    return actionOutput(result, unchecked(`pressed ${keys}${repeat > 1 ? ` ${repeat} times` : ''} ${where}.`));
   },
 });

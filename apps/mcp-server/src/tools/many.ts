@@ -1,10 +1,10 @@
 import { MAX_STEPS, MAX_TEXT_LENGTH, type Place } from '@deskwire/protocol';
 import { z } from 'zod';
-import { busyLine, place } from '../replies/describe.ts';
-import { invalid } from '../replies/reply.ts';
+import { place } from '../replies/describe.ts';
+import { actionOutput, invalid } from '../replies/reply.ts';
 import { count } from '../replies/text.ts';
 import { typeVerdict, typingMs } from '../replies/typing.ts';
-import { type Statement, stating, unchecked, unverified, verified, weakest, worded } from '../replies/verdict.ts';
+import { type Statement, unchecked, unverified, verified, weakest, worded } from '../replies/verdict.ts';
 import type { ToolContext } from '../session/context.ts';
 import { refNumber } from '../session/refs.ts';
 import type { Tool } from '../session/tool.ts';
@@ -42,11 +42,8 @@ export const multiSelect: Tool = defineTool({
   async run({ locs = [], labels = [], press_ctrl: ctrl, shot: shotId }, context) {
     const byRef = labels.map((label) => context.locatorOf(label));
     const places = requireSome(multiSelect.name, [...locs.map((loc) => toPoint(context, loc, shotId)), ...byRef]);
-    const { clicks, busy, effects } = await context.call(
-      'ui.selectMany',
-      { places, ctrl },
-      20_000 + 2000 * places.length,
-    );
+    const result = await context.call('ui.selectMany', { places, ctrl }, 20_000 + 2000 * places.length);
+    const { clicks } = result;
     const missed = clicks.filter(({ selected }) => selected === false).length;
     const read = ctrl && clicks.every(({ selected }) => selected !== undefined);
     const outcome =
@@ -57,14 +54,8 @@ export const multiSelect: Tool = defineTool({
       ({ hit, selected }) =>
         `- ${place(hit.window, hit.control)}${selected === undefined ? '' : selected ? ': selected' : ': not selected'}`,
     );
-    return {
-      ...stating(
-        read ? outcome : unchecked(`clicked ${count(clicks.length, 'place')}${ctrl ? ' with Ctrl' : ''}.`),
-        ...lines,
-        busyLine(busy),
-      ),
-      effects,
-    };
+    const clicked = unchecked(`clicked ${count(clicks.length, 'place')}${ctrl ? ' with Ctrl' : ''}.`);
+    return actionOutput(result, read ? outcome : clicked, ...lines);
   },
 });
 

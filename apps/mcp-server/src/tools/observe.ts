@@ -72,7 +72,7 @@ export const screenshot = defineTool({
       rows: args.height_reference_line || undefined,
       annotate: args.use_annotation,
     });
-    return { lines: caption(context.host(), picture), image: { bytes: picture.bytes, format: picture.format } };
+    return { lines: caption(context.host(), picture), images: [{ bytes: picture.bytes, format: picture.format }] };
   },
 });
 

@@ -1,8 +1,8 @@
 import { type Hit, type Place, type Point, type Result, samePoint } from '@deskwire/protocol';
 import { z } from 'zod';
-import { busyLine, hitName, point } from '../replies/describe.ts';
+import { hitName, point } from '../replies/describe.ts';
 import { TOGGLES } from '../replies/nodes.ts';
-import { invalid } from '../replies/reply.ts';
+import { actionOutput, invalid } from '../replies/reply.ts';
 import { count } from '../replies/text.ts';
 import { type Statement, stating, unchecked, unverified, verified } from '../replies/verdict.ts';
 import type { Describer, DraftStep, Exchange } from '../session/recording.ts';
@@ -69,7 +69,7 @@ export const click: Tool = defineTool({
     const { hit, busy, effects } = await context.call('pointer.click', { at, button, clicks });
     const toggle = hit.control?.toggle ? ` It is now ${TOGGLES[hit.control.toggle]}.` : '';
     const done = `${CLICKS[clicks]} ${hitName(hit)}${button === 'left' ? '' : ` with the ${button} button`}`;
-    return { ...stating(unchecked(`${done}.${toggle}`), busyLine(busy)), effects };
+    return actionOutput({ busy, effects }, unchecked(`${done}.${toggle}`));
   },
 });
 
@@ -92,18 +92,10 @@ export const move: Tool = defineTool({
     const to = required('Move', toPlace(context, args));
     const from = args.from_loc && toPoint(context, args.from_loc, args.shot);
     const durationMs = args.duration === undefined ? undefined : args.duration * 1000;
-    const { start, hit, cursor, busy, effects } = await context.call(
-      'pointer.move',
-      { to, from, drag: args.drag, durationMs },
-      30_000,
-    );
-    return {
-      ...stating(
-        start ? unchecked(`dragged from ${hitName(start)} to ${hitName(hit)}.`) : arrival(hit, cursor),
-        busyLine(busy),
-      ),
-      effects,
-    };
+    const result = await context.call('pointer.move', { to, from, drag: args.drag, durationMs }, 30_000);
+    const { start, hit, cursor } = result;
+    const dragged = start && unchecked(`dragged from ${hitName(start)} to ${hitName(hit)}.`);
+    return actionOutput(result, dragged ?? arrival(hit, cursor));
   },
 });
 
@@ -145,6 +137,6 @@ export const scroll: Tool = defineTool({
     const at = toPlace(context, args);
     const result = await context.call('pointer.scroll', { at, direction, notches });
     const done = `scrolled ${direction} ${count(notches, 'step')} over ${hitName(result.hit)}`;
-    return { ...stating(scrollVerdict(result, done, direction), busyLine(result.busy)), effects: result.effects };
+    return actionOutput(result, scrollVerdict(result, done, direction));
   },
 });

@@ -103,7 +103,7 @@ export const snapshot = defineTool({
     const body = changes ? [changes.length > 0 ? 'Changes:' : 'No changes.', ...changes] : whole;
     return {
       lines: [...head, ...gapLines(tree?.gaps ?? []), ...body],
-      image: picture && { bytes: picture.bytes, format: picture.format },
+      images: picture && [{ bytes: picture.bytes, format: picture.format }],
     };
   },
 });

@@ -39,8 +39,8 @@ export async function handshake(stream: Duplex, { software, timing }: HandshakeO
   return new Connection(channel, welcome, asked);
 }
 
-/** Returns up on `work` with the fault from `late` after `ms`, or as `cancelled` when the signal aborts. */
-export async function within<T>(work: Promise<T>, ms: number, signal: AbortSignal, late: () => Fault): Promise<T> {
+/** Gives up on `work` with the error from `late` after `ms`, or as `cancelled` when the signal aborts. */
+export async function within<T>(work: Promise<T>, ms: number, signal: AbortSignal, late: () => Error): Promise<T> {
   let timer: NodeJS.Timeout | undefined;
   try {
     const overdue = new Promise<never>((_, reject) => (timer = setTimeout(() => reject(late()), ms)));

@@ -185,3 +185,7 @@ export class Fault<R extends Reason = Reason> extends Error {
     return { code: this.code, reason: this.reason, facts: this.facts, sent: this.sent, effects: this.effects };
   }
 }
+
+export function isFault<R extends Reason>(error: unknown, ...reasons: R[]): error is Fault<R> {
+  return error instanceof Fault && reasons.some((reason) => reason === error.reason);
+}

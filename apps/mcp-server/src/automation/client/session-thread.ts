@@ -9,7 +9,7 @@ import { newId } from '../../hosts/host.ts';
 import { Hosts } from '../../hosts/hosts.ts';
 import { invalid, ToolError } from '../../replies/reply.ts';
 import { quote } from '../../replies/text.ts';
-import type { StepContext } from '../../session/context.ts';
+import { type StepContext, wordingErrors } from '../../session/context.ts';
 import { localUser, Session, whoIs } from '../../session/session.ts';
 import { hostsTool } from '../../tools/hosts.ts';
 import { builtInCatalog, builtInTools as tools } from '../catalog.ts';
@@ -79,12 +79,7 @@ export function sessionHandlers(): SessionHandlers {
     if (!session) throw new ToolError('InternalError', 'the client is not connected.');
     const stop = new AbortController();
     cancelled.addEventListener('abort', () => stop.abort());
-    const done = session.work(flowTool.name, undefined, { signal: stop.signal, client }, (context) =>
-      task(context).catch((error: unknown) => {
-        const { code, message } = context.explain(error);
-        throw new ToolError(code, message);
-      }),
-    );
+    const done = session.work(flowTool.name, undefined, { signal: stop.signal, client }, wordingErrors(task));
     calls.set(done, stop);
     return done.finally(() => calls.delete(done));
   }

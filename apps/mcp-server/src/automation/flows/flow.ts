@@ -6,7 +6,7 @@ import { type Param, readParams } from './params.ts';
 import { readSteps, requireKnownNames, type Step } from './steps.ts';
 import { nameOfFile } from './store.ts';
 import { namesIn } from './template.ts';
-import { Duration, type Path, readYamlFile, type Source, Switch, validate, Version } from './yaml-file.ts';
+import { Duration, type Path, readYamlFile, type Source, Switch, validateFile, Version } from './yaml-file.ts';
 
 export const DEFAULT_TIMEOUT_MS = 10_000;
 export const PHASES = ['setup', 'steps', 'teardown'] as const;
@@ -78,9 +78,7 @@ export function readScript(source: Source, path: Path, fields: z.infer<z.ZodObje
 
 export function toFlow({ data, source }: { data: unknown; source: Source }): Flow {
   const { file } = source;
-  // The version is checked first, since a later version may have keys that this release would report as unknown.
-  validate(source, [], data ?? {}, z.object({ version: Version }));
-  const { name, description, repeatable, ...rest } = validate(source, [], data, FlowFile);
+  const { name, description, repeatable, ...rest } = validateFile(source, data, FlowFile);
   return {
     ...readScript(source, [], rest),
     file,

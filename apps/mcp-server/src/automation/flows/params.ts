@@ -65,12 +65,8 @@ export function readParams(source: Source, path: Path, raw: unknown): Param[] {
     throw new SetupError(`${source.at(path)}: there are more than ${MAX_PARAMS} parameters. Split the flow.`);
   return entries.map(([name, given], index) => {
     const own = [...path, name];
-    requireNewName(
-      source,
-      own,
-      name,
-      entries.slice(0, index).map(([other]) => other),
-    );
+    const earlier = entries.slice(0, index).map(([other]) => other);
+    requireNewName(source, own, name, earlier);
     const declared = validate(source, own, isMapping(given) ? given : { default: given ?? undefined }, Declared);
     const param = { ...declared, name, secret: declared.secret ?? declared.env !== undefined };
     if (param.default === undefined) return param;

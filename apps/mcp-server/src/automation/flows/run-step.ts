@@ -158,12 +158,9 @@ export async function readBaseline(state: RunState, { check, at }: CheckStep): P
     throw invalid(
       `the check at ${at} needs its control's text from before this step, when ${unknown} has no value yet. Save it earlier.`,
     );
+  const context = runner.within({ tool: read.name, signal, aside: true });
   try {
-    return {
-      text: textOf(
-        await locate(runner.within({ tool: read.name, signal, aside: true }), selectorFor(check, state), true),
-      ),
-    };
+    return { text: textOf(await locate(context, selectorFor(check, state), true)) };
   } catch (error) {
     if ((error instanceof NotLocated || error instanceof Fault) && error.code === 'ElementNotFound')
       return { text: undefined };

@@ -4,7 +4,7 @@ import { MAX_ELEMENTS } from '@deskwire/protocol';
 import type { CallActivity } from '../../session/activity.ts';
 import type { StepContext, ToolContext } from '../../session/context.ts';
 import { scopeOf } from '../../tools/targets.ts';
-import { eachText, resembles, type Secrets } from './secrets.ts';
+import { resembles, type Secrets, textsIn } from './secrets.ts';
 
 const LOOKING_MS = 30_000;
 /** A snapshot has only the start of a value. A value of this length may be cut, so its control is read whole. */
@@ -42,7 +42,7 @@ export class SecretGuard {
     const { secrets, own, screen } = this;
     const used = names.flatMap((name) => own.get(name) || []);
     let echoed = false;
-    const learn = (text: string, key: string): void => {
+    const learn = ([text, key]: [string, string]): void => {
       const near = (some: Iterable<string>): boolean => [...some].some((secret) => resembles(text, secret));
       const isVariant = READ_BACK.includes(key)
         ? used.length > 0
@@ -50,7 +50,7 @@ export class SecretGuard {
       if (isVariant) secrets.addVariant(text);
       echoed ||= secrets.isIn(text);
     };
-    if (!secrets.none) activity.onFacts = (facts) => eachText(facts, learn);
+    if (!secrets.none) activity.onFacts = (facts) => [...textsIn(facts)].forEach(learn);
     return () => {
       if (used.length > 0 && activity.showedText) activity.set('showedSecret');
       if (activity.showedSecret) screen.exposed ??= TYPED;
@@ -77,14 +77,10 @@ export class SecretGuard {
   }
 
   private async isShown(context: ToolContext): Promise<boolean | undefined> {
-    const holdsOne = (facts: unknown): boolean => {
-      let found = false;
-      eachText(
-        facts,
-        (text, key) => (found ||= /^(title|name|value|rows|headers)$/.test(key) && this.secrets.isIn(text)),
+    const holdsOne = (facts: unknown): boolean =>
+      [...textsIn(facts)].some(
+        ([text, key]) => /^(title|name|value|rows|headers)$/.test(key) && this.secrets.isIn(text),
       );
-      return found;
-    };
     const scope = scopeOf(context, 'all');
     const tree = await context.call(
       'ui.snapshot',

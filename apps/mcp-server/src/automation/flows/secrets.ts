@@ -15,12 +15,12 @@ const WORD_OR_COUNT = /^([a-z ]{1,15}|\d{1,3})$/i;
 
 type Span = [from: number, to: number];
 
-/** Calls `visit` with every text in a result of the link, and the key that it stands under. */
-export function eachText(facts: unknown, visit: (text: string, key: string) => void, key = ''): void {
-  if (typeof facts === 'string') visit(facts, key);
-  else if (Array.isArray(facts)) for (const item of facts) eachText(item, visit, key);
+/** Yields every text in a result of the link, with the key that it stands under. */
+export function* textsIn(facts: unknown, key = ''): Generator<[text: string, key: string]> {
+  if (typeof facts === 'string') yield [facts, key];
+  else if (Array.isArray(facts)) for (const item of facts) yield* textsIn(item, key);
   else if (isMapping(facts) && !(facts instanceof Uint8Array))
-    for (const [name, item] of Object.entries(facts)) eachText(item, visit, name);
+    for (const [name, item] of Object.entries(facts)) yield* textsIn(item, name);
 }
 
 /** Whether the two share a run of letters and digits, as a secret does with its reformatted copy in a field. */

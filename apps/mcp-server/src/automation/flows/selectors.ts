@@ -1,6 +1,6 @@
 // A flow names controls by selectors, never by refs. Each selector is looked up when its step runs, and the tool is
 // given a ref or a pixel.
-import { Fault, isSerialId, type Result, type Selector, type UiNode } from '@deskwire/protocol';
+import { isFault, isSerialId, type Result, type Selector, type UiNode } from '@deskwire/protocol';
 import { didYouMean } from '@deskwire/runtime/suggest';
 import { controlName, windowName } from '../../replies/describe.ts';
 import { gapLines } from '../../replies/nodes.ts';
@@ -80,10 +80,6 @@ function listed(nodes: readonly UiNode[]): string {
     return `${controlName(node)}${isSerialId(id) ? '' : ` (id ${quote(id)})`}${row ? ` inside ${quote(row)}` : ''}`;
   };
   return nodes.map(one).join(', ');
-}
-
-function isFault<R extends Fault['reason']>(error: unknown, reason: R): error is Fault<R> {
-  return error instanceof Fault && error.reason === reason;
 }
 
 export async function locate(context: ToolContext, wanted: FlowSelector, text = false): Promise<Result<'ui.locate'>> {

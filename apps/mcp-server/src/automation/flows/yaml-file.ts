@@ -61,47 +61,32 @@ function excessAt(text: string): number | undefined {
   return undefined;
 }
 
-/** Finds a mistake that is valid YAML but is not read as its writer meant it. */
-function findTrap(document: Document, text: string): { offset: number; problem: string } | undefined {
-  let trap: { offset: number; problem: string } | undefined;
+/** Refuses the first mistake that is valid YAML but is not read as its writer meant it. */
+function refuseTraps(document: Document, text: string, refuse: (offset: number, problem: string) => never): void {
   visit(document, {
     Map(_, { items }) {
       const seen = new Set<unknown>();
       for (const { key } of items) {
         const offset = (isNode(key) && key.range?.[0]) || 0;
-        if (!isScalar(key)) trap ??= { offset, problem: 'a key is not plain text. If this is text, put it in quotes' };
-        else if (key.value === '__proto__') trap ??= { offset, problem: 'a key cannot be __proto__. Rename it' };
-        else if (seen.size === seen.add(key.value).size)
-          trap ??= { offset, problem: `"${String(key.value).slice(0, 40)}" is given twice. Give it once` };
+        if (!isScalar(key)) refuse(offset, 'a key is not plain text. If this is text, put it in quotes');
+        if (key.value === '__proto__') refuse(offset, 'a key cannot be __proto__. Rename it');
+        if (seen.has(key.value)) refuse(offset, `"${String(key.value).slice(0, 40)}" is given twice. Give it once`);
+        seen.add(key.value);
       }
     },
     Scalar(role, { type, range, value, comment }) {
       const [offset = 0, end = 0] = range ?? [];
       const source = text.slice(offset, end);
-      if (
-        type === 'QUOTE_DOUBLE' &&
-        /^"(?:[a-z]:|%\w+%|HK\w+:?|\$\{\w+\})\\(?![\\"])/i.test(source) &&
-        !/^"\$\{\w+\}\\[nt](?:\$|")/.test(source)
-      )
-        trap ??= {
-          offset,
-          problem: 'in double quotes a backslash starts an escape. Put a Windows path in single quotes',
-        };
-      else if (
-        type === 'PLAIN' &&
-        role !== 'key' &&
-        /^\d/.test(comment ?? '') &&
-        /^ *#/.test(text.slice(end, end + 80))
-      )
-        trap ??= { offset, problem: "# starts a comment. Put text that holds one in 'single quotes'" };
-      else if (type === 'PLAIN' && /^[“‘].*[”’]$/s.test(String(value)))
-        trap ??= {
-          offset,
-          problem: 'curly quotes do not quote. Replace them with straight ones, or put those around them',
-        };
+      const isPath = /^"(?:[a-z]:|%\w+%|HK\w+:?|\$\{\w+\})\\(?![\\"])/i.test(source);
+      if (type === 'QUOTE_DOUBLE' && isPath && !/^"\$\{\w+\}\\[nt](?:\$|")/.test(source))
+        refuse(offset, 'in double quotes a backslash starts an escape. Put a Windows path in single quotes');
+      if (type !== 'PLAIN') return;
+      if (role !== 'key' && /^\d/.test(comment ?? '') && /^ *#/.test(text.slice(end, end + 80)))
+        refuse(offset, "# starts a comment. Put text that holds one in 'single quotes'");
+      if (/^[“‘].*[”’]$/s.test(String(value)))
+        refuse(offset, 'curly quotes do not quote. Replace them with straight ones, or put those around them');
     },
   });
-  return trap;
 }
 
 /** With aliases, a small file can stand for a huge value or an endless one. */
@@ -154,8 +139,7 @@ export function parseYaml(file: string, given: string): { data: unknown; source:
     const cause = error.code === 'MULTIPLE_DOCS' ? 'a second document starts here' : error.message.split(/: |\n/, 1)[0];
     refuse(error.pos[0], `this is not YAML (${cause}). ${hint.slice(0, -1)}`);
   }
-  const trap = findTrap(document, text);
-  if (trap) refuse(trap.offset, trap.problem);
+  refuseTraps(document, text, refuse);
   let data: unknown;
   try {
     data = document.toJS({ maxAliasCount: YAML_LIMITS.aliases });
@@ -223,3 +207,9 @@ export const Duration = z
   .refine((ms) => ms <= 1000 * LONGEST_WAIT_SECONDS, 'it must be at most 24h');
 
 export const Version = z.literal('1', 'this release reads "version: 1". Add that line, or upgrade Deskwire');
+
+/** The version is checked first, since a later version may have keys that this release would report as unknown. */
+export function validateFile<T>(source: Source, data: unknown, schema: z.ZodType<T>): T {
+  validate(source, [], data ?? {}, z.object({ version: Version }));
+  return validate(source, [], data, schema);
+}

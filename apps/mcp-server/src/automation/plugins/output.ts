@@ -65,7 +65,7 @@ export function toOutput(tool: string, result: unknown): ToolOutput {
       'LimitExceeded',
       `${tool} ran, but returned over ${MAX_IMAGES} images. Its plugin must return fewer.`,
     );
-  const { image, moreImages, note } = lastImages(images.map((bytes) => toImage(tool, bytes)));
+  const { images: kept, note } = lastImages(images.map((bytes) => toImage(tool, bytes)));
   const own: string | undefined = typeof text === 'string' ? text : JSON.stringify(text, plain);
   const stated = toVerdict(reply.verdict) ?? (reply.unverified === true ? 'unverified' : undefined);
   const words = own ?? `${tool} ran.`;
@@ -76,7 +76,6 @@ export function toOutput(tool: string, result: unknown): ToolOutput {
     lines: [joinLines([words || '(empty)']), ...(note ? [note] : [])],
     value: (typeof value === 'string' ? value : own)?.slice(0, MAX_VALUE_CHARACTERS),
     status: typeof status === 'number' ? status : undefined,
-    image,
-    moreImages,
+    images: kept,
   };
 }

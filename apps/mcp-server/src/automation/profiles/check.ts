@@ -76,9 +76,9 @@ export async function checkSteps(
   const hostless = { ...settings, hosts: new Map(), defaultHost: undefined, impliesLocal: false };
   const catalog = new Catalog(new Toolbox(tools, {}));
   const session = new Session('check', new Hosts(hostless, log), hostless, log, catalog);
-  const options = { signal: new AbortController().signal, client: { unconfined: true } };
+
   try {
-    await session.work(flowTool.name, undefined, options, async (context) => {
+    await session.work(flowTool.name, undefined, { client: { unconfined: true } }, async (context) => {
       for (const declared of all) for (const step of allSteps(declared)) await checkStep(declared, step, context);
     });
   } finally {

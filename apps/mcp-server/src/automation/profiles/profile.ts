@@ -5,7 +5,7 @@ import { quote } from '../../replies/text.ts';
 import { TOOL_NAME } from '../../session/tool.ts';
 import { builtInTools as tools } from '../catalog.ts';
 import { readScript, type Script, SCRIPT_KEYS } from '../flows/flow.ts';
-import { readYamlFile, type Source, validate, Version } from '../flows/yaml-file.ts';
+import { readYamlFile, type Source, validate, validateFile, Version } from '../flows/yaml-file.ts';
 
 export const MAX_PROFILE_TOOLS = 200;
 export const MAX_DESCRIPTION = 2000;
@@ -35,9 +35,7 @@ const ToolEntry = table({
 });
 
 export function toProfile({ data, source }: { data: unknown; source: Source }): ProfileTool[] {
-  // The version is checked first, since a later version may have keys that this release would report as unknown.
-  validate(source, [], data ?? {}, z.object({ version: Version }));
-  const { window, timeout, tools } = validate(source, [], data, ProfileFile);
+  const { window, timeout, tools } = validateFile(source, data, ProfileFile);
   const entries = Object.entries(tools);
   if (entries.length === 0 || entries.length > MAX_PROFILE_TOOLS)
     throw new SetupError(

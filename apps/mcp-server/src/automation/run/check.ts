@@ -46,9 +46,7 @@ export async function checkRun(
   const asked = flags.host && chooseHosts(hosts, flags.host.join(','));
   const session = new Session('', hosts, hosts.settings, log, catalog);
   const plan = await session
-    .work(flowTool.name, undefined, { signal: new AbortController().signal }, (context) =>
-      makePlan(named, flags, context, env),
-    )
+    .work(flowTool.name, undefined, {}, (context) => makePlan(named, flags, context, env))
     .finally(() => session.close());
   const names = asked ?? chooseHosts(hosts, undefined);
   if (flags.allHosts && names.length * plan.cases.length > MAX_CASES)

@@ -10,6 +10,7 @@ import { Markup, markup, type Part } from './markup.ts';
 import { caseName } from './plan.ts';
 import {
   type Attempt,
+  byStatus,
   type Detail,
   duration,
   headline,
@@ -18,7 +19,6 @@ import {
   type Result,
   type Status,
   type Summary,
-  tally,
   tallyText,
   timeOf,
 } from './results.ts';
@@ -110,24 +110,18 @@ function section(status: Status, all: readonly Result[], isFirst: boolean): Mark
 }
 
 export function htmlReport({ results, started, ms, notes, cutShort }: Summary): string {
-  const counts = tally(results);
+  const groups = byStatus(results);
   const [tone, verdict] =
     results.length === 0
       ? ['odd', 'Not finished']
       : results.every(isGood) && cutShort === undefined
         ? ['good', 'Passed']
         : ['bad', 'Did not pass'];
-  const links = counts.map(
-    ([status, number]) =>
-      markup`<a class="${TONES[status]}" href="#${anchor(status)}"><b>${number} ${LABELS[status]}</b></a>`,
+  const links = groups.map(
+    ([status, { length }]) =>
+      markup`<a class="${TONES[status]}" href="#${anchor(status)}"><b>${length} ${LABELS[status]}</b></a>`,
   );
-  const sections = counts.map(([status], index) =>
-    section(
-      status,
-      results.filter((result) => result.status === status),
-      index === 0,
-    ),
-  );
+  const sections = groups.map(([status, own], index) => section(status, own, index === 0));
   return markup`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">

@@ -68,16 +68,15 @@ export function duration(ms: number): string {
   return minutes < 60 ? `${minutes} min ${seconds % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
-export function tally(results: readonly Result[]): [Status, number][] {
-  return STATUSES.map((status): [Status, number] => [
-    status,
-    results.filter((result) => result.status === status).length,
-  ]).filter(([, number]) => number > 0);
+/** Groups the results by status, in the order of the reports, and leaves out the statuses that none has. */
+export function byStatus(results: readonly Result[]): [Status, Result[]][] {
+  const group = (status: Status): [Status, Result[]] => [status, results.filter((result) => result.status === status)];
+  return STATUSES.map(group).filter(([, own]) => own.length > 0);
 }
 
 export function tallyText(results: readonly Result[]): string {
-  return tally(results)
-    .map(([status, number]) => `${number} ${LABELS[status]}`)
+  return byStatus(results)
+    .map(([status, { length }]) => `${length} ${LABELS[status]}`)
     .join(', ');
 }
 

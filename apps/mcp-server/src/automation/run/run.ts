@@ -142,15 +142,9 @@ export class Run {
         }),
       waiting: (worker, { words }) => progress.waiting(worker.name, words),
     };
+    const casesOn = ({ name }: HostWorker): Case[] => pending.filter(({ host }) => host === name);
     const queues = allHosts
-      ? workers.map(
-          (worker) =>
-            new CaseQueue(
-              pending.filter(({ host }) => host === worker.name),
-              [worker],
-              work,
-            ),
-        )
+      ? workers.map((worker) => new CaseQueue(casesOn(worker), [worker], work))
       : [new CaseQueue([...pending], workers, work)];
     const ends = await Promise.allSettled(queues.map((queue) => queue.run().then(() => this.abandon(queue))));
     for (const worker of workers) worker.close();

@@ -27,7 +27,8 @@ export interface HostAfterRun {
   answers(): Promise<boolean>;
 }
 
-async function hasDied(failed: readonly StepReport[], after: HostAfterRun): Promise<boolean> {
+async function hasDied(steps: readonly StepReport[], after: HostAfterRun): Promise<boolean> {
+  const failed = steps.filter(({ status }) => status === 'failed');
   const had = (...codes: string[]): boolean => failed.some(({ code }) => codes.includes(code ?? ''));
   // An agent that is shutting down cancels the calls that it has.
   if (had('HostUnreachable', 'AuthFailed', 'HostBusy') || (had('Cancelled') && !after.interrupted)) return true;
@@ -38,10 +39,7 @@ async function hasDied(failed: readonly StepReport[], after: HostAfterRun): Prom
 export async function judge({ steps, failure, touched }: RunReport, after: HostAfterRun): Promise<CaseVerdict> {
   const own = steps.filter(({ phase, status }) => phase !== 'teardown' && status !== 'not run');
   const finished = !failure || failure.phase === 'teardown';
-  const died = await hasDied(
-    steps.filter(({ status }) => status === 'failed'),
-    after,
-  );
+  const died = await hasDied(steps, after);
   const code = failure?.code ?? '';
   const cutOff = !finished && (CUT_OFF.includes(code) || (died && code === 'Timeout'));
   const stopped = code === 'HostPaused' || (code === 'Cancelled' && after.interrupted);

@@ -1,6 +1,6 @@
 // Runs cases on one host. It takes a hold on the desktop and then a lease. A hold needs no right and keeps out even the
 // same key, so runs that may not lease, or that share a script's lease, still take turns.
-import { Fault, HOLD_MS, LONGEST_LEASE_SECONDS } from '@deskwire/protocol';
+import { Fault, HOLD_MS, isFault, LONGEST_LEASE_SECONDS } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
 import type { Settings } from '../../config/settings.ts';
 import { LASTING_ERRORS } from '../../hosts/acquire.ts';
@@ -43,13 +43,9 @@ export interface Choice {
   alone: boolean;
 }
 
-function isTaken(error: unknown): error is Fault<'inUse' | 'leased'> {
-  return error instanceof Fault && ['inUse', 'leased'].includes(error.reason);
-}
-
 function obstacleOf(error: unknown, host: string): Obstacle {
   const fault = error instanceof ToolError ? error : Fault.from(error);
-  if (isTaken(fault)) return { kind: 'busy', words: `in use by ${holderName(fault.facts)}` };
+  if (isFault(fault, 'inUse', 'leased')) return { kind: 'busy', words: `in use by ${holderName(fault.facts)}` };
   const closed = LASTING_ERRORS.includes(fault.code);
   return {
     kind: closed ? 'closed' : fault.code === 'HostUnreachable' ? 'down' : 'busy',
@@ -174,7 +170,7 @@ export class HostWorker {
   }
 
   private withHostSession<T>(session: Session, work: (hostSession: HostSession) => Promise<T>): Promise<T> {
-    const options = { signal: new AbortController().signal, client: this.client };
+    const options = { client: this.client };
     return session.work(flowTool.name, this.name, options, ({ hostSessions }) => work(hostSessions.choose(this.name)));
   }
 }

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
+import type { HostCommand } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
 import { SetupError } from '@deskwire/runtime/text-file';
 import type { Settings } from '../../config/settings.ts';
@@ -26,10 +27,7 @@ async function onWindows(home: string): Promise<string[]> {
 }
 
 /** Returns the command whose stdio reaches `deskwire-agent attach` on this machine's Windows. */
-export async function localAgentCommand(
-  settings: Settings,
-  log: Log,
-): Promise<{ command: string[]; cwd?: string; env?: NodeJS.ProcessEnv }> {
+export async function localAgentCommand(settings: Settings, log: Log): Promise<HostCommand> {
   if (process.platform === 'win32') return { command: [...(await onWindows(settings.home)), 'attach'], cwd: homedir() };
   const side = await windowsSide(settings.home);
   const [node, script] = await stagedAgent(side);

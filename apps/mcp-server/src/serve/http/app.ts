@@ -4,6 +4,7 @@ import { decodeText } from '@deskwire/runtime/encoding';
 import type { Log } from '@deskwire/runtime/log';
 import express, { type ErrorRequestHandler, type Express, type Request, type RequestHandler, Router } from 'express';
 import { plainAddress } from '../../config/addresses.ts';
+import { parseJson } from '../../tools/arguments.ts';
 import { expiring, type Limits } from './limits.ts';
 
 /** A handler throws this to refuse a request. The message goes to the client and the log, so it must hold no secret. */
@@ -66,12 +67,10 @@ export function isJson({ headers }: Request): boolean {
 /** Parses the text that `textBody` has read. */
 export function jsonOf(request: Request): unknown {
   if (!isJson(request)) throw new HttpError(415, 'The body must be JSON. Send "Content-Type: application/json".');
-  try {
-    return JSON.parse(request.body);
-  } catch {
-    // The parser's own message quotes the input, which may be a password.
-    throw new HttpError(400, 'The body is not valid JSON. Check its quoting.', {}, -32_700);
-  }
+  const body = parseJson(request.body);
+  // The parser's own message is not passed on, since it quotes the input, which may be a password.
+  if (body === undefined) throw new HttpError(400, 'The body is not valid JSON. Check its quoting.', {}, -32_700);
+  return body;
 }
 
 interface AppOptions {

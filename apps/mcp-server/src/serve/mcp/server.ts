@@ -45,9 +45,9 @@ function listing(tool: Tool): Listing {
   return { name, description, inputSchema: { ...schema }, annotations };
 }
 
-function toResult({ text, image: first, moreImages = [], isError }: Reply): CallToolResult {
+function toResult({ text, images = [], isError }: Reply): CallToolResult {
   const content: CallToolResult['content'] = [{ type: 'text', text }];
-  for (const image of first ? [first, ...moreImages] : [])
+  for (const image of images)
     content.push({
       type: 'image',
       mimeType: `image/${image.format}`,

@@ -9,6 +9,7 @@ import {
   RequestIdSchema,
 } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
+import { parseJson } from '../../tools/arguments.ts';
 import { LIMITS } from '../http/limits.ts';
 
 const NEWLINE = 0x0a;
@@ -63,12 +64,9 @@ export class StdioTransport implements Transport {
     // Trimming also takes off a carriage return, and the byte-order mark that PowerShell starts with.
     const line = Buffer.concat(parts).toString().trim();
     if (line === '') return;
-    let messages: unknown[];
-    try {
-      messages = [JSON.parse(line)].flat();
-    } catch {
-      return this.onerror?.(new SyntaxError('The line is not JSON.'));
-    }
+    const parsed = parseJson(line);
+    if (parsed === undefined) return this.onerror?.(new SyntaxError('The line is not JSON.'));
+    const messages = [parsed].flat();
     if (messages.length > MAX_BATCH)
       return this.refuse(undefined, `A batch holds at most ${MAX_BATCH} messages. Split it.`);
     for (const message of messages) this.deliver(message);

@@ -33,9 +33,9 @@ export function isPublic(text: string): boolean {
 export function parseUrl(text: string, base?: URL): URL {
   const spelled = base || /^[a-z][a-z\d+.-]*:(?!\d+(\/|$))/i.test(text.trim()) ? text : `https://${text.trim()}`;
   const what = base ? 'the address that the page redirects to' : 'url';
-  if (!URL.canParse(spelled, base?.href))
-    throw invalid(`${what} is not a web address. Pass one like https://example.com/page.`);
-  const url = new URL(spelled, base);
+  const url = URL.parse(spelled, base?.href);
+  if (!url) throw invalid(`${what} is not a web address. Pass one like https://example.com/page.`);
+
   if (url.protocol !== 'http:' && url.protocol !== 'https:')
     throw new ToolError(
       'PolicyDenied',

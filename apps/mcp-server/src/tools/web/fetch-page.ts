@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import { Fault } from '@deskwire/protocol';
+import { Fault, within } from '@deskwire/protocol';
 import { VERSION } from '@deskwire/runtime/environment';
 import { errorCode } from '@deskwire/runtime/text-file';
 import { Agent, buildConnector, fetch, type Response } from 'undici';
@@ -110,19 +110,14 @@ export async function fetchPage(
 ): Promise<Fetched> {
   const url = parseUrl(address);
   const stop = new AbortController();
-  const cancel = (): void => stop.abort(new Fault('cancelled', {}));
+
   const late = new ToolError(
     'Timeout',
     `${quote(url.href, 300)} did not finish loading within ${timeoutMs / 1000} s. Try again later.`,
   );
-  const timer = setTimeout(() => stop.abort(late), timeoutMs);
-  // Looking a name up cannot be aborted, only left behind.
-  const stopped = new Promise<never>((_, reject) =>
-    stop.signal.addEventListener('abort', () => reject(stop.signal.reason)),
-  );
-  outer.addEventListener('abort', cancel);
   try {
-    return await Promise.race([stopped, follow(url, network, stop.signal)]);
+    // A name lookup cannot be aborted, so a late one is left behind.
+    return await within(follow(url, network, stop.signal), timeoutMs, outer, () => late);
   } catch (error) {
     if (error instanceof ToolError || error instanceof Fault) throw error;
     const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
@@ -132,8 +127,6 @@ export async function fetchPage(
       `${quote(url.href, 300)} could not be fetched (${quote(detail)}). Check the address and the network.`,
     );
   } finally {
-    clearTimeout(timer);
-    outer.removeEventListener('abort', cancel);
-    cancel();
+    stop.abort();
   }
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { Fault } from '@deskwire/protocol';
+import { Fault, within } from '@deskwire/protocol';
 import { utf8Or } from '@deskwire/runtime/encoding';
 import { decodeBuffer } from 'encoding-sniffer';
 import { z } from 'zod';
@@ -39,18 +39,14 @@ async function convert(html: string, url: string, signal: AbortSignal): Promise<
     'LimitExceeded',
     'the page is too complex to turn into text. Open it in a browser and pass use_dom=true.',
   );
-  let timer: NodeJS.Timeout | undefined;
+  const converted = new Promise((resolve, reject) => {
+    worker
+      .once('message', resolve)
+      .on('error', (error) => reject(/memory|stack/i.test(error.message) ? tooMuch : error));
+  });
   try {
-    const result = await new Promise((resolve, reject) => {
-      timer = setTimeout(() => reject(tooMuch), CONVERT_MS);
-      signal.addEventListener('abort', () => reject(new Fault('cancelled', {})), { once: true });
-      worker
-        .once('message', resolve)
-        .on('error', (error) => reject(/memory|stack/i.test(error.message) ? tooMuch : error));
-    });
-    return Converted.parse(result);
+    return Converted.parse(await within(converted, CONVERT_MS, signal, () => tooMuch));
   } finally {
-    clearTimeout(timer);
     void worker.terminate();
   }
 }

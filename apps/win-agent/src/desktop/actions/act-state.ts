@@ -1,6 +1,7 @@
 // Actions whose goal is a state that can be read back: toggled, expanded, selected.
-import { type ElementState, Fault } from '@deskwire/protocol/model';
+import { Fault } from '@deskwire/protocol/model';
 import { isOption } from '../../model/control-types.ts';
+import type { Element } from '../../model/element.ts';
 import { candidates, exactMatches } from '../lookup/lookup.ts';
 import { normalizeName } from '../lookup/names.ts';
 import { flatten, itemsNamed, nameOf, type TreeNode, toUiNode, treeNode, walkTree } from '../lookup/walk.ts';
@@ -11,16 +12,16 @@ import { requireEnabled, reread } from './reach.ts';
 const MAX_OPTIONS = 30;
 
 /** Returns a function that checks the control's current state, and the same check of its state when found. */
-function checking(
+export function checking(
   node: TreeNode,
   expected: string,
-  read: (state: ElementState) => string | undefined,
+  read: (element: Element) => string | undefined,
 ): [() => Check, Check] {
-  const judge = (state: ElementState | undefined): Check => {
-    const found = state && read(state);
+  const judge = (element: Element | undefined): Check => {
+    const found = element && read(element);
     return { expected, found, reached: found === expected };
   };
-  return [() => judge(node.element.again()?.state()), judge(node.element.state())];
+  return [() => judge(node.element.again()), judge(node.element)];
 }
 
 export async function toggle(interaction: Interaction): Promise<Check | undefined> {
@@ -33,7 +34,7 @@ export async function toggle(interaction: Interaction): Promise<Check | undefine
   let result: Check | undefined;
   // A three-state check box may pass through `mixed` on the way to the goal, so it may need a second toggle.
   for (let step = 0; step < 2; step += 1) {
-    const [check, before] = checking(node, goal, (state) => state.toggle);
+    const [check, before] = checking(node, goal, (element) => heldValue(element, 'toggle'));
     const moved = (): Check => {
       const now = check();
       return { ...now, reached: now.found !== before.found };
@@ -61,7 +62,7 @@ export function expand(interaction: Interaction, open: boolean, node = interacti
   if (!known && !(open && (ability || element.type === 'ComboBox'))) throw interaction.cannot();
   const word = (expanded: boolean | undefined): string | undefined =>
     expanded === undefined ? undefined : expanded ? 'expanded' : 'collapsed';
-  const [check, before] = checking(node, word(open) ?? '', (state) => word(state.expanded));
+  const [check, before] = checking(node, word(open) ?? '', (now) => word(now.state().expanded));
   async function input(): Promise<void> {
     await interaction.click(node, element.type === 'TreeItem' ? {} : { part: 'expand' });
     // A click on a tree item only selects it, and its arrow's position is unknown, so an arrow key does the rest.

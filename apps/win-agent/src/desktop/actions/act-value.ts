@@ -1,14 +1,14 @@
 // Actions that put text or a number into a control.
-import { Fault, type ReadBack } from '@deskwire/protocol/model';
+import { Fault, isFault, type ReadBack } from '@deskwire/protocol/model';
 import type { Messages } from '../../model/element.ts';
 import { compareCell, editorOver, fillCell } from '../input/cell.ts';
 import { type FillResult, fill, readBack } from '../input/fill.ts';
 import { decimalSeparator, numberIn } from '../input/formatting.ts';
 import { type Keyboard, normalizeBreaks, PostedKeys } from '../input/keyboard.ts';
-import { difference } from '../input/read-back.ts';
+import { withLateChange } from '../input/read-back.ts';
 import { sendFocusMessages } from '../input/submitting.ts';
 import { typeText } from '../input/typing.ts';
-import { isFault, nameOf, type TreeNode, toUiNode, treeNode } from '../lookup/walk.ts';
+import { nameOf, type TreeNode, toUiNode, treeNode } from '../lookup/walk.ts';
 import { requireOperable } from '../windows/readiness.ts';
 import { heldValue } from './held-value.ts';
 import type { Check, Interaction } from './interaction.ts';
@@ -68,7 +68,7 @@ async function byMessages(
 /** Reads the entered text again, and turns the result into a mismatch if the program has since changed it. */
 export function changedSince({ action }: Interaction, entered: EnteredText): EnteredText {
   const [change] = action.verified.takeChanges([entered.holder?.address]);
-  return change ? { ...entered, readBack: { ...difference(change.verified, change.found), later: true } } : entered;
+  return withLateChange(entered, change);
 }
 
 /** ValuePattern may store the text without the program's knowledge, so only a mismatch on read-back is proof. */

@@ -1,12 +1,11 @@
 import type { Params } from '@deskwire/protocol/model';
-import type { Element } from '../../model/element.ts';
 import type { Action, TaskResult } from '../action.ts';
 import { describeControl } from '../input/hit-target.ts';
 import { hover } from '../input/pointer.ts';
 import { resolveTarget } from '../lookup/lookup.ts';
 import { toUiNode } from '../lookup/walk.ts';
 import { bringForward, requireReachable } from '../windows/readiness.ts';
-import { expand, select, toggle } from './act-state.ts';
+import { checking, expand, select, toggle } from './act-state.ts';
 import { changedSince, enterText, fieldIn, setRange } from './act-value.ts';
 import { type Check, type InputServices, Interaction } from './interaction.ts';
 import { isOutOfView, requireEnabled, scrollByPattern, scrollByWheel } from './reach.ts';
@@ -34,22 +33,9 @@ async function click(interaction: Interaction): Promise<ActResult> {
   return { toggle: toggles ? node.element.again()?.state().toggle : undefined };
 }
 
-function flag(
-  interaction: Interaction,
-  yes: string,
-  read: (element: Element) => boolean,
-  element = interaction.node.element,
-): [() => Check, Check] {
-  const judge = (now: typeof element | undefined): Check => {
-    const reached = now !== undefined && read(now);
-    return { expected: yes, found: now && (reached ? yes : `not ${yes}`), reached };
-  };
-  return [() => judge(element.again()), judge(element)];
-}
-
 async function focus(interaction: Interaction): Promise<Check | undefined> {
   const node = fieldIn(interaction.node);
-  const [check, before] = flag(interaction, 'focused', (element) => element.state().focused === true, node.element);
+  const [check, before] = checking(node, 'focused', (element) => (element.state().focused ? 'focused' : 'not focused'));
   const inFront = interaction.action.desktop.windows.foreground() === node.window.handle;
   const give = interaction.byPattern(node.element.abilities().focus, node);
   const pattern = give && (() => bringForward(interaction.action, node.window).then(give));
@@ -60,7 +46,9 @@ async function focus(interaction: Interaction): Promise<Check | undefined> {
 
 async function scrollIntoView(interaction: Interaction): Promise<Check | undefined> {
   const { action, node, request } = interaction;
-  const [check, before] = flag(interaction, 'on screen', (element) => !isOutOfView(element));
+  const [check, before] = checking(node, 'on screen', (element) =>
+    isOutOfView(element) ? 'not on screen' : 'on screen',
+  );
   if (before.reached) return before;
   // The wheel may have a long way to go, so here the pattern comes first.
   if (request.via !== 'input') {

@@ -1,12 +1,13 @@
 // The value that a control holds, as the text that is compared and quoted.
-import { type ElementState, intersect } from '@deskwire/protocol';
+import { intersect } from '@deskwire/protocol/model';
 import { isOption } from '../../model/control-types.ts';
 import { type Element, keyOf } from '../../model/element.ts';
 import { wholeText } from '../input/read-back.ts';
 
 export type ValueKind = 'text' | 'choice' | 'toggle' | 'selection' | 'range';
 
-export function selectionOf({ selected }: ElementState): string | undefined {
+export function selectionOf(element: Element): string | undefined {
+  const { selected } = element.state();
   return selected === undefined ? undefined : selected ? 'selected' : 'not selected';
 }
 
@@ -17,7 +18,7 @@ const READERS: Record<ValueKind, (element: Element) => string | undefined> = {
   },
   choice: (element) => (element.value ? element.value() : element.state().value) ?? element.selection?.()?.join(', '),
   toggle: (element) => element.state().toggle,
-  selection: (element) => selectionOf(element.state()),
+  selection: selectionOf,
   range: (element) => element.state().range?.value.toString(),
 };
 

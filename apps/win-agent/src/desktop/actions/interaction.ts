@@ -1,5 +1,5 @@
 // One Act call under way, and the rule for choosing between real input and patterns.
-import { Fault, type Locator, type Params, type Result } from '@deskwire/protocol/model';
+import { Fault, isFault, type Locator, type Params, type Result } from '@deskwire/protocol/model';
 import type { PasteClipboard } from '../../model/clipboard.ts';
 import { RESPONSE_MS } from '../../model/desktop.ts';
 import type { Element } from '../../model/element.ts';
@@ -10,7 +10,7 @@ import { describeControl } from '../input/hit-target.ts';
 import { Keyboard } from '../input/keyboard.ts';
 import { clickAt } from '../input/pointer.ts';
 import { leaveField, pressOf } from '../input/submitting.ts';
-import { isFault, locatorOf, type TreeNode, toUiNode } from '../lookup/walk.ts';
+import { locatorOf, type TreeNode, toUiNode } from '../lookup/walk.ts';
 import { isInterrupted } from '../windows/readiness.ts';
 import type { ValueKind } from './held-value.ts';
 import type { FormPress } from './verified-values.ts';

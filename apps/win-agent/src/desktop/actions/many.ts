@@ -5,16 +5,14 @@ import type { Action, TaskResult } from '../action.ts';
 import { settle } from '../effects/settle.ts';
 import { describeHit, requireOnScreen } from '../input/hit-target.ts';
 import { clickAt, resolvePlace } from '../input/pointer.ts';
-import { difference } from '../input/read-back.ts';
+import { withLateChange } from '../input/read-back.ts';
 import { typeText } from '../input/typing.ts';
 import { relocate } from '../lookup/lookup.ts';
 import type { InputServices } from './interaction.ts';
 
-function checkAll(action: Action, places: readonly Place[]): void {
-  for (const place of places) {
-    if ('source' in place) relocate(action, place);
-    else requireOnScreen(action.desktop, place);
-  }
+function checkPlace(action: Action, place: Place): void {
+  if ('source' in place) relocate(action, place);
+  else requireOnScreen(action.desktop, place);
 }
 
 export async function selectMany(
@@ -22,7 +20,7 @@ export async function selectMany(
   { spacer }: InputServices,
   { places, ctrl }: Params<'ui.selectMany'>,
 ): Promise<TaskResult<'ui.selectMany'>> {
-  checkAll(action, places);
+  for (const place of places) checkPlace(action, place);
   const clicked = [];
   let busy = false;
   for (const [index, place] of places.entries()) {
@@ -53,10 +51,7 @@ export async function editMany(
   services: InputServices,
   { fields }: Params<'ui.editMany'>,
 ): Promise<TaskResult<'ui.editMany'>> {
-  checkAll(
-    action,
-    fields.map(({ at }) => at),
-  );
+  for (const { at } of fields) checkPlace(action, at);
   const results: TaskResult<'ui.editMany'>['fields'] = [];
   const holders: (Address | undefined)[] = [];
   const progress = (): void => action.note({ sent: { count: results.length, total: fields.length, unit: 'fields' } });
@@ -81,10 +76,5 @@ export async function editMany(
   }
   // A program may have changed a field when it was left, or because of what went into a later one.
   const changes = action.verified.takeChanges(holders);
-  return {
-    fields: results.map((field, index) => {
-      const change = changes[index];
-      return change ? { ...field, readBack: { ...difference(change.verified, change.found), later: true } } : field;
-    }),
-  };
+  return { fields: results.map((field, index) => withLateChange(field, changes[index])) };
 }

@@ -1,10 +1,11 @@
 // The checks before pointer input: the point is on a display, the window there is the one the client means, and it
 // and its control can take the input.
 import {
-  type ControlInfo,
   contains,
+  type ControlInfo,
   Fault,
   type Hit,
+  isFault,
   type Point,
   samePoint,
   type WindowInfo,
@@ -13,7 +14,6 @@ import { type Desktop, type InputEvent, requireUsableSession } from '../../model
 import type { Element } from '../../model/element.ts';
 import { isOrdinary, refresh } from '../../model/windows.ts';
 import type { Action } from '../action.ts';
-import { isFault } from '../lookup/walk.ts';
 import { requireKnown } from '../windows/dialogs.ts';
 import {
   bringForward,

@@ -1,4 +1,4 @@
-import type { ReadBack } from '@deskwire/protocol/model';
+import type { ReadBack, ValueChange } from '@deskwire/protocol/model';
 import { type FieldState, textOf } from '../../model/element.ts';
 import { decimalSeparator, isFormatted } from './formatting.ts';
 import { countCharacters, normalizeBreaks } from './keyboard.ts';
@@ -50,4 +50,9 @@ export function difference(expected: string, found: string): Extract<ReadBack, {
     length: characters.length,
   });
   return { outcome: 'mismatch', index, from, expected: excerpt(wanted), found: excerpt(got) };
+}
+
+/** Turns a result into a mismatch if the program changed the text after it had been read back. */
+export function withLateChange<T extends { readBack: ReadBack }>(result: T, change: ValueChange | undefined): T {
+  return change ? { ...result, readBack: { ...difference(change.verified, change.found), later: true } } : result;
 }

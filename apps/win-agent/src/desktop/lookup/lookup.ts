@@ -9,7 +9,7 @@ import {
   type Target,
   type UiNode,
   type WindowInfo,
-} from '@deskwire/protocol';
+} from '@deskwire/protocol/model';
 import { isPassive } from '../../model/control-types.ts';
 import { type ControlFilter, type Element, type ItemScope, keyOf } from '../../model/element.ts';
 import { ownersOf } from '../../model/windows.ts';

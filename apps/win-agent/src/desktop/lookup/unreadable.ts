@@ -1,6 +1,6 @@
 // Controls that may show text which their program does not give. Nothing can be concluded from not finding it there.
-import { type UiNode } from '@deskwire/protocol';
-import { type Action } from '../action.ts';
+import type { UiNode } from '@deskwire/protocol/model';
+import type { Action } from '../action.ts';
 import { flatten, type TreeNode, toUiNode } from './walk.ts';
 
 /** The most unreadable controls that a reply names. */

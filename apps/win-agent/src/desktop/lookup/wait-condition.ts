@@ -27,15 +27,10 @@ export async function checkCondition(action: Action, request: Params<'ui.wait'>)
     window: node?.window ?? roots[0]?.window,
   });
   const matching = (worst: 'automationId' | 'part' | 'close'): TreeNode[] =>
-    nodes.filter(
-      (node) =>
-        text === undefined ||
-        rankOf(
-          text,
-          { name: nameOf(node), automationId: () => node.element.automationId, value: () => undefined },
-          worst,
-        ),
-    );
+    nodes.filter((node) => {
+      const named = { name: nameOf(node), automationId: () => node.element.automationId, value: () => undefined };
+      return text === undefined || rankOf(text, named, worst);
+    });
 
   if (condition === 'text_exists') {
     const contents = ({ element }: TreeNode): string =>

@@ -1,4 +1,4 @@
-import { Fault, type Gap, isRow, type Locator, type UiNode, type WindowInfo } from '@deskwire/protocol/model';
+import { type Gap, isRow, type Locator, type UiNode, type WindowInfo } from '@deskwire/protocol/model';
 import { isField, isOption } from '../../model/control-types.ts';
 import { type ControlFilter, type Element, type ItemScope, keyOf, type Word } from '../../model/element.ts';
 import type { Action } from '../action.ts';
@@ -178,10 +178,6 @@ export function toUiNode(action: Action, node: TreeNode, depth = 0): UiNode {
   for (const flag of FLAGS) if (described[flag] === false) described[flag] = undefined;
   if (state.value !== undefined) described.value = state.value.slice(0, PREVIEW).toWellFormed();
   return omitted ? { ...described, omitted, estimated } : described;
-}
-
-export function isFault(error: unknown, ...reasons: Fault['reason'][]): error is Fault {
-  return error instanceof Fault && reasons.includes(error.reason);
 }
 
 export const MAX_WORDS = 300;

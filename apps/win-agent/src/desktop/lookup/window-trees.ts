@@ -1,5 +1,5 @@
 // Chooses the windows that a lookup covers and reads their control trees, waiting for web pages that load late.
-import { Fault, type Gap, type WindowInfo } from '@deskwire/protocol/model';
+import { Fault, type Gap, isFault, type WindowInfo } from '@deskwire/protocol/model';
 import type { ControlFilter, ItemScope } from '../../model/element.ts';
 import { isOrdinary, programName } from '../../model/windows.ts';
 import type { Action } from '../action.ts';
@@ -13,7 +13,7 @@ import {
   targetWindow,
   withoutOwned,
 } from '../windows/resolve.ts';
-import { flatten, isFault, type Search, type TreeNode, treeNode, walkTree } from './walk.ts';
+import { flatten, type Search, type TreeNode, treeNode, walkTree } from './walk.ts';
 
 const PAGE_MS = 2000;
 const SHELL_NAMES: Record<string, string> = { taskbar: 'Taskbar', desktop: 'Desktop' };

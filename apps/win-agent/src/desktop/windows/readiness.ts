@@ -17,10 +17,9 @@ export function requireResponding({ commands, windows }: Desktop, window: Window
 }
 
 /** As `requireResponding`, and the program has also finished handling its earlier input. */
-export function requireIdle({ commands, windows }: Desktop, window: WindowInfo): boolean {
-  if (commands.isIdle(window.handle, RESPONSE_MS)) return true;
-  if (refresh(windows, window)) throw new Fault('notResponding', { window });
-  return false;
+export function requireIdle({ commands, windows }: Desktop, window: WindowInfo): void {
+  if (!commands.isIdle(window.handle, RESPONSE_MS) && refresh(windows, window))
+    throw new Fault('notResponding', { window });
 }
 
 /** Throws unless the window can receive input at all: it is not hidden, elevated, hung or closed. */

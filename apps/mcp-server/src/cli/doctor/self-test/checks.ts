@@ -72,7 +72,7 @@ function pixelOf(png: Buffer): number[] {
 
 async function capture(driver: CheckDriver): Promise<void> {
   const [x = 0, y = 0] = await hover(driver);
-  const { image } = await driver.tool('Screenshot', { region: [x, y, x + 1, y + 1] });
+  const [image] = (await driver.tool('Screenshot', { region: [x, y, x + 1, y + 1] })).images ?? [];
   const found = image?.format === 'png' ? pixelOf(Buffer.from(image.bytes)) : [];
   if (!driver.shown.colour.every((shade, index) => Math.abs(shade - (found[index] ?? Number.NaN)) <= SHADES))
     throw new CheckFailure('the picture does not have the colour that the window painted');
