@@ -67,6 +67,10 @@ test('exclusions add up, and a list of tools overrules only those that are no st
     'Scrape',
     'Wait',
   ]);
+  const twice = ['--exclude-tools', 'Wait', '--exclude-tools', 'Move'];
+  expect(await missing(twice, { DESKWIRE_EXCLUDE_TOOLS: 'Scrape', WINDOWS_MCP_EXCLUDE_TOOLS: 'Act' })).toEqual(
+    'Act Move PowerShell Registry Scrape Wait'.split(' '),
+  );
   expect(await offered([], { ...user, WINDOWS_MCP_TOOLS: 'Registry' })).toEqual(['Registry']);
   expect(await offered(['--exclude-tools', 'Wait'], { DESKWIRE_TOOLS: 'Wait,Scrape' })).toEqual(['Scrape']);
 });

@@ -171,6 +171,28 @@ test('a secret is hidden whole, cut short and escaped', () => {
   expect(secrets.hide('2| whose second is this\n1420', true)).toBe('2| •••\n1•••0');
 });
 
+test.for([
+  'Tr0ub4dorhorse!',
+  'TR0UB4DOR&HORSE!',
+  'Tr0ub4dor&horse...',
+  'Tr0ub4dor%26horse%21',
+  'Tr0ub4dor&amp;horse!',
+  'VHIwdWI0ZG9yJmhvcnNlIQ==',
+])('a secret is masked where a program shows it as %s', (shown) => {
+  expect(new Secrets(['Tr0ub4dor&horse!']).hide(`Text "Bad login ${shown}"`)).toMatch(/^Text "Bad login •••\.*"$/);
+});
+
+test('a flow in a code page that is not Western is refused, since its text is in doubt', () => {
+  const folder = mkdtempSync(join(tmpdir(), 'deskwire-flow-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const read = (rest: string) => {
+    writeFileSync(join(folder, 'a.yaml'), Buffer.from(`version: 1\nsteps:\n  - Type: ${rest}\n`, 'latin1'));
+    return argsOf(readFlow(join(folder, 'a.yaml')));
+  };
+  expect(() => read('{ text: \xc8\xe2\xe0\xed }')).toThrow(/a\.yaml:3: .*UTF-8/);
+  expect(read('{ text: Größe ação } # \xc8\xe2\xe0\xed')).toEqual({ text: 'Größe ação' });
+});
+
 test("Deskwire's own words are never masked, nor is a label that a secret merely starts with", () => {
   const reply = 'Windows, front to back: password Edit "Password:" in "Windows 11", step 2';
   expect(new Secrets(['Password123!', 'Windows2024!', 'password', 'front', '2']).hide(reply)).toBe(reply);

@@ -53,6 +53,9 @@ test("write keeps a file's encoding and line ends, unless it is given an encodin
   }
   expect((await write('a legacy code page', '测试')).text).toMatch(/cannot hold "测".*encoding=utf-8/);
   expect(readFileSync(folder.at('a legacy code page'), 'latin1')).toBe('été\r\nb\r\n');
+  folder.put({ long: `${'x'.repeat(300_000)}\r\n` });
+  await write('long', 'a\n');
+  expect(readFileSync(folder.at('long'), 'utf8')).toBe('a\r\n');
   await write('utf-16le', '测试\n', { encoding: 'utf-8' });
   expect(readFileSync(folder.at('utf-16le'), 'utf8')).toBe('测试\n');
 });

@@ -37,6 +37,13 @@ test.for([
     'Get-Item C:\\none -ErrorAction Ignore; if (cmd /c exit 1) {}; cmd /c exit 1 || cmd --% /c exit 0\n"went on"',
     /^Result.*went on/s,
   ],
+  ['1..2 | % { cmd /c exit 3 }; "went on"', /^CheckFailed: .*status 3/s],
+  ['foreach ($line in (cmd /c exit 3)) { $line }; "went on"', /^CheckFailed: .*status 3/s],
+  ['Invoke-Expression "cmd /c exit 3"; "went on"', /^CheckFailed: .*status 3/s],
+  ['cmd /c exit 3 # not $LASTEXITCODE\n"went on"', /^CheckFailed: .*status 3/s],
+  ['cmd /c exit 1; echo a; if ($LASTEXITCODE -gt 7) { exit 9 }; cmd /c exit 3; "went on"', /^CheckFailed: .*status 3/s],
+  ['function Test-Ok { if ($LASTEXITCODE -gt 7) { exit 9 } }; cmd /c exit 1; Test-Ok; "went on"', /^Result.*went on/s],
+  ['$all = 1..2 | % { cmd /c echo $_ } | ? { cmd /c exit 1; $true }; "went on $all"', /^Result.*went on 1 2/s],
   ['cmd /c exit 7; "went on after $LASTEXITCODE"', /^Result.*went on after 7/s],
   ['$ErrorActionPreference = "Continue"; Get-Item C:\\none; cmd /c exit 7; "went on"', /^Result.*went on/s],
 ] as const)('as a step, %s', async ([command, reply], { client }) => {

@@ -88,8 +88,16 @@ describe('Registry', () => {
       'has no value "a"',
     );
     const sub = { mode: 'delete', path: `${path}\\sub` };
-    for (const stray of [{ value: 'b' }, { value: '' }, { name: 'b', value: '2' }, { type: 'DWord' }])
+    for (const stray of [
+      { value: 'b' },
+      { value: '' },
+      { value: null },
+      { name: 'b', value: '2' },
+      { type: 'DWord' },
+      { type: 'String' },
+    ])
       expect(await client.refused('Registry', { ...sub, ...stray })).toMatch(/takes no (value|type)/);
+    expect(await client.refused('Registry', { ...sub, path: `${sub.path} ` })).toContain('ends in a space');
     expect(await client.refused('Registry', { ...sub, value_name: 'b' })).toContain('Did you mean "name"?');
     expect(await client.refused('Registry', { mode: 'delete', path })).toMatch(/has 1 subkey.*recursive=true/);
     expect(await exported(testbed, path)).toContain('"b"="1"');

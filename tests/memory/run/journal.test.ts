@@ -229,6 +229,10 @@ test('a CSV that is saved under a new name submits no row again, and one with ot
   await each();
   const copy = project.write('copy.csv', 'name\nAnna\nBodo\nCleo\n');
   expect(await each({ each: copy })).toEqual(refusal(`says ${project.path('rows.csv.journal')}. Pass --journal`));
+  const corrected = project.write('corrected.csv', 'name\nAnna\nBodil\n');
+  expect(await project.run(project.write('renamed.yaml', form(0)), { each: corrected })).toEqual(
+    refusal('has run before on 1 row'),
+  );
   await each({ each: copy, journal: project.path('rows.csv.journal'), resume });
   expect(box.typed).toBe('Anna;Bodo;Cleo;');
   await each({ each: project.write('next.csv', 'name\nAnna\nDora\nEmil\n') });

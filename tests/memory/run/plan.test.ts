@@ -118,6 +118,8 @@ test.for<[string, RegExp]>([
   ['a,b\n1,2\na,b\n', /csv:3: this row repeats the header/],
   ['a,b,c\nx,y,2\nTotal,,2\n', /csv:3: the last row looks like a total/],
   ['a,b\n,kg\nsecret,2\ny,"3,5"\n', /csv:2: the first row looks like units/],
+  ['a,b\n,kg\nsecret,1.5\n', /csv:2: the first row looks like units/],
+  ['a,b\n,kg\nsecret,1\nx,n/a\ny,3\n', /csv:2: the first row looks like units/],
   ['a,b\n(secret),[m]\nx,y\n', /csv:2: the first row looks like units/],
   ['a,b\n1,2\nsecr\ufffdt,3\n', /csv:3: this line holds U\+FFFD/],
   ['```csv\na,b\n1,2\n```\n', /csv:4: this line is a Markdown code fence/],

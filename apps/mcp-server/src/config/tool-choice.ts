@@ -29,7 +29,7 @@ function listsOf(...sources: ({ name: string; value: string | undefined } | unde
   return sources.flatMap((source, at) =>
     source?.value === undefined
       ? []
-      : { names: source.value.match(/[^\s,;]+/g) ?? [], source: source.name, strength: -at },
+      : { names: [...new Set(source.value.match(/[^\s,;]+/g))], source: source.name, strength: -at },
   );
 }
 
@@ -41,7 +41,9 @@ export function toolChoice(
   const [only] = listsOf({ name: '--tools', value: flags.tools }, variable(env, 'TOOLS'));
   if (only?.names.length === 0)
     throw new SetupError(`${only.source} names no tool. Give names such as Screenshot,Click, or leave it out for all.`);
-  const except = listsOf({ name: '--exclude-tools', value: flags.excludeTools }, variable(env, 'EXCLUDE_TOOLS'), file);
+  const own = variable(env, 'EXCLUDE_TOOLS');
+  const both = own && { ...own, value: `${own.value},${env.WINDOWS_MCP_EXCLUDE_TOOLS ?? ''}` };
+  const except = listsOf({ name: '--exclude-tools', value: flags.excludeTools }, both, file);
   if (flags.builtinTools !== false) return { only, except };
   if (only)
     throw new SetupError(`${only.source} and --no-builtin-tools both say which tools to offer. Give one of them.`);

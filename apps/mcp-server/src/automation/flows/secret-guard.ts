@@ -17,6 +17,9 @@ const READ_BACK = ['excerpt', 'shown'];
 const CONTENT = ['value', 'verified', 'found'];
 const OUTPUT = ['text', 'rows', 'head'];
 
+/** Under these keys stand the agent's own words, such as `password`, and nothing of a program's. */
+const OWN_WORDS = ['why', 'outcome', 'kind', 'type', 'state', 'source', 'via', 'method', 'patterns'];
+
 const TYPED = 'a secret was put on this host outside a password field, and may still be on its screen';
 
 /** What is known about one host's screen. It lasts from case to case, since a secret stays where it was typed. */
@@ -48,7 +51,7 @@ export class SecretGuard {
         ? used.length > 0
         : (CONTENT.includes(key) && near(screen.exposed ? own.values() : used)) || (OUTPUT.includes(key) && near(used));
       if (isVariant) secrets.addVariant(text);
-      echoed ||= secrets.isIn(text);
+      echoed ||= !OWN_WORDS.includes(key) && secrets.isIn(text);
     };
     if (!secrets.none) activity.onFacts = (facts) => [...textsIn(facts)].forEach(learn);
     return () => {

@@ -1,7 +1,7 @@
 import { isMapping } from './template.ts';
 
 const MASK = '•••';
-/** Pieces of a secret are masked from this length on. Masking a shorter one, such as "Password", would reveal it. */
+/** Pieces of a secret are masked from this length on, and so is nearly all of one. Masking a shorter one, such as "Password", would reveal it. */
 const TELLING = 16;
 /** The shortest start or end of a secret that is masked where a text has been cut. */
 const SHORTEST_STUB = 4;
@@ -42,6 +42,28 @@ function masked(text: string, spans: Span[]): string {
   return (shown + text.slice(Math.max(0, done))).toWellFormed();
 }
 
+/** The forms in which programs and scripts commonly show a text that they were given. */
+function spellingsOf(secret: string): string[] {
+  if (secret.length < RESEMBLANCE) return [];
+  const whole = secret.toWellFormed();
+  const entities = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+  const html = Object.entries(entities).reduce(
+    (text, [character, entity]) => text.replaceAll(character, entity),
+    whole,
+  );
+  return [
+    whole.toUpperCase(),
+    whole.toLowerCase(),
+    // A label takes an ampersand to mark its access key.
+    whole.replaceAll('&', ''),
+    whole.replaceAll('"', '""'),
+    html,
+    encodeURIComponent(whole),
+    encodeURIComponent(whole).replace(/[!'()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`),
+    Buffer.from(whole).toString('base64'),
+  ].filter((form) => form.length >= RESEMBLANCE);
+}
+
 /** Keeps the values of secret parameters out of whatever is shown or written. */
 export class Secrets {
   /** Whole secrets, and the pieces of long ones, by their length. */
@@ -53,7 +75,7 @@ export class Secrets {
   constructor(values: Iterable<string>) {
     for (const value of values) {
       const lines = value.split(/[\r\n]+/).filter((line) => line.trim().length >= RESEMBLANCE);
-      for (const form of new Set([value, value.trim(), ...lines])) this.add(form);
+      for (const form of new Set([value, value.trim(), ...lines, ...spellingsOf(value)])) this.add(form);
     }
   }
 
@@ -62,7 +84,8 @@ export class Secrets {
   }
 
   /** Masks a field's reformatted or truncated copy of a secret from now on, since that reveals most of it. */
-  addVariant(text: string): void {
+  addVariant(copy: string): void {
+    const text = copy.trim();
     if (text === '' || text.length > LONGEST_VARIANT || this.isIn(text) || ++this.variants > MOST_VARIANTS) return;
     this.add(text.length < SHORTEST_STUB ? `"${text}"` : text);
   }
@@ -91,7 +114,7 @@ export class Secrets {
 
   private add(value: string): void {
     for (const form of new Set([value, JSON.stringify(value).slice(1, -1)])) {
-      const size = Math.min(TELLING, form.length);
+      const size = form.length < 12 ? form.length : Math.min(TELLING, form.length - 2);
       if (size === 0) continue;
       const parts = this.parts.get(size) ?? new Set();
       for (let at = 0; at + size <= form.length; at += 1) parts.add(form.slice(at, at + size));

@@ -15,6 +15,8 @@ import {
 } from 'yaml';
 import { z } from 'zod';
 import { toBoolean } from '../../tools/arguments.ts';
+import { readFileSync } from 'node:fs';
+import { detectEncoding } from '@deskwire/runtime/encoding';
 
 export const YAML_LIMITS = { characters: 1_000_000, depth: 40, aliases: 1000, values: 200_000 };
 
@@ -160,6 +162,12 @@ export function parseYaml(file: string, given: string): { data: unknown; source:
 export function readYamlFile(file: string, remedy: string): ReturnType<typeof parseYaml> {
   const text = readTextFile(file);
   if (text === undefined) throw new SetupError(`${file} does not exist. ${remedy}`);
+  // An ANSI file is read as Western text, in which no word has three accented letters in a row. Other scripts do.
+  const foreign = text.split('\n').findIndex((line) => /\P{ASCII}{3}/u.test(line.replace(/(^|\s)#.*/, '')));
+  if (foreign >= 0 && detectEncoding(readFileSync(file), 'ansi') === 'ansi')
+    throw new SetupError(
+      `${file}:${foreign + 1}: this line is in a code page that is not Western, so its characters are in doubt. Save the file as UTF-8.`,
+    );
   return parseYaml(file, text);
 }
 

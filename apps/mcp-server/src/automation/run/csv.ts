@@ -147,15 +147,23 @@ function requireNoTotal(file: string, rows: readonly Row[]): void {
 }
 
 const isFigure = (cell: string): boolean => /\d/.test(cell) && !/\p{L}/u.test(cell);
+const isUnit = (cell: string): boolean => /^\s*([\p{Ll}\p{Sc}%°/²³]{1,5}|[A-Z]{3})\s*$/u.test(cell);
 const isBracketed = (cell: string): boolean => /^\s*(\([^\d()]+\)|\[[^\d[\]]+\])\s*$/.test(cell);
 
 /** Refuses a row of units under the header: brackets that no other row has, or words above every numeric column. */
 function requireNoUnits(file: string, [first, ...rest]: readonly Row[]): void {
   if (!first || rest.length === 0) return;
   const allBracketed = ({ cells }: Row): boolean => cells.every((cell) => isBlank(cell) || isBracketed(cell));
+  // Units leave the columns of text blank. With that sign, fewer numbers below them are needed.
+  const hasGap = first.cells.some(
+    (cell, column) => isBlank(cell) && rest.every(({ cells }) => !isBlank(cells[column] ?? '')),
+  );
   const aboveFigures = first.cells.filter((cell, column) => {
     const below = rest.map(({ cells }) => cells[column] ?? '').filter((other) => !isBlank(other));
-    return !isBlank(cell) && below.length > 1 && below.every(isFigure);
+    const figures = below.filter(isFigure).length;
+    return (
+      !isBlank(cell) && (hasGap && isUnit(cell) ? 2 * figures > below.length : figures > 1 && figures === below.length)
+    );
   });
   const inWords = aboveFigures.length > 0 && !aboveFigures.some((cell) => /(?<!m)\d/.test(cell));
   if (inWords || (allBracketed(first) && !rest.some(allBracketed)))

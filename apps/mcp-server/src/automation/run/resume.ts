@@ -234,17 +234,21 @@ export class ResumeState implements Disposable {
     return former.name;
   }
 
-  /** Refuses a CSV that holds every row which this flow ran from another, since that is a renamed copy. */
+  /** Refuses a CSV that holds half or more of the rows that a flow ran from another, since that is a copy. */
   private requireNewRows(flow: Flow): void {
     const cases = this.plan.cases.filter((job) => job.flow === flow);
     for (const { file, salt, entries } of neighboursOf(this.journal.file)) {
-      const { before, ran } = historyOf(entries, flow.name);
-      if (!before?.columns.length || ran.length === 0 || ran.length > cases.length) continue;
-      const here = new Set(cases.map(({ host, row }) => digestOf(salt, [host, this.cellsOf(row, before.columns)])));
-      if (ran.every(({ row }) => here.has(digestIn(row))))
-        throw new SetupError(
-          `${quote(flow.name)} has run before on ${count(ran.length, 'row')} of ${this.data.table.file}, says ${file}. Pass --journal with that file and --resume to go on with the rest, or --restart to run every row again.`,
-        );
+      // The flow may have been renamed along with the CSV.
+      for (const name of new Set(entries.map((entry) => entry.flow))) {
+        const { before, ran } = historyOf(entries, name);
+        if (!before?.columns.length || !before.columns.every((column) => this.data.columns.has(column))) continue;
+        const here = new Set(cases.map(({ host, row }) => digestOf(salt, [host, this.cellsOf(row, before.columns)])));
+        const repeated = ran.filter(({ row }) => here.has(digestIn(row))).length;
+        if (repeated > 0 && 2 * repeated >= ran.length)
+          throw new SetupError(
+            `${quote(name)} has run before on ${count(repeated, 'row')} of ${this.data.table.file}, says ${file}. Pass --journal with that file and --resume to go on with the rest, or --restart to run every row again.`,
+          );
+      }
     }
   }
 

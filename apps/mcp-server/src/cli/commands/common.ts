@@ -28,3 +28,8 @@ export function extensible(command: Command): Command {
     command.option('--profile <file>', 'add the tools of this YAML profile; repeat it for several', collect),
   );
 }
+
+/** For a flag that takes a list, so that repeating it adds to the list. */
+export function addNames(names: string, earlier?: string): string {
+  return earlier === undefined ? names : `${earlier},${names}`;
+}

@@ -3,7 +3,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { RunFlags } from '../../automation/run/check.ts';
 import { loadSettings } from '../../config/settings.ts';
 import type { ToolFlags } from '../../config/tool-choice.ts';
-import { collect, type CommonFlags, configured, extensible } from './common.ts';
+import { addNames, collect, type CommonFlags, configured, extensible } from './common.ts';
 
 function wholeNumber(least: number, most: number): (text: string) => number {
   return (text) => {
@@ -23,7 +23,7 @@ export function addRunCommand(program: Command): void {
     )
     .option('--param <name=value>', 'a parameter, for every flow that takes it; may be repeated', collect)
     .option('--max-failures <count>', 'start nothing more after this many failures', wholeNumber(1, 100_000))
-    .option('--exclude-tools <names>', 'refuse flows that use these tools, e.g. PowerShell,Registry')
+    .option('--exclude-tools <names>', 'refuse flows that use these tools, e.g. PowerShell,Registry', addNames)
     .option('--junit <file>', 'write a JUnit XML report')
     .option('--html <file>', 'write an HTML report, with the screenshot and tree at each failure')
     .optionsGroup('Rows of data:')

@@ -5,7 +5,7 @@ import { TRANSPORTS } from '../../config/sections.ts';
 import { loadSettings, type Settings } from '../../config/settings.ts';
 import type { AuthFlags } from '../auth.ts';
 import type { WatchFlags } from '../watch.ts';
-import { type CommonFlags, configured, extensible } from './common.ts';
+import { addNames, type CommonFlags, configured, extensible } from './common.ts';
 
 function listening(command: Command, fallback: string): Command {
   return command
@@ -19,7 +19,7 @@ function listening(command: Command, fallback: string): Command {
 export function addServeCommands(program: Command): void {
   extensible(listening(configured(program, 'serve', 'serve MCP on stdio or over HTTP'), 'stdio'))
     .option('--tools <names>', 'offer only these tools, e.g. Screenshot,Click')
-    .option('--exclude-tools <names>', 'offer all but these tools, e.g. PowerShell,Registry')
+    .option('--exclude-tools <names>', 'offer all but these tools, e.g. PowerShell,Registry', addNames)
     .option('--no-builtin-tools', 'offer only the tools of profiles and plugins')
     .optionsGroup('HTTP options:')
     .option(

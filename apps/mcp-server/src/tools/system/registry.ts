@@ -83,11 +83,13 @@ export const registry = defineTool({
   step: PLAIN_STEP,
   recording: recordChanges(),
   prepare(input) {
+    const deletes = /^\s*delete\s*$/i.test(textArgument(input, 'mode') ?? '');
     // Elsewhere an empty option is one that was left out. Here that would turn deleting a value into deleting its key.
-    if (/^\s*delete\s*$/i.test(textArgument(input, 'mode') ?? '') && (input.name === '' || input.name === null))
+    if (deletes && (input.name === '' || input.name === null))
       throw invalid(
         'name is empty, so nothing was deleted. Pass the name of a value, (Default) for the unnamed one, or leave name out to delete the whole key.',
       );
+    if (deletes && input.value === null) return { ...input, value: '' };
     return Array.isArray(input.value) ? { ...input, value: JSON.stringify(input.value) } : input;
   },
   async run({ mode, path, name: given, value, type: stated, recursive }, context) {
@@ -100,7 +102,13 @@ export const registry = defineTool({
       return { lines: [`${place} = ${describeValue(found, ROOM)}`], value: plainValue(found) };
     }
     if (mode === 'delete') {
-      const strays = { value: value === '' ? given === undefined : value, type: stated && stated !== 'String' };
+      if (/[^\\\s]\s+$/.test(path))
+        throw invalid(
+          "path ends in a space, which may be part of a key's name, so nothing was deleted. Remove the space, or put a backslash after it.",
+        );
+      // A client may fill in an empty value and the default type by itself, and then says with recursive that it means the key.
+      const unsure = given === undefined && !recursive;
+      const strays = { value: value === '' ? unsure : value, type: stated && (stated !== 'String' || unsure) };
       refuseUnused(mode, strays, 'Pass name for the value to delete, or only path for the whole key.');
       if (given === undefined && !recursive) await refuseSubkeys(key, context);
       const { gone } = await context.call(

@@ -6,7 +6,7 @@ import { type InputServices } from '../actions/interaction.ts';
 import { settle, settleFocus } from '../effects/settle.ts';
 import { type TreeNode, toUiNode, treeNode } from '../lookup/walk.ts';
 import { isUnseenDialog, unseenDialog, windowFor } from '../windows/dialogs.ts';
-import { requireEnabledWindow, requireIdle, requireReachable } from '../windows/readiness.ts';
+import { isInterrupted, requireEnabledWindow, requireIdle, requireReachable } from '../windows/readiness.ts';
 import { fillCell } from './cell.ts';
 import type { ClickSpacer } from './click-spacer.ts';
 import { type FillResult, fill } from './fill.ts';
@@ -34,10 +34,10 @@ async function clickInto(
   const wasInFront = windows.foreground();
   const { window, element } = (await clickAt(action, spacer, { at, button: 'left', clicks: 1, enters: true }, within))
     .target;
-  const entered = element?.field?.() !== undefined;
+  const field = element?.field?.();
   // A click into a text field does nothing but move the focus, so a step that gets no further may be tried again.
   action.note({
-    sent: entered
+    sent: field
       ? { count: 0, total: countCharacters(text), unit: 'characters' }
       : { count: 0, total: 1, unit: 'steps' },
   });
@@ -54,6 +54,9 @@ async function clickInto(
   // click must have done so before text is added to it.
   const arrives = clear && wasInFront === window.handle && element?.state().focused === false;
   await (arrives ? settleFocus(action, window, element) : settle(action, window));
+  // On a busy machine a program can seem quiet and yet not have got to the click.
+  const hasArrived = (): boolean => field?.hasFocus?.() !== false || isInterrupted(action.desktop, window);
+  if (!hasArrived() && (await action.until(500, hasArrived))) await settle(action, window);
   return { keyboard: new Keyboard(action, window), clicked: element };
 }
 

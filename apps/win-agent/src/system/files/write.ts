@@ -13,9 +13,13 @@ export interface WriteParts {
 
 type Written = Pick<Result<'file.write'>, 'written' | 'size' | 'encoding' | 'matches'>;
 
-/** Returns the text with the line end that is commonest at the start of the file. */
+/** Returns the text with the line end that is commonest among the file's first lines. */
 async function withLineEndsOf(file: FileHandle, encoding: string, text: string): Promise<string> {
-  const ends = decode(await readAt(file, 0), encoding).match(/\r\n?|\n/g) ?? [];
+  let ends: string[] = [];
+  for (let at = 0, length = 1; ends.length === 0 && length > 0; at += length) {
+    const sample = await readAt(file, at);
+    [ends, length] = [decode(sample, encoding).match(/\r\n?|\n/g) ?? [], sample.length];
+  }
   const uses = (end: string): number => ends.filter((found) => found === end).length;
   const [commonest = ''] = ['\r\n', '\n', '\r'].toSorted((a, b) => uses(b) - uses(a));
   return ends.length === 0 ? text : text.replace(/\r\n?|\n/g, commonest);

@@ -16,47 +16,70 @@ const CONSOLE_COLUMNS = 4096;
 
 // $ErrorActionPreference alone does not do for a script that is to stop at an error. It lets a program fail unnoticed,
 // and under 5.1 it ends the script at the first line of a program's redirected stderr. So each statement that may run a
-// program is put between two calls, on its own line so that line numbers hold. The last part restores $?.
-const BEFORE = '& $global:deskwireBefore; ';
-const BEFORE_REDIRECTED = '& $global:deskwireBefore -redirected; ';
-const AFTER = `; $global:deskwireOk = $?; & $global:deskwireAfter; if (!$global:deskwireOk) { Write-Error '' -ErrorAction Ignore }`;
+// program is put between two calls, on its own line so that line numbers hold. A statement is left unchecked when the
+// script tests its status before the next program starts. Script blocks are left alone, since they may run elsewhere,
+// except those of ForEach-Object.
+
+/** Gives $? back the value that it had before the check. */
+const RESTORE = `; if (!$global:deskwireOk) { Write-Error '' -ErrorAction Ignore }`;
 
 const literal = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 
 const STOP_ON_ERROR = `$global:ErrorActionPreference = 'Stop'
-    $global:deskwireChecks = $text -notmatch 'LASTEXITCODE|\\$\\?'
     $global:deskwireStops = $text -notmatch 'ErrorActionPreference'
-    $global:deskwireBefore = { param([switch]$redirected)
-      if ($deskwireChecks) { $global:LASTEXITCODE = 0 }
+    $global:deskwireBefore = { param([switch]$checked, [switch]$redirected)
+      if ($checked) { $global:LASTEXITCODE = 0 }
       if ($redirected -and $PSVersionTable.PSVersion.Major -lt 7 -and $ErrorActionPreference -eq 'Stop') {
         Set-Variable ErrorActionPreference Continue -Scope 1
         Set-Variable deskwireEased $true -Scope 1
       }
     }
     $global:deskwireEased = $false
-    $global:deskwireAfter = {
+    $global:deskwireAfter = { param([switch]$checked, [switch]$byStatus, [switch]$piped)
       if ($deskwireEased -and (Get-Variable deskwireEased -Scope 1 -ValueOnly -ErrorAction Ignore)) {
         Set-Variable ErrorActionPreference Stop -Scope 1
         Set-Variable deskwireEased $false -Scope 1
       }
-      if ($deskwireChecks -and !$deskwireOk -and $LASTEXITCODE -and $ErrorActionPreference -eq 'Stop') {
-        & $deskwireFlush
+      if ($checked -and ($byStatus -or !$deskwireOk) -and $LASTEXITCODE -and $ErrorActionPreference -eq 'Stop') {
+        if (!$piped) { & $deskwireFlush }
         [Console]::Error.WriteLine(('The script stopped at line {0}, where a program ended with status {1}.' -f $MyInvocation.ScriptLineNumber, $LASTEXITCODE))
         exit $LASTEXITCODE
       }
     }
-    $statements = $tree.FindAll({ $args[0] -is [Management.Automation.Language.PipelineBaseAst] }, $true)
+    $isProgram = { $args[0] -is [Management.Automation.Language.CommandAst] -and $args[0].GetCommandName() -cnotmatch '^[A-Z]\\w*-[A-Z]\\w*$' }
+    $starts = @(foreach ($program in $tree.FindAll($isProgram, $true)) {
+      $name = $program.GetCommandName()
+      if (!$name -or !$ExecutionContext.InvokeCommand.GetCommand($name, 'Alias')) { $program.Extent.StartOffset }
+    })
+    $tests = @($tree.FindAll({ $args[0] -is [Management.Automation.Language.VariableExpressionAst] -and $args[0].VariablePath.UserPath -match '^(global:)?(LASTEXITCODE|\\?)$' }, $true))
+    $testsInFunction = $tests | Where-Object { for ($outer = $_; $outer; $outer = $outer.Parent) { if ($outer -is [Management.Automation.Language.FunctionDefinitionAst]) { $true } } }
+    $isLoopBody = {
+      for ($inner = $args[0].Parent; $inner; $inner = $inner.Parent) {
+        if ($inner -isnot [Management.Automation.Language.PipelineBaseAst]) { $last = $inner; continue }
+        if ($last -isnot [Management.Automation.Language.CommandAst] -or $last.GetCommandName() -notin '%', 'foreach', 'ForEach-Object' -or $last.Extent.Text -match '\\s-Par') { return $false }
+      }
+      $true
+    }
+    $statements = $tree.FindAll({ $args[0] -is [Management.Automation.Language.PipelineBaseAst] -or $args[0] -is [Management.Automation.Language.ForEachStatementAst] }, $true)
     foreach ($statement in $statements) {
       $block = $statement.Parent
       if ($block -isnot [Management.Automation.Language.NamedBlockAst] -and $block -isnot [Management.Automation.Language.StatementBlockAst]) { continue }
-      if (& $isNested $statement) { continue }
-      $programs = @($statement.FindAll({ $args[0] -is [Management.Automation.Language.CommandAst] -and $args[0].GetCommandName() -cnotmatch '^[A-Z]\\w*-[A-Z]\\w*$' }, $true))
-      if (!$programs) { continue }
+      $piped = & $isNested $statement
+      if ($piped -and !(& $isLoopBody $statement)) { continue }
+      $isLoop = $statement -is [Management.Automation.Language.ForEachStatementAst]
+      $own = if ($isLoop) { $statement.Condition } else { $statement }
+      $evaluates = !$isLoop -and $statement.Extent.Text -match '^(Invoke-Expression|iex)\\s'
+      $programs = @($own.FindAll($isProgram, $true))
+      if (!$programs -and !$evaluates) { continue }
+      $next = @(@($starts | Where-Object { $_ -ge $statement.Extent.EndOffset }) + $text.Length)[0]
+      $tested = $testsInFunction -or ($tests | Where-Object { $_.Extent.StartOffset -ge $statement.Extent.StartOffset -and $_.Extent.StartOffset -lt $next })
+      $flags = if ($tested) { '' } else { ' -checked' }
       $streams = @(foreach ($program in $programs) { foreach ($redirection in $program.Redirections) { [string]$redirection.FromStream } })
-      $before = if ($streams -match 'Error|All') { ${literal(BEFORE_REDIRECTED)} } else { ${literal(BEFORE)} }
+      $redirected = if ($streams -match 'Error|All') { ' -redirected' }
+      $byStatus = if ($evaluates -or ($isLoop -and !$statement.Body.Find($isProgram, $true))) { ' -byStatus' }
       $break = if ($statement.Extent.Text.Contains('--%')) { [string][char]10 } else { '' }
-      $inserts[$statement.Extent.StartOffset] += $before
-      $inserts[$statement.Extent.EndOffset] += $break + ${literal(AFTER)}
+      $inserts[$statement.Extent.StartOffset] += '& $global:deskwireBefore' + $flags + $redirected + '; '
+      $inserts[$statement.Extent.EndOffset] += $break + '; $global:deskwireOk = $?; & $global:deskwireAfter' + $flags + $byStatus + $(if ($piped) { ' -piped' }) + ${literal(RESTORE)}
     }`;
 
 // Windows PowerShell's own policy, Restricted, runs no script file, npm.ps1 included. It is eased to PowerShell 7's,
