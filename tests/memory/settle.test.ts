@@ -1,7 +1,7 @@
 import { MemoryDesktop } from '@deskwire/testing/memory/desktop';
 import { Action } from '@deskwire/win-agent/desktop/action';
-import { awaitIntake, settle, settleFocus } from '@deskwire/win-agent/desktop/effects/settle';
-import { arrive } from '@deskwire/win-agent/desktop/input/hit-target';
+import { awaitInputProcessed, settle, settleFocus } from '@deskwire/win-agent/desktop/effects/settle';
+import { movePointer } from '@deskwire/win-agent/desktop/input/hit-target';
 import { expect, test } from 'vitest';
 
 function setUp() {
@@ -35,7 +35,7 @@ test('a field that is taking in text is asked less often than it grows, and its 
   const { window, clock, action } = setUp();
   let asked = 0;
   const measure = () => ((asked += 1), Math.min(32, Math.floor(clock.time)));
-  await awaitIntake(action, window, { measure, goal: 32, quietMs: 30 });
+  await awaitInputProcessed(action, window, { measure, goal: 32, quietMs: 30 });
   expect(Math.floor(clock.time)).toBe(32);
   expect(asked).toBeLessThan(12);
 });
@@ -43,13 +43,17 @@ test('a field that is taking in text is asked less often than it grows, and its 
 test('a program that hangs while it takes in text is reported', async () => {
   const { window, clock, action } = setUp();
   clock.after(5, () => (window.hung = true));
-  const waiting = awaitIntake(action, window, { measure: () => Math.min(5, clock.time), goal: 32, quietMs: 30 });
+  const waiting = awaitInputProcessed(action, window, {
+    measure: () => Math.min(5, clock.time),
+    goal: 32,
+    quietMs: 30,
+  });
   await expect(waiting).rejects.toMatchObject({ reason: 'notResponding' });
 });
 
 test('a pointer that a busy machine moves late has arrived', async () => {
   const { desktop, clock, action } = setUp();
   desktop.input.cursor = () => (clock.time < 200 ? { x: 1, y: 1 } : { x: 150, y: 150 });
-  await arrive(action, { x: 150, y: 150 });
+  await movePointer(action, { x: 150, y: 150 });
   expect(clock.time).toBe(200);
 });
