@@ -258,3 +258,12 @@ test('a control is Verified as gone from a window that can all be read', async (
     /^Verified: .* after 0.5 s/,
   );
 });
+
+test('a change is caught in a combo box that has only its label for a name', async ({ desktop, run }) => {
+  const [size, save] = [new ComboBox('', ['Small', 'Large']), new Button('Save')];
+  desktop.openForm('Orders', [new Text('Size'), size, save]);
+  expect(await run('Act', { target: 'Size', action: 'select', value: 'Large' })).toMatch(/^Verified/);
+  size.choose('Small');
+  expect(await run('Act', { target: 'Save' })).toMatch(/^CheckFailed: .*"Large" and is now "Small"/);
+  expect(save.clicks).toBe(0);
+});
