@@ -20,7 +20,7 @@ import { userSid } from '@deskwire/runtime/windows-tools';
 import { openCatalog } from '../automation/catalog.ts';
 import { isLoopback } from '../config/addresses.ts';
 import { updateConfig } from '../config/config-file.ts';
-import { type HttpFlags, type HttpSettings, httpSettings } from '../config/http-settings.ts';
+import { type HttpFlags, type HttpSettings, httpSettings, mcpUrl } from '../config/http-settings.ts';
 import { loadSettings, type Settings, SILENT_LOG } from '../config/settings.ts';
 import type { ToolFlags } from '../config/tool-choice.ts';
 import { newSecret } from '../serve/http/authentication.ts';
@@ -130,15 +130,17 @@ export async function install(flags: InstallFlags, env: Environment): Promise<st
     },
     settings.home,
   );
-  const url = `${http.tls ? 'https' : 'http'}://${formatAddress(http)}${http.transport === 'sse' ? '/sse' : '/mcp'}`;
+
   const when = runTask(name) ? 'now' : 'within a minute';
   const entry =
     key === undefined
       ? []
       : [`Saved a key in ${config}. Add this to the client's config:`, clientConfig(httpEntry(http, key))];
-  return [`The logon task "${name}" serves ${url}, starting ${when} and at every sign-in.`, ...warnings, ...entry].join(
-    '\n',
-  );
+  return [
+    `The logon task "${name}" serves ${mcpUrl(http)}, starting ${when} and at every sign-in.`,
+    ...warnings,
+    ...entry,
+  ].join('\n');
 }
 
 export async function uninstall(env: Environment): Promise<string> {

@@ -1,5 +1,6 @@
 import { isIP } from 'node:net';
 import { dirname, resolve } from 'node:path';
+import { formatAddress } from '@deskwire/protocol';
 import { type Environment, expandHome, variable } from '@deskwire/runtime/environment';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { hostNameOf, parseRange, type Range } from './addresses.ts';
@@ -151,4 +152,12 @@ export function httpSettings(
     ),
     oauth: oauth && { id: secret(oauth[0]), secret: secret(oauth[1]) },
   };
+}
+
+export function mcpPathOf({ transport }: HttpSettings): string {
+  return transport === 'sse' ? '/sse' : '/mcp';
+}
+
+export function mcpUrl(http: HttpSettings): string {
+  return `${http.tls ? 'https' : 'http'}://${formatAddress(http)}${mcpPathOf(http)}`;
 }

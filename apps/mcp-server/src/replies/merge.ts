@@ -97,11 +97,8 @@ function section(group: Group, images: readonly Image[], room: number): string[]
 
 export class ResultMerger {
   private readonly groups = new Map<string, Group>();
-  private readonly imageBudget: ImageBudget;
 
-  constructor(imageBudget: ImageBudget) {
-    this.imageBudget = { ...imageBudget };
-  }
+  constructor(private imageBudget: Readonly<ImageBudget>) {}
 
   add(result: HostResult): void {
     const { name, place, text, refs, image, code, verdict } = result;
@@ -172,8 +169,7 @@ export class ResultMerger {
   private keep(image: Image): Image | 'left out' {
     const room = this.imageBudget;
     if (room.count === 0 || image.bytes.length > room.bytes) return 'left out';
-    room.count -= 1;
-    room.bytes -= image.bytes.length;
+    this.imageBudget = { count: room.count - 1, bytes: room.bytes - image.bytes.length };
     return image;
   }
 }

@@ -35,7 +35,7 @@ export interface ToolContext {
   /** Calls the host even after the tool has been cancelled, in order to clean up. */
   cleanUp<M extends MethodName>(method: M, params: Params<M>, timeoutMs: number): Promise<Result<M>>;
   progress(progress: Progress): void;
-  /** Returns a control on this call's host its ref. */
+  /** Returns the ref of a control on this call's host, and gives it one if it has none. */
   refOf(node: UiNode): number;
   /** Returns the control that a ref stands for, and sends this call to the host of that ref. */
   locatorOf(ref: number): Locator;

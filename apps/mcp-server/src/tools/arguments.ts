@@ -50,13 +50,16 @@ export function splitPairs(pairs: readonly string[], refuse: (position: number) 
   });
 }
 
+/** zod gives every integer these bounds, which tell a model nothing. */
+export function dropSafeIntegerBounds(schema: Pick<Property, 'minimum' | 'maximum'>): void {
+  if (schema.minimum === Number.MIN_SAFE_INTEGER) delete schema.minimum;
+  if (schema.maximum === Number.MAX_SAFE_INTEGER) delete schema.maximum;
+}
+
 export function advertise(shape: z.ZodRawShape): InputSchema {
   const { properties, required } = z.toJSONSchema(z.object(shape), {
     io: 'input',
-    override({ jsonSchema }) {
-      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
-      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
-    },
+    override: ({ jsonSchema }) => dropSafeIntegerBounds(jsonSchema),
   });
   // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the shapes of tools hold plain types only
   return { type: 'object', properties: properties as Record<string, Property>, required, additionalProperties: false };

@@ -22,6 +22,7 @@ const SHORT = {
   enabled: 'element_enabled',
   focused: 'focused_element',
 } as const;
+const isShort = (name: string): name is keyof typeof SHORT => name in SHORT;
 const CONDITIONS = [
   ...Object.values(SHORT),
   'element_gone',
@@ -129,11 +130,9 @@ export const waitFor: Tool = defineTool({
   },
   async run(args, context) {
     const [timeoutMs, intervalMs] = [1000 * args.timeout, 1000 * args.interval];
-    if (args.condition.startsWith('host_'))
+    if (args.condition === 'host_ready' || args.condition === 'host_gone')
       return waitForHost(context, args.condition === 'host_gone', timeoutMs, intervalMs);
-    const long: Record<string, Condition> = { ...SHORT, element_gone: 'element_gone', window_gone: 'window_gone' };
-    const condition =
-      long[args.condition] ?? Object.values(SHORT).find((name) => name === args.condition) ?? 'element_exists';
+    const condition = isShort(args.condition) ? SHORT[args.condition] : args.condition;
     const text = args.text?.trim() || undefined;
     const aboutWindow = condition === 'active_window' || condition === 'window_gone';
     const subject = aboutWindow ? (args.window_name ?? text) : (text ?? args.window_name);

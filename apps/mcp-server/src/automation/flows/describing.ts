@@ -7,6 +7,7 @@ import {
   type Locator,
   type Place,
   type Point,
+  type Rect,
   type WindowInfo,
 } from '@deskwire/protocol';
 import type { Describer } from '../../session/recording.ts';
@@ -112,6 +113,6 @@ export class WindowNames {
   }
 }
 
-function offsetIn({ left, top }: { left: number; top: number }, { x, y }: Point): number[] {
+function offsetIn({ left, top }: Rect, { x, y }: Point): number[] {
   return [x - left, y - top];
 }

@@ -26,7 +26,7 @@ const Written = table({
 
 export interface Handler extends Pick<z.infer<typeof Written>, 'title' | 'text' | 'fail'> {
   steps: Step[];
-  /** Returns the file and line, such as `form.yaml:12`. */
+  /** The file and line, such as `form.yaml:12`. */
   at: string;
   line: number;
 }

@@ -61,7 +61,7 @@ const StepOptions = z.object({
 const OPTION_KEYS = Object.keys(StepOptions.shape);
 
 export type Step = z.infer<typeof StepOptions> & {
-  /** Returns the file and line, such as `form.yaml:12`. */
+  /** The file and line, such as `form.yaml:12`. */
   at: string;
   line: number;
 } & ({ tool: string; args: Fields; check?: undefined } | { tool?: undefined; check: Check });

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { invalid } from '../../replies/reply.ts';
 import type { Fields, InputSchema, Property } from '../../session/tool.ts';
-import { fromJson, readArguments } from '../../tools/arguments.ts';
+import { dropSafeIntegerBounds, fromJson, readArguments } from '../../tools/arguments.ts';
 import { isMapping } from '../flows/template.ts';
 
 export interface Input {
@@ -21,11 +21,8 @@ function isSchema(value: unknown): value is z.ZodType {
 }
 
 function toObject(input: unknown): z.core.$ZodObject {
-  if (isSchema(input)) {
-    if (input instanceof z.core.$ZodObject) return input;
-    throw invalid(`input is not an object of parameters. ${EXAMPLE}.`);
-  }
-  if (!isMapping(input)) throw invalid(`input is not an object of parameters. ${EXAMPLE}.`);
+  if (isSchema(input) && input instanceof z.core.$ZodObject) return input;
+  if (isSchema(input) || !isMapping(input)) throw invalid(`input is not an object of parameters. ${EXAMPLE}.`);
   const fields = Object.entries(input).map(([name, field]) => {
     if (!isSchema(field)) throw invalid(`input.${name} is not a zod schema. ${EXAMPLE}.`);
     return [name, field] as const;
@@ -55,8 +52,7 @@ function advertise(object: z.core.$ZodObject): InputSchema {
         throw invalid(
           `input.${String(path[1])} takes a ${type}, which JSON cannot hold. Take text, and convert it in run.`,
         );
-      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
-      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      dropSafeIntegerBounds(jsonSchema);
     },
   });
   if ('host' in properties)

@@ -4,7 +4,6 @@ import { invalid, ToolError } from '../../replies/reply.ts';
 import { quote } from '../../replies/text.ts';
 import { type InputSchema, type Safety, TOOL_NAME } from '../../session/tool.ts';
 import type { PluginContext } from '../client/api.ts';
-import { isMapping } from '../flows/template.ts';
 import { DEFINED_AT, placeIn } from './define.ts';
 import { type Input, readInput } from './input.ts';
 
@@ -70,8 +69,7 @@ function readRecord(record: object, at: string): Loaded {
 function recordsIn(value: unknown, depth: number): { [DEFINED_AT]: unknown }[] {
   if (typeof value !== 'object' || value === null) return [];
   if (DEFINED_AT in value) return [value];
-  const holds = depth === 0 || (depth < 3 && (Array.isArray(value) || isMapping(value)));
-  return holds ? Object.values(value).flatMap((inner) => recordsIn(inner, depth + 1)) : [];
+  return depth < 3 ? Object.values(value).flatMap((inner) => recordsIn(inner, depth + 1)) : [];
 }
 
 export function readRecords(file: string, exported: object): Map<string, Loaded> {

@@ -121,15 +121,12 @@ function gatherSecrets(
   env: Environment,
   { toolbox }: StepContext,
 ): Secrets {
-  const values = [
-    ...new Set(
-      params.flatMap(({ name, env: variable = '' }) => {
-        const column = data?.columns.get(name);
-        const cells = column === undefined ? [] : (data?.table.rows ?? []).map((row) => row.cells[column] ?? '');
-        return [...cells, given.get(name) ?? env[variable] ?? ''];
-      }),
-    ),
-  ];
+  const found = params.flatMap(({ name, env: variable = '' }) => {
+    const column = data?.columns.get(name);
+    const cells = column === undefined ? [] : (data?.table.rows ?? []).map((row) => row.cells[column] ?? '');
+    return [...cells, given.get(name) ?? env[variable] ?? ''];
+  });
+  const values = [...new Set(found)];
   if (values.join('').length > MAX_SECRET_CHARACTERS)
     throw new SetupError(`the secret values come to more than ${MAX_SECRET_CHARACTERS} characters. Split the rows.`);
   return new Secrets([...values, ...toolbox.all.flatMap((tool) => tool.secrets())]);

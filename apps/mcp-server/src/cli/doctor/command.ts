@@ -2,12 +2,11 @@ import { type Environment, homeFolder, isSwitchedOn } from '@deskwire/runtime/en
 import { SetupError } from '@deskwire/runtime/text-file';
 import { loadSettings, serverLog } from '../../config/settings.ts';
 import { ToolError } from '../../replies/reply.ts';
+import type { CommonFlags } from '../commands/common.ts';
 import { checkup } from './checkup.ts';
 import { selfTest } from './self-test/run.ts';
 
-export interface DoctorFlags {
-  config?: string;
-  debug?: boolean;
+export interface DoctorFlags extends CommonFlags {
   json?: boolean;
   unattended?: boolean;
   selfTest?: boolean;

@@ -1,11 +1,10 @@
 // The default key of a server, and the config entry with which a client reaches it. Every account on a machine can
 // reach its loopback ports, so a server there has a key even when it was given none.
 import { join } from 'node:path';
-import { formatAddress } from '@deskwire/protocol';
 import { writePrivateFile } from '@deskwire/runtime/private-file';
 import { readTextFile } from '@deskwire/runtime/text-file';
 import { isLoopback, isWildcard, machineNames } from '../../config/addresses.ts';
-import type { HttpSettings } from '../../config/http-settings.ts';
+import { type HttpSettings, mcpUrl } from '../../config/http-settings.ts';
 import { newSecret } from './authentication.ts';
 import { bindAddresses } from './listener.ts';
 
@@ -31,11 +30,13 @@ export async function needsDefaultKey(http: HttpSettings): Promise<boolean> {
 }
 
 /** Returns the entry that a client's config needs in order to reach a server with these settings. */
-export function httpEntry({ transport, host, port, tls }: HttpSettings, key: string): object {
-  const reachable = isWildcard(host) ? (machineNames()[0] ?? 'localhost') : host;
-  const [type, path] = transport === 'sse' ? ['sse', '/sse'] : ['http', '/mcp'];
-  const url = `${tls ? 'https' : 'http'}://${formatAddress({ host: reachable, port })}${path}`;
-  return { type, url, headers: { Authorization: `Bearer ${key}` } };
+export function httpEntry(http: HttpSettings, key: string): object {
+  const reachable = isWildcard(http.host) ? (machineNames()[0] ?? 'localhost') : http.host;
+  return {
+    type: http.transport === 'sse' ? 'sse' : 'http',
+    url: mcpUrl({ ...http, host: reachable }),
+    headers: { Authorization: `Bearer ${key}` },
+  };
 }
 
 export function clientConfig(entry: object): string {

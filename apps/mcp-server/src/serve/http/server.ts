@@ -1,8 +1,7 @@
-import { formatAddress } from '@deskwire/protocol';
 import type { Log } from '@deskwire/runtime/log';
 import { SetupError } from '@deskwire/runtime/text-file';
 import { isLoopback } from '../../config/addresses.ts';
-import type { HttpSettings } from '../../config/http-settings.ts';
+import { type HttpSettings, mcpPathOf, mcpUrl } from '../../config/http-settings.ts';
 import type { Hosts } from '../../hosts/hosts.ts';
 import type { Session } from '../../session/session.ts';
 import { sseEndpoint } from '../mcp/sse.ts';
@@ -63,7 +62,7 @@ export async function startHttp(
     );
   const identity = http.tls && readIdentity(http.tls);
 
-  const mcpPath = http.transport === 'sse' ? '/sse' : '/mcp';
+  const mcpPath = mcpPathOf(http);
   const attempts = new FailedAttempts(limits);
   const oauth = http.oauth && { client: http.oauth, grants: new Grants(limits), attempts, mcpPath, limits };
   const authenticate = bearerAuth({ key: http.authKey, grants: oauth?.grants, attempts, mcpPath });
@@ -88,7 +87,7 @@ export async function startHttp(
   for (const risk of risks(http, exposed, identity)) log.warn(risk);
   const sweeper = setInterval(() => mcp.clients.sweep(), SWEEP_MS).unref();
   return {
-    url: `${identity ? 'https' : 'http'}://${formatAddress({ host: http.host, port })}${mcpPath}`,
+    url: mcpUrl({ ...http, port }),
     port,
     async close() {
       clearInterval(sweeper);
