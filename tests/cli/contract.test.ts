@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { builtInTools as tools } from '@deskwire/mcp-server/automation/catalog';
-import { toolReference } from '@deskwire/mcp-server/tools/reference';
+import { toolReference } from '@deskwire/testing/generators/tool-reference';
 import { ROOT } from '@deskwire/testing/checkout';
 import { McpClient } from '@deskwire/testing/testbed/client';
 import { getEncoding } from 'js-tiktoken';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { builtInTools as tools } from '@deskwire/mcp-server/automation/catalog';
 import { parseYaml } from '@deskwire/mcp-server/automation/flows/yaml-file';
 import { toProfile } from '@deskwire/mcp-server/automation/profiles/profile';
-import { profileSchema } from '@deskwire/mcp-server/automation/profiles/schema';
+import { profileSchema } from '@deskwire/testing/generators/profile-schema';
 import { ROOT, SERVER_ENTRY } from '@deskwire/testing/checkout';
 import { MemoryAgent } from '@deskwire/testing/memory/agent';
 import { McpClient } from '@deskwire/testing/testbed/client';

@@ -2,12 +2,13 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { builtInTools as tools } from '@deskwire/mcp-server/automation/catalog';
 import { toFlow } from '@deskwire/mcp-server/automation/flows/flow';
-import { flowSchema } from '@deskwire/mcp-server/automation/flows/schema';
+import { flowSchema } from '@deskwire/testing/generators/flow-schema';
 import { parseYaml } from '@deskwire/mcp-server/automation/flows/yaml-file';
 import { ROOT } from '@deskwire/testing/checkout';
 import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { toolTypes } from '@deskwire/testing/generators/tool-types';
 
 const read = (...path: string[]) => readFileSync(join(ROOT, ...path), 'utf8').replaceAll('\r\n', '\n');
 const published = read('schemas', 'flow.schema.json');
@@ -40,4 +41,8 @@ test.for([
   ['check: { equals: a }', false],
 ] as const)('the schema judges %s', ([step, valid]) => {
   expect(fits(parse(`version: 1\nsteps:\n  - ${step}`))).toBe(valid);
+});
+
+test('the types of the client are those of the tool records (if not, run "npm run docs")', () => {
+  expect(read('apps', 'mcp-server', 'src', 'automation', 'client', 'tool-types.ts')).toBe(toolTypes(tools));
 });

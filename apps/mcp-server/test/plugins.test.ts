@@ -1,21 +1,12 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { z as z3 } from 'zod/v3';
-import { builtInTools as tools } from '../src/automation/catalog.ts';
-import { toolTypes } from '../src/automation/client/describe-tools.ts';
 import { defineTool } from '../src/automation/plugins/define.ts';
 import { readInput } from '../src/automation/plugins/input.ts';
 import { toOutput } from '../src/automation/plugins/output.ts';
 import { readRecords } from '../src/automation/plugins/records.ts';
 import { MAX_REPLY_CHARACTERS } from '../src/replies/text.ts';
 import { wordedLines } from '../src/replies/reply.ts';
-
-test('the types of the client are those of the tool records (if not, run "npm run docs")', () => {
-  expect(readFileSync(new URL('../src/automation/client/tool-types.ts', import.meta.url), 'utf8')).toBe(
-    toolTypes(tools),
-  );
-});
 
 describe('records', () => {
   const tool = (more: object) => defineTool({ name: 'Tool', description: 'Does it.', run: () => undefined, ...more });

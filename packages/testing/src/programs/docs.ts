@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { builtInTools as tools } from '@deskwire/mcp-server/automation/catalog';
-import { toolTypes } from '@deskwire/mcp-server/automation/client/describe-tools';
-import { flowSchema } from '@deskwire/mcp-server/automation/flows/schema';
-import { profileSchema } from '@deskwire/mcp-server/automation/profiles/schema';
-import { toolReference } from '@deskwire/mcp-server/tools/reference';
+import { toolTypes } from '@deskwire/testing/generators/tool-types';
+import { flowSchema } from '@deskwire/testing/generators/flow-schema';
+import { profileSchema } from '@deskwire/testing/generators/profile-schema';
+import { toolReference } from '@deskwire/testing/generators/tool-reference';
 import { ROOT } from '../checkout.ts';
 
 writeFileSync(join(ROOT, 'docs', 'tools.md'), toolReference(tools));

@@ -1,7 +1,7 @@
-import { type Tool, TOOL_NAME } from '../../session/tool.ts';
-import { mapping, schemaFile, SCRIPT_PROPERTIES, VERSION_PROPERTIES } from '../flows/schema.ts';
-import { MAX_FLOW_STEPS } from '../flows/steps.ts';
-import { MAX_DESCRIPTION, MAX_PROFILE_TOOLS } from './profile.ts';
+import { type Tool, TOOL_NAME } from '@deskwire/mcp-server/session/tool';
+import { mapping, schemaFile, SCRIPT_PROPERTIES, VERSION_PROPERTIES } from './flow-schema.ts';
+import { MAX_FLOW_STEPS } from '@deskwire/mcp-server/automation/flows/steps';
+import { MAX_DESCRIPTION, MAX_PROFILE_TOOLS } from '@deskwire/mcp-server/automation/profiles/profile';
 
 export function profileSchema(tools: readonly Tool[]): string {
   const { window = {}, timeout = {} } = SCRIPT_PROPERTIES;

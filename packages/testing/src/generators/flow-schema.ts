@@ -1,10 +1,10 @@
 // The JSON Schema of a flow, for editors. The tools' part comes from their own records. An editor reads 007 as a number
 // and on as a switch where Deskwire reads text, so any scalar is allowed where text is meant.
-import type { Property, Tool } from '../../session/tool.ts';
-import { STATES } from './assertions.ts';
-import { MAX_HANDLERS } from './handlers.ts';
-import { MAX_PARAMS, PARAM_TYPES } from './params.ts';
-import { MAX_FLOW_STEPS } from './steps.ts';
+import type { Property, Tool } from '@deskwire/mcp-server/session/tool';
+import { STATES } from '@deskwire/mcp-server/automation/flows/assertions';
+import { MAX_HANDLERS } from '@deskwire/mcp-server/automation/flows/handlers';
+import { MAX_PARAMS, PARAM_TYPES } from '@deskwire/mcp-server/automation/flows/params';
+import { MAX_FLOW_STEPS } from '@deskwire/mcp-server/automation/flows/steps';
 
 export type Schema = Record<string, unknown>;
 

@@ -1,6 +1,6 @@
 // Generates tool-types.ts from the same records that the server advertises.
-import type { Property, Tool } from '../../session/tool.ts';
-import { methodName } from './desktop.ts';
+import type { Property, Tool } from '@deskwire/mcp-server/session/tool';
+import { methodName } from '@deskwire/mcp-server/automation/client/desktop';
 
 /** `notSteps` is the union of the names of the tools that cannot be a step. */
 const head = (

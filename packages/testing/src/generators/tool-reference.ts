@@ -1,5 +1,5 @@
 // Generates docs/tools.md from the same records that the server advertises.
-import type { Property, Tool } from '../session/tool.ts';
+import type { Property, Tool } from '@deskwire/mcp-server/session/tool';
 
 const INTRODUCTION = `# Tool reference
 
