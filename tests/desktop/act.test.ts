@@ -1,3 +1,5 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { ClassicApp } from '@deskwire/testing/testbed/classic-app';
 import type { McpClient } from '@deskwire/testing/testbed/client';
 import { describe, expect } from 'vitest';
@@ -177,6 +179,10 @@ test('text that cannot be read is never called empty or absent', async ({ app, c
   const waited = await client.refused('WaitFor', { condition: 'text_exists', text: 'Painted', timeout: 0 });
   expect(waited).toContain('The text of Pane cannot be read');
   expect(waited).not.toContain('nothing like it');
+  mkdirSync(join(client.home, 'flows'), { recursive: true });
+  const steps = [{ Read: { window: app.title }, expect: { lacks: 'Painted' } }];
+  writeFileSync(join(client.home, 'flows', 'lacks.yaml'), JSON.stringify({ version: 1, timeout: 0, steps }));
+  expect(await client.refused('Flow', { mode: 'run', name: 'lacks' })).toContain('a part of it cannot be read');
 });
 
 describe('reach', () => {

@@ -62,6 +62,8 @@ export interface ToolOutput {
   value?: string;
   /** One of the tool's own limits has cut `value` short. */
   partial?: boolean;
+  /** Some of what was asked for could not be read, and so is not in `value`. */
+  unread?: boolean;
   /** A script's exit status. */
   status?: number;
   /** The lines say how long the call took, so replies of several hosts that differ only in that count as equal. */

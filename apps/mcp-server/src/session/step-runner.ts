@@ -19,7 +19,7 @@ import { type Fields, findTool, type Tool } from './tool.ts';
 export const MAX_DEPTH = 4;
 const TIDYING_MS = 4000;
 
-export interface StepResult extends Pick<ToolOutput, 'partial' | 'verdict' | 'status'> {
+export interface StepResult extends Pick<ToolOutput, 'partial' | 'unread' | 'verdict' | 'status'> {
   /** The reply without its effects. The reply for an error starts with its code. */
   text: string;
   /** The value that was read, or else the reply. */
@@ -115,9 +115,9 @@ export class StepRunner implements Disposable {
     try {
       if (step.signal.aborted) throw new ToolError('Cancelled', 'the call was cancelled before this step started.');
       const output = await step.perform(tool, input);
-      const { verdict, effects = [], images = [], status, failed, partial } = output;
+      const { verdict, effects = [], images = [], status, failed, partial, unread } = output;
       const text = wordedLines(output).filter(Boolean).join('\n');
-      const read = { text, value: output.value ?? text, images, status, partial };
+      const read = { text, value: output.value ?? text, images, status, partial, unread };
       return { ...read, late: step.takeLateEffects(), effects, code: failed, verdict, brief: briefOf(output) };
     } catch (error) {
       return this.failed(error);

@@ -99,6 +99,7 @@ export const read = defineTool({
         : `it has ${count(total ?? 0, unit)}`;
     const hasMore = total === undefined || offset - 1 + page.rows.length < total;
     return {
+      unread: Boolean(page.unread?.length),
       partial: hasMore && (page.rows.length < args.limit || args.limit === LONGEST_PAGE),
       value: page.rows
         .map(

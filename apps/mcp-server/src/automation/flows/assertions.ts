@@ -125,7 +125,7 @@ export function controlFault(
 /** Returns how a step's output fails its `expect`. The step must have ended without an unexpected error. */
 export function outputFault(
   expect: Expect | undefined,
-  { code, status, text, value, partial }: StepResult,
+  { code, status, text, value, partial, unread }: StepResult,
   values: Values,
 ): string | undefined {
   if (expect?.error !== undefined && code?.toLowerCase() !== expect.error.toLowerCase())
@@ -133,6 +133,8 @@ export function outputFault(
   const wanted = expect?.status ?? 0;
   if (!code && (status ?? 0) !== wanted) return `expected status ${wanted}, found ${status ?? 'none'}`;
   const fault = expect && textFault(expect, code ? text : value, values);
+  if (!fault && unread && expect?.lacks !== undefined)
+    return 'a part of it cannot be read, and may hold anything. Name the control that would show the text';
   if (fault || !partial || (expect?.lacks ?? expect?.equals) === undefined) return fault;
   return 'the output is too long to be read whole, so the rest may hold anything. Narrow it with offset and limit, or search it in a script';
 }

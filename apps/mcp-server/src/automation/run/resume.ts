@@ -165,7 +165,7 @@ export class ResumeState implements Disposable {
     if (!before && !restart && !flow.repeatable && this.flags.journal === undefined) this.requireNewRows(flow);
     if (resume && !before)
       throw new SetupError(
-        `there is nothing to resume: ${file} has no run of ${quote(flow.name)}. If the CSV was moved, name its journal with --journal. To run every row, leave --resume out.`,
+        `there is nothing to resume: ${file} has no run of ${quote(flow.name)}. If the CSV was moved, name its journal with --journal. To run every row, run that flow alone and leave --resume out.`,
       );
     if (!resume && !restart && !flow.repeatable && ran.length > 0)
       throw new SetupError(
