@@ -74,8 +74,7 @@ function save(file: string | undefined): void {
 }
 
 async function bench(names: string[], options: Options): Promise<void> {
-  // The peers suite was first called basics.
-  const chosen = [...names.map((name) => (name === 'basics' ? 'peers' : name)), ...(options.only ? ['peers'] : [])];
+  const chosen = [...names, ...(options.only ? ['peers'] : [])];
   if (options.checkout && chosen.join() !== 'truth')
     throw new SetupError('Only the truth suite can drive another checkout. Name it alone, or leave out --checkout.');
   save(options.json);
