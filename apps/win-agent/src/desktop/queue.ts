@@ -6,21 +6,26 @@ const MAX_WAITING = 256;
 /** Runs jobs one at a time, in order. A job that is aborted while it waits fails at once, and never starts. */
 export class Queue {
   private readonly limit = pLimit(1);
-  private readonly waiting = new Set<() => void>();
+  private readonly waiting = new Map<number, () => Promise<void>>();
+  private count = 0;
 
   run<T>(signal: AbortSignal, job: () => Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
       if (signal.aborted) throw neverStarted(signal);
       if (this.waiting.size >= MAX_WAITING) throw new Fault('limit', { what: 'waiting calls', limit: MAX_WAITING });
-      const leave = (): void => {
-        if (this.waiting.delete(leave)) reject(neverStarted(signal));
-      };
-      this.waiting.add(leave);
-      signal.addEventListener('abort', leave);
-      void this.limit(async () => {
-        signal.removeEventListener('abort', leave);
-        if (this.waiting.delete(leave)) await job().then(resolve, reject);
-      });
+      const id = this.count++;
+      signal.addEventListener('abort', () => this.waiting.delete(id) && reject(neverStarted(signal)));
+      this.waiting.set(id, () => job().then(resolve, reject));
+      this.takeTurn(id);
+    });
+  }
+
+  /** p-limit cannot drop a job, so it gets only a number, and a cancelled call's data is freed at once. */
+  private takeTurn(id: number): void {
+    void this.limit(() => {
+      const start = this.waiting.get(id);
+      this.waiting.delete(id);
+      return start?.();
     });
   }
 }

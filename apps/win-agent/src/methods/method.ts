@@ -1,5 +1,5 @@
 // The record of one method: the traits that the guards read, and where and how it runs.
-import type { MethodName, Params, Result } from '@deskwire/protocol';
+import type { ActionName, MethodName, methods, Params, Result } from '@deskwire/protocol';
 import type { Action, TaskResult } from '../desktop/action.ts';
 import type { InputServices } from '../desktop/actions/interaction.ts';
 import type { Camera } from '../desktop/capture/camera.ts';
@@ -47,7 +47,15 @@ type Placement<M extends MethodName> =
   | { runsIn: Worker; job(params: Params<M>, job: SystemJob): Awaitable<Result<M>> };
 
 export type Method<M extends MethodName> = MethodTraits<M> & Placement<M>;
-export type Methods<Names extends MethodName> = { [M in Names]: Method<M> };
+
+/** A method that the protocol says changes something cannot be declared unfenced. */
+type Fenced<M extends MethodName> = M extends ActionName
+  ? { changes: 'desktop' }
+  : (typeof methods)[M]['mutating'] extends true
+    ? { changes: Exclude<MethodTraits<M>['changes'], 'nothing'> }
+    : unknown;
+
+export type Methods<Names extends MethodName> = { [M in Names]: Method<M> & Fenced<M> };
 
 export const EVERY_CALL: AuditLevel = { successes: 'each', failures: 'each' };
 /** The audit level of calls that only keep something else going. */

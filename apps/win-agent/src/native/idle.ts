@@ -48,13 +48,15 @@ export function takesPostedMessages(window: number, timeoutMs: number): boolean 
   const { edit, flags } = probe;
   const post = (value: number): number =>
     user32.PostMessageW(edit, win.EM_SETIMESTATUS, win.EMSIS_COMPOSITIONSTRING, value);
+  // A probe that gave up may have left its mark. Each one posts the flags after its mark, so that none stays for good.
+  imeFlags(edit, end, flags);
   if (!post(marked(flags))) return true;
-  for (let round = 0; performance.now() < end; round += 1) {
-    if (imeFlags(edit, end) === marked(flags) && imeFlags(edit, end, flags) !== undefined) return true;
-    if (!user32.IsWindow(edit)) return true;
+  let taken = false;
+  for (let round = 0; !taken && performance.now() < end; round += 1) {
     if (round >= EAGER_ROUNDS) kernel32.Sleep(1);
+    taken = imeFlags(edit, end) === marked(flags) || !user32.IsWindow(edit);
     beat();
   }
   post(flags);
-  return false;
+  return taken;
 }

@@ -82,7 +82,7 @@ export async function startAgent(
     status: () => ({
       session: sessionState(desktop.sessionFacts()),
       agent: { pid: process.pid, residentBytes: process.memoryUsage.rss() },
-      desktop: tasks.status(),
+      desktop: tasks.process.status,
     }),
   };
   const hotkeys = chooseHotkeys(logged(log, () => savedHotkeys(home)) ?? {});

@@ -118,9 +118,7 @@ function parseCheckout(folder: string): string {
 await runCommand(
   new Command('bench')
     .description('Measures Deskwire through a real MCP client, beside its peers and the bare Windows calls.')
-    .addArgument(
-      new Argument('[suite...]', 'the suites to run (default: all)').choices([...Object.keys(SUITES), 'basics']),
-    )
+    .addArgument(new Argument('[suite...]', 'the suites to run (default: all)').choices(Object.keys(SUITES)))
     .option('--json <file>', 'also write the figures to this file')
     .option('--only <rows>', `only these rows of the peers suite: ${Object.keys(WORKS).join(', ')}`, parseWorks)
     .option(

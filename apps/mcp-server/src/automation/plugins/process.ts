@@ -8,9 +8,9 @@ import { ToolError, type ToolOutput } from '../../replies/reply.ts';
 import type { Fields } from '../../session/tool.ts';
 import { type Answer, type Request, type Setting, TOOL_ERRORS } from '../client/desktop.ts';
 import { type Peer, SupervisedChild } from '@deskwire/runtime/rpc';
-import { once } from 'node:events';
 import { toPath } from './define.ts';
 import type { Listing } from './records.ts';
+import { finished } from 'node:stream/promises';
 
 export type PluginHandlers = {
   load(file: string): Promise<Listing[]>;
@@ -116,7 +116,9 @@ export class PluginProcess {
       return new ToolError('InternalError', message);
     }
     if (killedFor !== undefined) return new ToolError('InternalError', killedFor);
-    await once(child, 'close', { signal: AbortSignal.timeout(DRAINING_MS) }).catch(() => undefined);
+    if (child.pid === undefined)
+      return new ToolError('InternalError', `the plugin ${this.file} cannot be run (${how}).`);
+    if (child.stderr) await finished(child.stderr, { signal: AbortSignal.timeout(DRAINING_MS) }).catch(() => undefined);
     const problem = syntaxProblem(this.held ?? '');
     if (problem) this.held = undefined;
     return new ToolError('InternalError', problem ?? `${why} It must not exit while it is imported.`);

@@ -1,5 +1,5 @@
 // The desktop process, which does the tasks of the desktop's methods.
-import { Fault, type MethodName, type Params, type Result } from '@deskwire/protocol/model';
+import { Fault, type MethodName, type Params } from '@deskwire/protocol/model';
 import type { Log } from '@deskwire/runtime/log';
 import {
   Action,
@@ -60,7 +60,6 @@ export class LocalTaskRunner implements TaskRunner {
 /** The agent's side of the desktop process, which it replaces whenever that is stuck or dies. */
 export class DesktopProcess implements TaskRunner {
   readonly process: Subprocess<DesktopJobs>;
-  private residentBytes = 0;
 
   constructor(
     private readonly desktop: Desktop,
@@ -80,18 +79,12 @@ export class DesktopProcess implements TaskRunner {
     });
   }
 
-  /** The memory figure is the one that the process reported during its last task. */
-  status(): Result<'agent.status'>['desktop'] {
-    const { pid } = this.process;
-    return pid === undefined ? undefined : { pid, residentBytes: this.residentBytes };
-  }
-
   async perform<M extends MethodName>(method: M, params: Params<M>, options: ActionOptions): Promise<TaskResult<M>> {
     const { clientState, signal, timeoutMs, note } = options;
     using watchdog = new Watchdog(this.desktop, clientState.hidden ?? [], () => this.process.abandon());
     const onNote = (news: DesktopNote): void => {
       watchdog.hear('target' in news ? news.target : undefined);
-      if ('residentBytes' in news) this.residentBytes = news.residentBytes;
+      if ('residentBytes' in news) this.process.reportMemory(news.residentBytes);
       else note(news);
     };
     try {

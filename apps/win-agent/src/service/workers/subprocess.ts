@@ -29,13 +29,14 @@ export interface SubprocessOptions {
 
 export type RunOptions = AskOptions & { signal: AbortSignal };
 
-type Starting = { ready(nothing: undefined): void };
+type Starting = { ready(nothing: undefined): number };
 
 interface Instance<Jobs extends Handlers> {
   child: SupervisedChild<Jobs>;
   ready: Promise<void>;
   started: boolean;
   jobs: number;
+  residentBytes: number;
 }
 
 export class Subprocess<Jobs extends Handlers> {
@@ -48,8 +49,14 @@ export class Subprocess<Jobs extends Handlers> {
     return this.instance?.started ?? false;
   }
 
-  get pid(): number | undefined {
-    return this.instance?.child.process.pid;
+  /** Its memory is as of its start, unless the process reports a later figure. */
+  get status(): { pid: number; residentBytes: number } | undefined {
+    const pid = this.instance?.child.process.pid;
+    return this.instance && pid !== undefined ? { pid, residentBytes: this.instance.residentBytes } : undefined;
+  }
+
+  reportMemory(residentBytes: number): void {
+    if (this.instance) this.instance.residentBytes = residentBytes;
   }
 
   start(): Promise<void> {
@@ -120,13 +127,16 @@ export class Subprocess<Jobs extends Handlers> {
         ? new Fault('timeout', { stage: 'stuck' })
         : new Fault('outcomeUnknown', { why: 'crashed' });
     });
-    const ready = child.peer.ask('ready', undefined).then(() => void (instance.started = true));
+    const ready = child.peer
+      .ask('ready', undefined)
+      .then((residentBytes) => void Object.assign(instance, { started: true, residentBytes }));
     const instance: Instance<Jobs> = {
       // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- it offers its jobs once it is ready
       child: child as unknown as SupervisedChild<Jobs>,
       ready,
       started: false,
       jobs: 0,
+      residentBytes: 0,
     };
     ready.catch(() => this.instance === instance && this.release());
     return instance;
@@ -137,20 +147,21 @@ export class Subprocess<Jobs extends Handlers> {
 export function serveParent(start: () => Promise<{ jobs: Handlers; finish?: () => Promise<void> }>): void {
   // Programs are launched from child processes, and with this variable an Electron app would start with no window.
   delete process.env.ELECTRON_RUN_AS_NODE;
-  let finish: (() => Promise<void>) | undefined;
+  let started: Awaited<ReturnType<typeof start>> | undefined;
   const handlers: Handlers = {
     async ready() {
-      const started = await start();
-      finish = started.finish;
+      started = await start();
       Object.assign(handlers, started.jobs);
+      return process.memoryUsage.rss();
     },
   };
   const peer = processPeer(process, handlers, FAULTS);
   process.once('disconnect', () => {
+    if (!started) process.exit(0);
     // Ending each job in the ordinary way releases whatever it holds down.
     void peer
       .end(new Fault('cancelled', {}))
-      .then(() => finish?.())
+      .then(() => started?.finish?.())
       .then(() => process.exit(0));
   });
 }
