@@ -1,3 +1,6 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Fixture } from '@deskwire/testing/testbed/fixture';
 import { KINDS } from '@deskwire/testing/truth-run/kinds';
 import { truthRun } from '@deskwire/testing/truth-run/run';
 import { expect } from 'vitest';
@@ -31,3 +34,25 @@ test('on forms that push back, each reply agrees with what the program has', asy
   expect(counts.valid.Verified).toBeGreaterThanOrEqual(60);
   expect(counts.program.submitted).toBeGreaterThanOrEqual(50);
 }, 400_000);
+
+test('a field that was entered by messages and then given up still takes the focus from a click', async ({
+  testbed,
+  client,
+}) => {
+  const edit = (name: string, top: number, more = {}) => [
+    { type: 'label', name: `${name}:`, box: [10, top, 60, 20], children: [] },
+    { type: 'text', name, box: [80, top, 150, 22], children: [], field: { kind: 'text', name, initial: '', ...more } },
+  ];
+  const parts = [...edit('Qty', 10, { correction: { on: 'leave', above: 10, to: '10' } }), ...edit('City', 40)];
+  const form = { toolkit: 'win32', title: 'Given up', width: 260, height: 120, parts, saveMs: 0, confirms: false };
+  const log = join(testbed.machine.scratch, 'given-up.jsonl');
+  await using app = await new Fixture(testbed, (options) => testbed.program('forms-app', options), {}).ready();
+  await app.tell('show', { form, log: testbed.machine.windowsPath(log) });
+  const set = (target, value, via) => ({ window: form.title, target, action: 'set_value', value, via });
+
+  await client.ok('Act', set('Qty', '50', 'input'));
+  expect(await client.refused('Act', set('City', 'Oslo', 'uia'))).toMatch(/"50" and is now "10"/);
+  await client.ok('Act', set('Qty', '5', 'input'));
+  expect(await client.ok('Act', set('City', 'Lima', 'input'))).toMatch(/^Verified/);
+  expect(readFileSync(log, 'utf8')).toContain('"field":"City","value":"Lima"');
+});

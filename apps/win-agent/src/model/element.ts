@@ -92,6 +92,8 @@ export interface Messages {
   /** These post WM_SETFOCUS and WM_KILLFOCUS as if the control were entered or left. The real focus does not move. */
   enter(): (() => void)[];
   leave(): (() => void)[];
+  /** Undoes an `enter` that no `leave` has followed. A control that believes it has the focus takes none from a click. */
+  release(): void;
   /** Tells the control alone that it has lost the focus and has it back. */
   blink(): void;
   /** Whether the control is an in-place editor, which closes when it loses the focus. */

@@ -68,6 +68,7 @@ function messagesOf(edit: Edit): Messages {
     nudge: () => undefined,
     enter: () => [],
     leave: () => [() => edit.leave()],
+    release: () => undefined,
     blink: () => void edit.leave(),
     isTransient: () => false,
     validatesOnSubmit: false,

@@ -36,6 +36,15 @@ export function postedInput(control: ClassicControl, winForms: boolean, focusSin
     if (from !== 0) post(from, win.WM_KILLFOCUS, to);
     if (to !== 0) post(to, win.WM_SETFOCUS, from);
   }
+  let entered = false;
+  function enter(): void {
+    entered = true;
+    move(focus(), handle);
+  }
+  function exit(to: number): void {
+    entered = false;
+    move(handle, to);
+  }
   function type(text: string): void {
     // As keys, a line break or a tab would press the default button or move the focus. A person would paste them.
     if (/^[\n\t]$/.test(text) || text.length > 2) {
@@ -54,16 +63,19 @@ export function postedInput(control: ClassicControl, winForms: boolean, focusSin
     nudge: () => post(handle, win.WM_KEYDOWN, win.VK_NONAME, ONE_PRESS),
     validatesOnSubmit: winForms,
     isTransient: () => isLaidOver(handle),
-    enter: () => (focus() === handle ? [] : [() => move(focus(), handle)]),
+    enter: () => (focus() === handle ? [] : [enter]),
     leave() {
       const real = focus();
-      if (real !== 0 && real !== handle) return [() => move(handle, real)];
+      if (real !== 0 && real !== handle) return [() => exit(real)];
       const other = (winForms && focusSink()) || 0;
       const comeBack = (): void => {
         if (other !== 0 || real !== 0) move(other, handle);
         if (other !== 0 && real === 0) move(handle, 0);
       };
-      return [() => move(handle, other), comeBack];
+      return [() => exit(other), comeBack];
+    },
+    release() {
+      if (entered && focus() !== handle) exit(focus());
     },
     blink() {
       move(handle, 0);

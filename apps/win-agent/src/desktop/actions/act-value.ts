@@ -47,6 +47,7 @@ async function byMessages(
   const { action } = interaction;
   const { element, window, label } = node;
   action.verified.forget(element);
+  using _entered = { [Symbol.dispose]: () => messages.isTransient() || messages.release() };
   await sendFocusMessages(action, window, messages.enter());
   action.verified.requireUnchangedOnLeaving(window);
   requireOperable(action.desktop, window);
