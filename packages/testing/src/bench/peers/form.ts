@@ -38,11 +38,18 @@ export async function form({ testbed, deskwire, computerUse, pywinauto, screen, 
     confirm('The form', await app.tell('takeFields'), VALUES);
     return sample;
   }
+  /** Emptying the form before it has been submitted would be a change that holds back the next round. */
+  const submitted = (fill: () => Promise<unknown>): Promise<number> =>
+    confirmed(async () => {
+      const ms = await timed(fill);
+      await deskwire.ok('Shortcut', { shortcut: 'enter' });
+      return ms;
+    });
 
   let replies: string[] = [];
   const [value, server, python] = await medians(
     rounds ?? 11,
-    () => confirmed(() => timed(async () => (replies = [await look(), await batch()]))),
+    () => submitted(async () => (replies = [await look(), await batch()])),
     computerUse.does(async (peer) => {
       const place = await peer.placing(screen.width);
       const [first] = boxes.map((box) => place(centreOf(box)));
@@ -68,7 +75,7 @@ export async function form({ testbed, deskwire, computerUse, pywinauto, screen, 
     { fill: oneByOne, times: singly },
   ];
   for (let round = 0; round < (rounds ?? 40); round += 1)
-    for (const { fill, times } of round % 2 ? ways : ways.toReversed()) times.push(await confirmed(() => timed(fill)));
+    for (const { fill, times } of round % 2 ? ways : ways.toReversed()) times.push(await submitted(fill));
 
   const peers = [
     { against: computerUse.name, baseline: server },
