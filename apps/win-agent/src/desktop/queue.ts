@@ -14,8 +14,16 @@ export class Queue {
       if (signal.aborted) throw neverStarted(signal);
       if (this.waiting.size >= MAX_WAITING) throw new Fault('limit', { what: 'waiting calls', limit: MAX_WAITING });
       const id = this.count++;
-      signal.addEventListener('abort', () => this.waiting.delete(id) && reject(neverStarted(signal)));
-      this.waiting.set(id, () => job().then(resolve, reject));
+      const drop = (): void => {
+        this.waiting.delete(id);
+        reject(neverStarted(signal));
+      };
+      signal.addEventListener('abort', drop, { once: true });
+      this.waiting.set(id, () => {
+        // Node never frees a signal from `AbortSignal.any` while it has a listener.
+        signal.removeEventListener('abort', drop);
+        return job().then(resolve, reject);
+      });
       this.takeTurn(id);
     });
   }
